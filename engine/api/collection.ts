@@ -1,0 +1,117 @@
+import { matches } from './labels.ts';
+import { controllerOf, type Key } from './meta.ts';
+import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from './types/index.ts';
+
+/** Files an object under a value, or under each `key=value` of its labels. Define one once, at module level. */
+export type Index<T> = (object: T) => string | Labels | undefined;
+
+export const byNamespace: Index<ApiObject> = ({ metadata }) => metadata.namespace;
+export const byController: Index<ApiObject> = (object) => controllerOf(object)?.uid;
+/** Objects without a controller, under their namespace. */
+export const orphansByNamespace: Index<ApiObject> = (object) =>
+  controllerOf(object) ? undefined : object.metadata.namespace;
+export const byNode: Index<Pod> = ({ spec }) => spec.nodeName;
+const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
+
+/** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
+export class Collection<T extends ApiObject = ApiObject> {
+  private readonly slots = new Map<Key, Slot<T>>();
+  private readonly indexes = new Map<Index<T>, Buckets<T>>();
+
+  get size(): number {
+    return this.slots.size;
+  }
+
+  get(key: Key): T | undefined {
+    return this.slots.get(key)?.object;
+  }
+
+  all(): T[] {
+    return objectsIn(this.slots.values());
+  }
+
+  by(index: Index<T>, value: string): T[] {
+    return objectsIn(this.buckets(index).get(value) ?? []);
+  }
+
+  count(index: Index<T>, value: string): number {
+    return this.buckets(index).get(value)?.size ?? 0;
+  }
+
+  /** Without a namespace, all of them. */
+  inNamespace(namespace: string | undefined): T[] {
+    return namespace === undefined ? this.all() : this.by(byNamespace, namespace);
+  }
+
+  /** Visits only the objects that carry the selector's rarest label. */
+  matching(namespace: string | undefined, selector: LabelSelector | undefined): T[] {
+    if (!selector) return [];
+    const [rarest] = valuesOf(selector.matchLabels).toSorted((a, b) => this.count(byLabel, a) - this.count(byLabel, b));
+    return (rarest === undefined ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
+      ({ metadata }) =>
+        (namespace === undefined || metadata.namespace === namespace) && matches(selector, metadata.labels),
+    );
+  }
+
+  /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
+  set(key: Key, object: T | undefined): T | undefined {
+    let slot = this.slots.get(key);
+    const previous = slot?.object;
+    if (!object) this.slots.delete(key);
+    else if (slot) slot.object = object;
+    else this.slots.set(key, (slot = { object }));
+    if (!slot) return undefined;
+    for (const [index, buckets] of this.indexes)
+      refile(buckets, slot, previous && index(previous), object && index(object));
+    return previous;
+  }
+
+  private buckets(index: Index<T>): Buckets<T> {
+    let buckets = this.indexes.get(index);
+    if (!buckets) {
+      this.indexes.set(index, (buckets = new Map()));
+      for (const slot of this.slots.values()) refile(buckets, slot, undefined, index(slot.object));
+    }
+    return buckets;
+  }
+}
+
+/** Read access to a cluster's objects: the server's present, or a moment of the past. */
+export class Objects {
+  private readonly collections = new Map<string, unknown>();
+
+  kinds(): string[] {
+    return [...this.collections.keys()];
+  }
+
+  of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>>;
+  of(kind: string): unknown {
+    if (!this.collections.has(kind)) this.collections.set(kind, new Collection());
+    return this.collections.get(kind);
+  }
+}
+
+interface Slot<T> {
+  object: T;
+}
+
+type Buckets<T> = Map<string, Set<Slot<T>>>;
+type Filing = ReturnType<Index<never>>;
+
+function objectsIn<T>(slots: Iterable<Slot<T>>): T[] {
+  const objects: T[] = [];
+  for (const slot of slots) objects.push(slot.object);
+  return objects;
+}
+
+const valuesOf = (filing: Filing): string[] =>
+  typeof filing === 'string' ? [filing] : Object.entries(filing ?? {}).map(([key, value]) => `${key}=${value}`);
+
+function refile<T>(buckets: Buckets<T>, slot: Slot<T>, from: Filing, to: Filing): void {
+  if (from === to) return;
+  for (const value of valuesOf(from)) {
+    const bucket = buckets.get(value);
+    if (bucket?.delete(slot) && bucket.size === 0) buckets.delete(value);
+  }
+  for (const value of valuesOf(to)) buckets.set(value, (buckets.get(value) ?? new Set()).add(slot));
+}

@@ -1,0 +1,39 @@
+import type { Scope } from '../kernel/scope.ts';
+
+/** Node leases, computed rather than ticked: only the start and the end of a kubelet's renewals cost anything. */
+export class Heartbeats {
+  private readonly beats = new Map<string, { since: number; period: number; until: number }>();
+  private readonly listeners = new Set<(node: string) => void>();
+
+  constructor(private readonly scope: Scope) {}
+
+  /** The node's lease is renewed now, and then every `period`. */
+  start(node: string, period: number): void {
+    this.beats.set(node, { since: this.scope.now, period, until: Infinity });
+    for (const listener of this.listeners) listener(node);
+  }
+
+  stop(node: string): void {
+    const beat = this.beats.get(node);
+    if (beat?.until !== Infinity) return;
+    beat.until = this.scope.now;
+    for (const listener of this.listeners) listener(node);
+  }
+
+  isBeating(node: string): boolean {
+    return this.beats.get(node)?.until === Infinity;
+  }
+
+  lastRenewal(node: string): number | undefined {
+    const beat = this.beats.get(node);
+    if (!beat) return undefined;
+    const end = Math.min(beat.until, this.scope.now);
+    return end - ((end - beat.since) % beat.period);
+  }
+
+  /** Tells of each start and stop until the scope closes. */
+  watch(scope: Scope, listener: (node: string) => void): void {
+    this.listeners.add(listener);
+    scope.onClose(() => this.listeners.delete(listener));
+  }
+}

@@ -1,0 +1,34 @@
+export type JsonObject = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isList = (value: unknown): value is unknown[] => Array.isArray(value);
+
+/** The value at a path of own keys, or undefined. */
+export function valueAt(value: unknown, ...path: string[]): unknown {
+  let found = value;
+  for (const key of path) found = isRecord(found) && Object.hasOwn(found, key) ? found[key] : undefined;
+  return found;
+}
+
+/** Equality as JSON: key order and keys that hold undefined do not count. Shared structure is skipped. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (!isRecord(a) || !isRecord(b)) return false;
+  for (const key in a) if (!isEqual(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
+}
+
+/** Code-unit order, which no locale changes. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** A copy with every object's keys in order, as Go prints maps. */
+export function withSortedKeys(value: unknown): unknown {
+  if (isList(value)) return value.map(withSortedKeys);
+  if (!isRecord(value)) return value;
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return Object.fromEntries(keys.toSorted(compareText).map((key) => [key, withSortedKeys(value[key])]));
+}

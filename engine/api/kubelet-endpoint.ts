@@ -1,0 +1,16 @@
+import type { Task } from '../kernel/task.ts';
+import type { Streams } from '../shell/program.ts';
+import type { Pod } from './types/index.ts';
+
+/** What the API server reaches on a running, connected kubelet. Each call may throw an `ApiError`. */
+export interface KubeletEndpoint {
+  /** Writes the container's output so far; with `follow`, until it exits. */
+  logs(
+    pod: Pod,
+    container: string,
+    options: { previous?: boolean; follow?: boolean; tail?: number; since?: number; timestamps?: boolean },
+    out: (text: string) => void,
+  ): Task;
+  /** Gives the command's exit code. */
+  exec(pod: Pod, container: string, command: string[], streams: Streams): Task<number>;
+}

@@ -1,0 +1,73 @@
+import type { ApiObject, Condition, ObjectMeta, ObjectOf, ObjectReference, OwnerReference } from './types/index.ts';
+
+/** `namespace/name`, or `name` for a kind without namespaces. */
+export type Key = string;
+
+export const toKey = (namespace: string | undefined, name: string): Key => (namespace ? `${namespace}/${name}` : name);
+
+export const keyOf = ({ metadata }: ApiObject): Key => toKey(metadata.namespace, metadata.name);
+
+export function splitKey(key: Key): { namespace?: string; name: string } {
+  const slash = key.indexOf('/');
+  return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
+}
+
+/** Names an object whether or not it exists. */
+export interface Target {
+  kind: string;
+  key: Key;
+}
+
+export const targetOf = (object: ApiObject): Target => ({ kind: object.kind, key: keyOf(object) });
+
+export const isKind = <Kind extends string>(object: ApiObject | undefined, kind: Kind): object is ObjectOf<Kind> =>
+  object?.kind === kind;
+
+export const isDeleting = (object: ApiObject): boolean => object.metadata.deletionTimestamp !== undefined;
+
+export const withMeta = <T extends ApiObject>(object: T, changes: Partial<ObjectMeta>): T => ({
+  ...object,
+  metadata: { ...object.metadata, ...changes },
+});
+
+export const hasFinalizer = (object: ApiObject, name: string): boolean =>
+  object.metadata.finalizers?.includes(name) ?? false;
+
+export function withoutFinalizer<T extends ApiObject>(object: T, name: string): T {
+  return withMeta(object, { finalizers: unlessEmpty(object.metadata.finalizers?.filter((other) => other !== name)) });
+}
+
+/** The API leaves out empty lists. */
+export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
+
+export const controllerOf = (object: ApiObject): OwnerReference | undefined =>
+  object.metadata.ownerReferences?.find((owner) => owner.controller);
+
+export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: ApiObject): OwnerReference {
+  return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
+}
+
+export function referenceTo({
+  apiVersion,
+  kind,
+  metadata: { namespace, name, uid, resourceVersion },
+}: ApiObject): ObjectReference {
+  return { kind, namespace, name, uid, apiVersion, resourceVersion };
+}
+
+type WithConditions = { conditions?: Condition[] } | undefined;
+
+export const conditionOf = (status: WithConditions, type: string): Condition | undefined =>
+  status?.conditions?.find((condition) => condition.type === type);
+
+export const holds = (status: WithConditions, type: string): boolean => conditionOf(status, type)?.status === 'True';
+
+/** Replaces or appends a condition. Its `lastTransitionTime` stays as it was unless its status changes. */
+export function setCondition(conditions: readonly Condition[] | undefined, condition: Condition): Condition[] {
+  const list = conditions ?? [];
+  const old = list.find(({ type }) => type === condition.type);
+  if (!old) return [...list, condition];
+  const next =
+    old.status === condition.status ? { ...condition, lastTransitionTime: old.lastTransitionTime } : condition;
+  return list.map((other) => (other === old ? next : other));
+}

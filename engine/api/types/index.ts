@@ -1,0 +1,64 @@
+// The fields that the model reads or writes. Objects keep every other field that they were given.
+// Stored objects are immutable: a change is a copy that shares the rest.
+import type {
+  ControllerRevision,
+  DaemonSet,
+  Deployment,
+  ReplicaSet,
+  ReplicationController,
+  StatefulSet,
+} from './apps.ts';
+import type { CronJob, Job } from './batch.ts';
+import type { Endpoints, EndpointSlice, Event, Namespace, Node, Service, ServiceAccount } from './cluster.ts';
+import type { ApiObject } from './meta.ts';
+import type { Pod } from './pod.ts';
+import type {
+  HorizontalPodAutoscaler,
+  LimitRange,
+  PodDisruptionBudget,
+  PriorityClass,
+  ResourceQuota,
+} from './policy.ts';
+import type { ConfigMap, PersistentVolume, PersistentVolumeClaim, Secret, StorageClass } from './storage.ts';
+
+export type * from './apps.ts';
+export type * from './batch.ts';
+export type * from './cluster.ts';
+export type * from './container.ts';
+export type * from './meta.ts';
+export type * from './pod.ts';
+export type * from './policy.ts';
+export type * from './storage.ts';
+
+export type Modelled =
+  | ConfigMap
+  | ControllerRevision
+  | CronJob
+  | DaemonSet
+  | Deployment
+  | Endpoints
+  | EndpointSlice
+  | Event
+  | HorizontalPodAutoscaler
+  | Job
+  | LimitRange
+  | Namespace
+  | Node
+  | PersistentVolume
+  | PersistentVolumeClaim
+  | Pod
+  | PodDisruptionBudget
+  | PriorityClass
+  | ReplicaSet
+  | ReplicationController
+  | ResourceQuota
+  | Secret
+  | Service
+  | ServiceAccount
+  | StatefulSet
+  | StorageClass;
+
+export type Kinds = { [T in Modelled as T['kind']]: T };
+
+/** `ObjectOf<'Pod'>` is a Pod. A kind that is not modelled, or not known until run time, is any object. */
+export type ObjectOf<Kind extends string> = ApiObject & (Kind extends keyof Kinds ? Kinds[Kind] : unknown);

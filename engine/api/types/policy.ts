@@ -1,0 +1,82 @@
+import type { ApiObject, Condition, IntOrString, LabelSelector, Quantity, ResourceList, Timestamp } from './meta.ts';
+
+export interface PodDisruptionBudget extends ApiObject {
+  kind: 'PodDisruptionBudget';
+  spec: {
+    selector?: LabelSelector;
+    minAvailable?: IntOrString;
+    maxUnavailable?: IntOrString;
+    unhealthyPodEvictionPolicy?: 'IfHealthyBudget' | 'AlwaysAllow';
+  };
+  status: {
+    observedGeneration?: number;
+    currentHealthy: number;
+    desiredHealthy: number;
+    expectedPods: number;
+    disruptionsAllowed: number;
+    disruptedPods?: Readonly<Record<string, Timestamp>>;
+    conditions?: Condition[];
+  };
+}
+
+export interface ResourceQuota extends ApiObject {
+  kind: 'ResourceQuota';
+  spec: {
+    hard?: ResourceList;
+    scopes?: string[];
+    scopeSelector?: { matchExpressions?: { scopeName: string; operator: string; values?: string[] }[] };
+  };
+  status: { hard?: ResourceList; used?: ResourceList };
+}
+
+export interface LimitRange extends ApiObject {
+  kind: 'LimitRange';
+  spec: {
+    limits?: {
+      type: string;
+      min?: ResourceList;
+      max?: ResourceList;
+      default?: ResourceList;
+      defaultRequest?: ResourceList;
+      maxLimitRequestRatio?: ResourceList;
+    }[];
+  };
+}
+
+export interface PriorityClass extends ApiObject {
+  kind: 'PriorityClass';
+  value: number;
+  globalDefault?: boolean;
+  preemptionPolicy?: string;
+  description?: string;
+}
+
+/** Always stored in the shape of autoscaling/v2. */
+export interface HorizontalPodAutoscaler extends ApiObject {
+  kind: 'HorizontalPodAutoscaler';
+  spec: {
+    scaleTargetRef: { apiVersion?: string; kind: string; name: string };
+    minReplicas?: number;
+    maxReplicas: number;
+    metrics?: { type: string; resource?: { name: string; target: MetricValue & { type: string } } }[];
+    behavior?: { scaleUp?: ScalingRules; scaleDown?: ScalingRules };
+  };
+  status: {
+    currentReplicas?: number;
+    desiredReplicas: number;
+    lastScaleTime?: Timestamp;
+    currentMetrics?: { type: string; resource?: { name: string; current: MetricValue } }[] | null;
+    conditions?: Condition[];
+  };
+}
+
+export interface MetricValue {
+  averageUtilization?: number;
+  averageValue?: Quantity;
+}
+
+export interface ScalingRules {
+  stabilizationWindowSeconds?: number;
+  selectPolicy?: 'Max' | 'Min' | 'Disabled';
+  policies?: { type: 'Pods' | 'Percent'; value: number; periodSeconds: number }[];
+}

@@ -1,0 +1,126 @@
+import { ApiError } from '../api/errors.ts';
+import { type Key, keyOf, toKey } from '../api/meta.ts';
+import type { DeleteOptions, UpdateOptions } from '../api/server.ts';
+import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../api/types/index.ts';
+import type { Stream } from '../kernel/random.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
+import type { Connection } from './connection.ts';
+import { TokenBucket } from './rate-limit.ts';
+
+export interface Limits {
+  qps: number;
+  burst: number;
+}
+
+const CONTROLLER_LIMITS = { qps: 20, burst: 30 };
+const DIAL_TIMEOUT = 3 * SECOND;
+
+type Options = Pick<UpdateOptions, 'dryRun' | 'subresource'>;
+
+/**
+ * A component's way to the API. A call waits for the rate limit, takes a few milliseconds, and throws an `ApiError`
+ * when it is refused. A write's `reason` is one short sentence for the journal: what the actor saw, with its numbers.
+ */
+export class Client {
+  /** One per API group, as a clientset has. */
+  private readonly buckets = new Map<string, TokenBucket>();
+  private readonly latency: Stream;
+
+  constructor(
+    readonly connection: Connection,
+    readonly actor: string,
+    private readonly limits: Limits = CONTROLLER_LIMITS,
+  ) {
+    this.latency = connection.random.stream('latency', actor);
+  }
+
+  get<Kind extends string>(kind: Kind, key: Key): Task<ObjectOf<Kind>> {
+    return this.call('get', kind, key, '', () => this.connection.server.get(kind, key));
+  }
+
+  /** In order of creation. Without a namespace, from all of them. */
+  list<Kind extends string>(kind: Kind, namespace?: string, selector: LabelSelector = {}): Task<ObjectOf<Kind>[]> {
+    return this.call('list', kind, '', '', () => this.connection.server.store.of(kind).matching(namespace, selector));
+  }
+
+  create<T extends ApiObject>(draft: Draft<T>, reason: string, options?: Options): Task<T> {
+    const { namespace, name, generateName = '' } = draft.metadata;
+    return this.call('create', draft.kind, toKey(namespace, name ?? generateName), reason, () =>
+      this.connection.server.create(draft, { actor: this.actor, reason, ...options }),
+    );
+  }
+
+  /** Conflicts if the object has changed since this version was read. */
+  update<T extends ApiObject>(object: T, reason: string, options?: Options): Task<T> {
+    return this.call('update', object.kind, keyOf(object), reason, () =>
+      this.connection.server.update(object, { actor: this.actor, reason, ...options }),
+    );
+  }
+
+  updateStatus<T extends ApiObject>(object: T, reason: string): Task<T> {
+    return this.update(object, reason, { subresource: 'status' });
+  }
+
+  /** The server applies `change` to its current version. */
+  patch<Kind extends string>(
+    kind: Kind,
+    key: Key,
+    change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
+    reason: string,
+    options?: Options,
+  ): Task<ObjectOf<Kind>> {
+    return this.call('patch', kind, key, reason, () =>
+      this.connection.server.patch(kind, key, change, { actor: this.actor, reason, ...options }),
+    );
+  }
+
+  delete(kind: string, key: Key, reason: string, options?: DeleteOptions): Task<ApiObject> {
+    return this.call('delete', kind, key, reason, () =>
+      this.connection.server.delete(kind, key, { actor: this.actor, reason, ...options }),
+    );
+  }
+
+  bind(pod: Pod, node: string, reason: string): Task<Pod> {
+    return this.call('bind', 'Pod', keyOf(pod), reason, () =>
+      this.connection.server.bind(pod, node, { actor: this.actor, reason }),
+    );
+  }
+
+  evict(key: Key, reason: string, options?: DeleteOptions): Task<ApiObject> {
+    return this.call('evict', 'Pod', key, reason, () =>
+      this.connection.server.evict(key, { actor: this.actor, reason, ...options }),
+    );
+  }
+
+  private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {
+    const { scope, journal, network } = this.connection;
+    yield this.bucket(kind).reserve(scope.now) + this.latency.between(4, 12);
+    try {
+      if (network?.connected === false) {
+        yield DIAL_TIMEOUT;
+        throw new ApiError('Unreachable', 'dial tcp: connect: no route to host');
+      }
+      return perform();
+    } catch (error) {
+      if (error instanceof ApiError && reason) {
+        journal.record({
+          type: 'failure',
+          actor: this.actor,
+          reason,
+          verb,
+          target: { kind, key },
+          error: error.reason,
+          message: error.message,
+        });
+      }
+      throw error;
+    }
+  }
+
+  private bucket(kind: string): TokenBucket {
+    const group = this.connection.server.discovery.byKind(kind)?.group ?? '';
+    let bucket = this.buckets.get(group);
+    if (!bucket) this.buckets.set(group, (bucket = new TokenBucket(SECOND / this.limits.qps, this.limits.burst)));
+    return bucket;
+  }
+}

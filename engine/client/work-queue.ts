@@ -1,0 +1,138 @@
+import { ApiError, attempt } from '../api/errors.ts';
+import type { Key } from '../api/meta.ts';
+import type { Waiting } from '../history/entries.ts';
+import type { Timer } from '../kernel/clock.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
+import type { Connection } from './connection.ts';
+import { backOff, TokenBucket } from './rate-limit.ts';
+
+/** Brings one object closer to its spec. What it gives, or throws, is the journal's answer to "why is nothing happening?". */
+export type Sync = (key: Key) => Task<Waiting | void>;
+
+export interface QueueOptions {
+  actor: string;
+  /** The kind whose keys are queued. */
+  kind: string;
+  sync: Sync;
+  workers?: number;
+  /** After this many failures in a row, a key waits for its next event. */
+  maxRetries?: number;
+  /** The delay after each earlier failure count, in place of client-go's default. */
+  retryDelay?: (failures: number) => number;
+}
+
+/** client-go's rate-limited work queue, with its workers. A sync that throws an `ApiError` is retried with back-off. */
+export class WorkQueue {
+  /** Keys that need a sync, each with the journal entry that first asked for it. */
+  private readonly dirty = new Map<Key, number>();
+  /** Keys in a sync now. One that turns dirty meanwhile joins `ready` when that sync ends. */
+  private readonly processing = new Set<Key>();
+  /** Dirty keys that only wait for a worker, oldest first. */
+  private readonly ready = new Set<Key>();
+  /** At most one per key: the earliest asked for. */
+  private readonly timers = new Map<Key, Timer>();
+  private readonly failures = new Map<Key, number>();
+  private readonly retries = new TokenBucket(SECOND / 10, 100);
+  private working = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: QueueOptions,
+  ) {}
+
+  add(key: Key): void {
+    if (this.dirty.has(key)) return;
+    this.dirty.set(key, this.connection.scope.clock.cause);
+    if (!this.processing.has(key)) this.makeReady(key);
+  }
+
+  /** `reason` says what the sync at that time is for. */
+  addAfter(key: Key, delay: number, reason: string): void {
+    if (delay <= 0) return this.add(key);
+    const { scope, journal } = this.connection;
+    const { actor, kind } = this.options;
+    const due = scope.now + Math.ceil(delay);
+    const earlier = this.timers.get(key);
+    if (earlier?.due === due) return;
+    const dropped = earlier !== undefined && earlier.due < due;
+    journal.causing(
+      { type: 'wakeup', actor, reason, target: { kind, key }, due, dropped, failures: this.failures.get(key) ?? 0 },
+      () => {
+        if (dropped) return;
+        earlier?.cancel();
+        this.timers.set(
+          key,
+          scope.at(due, () => {
+            this.timers.delete(key);
+            this.add(key);
+          }),
+        );
+      },
+    );
+  }
+
+  /** When the key's timer fires, if it has one. */
+  dueAt(key: Key): number | undefined {
+    return this.timers.get(key)?.due;
+  }
+
+  private makeReady(key: Key): void {
+    this.ready.add(key);
+    if (this.working >= (this.options.workers ?? 5)) return;
+    this.working++;
+    this.connection.scope.spawn(this.work());
+  }
+
+  private *work(): Task {
+    const { scope, journal } = this.connection;
+    const { actor, kind, sync } = this.options;
+    for (let key = this.take(); key !== undefined; key = this.take()) {
+      scope.clock.cause = this.dirty.get(key) ?? 0;
+      this.dirty.delete(key);
+      this.processing.add(key);
+      const outcome = yield* attempt(sync(key));
+      if (!(outcome instanceof ApiError)) this.failures.delete(key);
+      journal.decide(
+        actor,
+        { kind, key },
+        outcome instanceof ApiError ? this.retry(key, outcome) : (outcome ?? undefined),
+      );
+      this.processing.delete(key);
+      if (this.dirty.has(key)) this.ready.add(key);
+    }
+    this.working--;
+  }
+
+  private take(): Key | undefined {
+    const [key] = this.ready;
+    if (key !== undefined) this.ready.delete(key);
+    return key;
+  }
+
+  private retry(key: Key, error: ApiError): Waiting {
+    const { maxRetries = Infinity, retryDelay } = this.options;
+    const failures = this.failures.get(key) ?? 0;
+    if (failures >= maxRetries) {
+      this.failures.delete(key);
+    } else {
+      this.failures.set(key, failures + 1);
+      const delay =
+        retryDelay?.(failures) ??
+        Math.max(backOff(5, failures, 1000 * SECOND), this.retries.reserve(this.connection.scope.now));
+      this.addAfter(key, delay, `Retry after: ${error.message}`);
+    }
+    const waiting =
+      error instanceof SyncError ? error.waiting : { because: `Its sync stops at a refused call: ${error.message}` };
+    return { until: this.dueAt(key), ...waiting };
+  }
+}
+
+/** A refusal together with what it means for the object being synced. */
+export class SyncError extends ApiError {
+  constructor(
+    refusal: ApiError,
+    readonly waiting: Waiting,
+  ) {
+    super(refusal.reason, refusal.message, refusal.details);
+  }
+}

@@ -1,0 +1,3 @@
+import type { Manager } from '../../client/informer.ts';
+
+export function startDaemonSetController(_manager: Manager): void {}

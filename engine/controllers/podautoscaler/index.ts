@@ -1,0 +1,3 @@
+import type { Manager } from '../../client/informer.ts';
+
+export function startPodAutoscaler(_manager: Manager): void {}

@@ -1,0 +1,61 @@
+/** Randomness keyed by seed, purpose and object, so that an unrelated step does not reshuffle a run. */
+export class Random {
+  private readonly seed: number;
+  /** How often each key was used. Keys share slots so that memory stays fixed; a clash only shifts a sequence. */
+  private readonly uses = new Uint32Array(1 << 16);
+
+  constructor(seed: number) {
+    this.seed = hashText(String(seed));
+  }
+
+  /** The same purpose and key always give the same sequence. */
+  stream(purpose: string, key = ''): Stream {
+    return new Stream(hashText(key, hashText(purpose, this.seed)));
+  }
+
+  /** Like `stream`, but each call with the same purpose and key gives a new sequence. */
+  fresh(purpose: string, key = ''): Stream {
+    const state = hashText(key, hashText(purpose, this.seed));
+    const slot = scramble(state) % this.uses.length;
+    const uses = this.uses[slot] ?? 0;
+    this.uses[slot] = uses + 1;
+    return new Stream(state ^ scramble(uses), scramble(key.length + uses + hashText(key)) | 1);
+  }
+}
+
+export class Stream {
+  constructor(
+    private state: number,
+    private readonly stride = 0x9e3779b9,
+  ) {}
+
+  /** An integer from 0 up to, but without, `bound` (at most 2³²). */
+  below(bound: number): number {
+    this.state = (this.state + this.stride) | 0;
+    return bound >= 1 ? scramble(this.state) % Math.floor(bound) : 0;
+  }
+
+  /** An integer from `least` to `most`, both included. */
+  between(least: number, most: number): number {
+    return least + this.below(most - least + 1);
+  }
+
+  text(length: number, alphabet: string): string {
+    const codes: number[] = [];
+    for (let i = 0; i < length; i++) codes.push(alphabet.charCodeAt(this.below(alphabet.length)));
+    return String.fromCharCode(...codes);
+  }
+}
+
+/** 32-bit FNV-1a over UTF-16 code units. Pass an earlier hash to continue it. */
+export function hashText(text: string, hash = 0x811c9dc5): number {
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
+
+/** MurmurHash3's finalizer: every input bit affects every output bit. */
+function scramble(value: number): number {
+  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
+  return (value ^ (value >>> 16)) >>> 0;
+}

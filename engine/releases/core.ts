@@ -1,0 +1,30 @@
+export const CORE = {
+  garbageCollector: { since: 4, what: 'The garbage collector deletes objects whose owners are gone.' },
+  controllerRef: {
+    since: 4,
+    what: 'ReplicationControllers and ReplicaSets count only the pods that they own, rather than all that match.',
+  },
+  eventSpamFilter: {
+    since: 8,
+    what: 'A source may send 25 events about an object, then one every 5 minutes.',
+    pr: 47367,
+  },
+  combinedEventsKeepMessage: { since: 7, what: 'Combined events keep the latest message.', pr: 46034 },
+  serverSideDeletion: {
+    since: 11,
+    what: 'kubectl delete leaves cascading to the server, rather than scaling down first.',
+    pr: 63979,
+  },
+  evictionApi: { since: 5, what: 'Pods can be evicted within a PodDisruptionBudget.' },
+  startupProbes: { since: 18, what: 'Startup probes hold off the other probes.' },
+  sidecars: { since: 29, what: 'An init container with restartPolicy Always is a sidecar.' },
+  disruptionTarget: { since: 26, what: 'A pod that the cluster ends gets a DisruptionTarget condition.' },
+  podGeneration: { since: 34, what: 'Pods report the generation that their status has observed.' },
+  taintBasedEviction: { since: 13, what: 'A silent node is tainted, and pods are evicted as their tolerations say.' },
+  nodeConditionTaints: { since: 12, what: 'Node conditions become taints, and the scheduler places DaemonSet pods.' },
+  podPriority: { since: 11, what: 'Pods have a priority, and may preempt pods of a lower one.' },
+  schedulingGates: { since: 27, what: 'Scheduling gates hold a pod back from the scheduler.' },
+  podIndexLabels: { since: 28, what: 'Pods of StatefulSets and indexed Jobs carry their index as a label.' },
+  deploymentConditions: { since: 5, what: 'Deployments have conditions and a progress deadline.', pr: 19343 },
+  consonantSuffixes: { since: 5, what: 'Generated names avoid vowels.' },
+};

@@ -1,0 +1,3 @@
+import type { Connection } from '../client/connection.ts';
+
+export function startScheduler(_connection: Connection): void {}
