@@ -3,7 +3,8 @@ import { controllerOf, type Key } from './meta.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from './types/index.ts';
 
 /** Files an object under a value, or under each `key=value` of its labels. Define one once, at module level. */
-export type Index<T> = (object: T) => string | Labels | undefined;
+export type Index<T> = (object: T) => Filing;
+type Filing = string | Labels | undefined;
 
 export const byNamespace: Index<ApiObject> = ({ metadata }) => metadata.namespace;
 export const byController: Index<ApiObject> = (object) => controllerOf(object)?.uid;
@@ -96,7 +97,6 @@ interface Slot<T> {
 }
 
 type Buckets<T> = Map<string, Set<Slot<T>>>;
-type Filing = ReturnType<Index<never>>;
 
 function objectsIn<T>(slots: Iterable<Slot<T>>): T[] {
   const objects: T[] = [];

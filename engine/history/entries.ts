@@ -4,7 +4,7 @@ import type { Change } from '../api/store.ts';
 
 /** What a part of the cluster tells the journal. */
 export type Report = { actor: string; reason: string } & (
-  Change | Failure | Wakeup | Decision | ProcessChange | MachineChange | StepStart | Notice
+  Change | Failure | Wakeup | Decision | ProcessChange | MachineChange | ControlPlaneChange | StepStart | Notice
 );
 
 export type Entry = Report & {
@@ -86,6 +86,11 @@ export interface MachineState {
   pressure: readonly ('disk' | 'memory')[];
 }
 
+export interface ControlPlaneChange {
+  type: 'control-plane';
+  running: boolean;
+}
+
 /** `reason` is the step's command. */
 export interface StepStart {
   type: 'step';
@@ -96,3 +101,5 @@ export interface StepStart {
 export interface Notice {
   type: 'notice';
 }
+
+export const isChange = (entry: Entry): entry is Entry & Change => 'object' in entry;

@@ -2,14 +2,21 @@ import { isEqual } from '../api/json.ts';
 import type { Target } from '../api/meta.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { Entry, Report, Waiting } from './entries.ts';
+import { Facts } from './moment.ts';
 
-/** Where every write, failed call, timer and decision is told, with its cause. Its listeners keep what they need. */
+/** Past this many entries, the older half is folded away. A replay brings any of them back. */
+const MOST_ENTRIES = 300_000;
+
+/** Where every write, failed call, timer and decision is told, with its cause. */
 export class Journal {
+  /** The present's. */
+  readonly facts = new Facts();
   readonly notices = new Set<string>();
-  private count = 0;
+  /** Oldest first. */
+  readonly entries: Entry[] = [];
+  /** How many entries came before `entries[0]`. */
+  folded = 0;
   private readonly listeners: ((entry: Entry) => void)[] = [];
-  /** By kind, key and actor. */
-  private readonly waits = new Map<string, Map<string, Map<string, Waiting>>>();
 
   constructor(
     private readonly clock: Clock,
@@ -21,14 +28,22 @@ export class Journal {
     this.listeners.push(listener);
   }
 
+  /** Undefined once it has been folded away. */
+  entry(id: number): Entry | undefined {
+    return this.entries[id - 1 - this.folded];
+  }
+
   /** Takes over the report, and gives the entry's id. */
   record(report: Report): number {
+    if (this.entries.length >= MOST_ENTRIES) this.folded += this.entries.splice(0, MOST_ENTRIES / 2).length;
+    const { now, cause } = this.clock;
     const entry = Object.assign(report, {
-      id: ++this.count,
-      time: Math.max(0, this.clock.now - this.startTime),
-      cause: this.clock.cause,
+      id: this.folded + this.entries.length + 1,
+      time: Math.max(0, now - this.startTime),
+      cause,
     });
-    if (entry.type === 'DELETED') this.waits.get(entry.object.kind)?.delete(entry.key);
+    this.entries.push(entry);
+    this.facts.apply(entry);
     for (const listener of this.listeners) listener(entry);
     return entry.id;
   }
@@ -43,12 +58,7 @@ export class Journal {
 
   /** Records what an actor now waits for before it does more about an object, if that has changed. */
   decide(actor: string, target: Target, waiting: Waiting | undefined): void {
-    const ofKind = this.waits.get(target.kind) ?? new Map<string, Map<string, Waiting>>();
-    const ofObject = ofKind.get(target.key);
-    if (isEqual(ofObject?.get(actor), waiting)) return;
-    if (waiting)
-      this.waits.set(target.kind, ofKind.set(target.key, (ofObject ?? new Map<string, Waiting>()).set(actor, waiting)));
-    else if (ofObject?.delete(actor) && ofObject.size === 0) ofKind.delete(target.key);
+    if (isEqual(this.facts.waits.of(target)?.get(actor)?.waiting, waiting)) return;
     this.record({ type: 'decision', actor, reason: waiting?.because ?? 'Nothing is waiting.', target, waiting });
   }
 

@@ -2,10 +2,11 @@
 export class Random {
   private readonly seed: number;
   /** How often each key was used. Keys share slots so that memory stays fixed; a clash only shifts a sequence. */
-  private readonly uses = new Uint32Array(1 << 16);
+  private readonly uses: Uint32Array;
 
-  constructor(seed: number) {
+  constructor(seed: number, slots = 1 << 16) {
     this.seed = hashText(String(seed));
+    this.uses = new Uint32Array(slots);
   }
 
   /** The same purpose and key always give the same sequence. */

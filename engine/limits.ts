@@ -1,0 +1,11 @@
+import { HOUR } from './kernel/task.ts';
+
+/** Well above real use. Past one comes a refusal, or the run stops and says which. */
+export const LIMITS = {
+  nodes: 10_000,
+  livePods: 200_000,
+  runLength: 31 * 24 * HOUR,
+  steps: 10_000,
+  /** Characters that one step may print. */
+  stepOutput: 64 * 1024 * 1024,
+};

@@ -1,0 +1,41 @@
+import type * as z from 'zod/mini';
+import { valueAt } from '../api/json.ts';
+import { InputError } from '../manifests/input-error.ts';
+import { DEFAULTS, FORMAT, minorOf, type Scenario, scenarioSchema } from './format.ts';
+
+type Path = readonly PropertyKey[];
+type Locate = (path: Path) => InputError['place'];
+
+/** Gives the scenario with its release named, or throws an `InputError`. */
+export function checkScenario(value: unknown, locate?: Locate): Scenario {
+  const format = valueAt(value, 'format');
+  if (typeof format === 'number' && format > FORMAT) {
+    throw new InputError(
+      `This scenario has format ${format}, and this kubesim reads up to format ${FORMAT}. Use a newer kubesim.`,
+      locate?.(['format']),
+    );
+  }
+  const scenario = check(scenarioSchema, value, locate);
+  return { ...scenario, kubernetes: `1.${minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes)}` };
+}
+
+export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown, locate?: Locate): Value {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  const { path, problem } = explain(result.error.issues, []);
+  const field = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`)).join('');
+  throw new InputError(`${field.slice(1) || 'a scenario'} ${problem}`, locate?.(path));
+}
+
+function explain(issues: readonly z.core.$ZodIssue[], parent: Path): { path: Path; problem: string } {
+  // A misspelt key is the cause of the "is missing" beside it.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const path = [...parent, ...(issue?.path ?? [])];
+  if (issue?.code === 'unrecognized_keys')
+    return { path: [...path, ...issue.keys.slice(0, 1)], problem: 'is not a known key' };
+  if (issue?.input === undefined) return { path, problem: 'is missing' };
+  if (issue.code === 'invalid_type' && issue.expected === 'object') return { path, problem: 'must be a mapping' };
+  if (issue.code !== 'invalid_union' || issue.message !== 'Invalid input') return { path, problem: issue.message };
+  // Each union here is "one value, or a list".
+  return explain(issue.errors[Array.isArray(issue.input) ? 1 : 0] ?? [], path);
+}

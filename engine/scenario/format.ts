@@ -1,0 +1,151 @@
+import * as z from 'zod/mini';
+import { isRecord } from '../api/json.ts';
+import { milli } from '../api/quantity.ts';
+import { formatDuration, parseDuration } from '../kernel/duration.ts';
+import { LIMITS } from '../limits.ts';
+import type { ImageEntry } from '../node/index.ts';
+import { isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../releases.ts';
+import { expectationProblem } from './expectation.ts';
+
+export const FORMAT = 1;
+
+export const DEFAULTS = {
+  kubernetes: `1.${NEWEST_MINOR}`,
+  seed: 1,
+  startTime: '2025-01-01T00:00:00Z',
+  nodes: 3,
+  duration: '2m',
+};
+
+/** Milliseconds in a duration that the format has accepted. */
+export const milliseconds = (duration: string): number =>
+  duration === 'never' ? Infinity : (parseDuration(duration) ?? NaN);
+
+/** The 19 of `1.19` or `v1.19.7`. NaN for any other text. */
+export const minorOf = (release: string): number => Number(/^v?1\.(\d+)(\.\d+([-+].*)?)?$/.exec(release)?.[1]);
+
+const text = z.pipe(z.union([z.string(), z.number(), z.boolean()], 'must be text'), z.transform(String));
+const textThat = (holds: (value: string) => boolean, demand: string) =>
+  text.check(z.refine(holds, { error: ({ input }) => `must be ${demand}, not "${String(input)}"`, abort: true }));
+const whole = (least: number, most: number) => {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z.number(error).check(z.refine((value) => Number.isInteger(value) && value >= least && value <= most, error));
+};
+const oneOrMore = <Value extends z.ZodMiniType>(value: Value) =>
+  z.union([value, z.array(value).check(z.minLength(1, 'must not be empty'))]);
+const fields = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(z.strictObject(shape));
+
+/** By way of a Map, so that a key such as `__proto__` stays a key. */
+function dictionary<Value>(value: z.ZodMiniType<Value>, key: z.ZodMiniType<string> = z.string()) {
+  const entries = z.transform((given): unknown => (isRecord(given) ? new Map(Object.entries(given)) : given));
+  return z.pipe(
+    z.pipe(entries, z.map(key, value, 'must be a mapping')),
+    z.transform((map) => Object.fromEntries(map)),
+  );
+}
+
+const DURATION = 'a duration with its unit, such as 500ms, 90s or 1m30s';
+const duration = textThat((value) => (parseDuration(value) ?? -1) >= 0, DURATION).check(
+  z.refine(
+    (value) => milliseconds(value) <= LIMITS.runLength,
+    `is past the limit of ${formatDuration(LIMITS.runLength)}`,
+  ),
+);
+const durations = oneOrMore(textThat((value) => milliseconds(value) >= 0, `"never" or ${DURATION}`));
+const quantity = textThat((value) => milli(value) > 0, 'a quantity above 0, such as 4, 500m or 8Gi');
+
+export const imageSchema = fields({
+  pullTime: textThat((value) => milliseconds(value) >= 0, DURATION),
+  missing: z.boolean('must be true or false'),
+  healthyAfter: durations,
+  hangsAfter: durations,
+  exitsAfter: durations,
+  exitCode: oneOrMore(whole(0, 255)),
+  stopsAfter: durations,
+});
+
+export const nodeSchema = z.strictObject({
+  name: textThat(
+    (name) => name.length <= 63 && /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/.test(name),
+    'a name of lower-case letters, digits, "-" and "."',
+  ),
+  ...fields({ labels: dictionary(text), cpu: quantity, memory: quantity, pods: whole(1, 10_000) }).shape,
+});
+
+const stepSchema = z
+  .strictObject({
+    at: duration,
+    run: z.optional(text),
+    ...fields({ note: text, expect: text, until: duration, throughout: duration, within: duration }).shape,
+  })
+  .check(
+    z.refine((step) => step.run !== undefined || step.note !== undefined, 'needs a "run" or a "note"'),
+    z.refine((step) => !(step.throughout && step.within), 'can have "throughout" or "within", not both'),
+    z.refine(
+      (step) => !(step.throughout ?? step.within) || step.expect !== undefined,
+      'needs an "expect" to check over that span',
+    ),
+    z.refine(
+      (step) => !step.until || milliseconds(step.until) >= milliseconds(step.at),
+      'has "until" before "at": both count from the start of the run',
+    ),
+    z.superRefine((step, context) => {
+      const message = expectationProblem(step);
+      if (message) context.addIssue({ code: 'custom', message, path: ['expect'] });
+    }),
+  );
+
+export const scenarioSchema = z.strictObject({
+  format: z.literal(FORMAT, `must be ${FORMAT}`),
+  ...fields({
+    title: text,
+    about: text,
+    kubernetes: textThat(
+      (value) => minorOf(value) >= OLDEST_MINOR && minorOf(value) <= NEWEST_MINOR,
+      `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,
+    ),
+    behaviours: dictionary(
+      z.boolean('must be true or false'),
+      z.string().check(z.refine(isBehaviour, 'is not in the release table')),
+    ),
+    seed: whole(0, Number.MAX_SAFE_INTEGER),
+    startTime: textThat(isStartTime, 'a time such as 2025-01-01T00:00:00Z'),
+    nodes: z.union([
+      whole(0, LIMITS.nodes),
+      z.array(nodeSchema).check(
+        z.maxLength(LIMITS.nodes, `is past the limit of ${LIMITS.nodes} nodes`),
+        z.refine((nodes) => new Set(nodes.map(({ name }) => name)).size === nodes.length, 'names a node twice'),
+      ),
+    ]),
+    images: dictionary(imageSchema),
+    steps: z
+      .array(stepSchema, 'must be a list')
+      .check(z.maxLength(LIMITS.steps, `is past the limit of ${LIMITS.steps} steps`)),
+    duration,
+    files: dictionary(z.string('must be the text of the file: put "|" after its name')),
+  }).shape,
+});
+
+/** The product's one document. `docs/scenarios.md` describes each key. */
+export type Scenario = z.output<typeof scenarioSchema>;
+export type Step = z.output<typeof stepSchema>;
+export type ImageSettings = z.output<typeof imageSchema>;
+
+export const durationOf = (scenario: Scenario): number => milliseconds(scenario.duration ?? DEFAULTS.duration);
+
+export function toImageEntry({ pullTime, missing, exitCode, ...ages }: ImageSettings): ImageEntry {
+  return {
+    ...(pullTime !== undefined && { pullTime: milliseconds(pullTime) }),
+    ...(missing !== undefined && { missing }),
+    ...(exitCode !== undefined && { exitCode: [exitCode].flat() }),
+    ...Object.fromEntries(Object.entries(ages).map(([key, value]) => [key, [value].flat().map(milliseconds)])),
+  };
+}
+
+/** With its zone, so that the machine's own never matters. */
+function isStartTime(value: string): boolean {
+  return (
+    /^(19[89]\d|2\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value) &&
+    !Number.isNaN(Date.parse(value))
+  );
+}

@@ -1,0 +1,98 @@
+import TinyQueue from 'tinyqueue';
+import { Cluster } from '../cluster.ts';
+import type { Connection } from '../client/connection.ts';
+import { Digest } from '../history/digest.ts';
+import type { Journal } from '../history/journal.ts';
+import type { Moment } from '../history/moment.ts';
+import { LIMITS } from '../limits.ts';
+import { milliseconds, type Scenario, type Step } from './format.ts';
+import { type StepRun, StepRunner } from './steps.ts';
+
+/**
+ * A scenario being played. Steps begin after all else that is due in their millisecond, so one that is added on the
+ * way has the very effect that it has in a replay.
+ */
+export class Simulation {
+  readonly cluster: Cluster;
+  readonly connection: Connection;
+  readonly journal: Journal;
+  readonly runner: StepRunner;
+  readonly steps: StepRun[] = [];
+  /** Every millisecond up to this one is over. */
+  reached = -1;
+  /** Set when a limit has ended the run. */
+  stopped: { time: number; reason: string } | undefined;
+  private readonly digester = new Digest();
+  private readonly batches = new Map<number, StepRun[]>();
+  private readonly agenda = new TinyQueue<{ time: number; order: number; act: () => void }>(
+    [],
+    (a, b) => a.time - b.time || a.order - b.order,
+  );
+
+  constructor(scenario: Scenario) {
+    this.cluster = new Cluster(scenario);
+    this.connection = this.cluster.connection;
+    this.journal = this.connection.journal;
+    this.runner = new StepRunner(this.cluster, scenario.files ?? {}, () => this.present());
+    this.journal.listen((entry) => this.digester.add(entry));
+    const pods = this.connection.server.store.of('Pod');
+    this.connection.server.store.watch(this.connection.scope, 'Pod', () => {
+      if (pods.size > LIMITS.livePods) this.stop(`it reached the limit of ${LIMITS.livePods} pods at once`);
+    });
+    for (const step of scenario.steps ?? []) this.addStep(step);
+  }
+
+  present(): Moment {
+    const time = this.stopped?.time ?? Math.max(0, this.connection.scope.now - this.journal.startTime);
+    return {
+      time,
+      now: this.journal.startTime + time,
+      objects: this.connection.server.store,
+      facts: this.journal.facts,
+    };
+  }
+
+  digest(): string {
+    return this.digester.of(this.connection.server.store);
+  }
+
+  /** Its `at` must lie after `present().time`, unless the run has not begun. */
+  addStep(step: Step): StepRun {
+    const run = { step, index: this.steps.length, at: milliseconds(step.at), stdout: '', stderr: '' };
+    this.steps.push(run);
+    const batch = this.batches.get(run.at) ?? [];
+    this.batches.set(run.at, batch);
+    if (batch.push(run) === 1)
+      this.agenda.push({
+        time: run.at,
+        order: -1,
+        act: () => this.connection.scope.spawn(this.runner.runInTurn(batch)),
+      });
+    if (step.until) this.interruptAt(run, milliseconds(step.until));
+    return run;
+  }
+
+  interruptAt(run: StepRun, time: number): void {
+    this.agenda.push({ time, order: run.index, act: () => this.runner.interrupt(run) });
+  }
+
+  /** Plays through `time`. Gives false if it had to pause after about `budget` units of work: call it again. */
+  runUntil(time: number, budget = Infinity): boolean {
+    const { clock } = this.connection.scope;
+    const lastAllowed = clock.fired + budget;
+    while (!this.stopped) {
+      const next = this.agenda.peek();
+      const until = Math.min(time, next?.time ?? Infinity);
+      if (!clock.runUntil(this.journal.startTime + until, lastAllowed - clock.fired)) return false;
+      if (!next || next.time > time) break;
+      this.agenda.pop()?.act();
+    }
+    this.reached = Math.max(this.reached, time);
+    return true;
+  }
+
+  private stop(reason: string): void {
+    this.stopped = { time: this.present().time, reason: `The run stopped: ${reason}.` };
+    this.connection.scope.close();
+  }
+}
