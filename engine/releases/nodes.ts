@@ -1,1 +1,3 @@
-export const NODES = {};
+export const NODES = {
+  rootCaConfigMap: { since: 20, what: 'Every namespace has the ConfigMap kube-root-ca.crt.' },
+};

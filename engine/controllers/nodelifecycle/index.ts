@@ -1,3 +1,6 @@
 import type { Manager } from '../../client/informer.ts';
+import { startConditionTaints } from './condition-taints.ts';
 
-export function startNodeLifecycleController(_manager: Manager): void {}
+export function startNodeLifecycleController(manager: Manager): void {
+  startConditionTaints(manager);
+}
