@@ -1,3 +1,129 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { controllerOf, isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import { availableAt, isActive } from '../../api/pods.ts';
+import type { Pod } from '../../api/types/index.ts';
+import { byController } from '../../api/collection.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { SyncError, WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import { awaitingPods, becameReady, maturing } from '../shared/availability.ts';
+import { podsRefused } from '../shared/explain.ts';
+import { type Change, Ownership } from '../shared/ownership.ts';
+import { PodControl } from '../shared/pod-control.ts';
+import { addAtResync } from '../shared/resync.ts';
+import { scaleDownOrder } from '../shared/victims.ts';
+import { overlap } from './overlap.ts';
+import { calculateStatus, type Replicated, updateStatus } from './status.ts';
 
-export function startReplicaSetControllers(_manager: Manager): void {}
+const BURST_REPLICAS = 500;
+
+export function startReplicaSetControllers(manager: Manager): void {
+  new ReplicaSetController(manager, 'ReplicaSet', 'replicaset-controller').start();
+  new ReplicaSetController(manager, 'ReplicationController', 'replication-controller').start();
+}
+
+class ReplicaSetController {
+  private readonly client: Client;
+  private readonly ownership: Ownership<Replicated['kind'], 'Pod'>;
+  private readonly podControl: PodControl;
+  private readonly queue: WorkQueue;
+
+  constructor(
+    private readonly manager: Manager,
+    private readonly kind: Replicated['kind'],
+    actor: string,
+  ) {
+    const byControllerRef = manager.release.has('controllerRef');
+    this.client = new Client(manager, actor);
+    this.ownership = new Ownership(manager, this.client, { owner: kind, dependent: 'Pod', byControllerRef });
+    this.podControl = new PodControl(this.client, new EventRecorder(this.client), byControllerRef);
+    this.queue = new WorkQueue(manager, { actor, kind, sync: (key) => this.sync(key) });
+  }
+
+  start(): void {
+    this.manager.informers.of(this.kind).on(({ key, object }) => {
+      if (!object) this.podControl.expectations.forget(key);
+      this.queue.add(key);
+    });
+    this.ownership.watch((set, change) => {
+      this.queue.add(keyOf(set));
+      if (change) this.podChanged(set, change);
+    });
+  }
+
+  private podChanged(set: Replicated, change: Change<Pod>): void {
+    const { release, scope } = this.manager;
+    const { minReadySeconds } = set.spec;
+    this.podControl.observe(set, change);
+    if (minReadySeconds && becameReady(change)) {
+      const delay = (minReadySeconds + (release.has('exactAvailabilityCheck') ? 0 : 1)) * SECOND;
+      this.queue.addAfter(
+        keyOf(set),
+        delay,
+        `${change.last.metadata.name} became Ready, and will be available by then`,
+      );
+    }
+    if (!this.ownership.byControllerRef)
+      for (const younger of this.ownership.selecting(change.last).slice(1))
+        addAtResync(this.queue, keyOf(younger), scope.now);
+  }
+
+  private *sync(key: Key): Task<Waiting | void> {
+    const { informers, release, scope } = this.manager;
+    const set = informers.of(this.kind).get(key);
+    if (!set) return this.podControl.expectations.forget(key);
+    const mayScale = this.podControl.expectations.satisfied(key) && !isDeleting(set);
+    const pods = (yield* this.ownership.claim(set)).filter(isActive);
+    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, pods)) : undefined;
+    const refusal = outcome instanceof ApiError ? outcome : undefined;
+
+    const { now } = scope;
+    const status = calculateStatus(this.manager, set, pods, refusal);
+    yield* updateStatus(this.client, set, status);
+    if (!release.has('replicaSetRetries') && pods.length !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
+    if (refusal && release.has('replicaSetRetries')) throw new SyncError(refusal, podsRefused(refusal));
+    if (refusal) return { ...podsRefused(refusal), until: this.queue.dueAt(key) };
+    this.recheckAvailability({ ...set, status }, pods, now);
+    return (
+      (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
+      awaitingPods(set, pods, now, this.queue.dueAt(key))
+    );
+  }
+
+  private *manageReplicas(set: Replicated, pods: Pod[]): Task {
+    const { replicas, template } = set.spec;
+    const amount = Math.min(Math.abs(replicas - pods.length), BURST_REPLICAS);
+    const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.length}`;
+    if (pods.length < replicas) {
+      const draft = this.podControl.draft(set, template);
+      const drafts = Array.from({ length: amount }, () => draft);
+      yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.length} too few`);
+    } else if (pods.length > replicas) {
+      const sorted = amount < pods.length ? pods.toSorted(scaleDownOrder(this.manager, this.relatedPods(set))) : pods;
+      yield* this.podControl.manage(set, [], sorted.slice(0, amount), `${seen}: ${pods.length - replicas} too many`);
+    }
+  }
+
+  private relatedPods(set: Replicated): Pod[] {
+    const siblings = this.manager.informers.of(this.kind).by(byController, controllerOf(set)?.uid ?? '');
+    return siblings.flatMap((sibling) => this.ownership.of(sibling));
+  }
+
+  /** The queue keeps one timer for a set, so the timers of all but the first pod to become Ready are lost. */
+  private recheckAvailability(set: Replicated, pods: Pod[], countedAt: number): void {
+    const { release, scope } = this.manager;
+    const { replicas, minReadySeconds = 0 } = set.spec;
+    const [next] = maturing(pods, minReadySeconds, countedAt);
+    if (!next) return;
+    if (release.has('exactAvailabilityCheck')) {
+      const delay = availableAt(next, minReadySeconds) - scope.now;
+      this.queue.addAfter(keyOf(set), delay, `${next.metadata.name} is due to be available then`);
+    } else if (set.status.readyReplicas === replicas) {
+      const reason = `All ${replicas} are Ready but only ${set.status.availableReplicas ?? 0} available: wait a whole minReadySeconds`;
+      this.queue.addAfter(keyOf(set), minReadySeconds * SECOND, reason);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { matches } from '../../api/labels.ts';
+import { targetOf } from '../../api/meta.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Informers } from '../../client/informer.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { cure } from '../shared/explain.ts';
+import { selectorOf } from '../shared/ownership.ts';
+import type { Replicated } from './status.ts';
+
+/** Where pods belong to every selector that matches them: the other set that this one shares pods with, if any. */
+export function overlap(informers: Informers, set: Replicated): Waiting | undefined {
+  const { namespace } = set.metadata;
+  const others = [
+    ...informers.of('ReplicationController').inNamespace(namespace),
+    ...informers.of('ReplicaSet').inNamespace(namespace),
+  ].filter((other) => other.metadata.uid !== set.metadata.uid);
+  const victim = others.find((other) => countsPodsOf(set, other));
+  const culprit = victim ? set : others.find((other) => countsPodsOf(other, set));
+  if (!culprit) return undefined;
+
+  const loser = victim ?? set;
+  const blamed = informers
+    .of('Deployment')
+    .inNamespace(namespace)
+    .find(({ spec }) => loser.kind === 'ReplicaSet' && matches(spec.selector, loser.metadata.labels));
+  return {
+    because: `On this release a pod belongs to every controller whose selector matches it. ${title(culprit)} counts the pods of ${title(loser)} as its own, and deletes what is above its ${culprit.spec.replicas}; ${title(loser)} then creates more.`,
+    on: victim ? undefined : [targetOf(culprit)],
+    cures: [cure(`Delete ${title(blamed ?? loser)}`, 'delete', blamed ?? loser)],
+  };
+}
+
+const countsPodsOf = (set: Replicated, other: Replicated): boolean =>
+  other.spec.replicas > 0 && matches(selectorOf(set), other.spec.template.metadata?.labels);
+
+const title = ({ kind, metadata }: ApiObject): string => `${kind} ${metadata.name}`;

@@ -1,0 +1,173 @@
+import { byController, type Index, orphansByNamespace } from '../../api/collection.ts';
+import { ApiError, ignoring } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { matches } from '../../api/labels.ts';
+import {
+  controllerOf,
+  controllerReference,
+  isDeleting,
+  isKind,
+  keyOf,
+  toKey,
+  unlessEmpty,
+  withMeta,
+} from '../../api/meta.ts';
+import { oldestFirst } from '../../api/templates.ts';
+import type { ApiObject, LabelSelector, ObjectOf } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { Informer, Manager } from '../../client/informer.ts';
+import type { Task } from '../../kernel/task.ts';
+
+type OwnerKind = 'DaemonSet' | 'Deployment' | 'Job' | 'ReplicaSet' | 'ReplicationController' | 'StatefulSet';
+
+interface Options<Owner, Kind> {
+  owner: Owner;
+  dependent: Kind;
+  /** Without it, an owner has everything that its selector matches. */
+  byControllerRef: boolean;
+  /** Added on adoption and removed on release. */
+  finalizer?: string;
+}
+
+/** Which objects of one kind belong to which owners of another: upstream's ControllerRefManager. */
+export class Ownership<Owner extends OwnerKind, Kind extends string> {
+  readonly byControllerRef: boolean;
+  private readonly owners: Informer<Owner>;
+  private readonly dependents: Informer<Kind>;
+
+  constructor(
+    { informers }: Manager,
+    private readonly client: Client,
+    private readonly options: Options<Owner, Kind>,
+  ) {
+    this.byControllerRef = options.byControllerRef;
+    this.owners = informers.of(options.owner);
+    this.dependents = informers.of(options.dependent);
+  }
+
+  /** The owner's objects, after it has adopted the orphans that match and released what no longer does. */
+  *claim(owner: ObjectOf<Owner>, filter?: (object: ObjectOf<Kind>) => boolean): Task<ObjectOf<Kind>[]> {
+    const selector = selectorOf(owner);
+    const fits = (object: ObjectOf<Kind>): boolean =>
+      matches(selector, object.metadata.labels) && (filter?.(object) ?? true);
+    if (!this.byControllerRef) return this.of(owner).filter(fits);
+
+    const claimed: ObjectOf<Kind>[] = [];
+    for (const object of this.of(owner)) {
+      if (fits(object)) claimed.push(object);
+      else if (!isDeleting(owner)) yield* this.release(owner, object);
+    }
+    const orphans = this.dependents
+      .by(orphansByNamespace, owner.metadata.namespace ?? '')
+      .filter((object) => fits(object) && !isDeleting(object));
+    if (orphans.length === 0 || isDeleting(owner)) return claimed;
+    yield* this.checkCanAdopt(owner);
+    for (const orphan of orphans) if (yield* this.adopt(owner, orphan)) claimed.push(orphan);
+    return claimed;
+  }
+
+  /** The owner's objects as the cache has them. */
+  of(owner: ObjectOf<Owner>): ObjectOf<Kind>[] {
+    const { namespace, uid } = owner.metadata;
+    if (!this.byControllerRef) return this.dependents.matching(namespace, selectorOf(owner));
+    return this.dependents.by(byController, uid).filter(({ metadata }) => metadata.namespace === namespace);
+  }
+
+  /** The owner that answers for an object. By selector alone, that is the oldest that matches. */
+  ownerOf(object: ApiObject): ObjectOf<Owner> | undefined {
+    if (!this.byControllerRef) return this.selecting(object)[0];
+    const reference = controllerOf(object);
+    if (reference?.kind !== this.options.owner) return undefined;
+    const owner = this.owners.get(toKey(object.metadata.namespace, reference.name));
+    return owner?.metadata.uid === reference.uid ? owner : undefined;
+  }
+
+  /** The owners whose selectors match, oldest first. */
+  selecting({ metadata }: { metadata: Partial<ApiObject['metadata']> }): ObjectOf<Owner>[] {
+    const filings = ['', ...Object.entries(metadata.labels ?? {}).map(([key, value]) => `${key}=${value}`)];
+    return [...new Set(filings.flatMap((filing) => this.owners.by(bySelector, filing)))]
+      .filter((owner) => owner.metadata.namespace === metadata.namespace && matches(selectorOf(owner), metadata.labels))
+      .toSorted(oldestFirst);
+  }
+
+  /**
+   * Tells each owner that a change concerns: the object's own, the one that it has left, and any that could adopt it.
+   * `change` is given to its own owner only.
+   */
+  watch(handler: (owner: ObjectOf<Owner>, change?: Change<ObjectOf<Kind>>) => void): void {
+    this.dependents.on((change) => {
+      const { old, object, last } = change;
+      const owner = this.ownerOf(last);
+      if (owner) handler(owner, change);
+      if (!object || (old && isEqual(old.metadata.labels, last.metadata.labels) && haveSameOwners(old, last))) return;
+      const former = old && this.ownerOf(old);
+      if (former && former !== owner) handler(former);
+      if (this.byControllerRef && !controllerOf(last) && !isDeleting(last))
+        for (const candidate of this.selecting(last)) handler(candidate);
+    });
+  }
+
+  /** The cache may still show an owner that is gone, and what that adopted would be garbage collected. */
+  private *checkCanAdopt(owner: ApiObject): Task {
+    const fresh = yield* this.client.get(owner.kind, keyOf(owner));
+    if (fresh.metadata.uid !== owner.metadata.uid || isDeleting(fresh))
+      throw new ApiError('Conflict', `${owner.kind} ${keyOf(owner)} has just been deleted`);
+  }
+
+  private adopt(owner: ApiObject, orphan: ApiObject): Task<ObjectOf<Kind> | undefined> {
+    const { finalizer } = this.options;
+    return this.patch(orphan, `It has no controller, and matches the selector of ${owner.metadata.name}`, (current) => {
+      const { ownerReferences = [], finalizers } = current.metadata;
+      const others = ownerReferences.filter(({ uid }) => uid !== owner.metadata.uid);
+      if (others.some(({ controller }) => controller))
+        throw new ApiError('Invalid', 'Only one reference can have Controller set to true');
+      return withMeta(current, {
+        ownerReferences: [...others, controllerReference(owner)],
+        finalizers: finalizer ? [...new Set(finalizers).add(finalizer)] : finalizers,
+      });
+    });
+  }
+
+  private release(owner: ApiObject, object: ApiObject): Task<unknown> {
+    return this.patch(object, `It no longer matches the selector of ${owner.metadata.name}`, (current) => {
+      const { ownerReferences, finalizers } = current.metadata;
+      return withMeta(current, {
+        ownerReferences: unlessEmpty(ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid)),
+        finalizers: unlessEmpty(finalizers?.filter((name) => name !== this.options.finalizer)),
+      });
+    });
+  }
+
+  /** Gives undefined if the object is gone, or another has its name. */
+  private patch(
+    object: ApiObject,
+    reason: string,
+    change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
+  ): Task<ObjectOf<Kind> | undefined> {
+    const ifSame = (current: ObjectOf<Kind>): ObjectOf<Kind> => {
+      if (current.metadata.uid !== object.metadata.uid) throw new ApiError('NotFound', `${keyOf(object)} was replaced`);
+      return change(current);
+    };
+    return ignoring(['NotFound'], this.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
+  }
+}
+
+/** An add has no `old`, and a delete no `object`. */
+export interface Change<T> {
+  old: T | undefined;
+  object: T | undefined;
+  last: T;
+}
+
+export function selectorOf(owner: ObjectOf<OwnerKind>): LabelSelector | undefined {
+  return isKind(owner, 'ReplicationController') ? { matchLabels: owner.spec.selector } : owner.spec.selector;
+}
+
+/** Under each label that it selects, or under '' if it has only expressions. */
+const bySelector: Index<ObjectOf<OwnerKind>> = (owner) => {
+  const labels = selectorOf(owner)?.matchLabels ?? {};
+  return Object.keys(labels).length > 0 ? labels : '';
+};
+
+const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>
+  isEqual(a.metadata.ownerReferences, b.metadata.ownerReferences);

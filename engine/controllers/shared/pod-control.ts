@@ -1,0 +1,89 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { controllerReference, isDeleting, keyOf, referenceTo } from '../../api/meta.ts';
+import { CREATED_BY } from '../../api/templates.ts';
+import type { ApiObject, Draft, Pod, PodTemplate } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import { Expectations } from '../../client/expectations.ts';
+import { all, type Task } from '../../kernel/task.ts';
+import type { Change } from './ownership.ts';
+
+/** Creates and deletes an owner's pods, with their events, and keeps track of which of them its cache has shown. */
+export class PodControl {
+  readonly expectations: Expectations;
+
+  constructor(
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+    private readonly byControllerRef: boolean,
+  ) {
+    this.expectations = new Expectations(client.connection.scope);
+  }
+
+  /** Creates the drafts in slow-start batches and deletes the victims all at once. Then throws the first refusal. */
+  *manage(owner: ApiObject, drafts: readonly Draft<Pod>[], victims: readonly Pod[], reason: string): Task {
+    const key = keyOf(owner);
+    this.expectations.expect(key, drafts.length, victims.map(keyOf));
+    let missing = drafts.length;
+    const created = (): unknown => missing--;
+    const creates = drafts.map((draft) => this.create(owner, draft, reason, created));
+    const { release } = this.client.connection;
+    const refusal = yield* attempt<unknown>(release.has('slowStart') ? slowStart(creates) : all(creates));
+    this.expectations.created(key, missing);
+    yield* all(victims.map((pod) => this.delete(owner, pod, reason)));
+    if (refusal instanceof ApiError) throw refusal;
+  }
+
+  /** A pod from the template, whose `finalizers` it keeps. It shares the template's spec and labels. */
+  draft(owner: ApiObject, { metadata, spec }: PodTemplate, generateName = `${owner.metadata.name}-`): Draft<Pod> {
+    const { labels, annotations, finalizers } = metadata ?? {};
+    const origin = this.byControllerRef
+      ? { annotations, ownerReferences: [controllerReference(owner)] }
+      : { annotations: { ...annotations, [CREATED_BY]: serializedReference(owner) } };
+    return {
+      kind: 'Pod',
+      apiVersion: 'v1',
+      metadata: { generateName, namespace: owner.metadata.namespace, labels, ...origin, finalizers },
+      spec,
+    };
+  }
+
+  /** Ticks off an expected create or delete. A deletionTimestamp counts as the delete. */
+  observe(owner: ApiObject, { old, object, last }: Change<Pod>): void {
+    if (!object || isDeleting(object)) this.expectations.deleted(keyOf(owner), keyOf(last));
+    else if (!old) this.expectations.created(keyOf(owner));
+  }
+
+  private *create(owner: ApiObject, draft: Draft<Pod>, reason: string, created: () => void): Task {
+    const pod = yield* attempt(this.client.create(draft, reason));
+    if (pod instanceof ApiError) {
+      if (isNamespaceTerminating(pod)) return;
+      this.events.warning(owner, 'FailedCreate', `Error creating: ${pod.message}`);
+      throw pod;
+    }
+    created();
+    this.events.normal(owner, 'SuccessfulCreate', `Created pod: ${pod.metadata.name}`);
+  }
+
+  private *delete(owner: ApiObject, pod: Pod, reason: string): Task {
+    const outcome = yield* attempt(this.client.delete('Pod', keyOf(pod), reason));
+    if (!(outcome instanceof ApiError))
+      return this.events.normal(owner, 'SuccessfulDelete', `Deleted pod: ${pod.metadata.name}`);
+    this.expectations.deleted(keyOf(owner), keyOf(pod));
+    if (outcome.reason === 'NotFound') return;
+    this.events.warning(owner, 'FailedDelete', `Error deleting: ${outcome.message}`);
+    throw outcome;
+  }
+}
+
+/** Runs tasks in batches of 1, 2, 4…, so that a refusal that all would meet is met once. Stops after a failed batch. */
+export function* slowStart(tasks: readonly Task<unknown>[]): Task {
+  for (let start = 0, size = 1; start < tasks.length; start += size, size *= 2)
+    yield* all(tasks.slice(start, start + size));
+}
+
+const isNamespaceTerminating = ({ reason, message }: ApiError): boolean =>
+  reason === 'Forbidden' && message.endsWith('because it is being terminated');
+
+const serializedReference = (owner: ApiObject): string =>
+  `${JSON.stringify({ kind: 'SerializedReference', apiVersion: 'v1', reference: referenceTo(owner) })}\n`;
