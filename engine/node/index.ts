@@ -1,4 +1,9 @@
-import type { Labels } from '../api/types/index.ts';
+import { attempt } from '../api/errors.ts';
+import { isDeleting, setCondition } from '../api/meta.ts';
+import { timestamp } from '../api/time.ts';
+import type { Labels, Pod } from '../api/types/index.ts';
+import { Client } from '../client/client.ts';
+import { Informer } from '../client/informer.ts';
 import type { Connection } from '../client/connection.ts';
 import type { ImageEntry } from './images.ts';
 
@@ -35,5 +40,79 @@ export class Fleet {
   ) {}
 
   /** Powers on a new machine, whose kubelet registers its Node. */
-  add(_spec: MachineSpec): void {}
+  add({ name, labels, cpu = '8', memory = '32Gi', pods = 110 }: MachineSpec): void {
+    let scope = this.connection.scope.child();
+    const { server } = this.connection;
+    const capacity = { cpu, memory, pods: String(pods) };
+    const ready = (type: string) => ({ type, status: 'True' as const, lastTransitionTime: timestamp(scope.now) });
+    const node = {
+      apiVersion: 'v1',
+      kind: 'Node',
+      metadata: { name, labels: { 'kubernetes.io/hostname': name, 'kubernetes.io/os': 'linux', ...labels } },
+      spec: {},
+      status: { capacity, allocatable: capacity, conditions: [ready('Ready')] },
+    };
+    server.create(node, { actor: 'kubelet', reason: 'The kubelet registers its node.' });
+    const start = (): void => {
+      const connection = { ...this.connection, scope };
+      const client = new Client(connection, 'kubelet');
+      server.heartbeats.start(name, 10_000);
+      server.patch(
+        'Node',
+        name,
+        (current) => ({ ...current, status: { ...current.status, conditions: [ready('Ready')] } }),
+        { actor: 'kubelet', reason: 'Ready', subresource: 'status' },
+      );
+      const run = (pod: Pod): Pod => ({
+        ...pod,
+        status: {
+          ...pod.status,
+          phase: 'Running',
+          podIP: '10.244.0.2',
+          startTime: timestamp(scope.now),
+          conditions: ['Initialized', 'Ready', 'ContainersReady'].reduce(
+            (list, type) => setCondition(list, ready(type)),
+            pod.status.conditions ?? [],
+          ),
+          containerStatuses: pod.spec.containers.map((c) => ({
+            name: c.name,
+            image: c.image,
+            imageID: '',
+            ready: true,
+            restartCount: 0,
+            state: { running: { startedAt: timestamp(scope.now) } },
+            lastState: {},
+          })),
+        },
+      });
+      new Informer(connection, 'Pod', name, name).on(({ key, old, object }) => {
+        if (object && isDeleting(object))
+          scope.after(800, () =>
+            scope.spawn(
+              attempt(client.delete('Pod', key, 'Stopped.', { gracePeriodSeconds: 0, uid: object.metadata.uid })),
+            ),
+          );
+        else if (object && !old)
+          scope.after(1200, () =>
+            scope.spawn(attempt(client.patch('Pod', key, run, 'Started.', { subresource: 'status' }))),
+          );
+      });
+    };
+    const set = (on: boolean): void => {
+      if (on === scope.alive) return;
+      scope.close();
+      server.heartbeats.stop(name);
+      if (!on) return;
+      scope = this.connection.scope.child();
+      start();
+    };
+    start();
+    this.machines.set(name, {
+      setPower: set,
+      setKubelet: set,
+      setNetwork: set,
+      setPressure() {},
+      disturb: () => false,
+    });
+  }
 }
