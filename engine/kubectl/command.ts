@@ -1,0 +1,98 @@
+import type { Discovery } from '../api/kinds.ts';
+import { Client } from '../client/client.ts';
+import type { Connection } from '../client/connection.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Release } from '../releases.ts';
+import type { Io } from '../shell/program.ts';
+import { errorText } from './errors.ts';
+import { type Flag, NAMESPACE } from './flags.ts';
+
+export interface Command {
+  summary: string;
+  /** What follows the command's name in `--help`. */
+  usage?: string;
+  flags?: readonly Flag[];
+  /** Flags of the real command that are refused as not modelled, with spaces between: `'kustomize k raw'`. */
+  unmodelled?: string;
+  /** What its words name, for completion: `'any'` for `KIND NAME…`, or one kind such as `'Pod'`. */
+  takes?: string;
+  readOnly?: boolean;
+  subcommands?: Readonly<Record<string, Command>>;
+  /** Throws a `Failure` or an `ApiError` to fail. Without it, the command only groups its subcommands. */
+  run?(call: Call): Task;
+}
+
+export interface CommandLine {
+  command: Command;
+  /** Such as `kubectl set image`. */
+  path: string;
+  /** The words that are not flags, up to `--`. */
+  args: string[];
+  /** The words after `--`, if there is one. */
+  afterDash?: string[];
+  flags: ReadonlyMap<Flag, readonly string[]>;
+}
+
+const LIMITS = { qps: 50, burst: 300 };
+
+/** One run of a command. Its connection's scope closes when the command ends. */
+export class Call {
+  exitCode = 0;
+  readonly args: string[];
+  readonly client: Client;
+  readonly release: Release;
+  readonly discovery: Discovery;
+
+  constructor(
+    readonly connection: Connection,
+    readonly io: Io,
+    readonly line: CommandLine,
+  ) {
+    this.args = line.args;
+    this.client = new Client(connection, 'kubectl', LIMITS);
+    this.release = connection.release;
+    this.discovery = connection.server.discovery;
+  }
+
+  get now(): number {
+    return this.connection.scope.now;
+  }
+
+  get namespace(): string {
+    return this.get(NAMESPACE) || 'default';
+  }
+
+  /** The flag's default if it was not given, or is not one of this command's. */
+  get<Value>(flag: Flag<Value>): Value {
+    return flag.read(this.line.flags.get(flag) ?? []);
+  }
+
+  given(flag: Flag): boolean {
+    return this.line.flags.has(flag);
+  }
+
+  print(line: string): void {
+    this.io.out(`${line}\n`);
+  }
+
+  warn(line: string): void {
+    this.io.err(`${line}\n`);
+  }
+
+  /** Prints an error and sets the exit code, but lets the command go on. */
+  fail(error: unknown): void {
+    this.warn(errorText(error, this.line.path));
+    this.exitCode = 1;
+  }
+
+  /** Visits every item, though some may fail. */
+  *each<Item>(items: readonly Item[], visit: (item: Item) => Task<unknown>): Task {
+    for (const item of items) {
+      try {
+        yield* visit(item);
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+  }
+}

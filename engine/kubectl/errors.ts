@@ -1,0 +1,27 @@
+import { ApiError } from '../api/errors.ts';
+import { InputError } from '../manifests/read.ts';
+
+/** Ends a command with exit code 1. It is printed after `error: `, unless it starts with that word itself. */
+export class Failure extends Error {}
+
+/** A `Failure` that is followed by a pointer to the command's help. */
+export class UsageError extends Failure {}
+
+export const notModelled = (what: string): Failure =>
+  new Failure(`${what} is part of the real kubectl, but kubesim does not model it`);
+
+/** The line that kubectl prints for an error. Any other exception is a fault of the engine, and passes through. */
+export function errorText(error: unknown, command: string): string {
+  if (error instanceof UsageError) return `error: ${error.message}\nSee '${command} -h' for help and examples`;
+  if (error instanceof ApiError) return refusalText(error);
+  if (!(error instanceof Failure || error instanceof InputError)) throw error;
+  return /^error[: ]/i.test(error.message) ? error.message : `error: ${error.message}`;
+}
+
+function refusalText({ reason, message, details }: ApiError): string {
+  if (reason !== 'Invalid') return `Error from server (${reason}): ${message}`;
+  if (!details) return `The request is invalid: ${message}`;
+  const { kind, name, causes } = details;
+  const listed = causes.length === 1 ? causes : causes.map((cause) => `\n* ${cause}`);
+  return `The ${kind} "${name}" is invalid: ${listed.join('')}`;
+}

@@ -1,0 +1,82 @@
+import { compareText, isList, isRecord, type JsonObject, valueAt } from '../api/json.ts';
+import type { Resource } from '../api/kinds.ts';
+import type { Task } from '../kernel/task.ts';
+import { readManifests } from '../manifests/read.ts';
+import { readAll } from '../shell/program.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+import { FILENAME, NAMESPACE, RECURSIVE } from './flags.ts';
+
+/** One object of a file, as it was written. */
+export interface Manifest {
+  value: JsonObject;
+  /** The file's name, or `STDIN`. */
+  source: string;
+  resource: Resource;
+  name: string;
+  namespace?: string;
+}
+
+/** The objects that `-f` names. One that cannot be placed fails the command, and the rest go on. */
+export function* manifestsOf(call: Call): Task<Manifest[]> {
+  const manifests: Manifest[] = [];
+  for (const path of call.get(FILENAME).flatMap((given) => pathsUnder(call, given))) {
+    const source = path === '-' ? 'STDIN' : path;
+    const text = path === '-' ? yield* readAll(call.io) : (call.io.files.get(path) ?? '');
+    for (const value of readManifests(text, source).documents.flatMap((document) => itemsOf(document.value))) {
+      try {
+        manifests.push(place(call, value, source));
+      } catch (error) {
+        call.fail(error);
+      }
+    }
+  }
+  return manifests;
+}
+
+function pathsUnder(call: Call, given: string): string[] {
+  if (/^https?:\/\//.test(given))
+    throw new Failure(`unable to read URL "${given}": kubesim has no network; put the manifest in a file`);
+  const path = given.replace(/^\.\//, '');
+  if (given === '-' || call.io.files.get(path) !== undefined) return [path];
+  const folder = path === '.' || path === '' ? '' : path.replace(/\/?$/, '/');
+  const inside = [...call.io.files.keys()].filter((name) => name.startsWith(folder));
+  if (inside.length === 0 || given === '') throw new Failure(`the path "${given}" does not exist`);
+  return inside
+    .filter((name) => /\.(json|ya?ml)$/.test(name) && (call.get(RECURSIVE) || !name.includes('/', folder.length)))
+    .toSorted(compareText);
+}
+
+function itemsOf(value: unknown): unknown[] {
+  const items = valueAt(value, 'items');
+  return isList(items) && textAt(value, 'kind').endsWith('List') ? items.flatMap(itemsOf) : [value];
+}
+
+function place(call: Call, value: unknown, source: string): Manifest {
+  const missing = ['apiVersion', 'kind'].filter((field) => !textAt(value, field)).map((field) => `${field} not set`);
+  if (!isRecord(value) || missing.length > 0) {
+    const problems = missing.length > 1 ? `[${missing.join(', ')}]` : missing.join('');
+    throw new Failure(
+      `error: error validating "${source}": error validating data: ${problems}; if you choose to ignore these errors, turn validation off with --validate=false`,
+    );
+  }
+  const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
+  const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
+  const resource = call.discovery.byKind(kind);
+  if (!resource?.versions.includes(apiVersion)) {
+    throw new Failure(
+      `resource mapping not found for name: "${name}" namespace: "${own}" from "${source}": no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`,
+    );
+  }
+  if (resource.namespaced && own && call.given(NAMESPACE) && own !== call.namespace) {
+    throw new Failure(
+      `the namespace from the provided object "${own}" does not match the namespace "${call.namespace}". You must pass '--namespace=${own}' to perform this operation.`,
+    );
+  }
+  return { value, source, resource, name, namespace: resource.namespaced ? own || call.namespace : undefined };
+}
+
+function textAt(value: unknown, ...path: string[]): string {
+  const found = valueAt(value, ...path);
+  return typeof found === 'string' ? found : '';
+}

@@ -1,0 +1,87 @@
+import type { Command, CommandLine } from './command.ts';
+import { Failure, notModelled } from './errors.ts';
+import { type Flag, HELP, NAMESPACE } from './flags.ts';
+
+export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE, HELP];
+
+const UNMODELLED_GLOBALS =
+  'as as-group as-uid cache-dir certificate-authority client-certificate client-key cluster context disable-compression insecure-skip-tls-verify kubeconfig kuberc log-flush-frequency match-server-version password profile profile-output request-timeout server s tls-server-name token user username v vmodule warnings-as-errors';
+
+/** Reads a command line as cobra and pflag do. */
+export function parse(root: Command, words: readonly string[]): CommandLine {
+  const { command, path, rest } = findCommand(root, words);
+  const line = { command, path, args: new Array<string>(), flags: new Map<Flag, string[]>() };
+  const declared = [...(command.flags ?? []), ...GLOBAL_FLAGS];
+  const misuse = (problem: string): Failure => new Failure(`${problem}\nSee '${path} --help' for usage.`);
+
+  const unknown = (name: string, written: string, problem: string): Failure =>
+    `${command.unmodelled ?? ''} ${UNMODELLED_GLOBALS}`.split(' ').includes(name) && name
+      ? notModelled(`the flag ${written}`)
+      : misuse(problem);
+
+  const set = (flag: Flag, value: string | undefined, written: string): void => {
+    if (value === undefined) throw misuse(`flag needs an argument: ${written}`);
+    try {
+      flag.read([value]);
+    } catch (error) {
+      throw error instanceof Failure ? misuse(error.message) : error;
+    }
+    line.flags.set(flag, [...(line.flags.get(flag) ?? []), value]);
+  };
+
+  const readLong = (word: string): void => {
+    const [name, value] = splitOnce(word.slice(2), '=');
+    if (/^--([-=])/.test(word)) throw misuse(`bad flag syntax: ${word}`);
+    const flag = declared.find((other) => other.name === name);
+    if (!flag) throw unknown(name, `--${name}`, `unknown flag: --${name}`);
+    set(flag, value ?? flag.bare ?? rest.shift(), word);
+  };
+
+  const readShort = (letters: string): void => {
+    const [letter, attached] = [letters.charAt(0), letters.slice(1)];
+    const flag = declared.find(({ short }) => short === letter);
+    const written = `'${letter}' in -${letters}`;
+    if (!flag) throw unknown(letter, `-${letter}`, `unknown shorthand flag: ${written}`);
+    if (/^=./s.test(attached)) return set(flag, attached.slice(1), written);
+    set(flag, flag.bare ?? (attached || rest.shift()), written);
+    if (flag.bare !== undefined && attached) readShort(attached);
+  };
+
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === '--') return { ...line, afterDash: rest };
+    if (word.startsWith('--')) readLong(word);
+    else if (/^-./s.test(word)) readShort(word.slice(1));
+    else line.args.push(word);
+  }
+  return line;
+}
+
+/** Follows the words that name commands, and leaves the others in `rest`. */
+export function findCommand(
+  command: Command,
+  words: readonly string[],
+  path = 'kubectl',
+): { command: Command; path: string; rest: string[] } {
+  const at = firstOperand(command, words);
+  const [name, next] = Object.entries(command.subcommands ?? {}).find(([other]) => other === words[at]) ?? [];
+  return next ? findCommand(next, words.toSpliced(at, 1), `${path} ${name}`) : { command, path, rest: [...words] };
+}
+
+/** Before the command is known, any flag that is not known to stand alone is taken to have a value. */
+function firstOperand(command: Command, words: readonly string[]): number {
+  const alone = [...(command.flags ?? []), HELP]
+    .filter(({ bare }) => bare !== undefined)
+    .flatMap(({ name, short }) => [`--${name}`, `-${short ?? ''}`]);
+  for (let at = 0; at < words.length && words[at] !== '--'; at++) {
+    const word = words[at] ?? '';
+    if (!word.startsWith('-')) return at;
+    if (/^(--[^=]+|-.)$/.test(word) && !alone.includes(word)) at++;
+  }
+  return -1;
+}
+
+/** The text before the first separator, and the text after it if there is one. */
+export function splitOnce(text: string, separator: string): [string, string?] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text] : [text.slice(0, at), text.slice(at + separator.length)];
+}
