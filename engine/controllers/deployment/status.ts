@@ -1,0 +1,63 @@
+import { conditionOf, unlessEmpty } from '../../api/meta.ts';
+import { timestamp } from '../../api/time.ts';
+import type { Condition, Deployment } from '../../api/types/index.ts';
+import { countIn, type Rollout, wantedBy } from './rollout.ts';
+
+export type Status = Deployment['status'];
+
+export function calculateStatus(rollout: Rollout): Status {
+  const { deployment, all, newSet, manager } = rollout;
+  const available = countIn(all, 'availableReplicas');
+  const status = {
+    observedGeneration: deployment.metadata.generation,
+    replicas: countIn(all, 'replicas') || undefined,
+    updatedReplicas: newSet?.status.replicas || undefined,
+    readyReplicas: countIn(all, 'readyReplicas') || undefined,
+    availableReplicas: available || undefined,
+    unavailableReplicas: Math.max(0, wantedBy(all) - available) || undefined,
+    conditions: deployment.status.conditions,
+    collisionCount: deployment.status.collisionCount,
+  };
+  if (!manager.release.has('deploymentConditions')) return status;
+  const condition = available >= rollout.replicas - rollout.maxUnavailable ? AVAILABLE : UNAVAILABLE;
+  return withCondition(status, condition, manager.scope.now);
+}
+
+const AVAILABLE: Condition = {
+  type: 'Available',
+  status: 'True',
+  reason: 'MinimumReplicasAvailable',
+  message: 'Deployment has minimum availability.',
+};
+
+const UNAVAILABLE: Condition = {
+  type: 'Available',
+  status: 'False',
+  reason: 'MinimumReplicasUnavailable',
+  message: 'Deployment does not have minimum availability.',
+};
+
+export function isComplete({ metadata, spec, status: current }: Deployment, status = current): boolean {
+  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0, observedGeneration } = status;
+  return (
+    observedGeneration === metadata.generation &&
+    [replicas, updatedReplicas, availableReplicas].every((amount) => amount === spec.replicas)
+  );
+}
+
+/** A Deployment's rule: the same status and reason change nothing, and a changed condition moves to the end. */
+export function withCondition(status: Status, condition: Condition, now: number, renew = false): Status {
+  const { type, reason, message } = condition;
+  const old = conditionOf(status, type);
+  const unchanged = old?.status === condition.status;
+  if (unchanged && old.reason === reason && !renew) return status;
+  const lastUpdateTime = timestamp(now);
+  const lastTransitionTime = unchanged ? old.lastTransitionTime : lastUpdateTime;
+  const next = { type, status: condition.status, lastUpdateTime, lastTransitionTime, reason, message };
+  return { ...status, conditions: [...(withoutCondition(status, type).conditions ?? []), next] };
+}
+
+export const withoutCondition = (status: Status, type: string): Status => ({
+  ...status,
+  conditions: unlessEmpty(status.conditions?.filter((condition) => condition.type !== type)),
+});
