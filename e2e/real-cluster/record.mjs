@@ -1,0 +1,119 @@
+#!/usr/bin/env node
+// Runs a scenario on a real Kubernetes cluster, in real time, and saves what happened.
+// Usage (as root): record.mjs SCENARIO.yaml OUT.json.gz [RELEASE]
+import { execFile, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { release as kernelRelease, tmpdir } from 'node:os';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { read, request, startCluster } from './cluster.mjs';
+import { cache, milliseconds } from './tools.mjs';
+
+const WATCHED = {
+  'api/v1': 'nodes pods replicationcontrollers services events persistentvolumeclaims resourcequotas',
+  'apis/apps/v1': 'deployments replicasets statefulsets daemonsets controllerrevisions',
+  'apis/batch/v1': 'jobs cronjobs',
+  'apis/policy/v1': 'poddisruptionbudgets',
+  'apis/discovery.k8s.io/v1': 'endpointslices',
+};
+// A kubelet delays the first probes at random while it has only just started.
+const SETTLING_TIME = 12_000;
+
+async function watchEverything(onChange) {
+  for (const [group, resources] of Object.entries(WATCHED)) {
+    for (const resource of resources.split(' ')) {
+      const response = await request(`/${group}/${resource}?watch=true&resourceVersion=0`);
+      if (response.statusCode !== 200) continue; // not served by this release
+      createInterface({ input: response }).on('line', (line) => onChange(JSON.parse(line)));
+    }
+  }
+}
+
+async function perform(command, { dir, nodes, release }) {
+  const [subject, action, ...target] = command.split(/\s+/);
+  if (subject === 'node') {
+    const name =
+      target[0] === '--hosting'
+        ? (await read(`/api/v1/namespaces/default/pods/${target[1]}`)).spec.nodeName
+        : target[0];
+    nodes.get(name)[action]();
+  } else if (subject === 'pod') {
+    if (action === 'recover') rmSync(`${dir}/control/hang-${target[0]}`);
+    else writeFileSync(`${dir}/control/${action}-${target[0]}`, '.');
+  } else {
+    const env = { PATH: `${cache}/${release}/bin:${process.env.PATH}`, KUBECONFIG: `${dir}/kubeconfig`, HOME: dir };
+    return new Promise((resolve) =>
+      execFile('bash', ['-c', command], { cwd: dir, env }, (error, stdout, stderr) =>
+        resolve({ exitCode: error?.code ?? 0, stdout, stderr }),
+      ),
+    );
+  }
+  return { exitCode: 0, stdout: '', stderr: '' };
+}
+
+async function record(scenario, dir) {
+  for (const [name, text] of Object.entries(scenario.files ?? {})) writeFileSync(`${dir}/${name}`, text);
+  const cluster = { dir, nodes: await startCluster(dir, scenario), release: scenario.kubernetes };
+  await Promise.all([perform('kubectl get all', cluster), sleep(SETTLING_TIME)]);
+
+  let start = Infinity;
+  const seconds = () => Math.max(0, Date.now() - start) / 1000;
+  const changes = [];
+  await watchEverything(({ type, object }) => {
+    delete object.metadata.managedFields;
+    for (const field of ['machineID', 'systemUUID', 'bootID', 'kernelVersion']) delete object.status?.nodeInfo?.[field];
+    changes.push({ t: seconds(), type, object });
+  });
+  await sleep(500);
+  // A CronJob needs every take to start at the same second of a minute.
+  if (scenario.startTime) await sleep(60_000 - ((Date.now() - Date.parse(scenario.startTime)) % 60_000));
+  start = Date.now();
+
+  // A step waits for an earlier one with the same `at`, and for no other.
+  const steps = scenario.steps.map(({ at, run }) => ({ at: milliseconds(at) / 1000, run }));
+  for (const at of new Set(steps.map((step) => step.at))) {
+    sleep(at * 1000).then(async () => {
+      for (const step of steps.filter((other) => other.at === at))
+        Object.assign(step, await perform(step.run, cluster), { finishedAt: seconds() });
+    });
+  }
+  await sleep(milliseconds(scenario.duration));
+  const kubernetes = (await read('/version')).gitVersion.split(/[-+]/)[0];
+  return { kubernetes, scenario: { ...scenario, startTime: new Date(start).toISOString() }, steps, changes };
+}
+
+const [scenarioPath, outPath, release] = process.argv.slice(2);
+if (!outPath) {
+  console.error('usage: record.mjs SCENARIO.yaml OUT.json.gz [RELEASE]');
+  process.exit(2);
+}
+if (process.env.REAL_CLUSTER_DIR) {
+  const scenario = createRequire(`${cache}/`)('yaml').parse(readFileSync(scenarioPath, 'utf8'));
+  scenario.kubernetes = release ?? scenario.kubernetes ?? '1.34';
+  const dir = process.env.REAL_CLUSTER_DIR;
+  const text = JSON.stringify(await record(scenario, dir)).replaceAll(dir, '');
+  writeFileSync(
+    outPath,
+    gzipSync(
+      text
+        .replace(/((?:Machine ID|System UUID|Boot ID|Kernel Version): *)[^\\]*/g, '$1')
+        .replaceAll(kernelRelease(), '6.1.0'),
+    ),
+  );
+  process.exit(0);
+}
+// Run again as process 1 of new namespaces: the whole cluster ends when that process does.
+const dir = mkdtempSync(`${tmpdir()}/real-cluster-`);
+const { status } = spawnSync(
+  'unshare',
+  ['--net', '--mount', '--pid', '--kill-child', '--mount-proc', ...process.argv],
+  {
+    stdio: 'inherit',
+    env: { PATH: process.env.PATH, REAL_CLUSTER_CACHE: cache, REAL_CLUSTER_DIR: dir },
+  },
+);
+if (status === 0 && !process.env.KEEP_LOGS) rmSync(dir, { recursive: true, force: true });
+else console.error(`logs are in ${dir}`);
+process.exit(status ?? 1);
