@@ -2,6 +2,8 @@ import { HOUR } from './kernel/task.ts';
 
 /** Well above real use. Past one comes a refusal, or the run stops and says which. */
 export const LIMITS = {
+  /** Characters in a file, a paste or an inflated link. */
+  input: 8 * 1024 * 1024,
   nodes: 10_000,
   livePods: 200_000,
   runLength: 31 * 24 * HOUR,

@@ -35,6 +35,13 @@ export const NEWEST_MINOR = 34;
 
 export const isBehaviour = (name: string): name is Behaviour => Object.hasOwn(DIFFERENCES, name);
 
+/** Where an entry names no pull request, its link is the changelog of its release. */
+export function describeDifference(name: Behaviour): { description: string; url: string } {
+  const { since, what, pr }: Difference = DIFFERENCES[name];
+  const page = pr ? `pull/${pr}` : `blob/master/CHANGELOG/CHANGELOG-1.${since}.md`;
+  return { description: what, url: `https://github.com/kubernetes/kubernetes/${page}` };
+}
+
 /** Today's model plus the listed differences. Code asks `has` and never compares versions. */
 export class Release {
   /** Such as `1.19`. */

@@ -1,23 +1,18 @@
-import { readFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
-import { runToEnd } from '../scenario/result.ts';
-import { parseScenario } from '../scenario/text.ts';
+#!/usr/bin/env node
+import { isMainThread } from 'node:worker_threads';
+import { InputError } from '../manifests/input-error.ts';
+import { perform } from './commands.ts';
+import { printError } from './terminal.ts';
+import { serveTrials } from './sweep.ts';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { kubernetes: { type: 'string' }, seed: { type: 'string' }, json: { type: 'boolean' } },
-});
-const file = positionals[1] ?? '-';
-const given = parseScenario(readFileSync(file === '-' ? 0 : file, 'utf8'), file);
-const result = runToEnd({
-  ...given,
-  kubernetes: values.kubernetes ?? given.kubernetes,
-  seed: Number(values.seed ?? given.seed ?? 1),
-});
-if (values.json) console.log(JSON.stringify(result));
-else
-  for (const step of result.steps)
-    console.log(
-      `[${step.at}s to ${step.finishedAt}s, exit ${step.exitCode}${step.met === undefined ? '' : `, met ${step.met}`}] $ ${step.run}\n${step.stdout}${step.stderr}`,
-    );
-if (!values.json) console.log(result.notices.join('\n'));
+// A reader that has had enough, such as `head`, is no error.
+process.stdout.on('error', () => process.exit());
+
+try {
+  if (isMainThread) process.exitCode = await perform(process.argv.slice(2));
+  else serveTrials();
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  printError(error.message);
+  process.exitCode = 2;
+}

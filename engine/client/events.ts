@@ -24,22 +24,28 @@ interface Occurrence {
   reason: string;
   message: string;
   time: number;
+  times: number;
   cause: number;
 }
 
-/** What the correlator remembers of one object. */
-interface Memory {
-  spam: TokenBucket;
-  /** By type and reason. */
-  groups: Map<string, { messages: Set<string>; lastSeen: number }>;
-  /** By everything that makes two events the same. */
-  sent: Map<string, { name: string; count: number; first: number }>;
+/** An Event that has been written, and that repeats are counted in. */
+interface Sent {
+  type: string;
+  reason: string;
+  fieldPath: string | undefined;
+  /** What else a repeat has in common with it. Absent for the one that similar events are combined in. */
+  identity: string | undefined;
+  name: string;
+  count: number;
+  first: number;
+  last: number;
 }
 
 /** client-go's event broadcaster: it counts repeats, combines similar events, drops spam, and writes one at a time. */
 export class EventRecorder {
   private readonly queue: Occurrence[] = [];
-  private readonly memories = new Map<string, Memory>();
+  /** By UID, the least recently used first. */
+  private readonly memories = new Map<string, { spam: TokenBucket; sent: Sent[] }>();
   private sequence = 0;
 
   constructor(
@@ -49,18 +55,35 @@ export class EventRecorder {
   ) {}
 
   normal(about: ApiObject | ObjectReference, reason: string, message: string): void {
-    this.enqueue(about, 'Normal', reason, message);
+    this.enqueue(about, 'Normal', reason, message, 1);
   }
 
-  warning(about: ApiObject | ObjectReference, reason: string, message: string): void {
-    this.enqueue(about, 'Warning', reason, message);
+  /** `times` counts repeats that the caller has skipped because the spam filter would have dropped them. */
+  warning(about: ApiObject | ObjectReference, reason: string, message: string, times = 1): void {
+    this.enqueue(about, 'Warning', reason, message, times);
   }
 
-  private enqueue(subject: ApiObject | ObjectReference, type: Event['type'], reason: string, message: string): void {
+  /** Until when the spam filter drops every event about an object. */
+  silentUntil(about: ObjectReference): number {
+    const { now } = this.client.connection.scope;
+    return now + (this.memories.get(idOf(about))?.spam.delay(now) ?? 0);
+  }
+
+  forget(uid: string): void {
+    this.memories.delete(uid);
+  }
+
+  private enqueue(
+    subject: ApiObject | ObjectReference,
+    type: Event['type'],
+    reason: string,
+    message: string,
+    times: number,
+  ): void {
     const { scope } = this.client.connection;
     if (this.queue.length >= MAX_QUEUED_EVENTS) return;
     const about = 'metadata' in subject ? referenceTo(subject) : subject;
-    if (this.queue.push({ about, type, reason, message, time: scope.now, cause: scope.clock.cause }) === 1)
+    if (this.queue.push({ about, type, reason, message, time: scope.now, times, cause: scope.clock.cause }) === 1)
       scope.spawn(this.drain());
   }
 
@@ -73,30 +96,25 @@ export class EventRecorder {
   }
 
   private *send(occurrence: Occurrence): Task {
-    const { about, type, reason, time } = occurrence;
+    const { about, time, times } = occurrence;
+    const { release } = this.client.connection;
     const memory = this.memoryOf(about);
-    const combined = this.options.series ? undefined : this.combine(memory, occurrence);
-    const message = combined ?? occurrence.message;
-    const identity = combined
-      ? `${type} ${reason}`
-      : `${type} ${reason} ${about.fieldPath} ${this.options.series ? about.resourceVersion : message}`;
-    const sent = memory.sent.get(identity) ?? { name: this.nameFor(occurrence), count: 0, first: time };
-    memory.sent.set(identity, sent);
-    const count = ++sent.count;
-    if (
-      this.options.series
-        ? count > 2
-        : this.client.connection.release.has('eventSpamFilter') && !memory.spam.tryTake(time)
-    )
-      return;
+    const sent = this.correlate(memory.sent, occurrence);
+    const isRepeat = sent.count > 0;
+    const count = (sent.count += times);
+    if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time)) return;
 
+    const combined = release.has('combinedEventsKeepMessage')
+      ? `(combined from similar events): ${occurrence.message}`
+      : '(events with common reason combined)';
+    const message = sent.identity === undefined ? combined : occurrence.message;
     const namespace = about.namespace ?? 'default';
     const repeat = this.options.series
       ? { series: count > 1 ? { count, lastObservedTime: microTime(time) } : undefined }
       : { count, message, lastTimestamp: timestamp(time) };
     const patch = (event: Event): Event => ({ ...event, ...repeat });
     if (
-      count > 1 &&
+      isRepeat &&
       (yield* ignoring(['NotFound'], this.client.patch('Event', toKey(namespace, sent.name), patch, message)))
     )
       return;
@@ -130,25 +148,40 @@ export class EventRecorder {
     };
   }
 
-  /** The combined message, once enough different ones have come for the same reason. */
-  private combine({ groups }: Memory, { type, reason, message, time }: Occurrence): string | undefined {
-    const key = `${type} ${reason}`;
-    const known = groups.get(key);
-    const messages = known && time - known.lastSeen <= AGGREGATE_INTERVAL ? known.messages : new Set<string>();
-    groups.set(key, { messages: messages.add(message), lastSeen: time });
-    if (messages.size < AGGREGATE_MAX_EVENTS) return undefined;
-    const [oldest = ''] = messages;
-    messages.delete(oldest);
-    const keepsMessage = this.client.connection.release.has('combinedEventsKeepMessage');
-    return keepsMessage ? `(combined from similar events): ${message}` : '(events with common reason combined)';
+  /** Finds or adds the Event to count this in: its own, or the combined one once enough messages differ. */
+  private correlate(all: Sent[], occurrence: Occurrence): Sent {
+    const { about, type, reason, message, time } = occurrence;
+    const similar = all.filter((sent) => sent.reason === reason && sent.type === type);
+    const find = (identity: string | undefined, fieldPath: string | undefined): Sent => {
+      let sent = similar.find((other) => other.identity === identity && other.fieldPath === fieldPath);
+      if (!sent)
+        all.push(
+          (sent = {
+            type,
+            reason,
+            fieldPath,
+            identity,
+            name: this.nameFor(occurrence),
+            count: 0,
+            first: time,
+            last: time,
+          }),
+        );
+      sent.last = time;
+      return sent;
+    };
+    const identity = this.options.series ? (about.resourceVersion ?? '') : message;
+    const others = similar.filter((sent) => sent.identity !== undefined && sent.identity !== identity);
+    const isIdle = similar.every(({ last }) => time - last > AGGREGATE_INTERVAL);
+    const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
+    if (isCrowded && !isIdle && !this.options.series) return find(undefined, undefined);
+    if (isCrowded) for (const old of others) all.splice(all.indexOf(old), 1);
+    return find(identity, about.fieldPath);
   }
 
-  private memoryOf({ kind, name, uid = `${kind}/${name}` }: ObjectReference): Memory {
-    const memory = this.memories.get(uid) ?? {
-      spam: new TokenBucket(5 * MINUTE, 25),
-      groups: new Map(),
-      sent: new Map(),
-    };
+  private memoryOf(about: ObjectReference): { spam: TokenBucket; sent: Sent[] } {
+    const uid = idOf(about);
+    const memory = this.memories.get(uid) ?? { spam: new TokenBucket(5 * MINUTE, 25), sent: [] };
     // Setting it anew keeps the least recently used first.
     this.memories.delete(uid);
     this.memories.set(uid, memory);
@@ -162,5 +195,7 @@ export class EventRecorder {
     return `${about.name}.${(BigInt(time) * 1_000_000n + BigInt(nanoseconds)).toString(16)}`;
   }
 }
+
+const idOf = ({ kind, name, uid }: ObjectReference): string => uid ?? `${kind}/${name}`;
 
 const microTime = (time: number): string => new Date(time).toISOString().replace('Z', '000Z');

@@ -4,8 +4,10 @@ import type { Connection } from '../client/connection.ts';
 import { Digest } from '../history/digest.ts';
 import type { Journal } from '../history/journal.ts';
 import type { Moment } from '../history/moment.ts';
+import { formatDuration } from '../kernel/duration.ts';
 import { LIMITS } from '../limits.ts';
 import { milliseconds, type Scenario, type Step } from './format.ts';
+import type { Outcome } from './link.ts';
 import { type StepRun, StepRunner } from './steps.ts';
 
 /**
@@ -56,6 +58,13 @@ export class Simulation {
     return this.digester.of(this.connection.server.store);
   }
 
+  /** Finishes the present millisecond, and gives what the run has come to. */
+  outcome(): Outcome {
+    const { time } = this.present();
+    this.runUntil(time);
+    return { time, digest: this.digest() };
+  }
+
   /** Its `at` must lie after `present().time`, unless the run has not begun. */
   addStep(step: Step): StepRun {
     const run = { step, index: this.steps.length, at: milliseconds(step.at), stdout: '', stderr: '' };
@@ -68,12 +77,14 @@ export class Simulation {
         order: -1,
         act: () => this.connection.scope.spawn(this.runner.runInTurn(batch)),
       });
-    if (step.until) this.interruptAt(run, milliseconds(step.until));
+    if (step.until) this.interrupt(run, milliseconds(step.until));
     return run;
   }
 
-  interruptAt(run: StepRun, time: number): void {
-    this.agenda.push({ time, order: run.index, act: () => this.runner.interrupt(run) });
+  /** Gives a step its `until`. */
+  interrupt(run: StepRun, time: number): void {
+    run.step = { ...run.step, until: formatDuration(time) };
+    this.agenda.push({ time, order: run.at + run.index / LIMITS.steps, act: () => this.runner.interrupt(run) });
   }
 
   /** Plays through `time`. Gives false if it had to pause after about `budget` units of work: call it again. */

@@ -1,0 +1,116 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { version } from '../../package.json';
+import { InputError } from '../manifests/input-error.ts';
+import { checkScenario } from '../scenario/check.ts';
+import { durationOf } from '../scenario/format.ts';
+import { toUrl } from '../scenario/link.ts';
+import { Simulation } from '../scenario/simulation.ts';
+import { ALL_RELEASES } from '../scenario/sweep.ts';
+import { readSource } from './input.ts';
+import { run } from './run.ts';
+import { DEFAULT_PORT, serve } from './serve.ts';
+import { sweep } from './sweep.ts';
+import { print } from './terminal.ts';
+
+const USAGE = `kubesim: Kubernetes' controllers, scheduler and kubelets, simulated.
+
+  kubesim [--port N]
+      Serve the dashboard on localhost.
+  kubesim run FILE|LINK|- [--kubernetes 1.19] [--seed N] [--for 10m] [--json]
+      Play a scenario, or apply plain manifests and play 2 minutes.
+  kubesim sweep FILE|LINK|- [--kubernetes all|1.19,1.25] [--seeds 10] [--json]
+      Find the releases and seeds on which a scenario's expectations hold.
+  kubesim link FILE|- [--base URL] [--keep-secrets]
+      Print a link that replays a scenario.
+
+Exit codes: 0 it ran; 1 an expectation is unmet, plain manifests were rejected or a
+limit stopped the run; 2 the input or the flags cannot be read.
+`;
+
+/** The most work that making a link may take. A longer run's link vouches for its beginning. */
+const LINK_BUDGET = 300_000;
+const MOST_SEEDS = 100_000;
+const text = { type: 'string' } as const;
+const flag = { type: 'boolean' } as const;
+
+/** Gives the exit code. */
+export async function perform(args: string[]): Promise<number> {
+  const [command = '', ...rest] = args;
+  if (command === 'help' || args.includes('--help') || args.includes('-h')) return print(USAGE);
+  if (command === '--version') return print(`${version}\n`);
+  if (command === 'run') return runCommand(rest);
+  if (command === 'sweep') return sweepCommand(rest);
+  if (command === 'link') return linkCommand(rest);
+  if (command && !command.startsWith('-')) throw new InputError(`"${command}" is not a command. See kubesim --help.`);
+  const { port } = parse({ args, options: { port: text } }).values;
+  return serve(port === undefined ? undefined : wholeNumber('--port', port, 0, 65_535));
+}
+
+async function runCommand(args: string[]): Promise<number> {
+  const { values, positionals } = parse({
+    args,
+    allowPositionals: true,
+    options: { kubernetes: text, seed: text, for: text, json: flag },
+  });
+  const seed =
+    values.seed === undefined ? {} : { seed: wholeNumber('--seed', values.seed, 0, Number.MAX_SAFE_INTEGER) };
+  const duration = values.for === undefined ? {} : { duration: asInScenario('--for', 'duration', values.for) };
+  const kubernetes =
+    values.kubernetes === undefined ? undefined : asInScenario('--kubernetes', 'kubernetes', values.kubernetes);
+  const input = await readSource(positionals, kubernetes);
+  return run({ ...input, scenario: { ...input.scenario, ...seed, ...duration } }, values.json ?? false);
+}
+
+async function sweepCommand(args: string[]): Promise<number> {
+  const { values, positionals } = parse({
+    args,
+    allowPositionals: true,
+    options: { kubernetes: text, seeds: text, json: flag },
+  });
+  const { kubernetes = 'all', seeds = '10', json = false } = values;
+  const releases =
+    kubernetes === 'all'
+      ? ALL_RELEASES
+      : kubernetes.split(',').map((name) => asInScenario('--kubernetes', 'kubernetes', name.trim()));
+  const count = wholeNumber('--seeds', seeds, 1, MOST_SEEDS);
+  return sweep((await readSource(positionals)).scenario, releases, count, json);
+}
+
+async function linkCommand(args: string[]): Promise<number> {
+  const { values, positionals } = parse({
+    args,
+    allowPositionals: true,
+    options: { base: text, 'keep-secrets': flag },
+  });
+  const base = values.base ?? (import.meta.env?.KUBESIM_PUBLIC_URL || `http://localhost:${DEFAULT_PORT}/`);
+  if (!/^https?:\/\/\S+$/.test(base) || !URL.canParse(base))
+    throw new InputError(`--base must be an http or https URL, not "${base}"`);
+  const { scenario } = await readSource(positionals);
+  const simulation = new Simulation(scenario);
+  simulation.runUntil(durationOf(scenario), LINK_BUDGET);
+  return print(`${toUrl(base, { scenario, time: 0, outcome: simulation.outcome() })}\n`);
+}
+
+function parse<Config extends ParseArgsConfig>(config: Config): ReturnType<typeof parseArgs<Config>> {
+  try {
+    return parseArgs(config);
+  } catch (error) {
+    throw new InputError(
+      `${error instanceof Error ? error.message.split(/\.\s/)[0] : String(error)}. See kubesim --help.`,
+    );
+  }
+}
+
+function wholeNumber(name: string, value: string, least: number, most: number): number {
+  if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+  throw new InputError(`${name} must be a whole number from ${least} to ${most}, not "${value}"`);
+}
+
+/** A flag's value, checked as the scenario key that it overrides. */
+function asInScenario(name: string, key: 'kubernetes' | 'duration', value: string): string {
+  try {
+    return checkScenario({ format: 1, [key]: value })[key] ?? value;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.problem.replace(key, name)) : error;
+  }
+}

@@ -1,0 +1,52 @@
+import { formatDuration } from '../kernel/duration.ts';
+import { SECOND } from '../kernel/task.ts';
+import { durationOf, type Scenario } from '../scenario/format.ts';
+import type { Input } from '../scenario/read.ts';
+import { outcomeOf, watchChanges } from '../scenario/result.ts';
+import { Simulation } from '../scenario/simulation.ts';
+import { summary, transcript } from '../scenario/transcript.ts';
+import { print, printError, Progress } from './terminal.ts';
+
+const SLICE = 5000;
+
+/** Gives the exit code. */
+export async function run({ scenario, isPlain }: Input, json: boolean): Promise<number> {
+  const simulation = new Simulation(scenario);
+  if (json) {
+    await streamJson(simulation, scenario);
+  } else {
+    await play(simulation, scenario);
+    await print(
+      [scenario.title && `${scenario.title}\n`, transcript(simulation.steps), summary(simulation, scenario)]
+        .filter(Boolean)
+        .join('\n'),
+    );
+  }
+  if (json && simulation.stopped) printError(simulation.stopped.reason);
+  const failed = simulation.steps.some(
+    ({ step, met, exitCode }) => (step.expect !== undefined && !met) || (isPlain && exitCode),
+  );
+  return failed || simulation.stopped ? 1 : 0;
+}
+
+async function play(simulation: Simulation, scenario: Scenario, afterSlice?: () => Promise<unknown>): Promise<void> {
+  const end = durationOf(scenario);
+  const progress = new Progress();
+  for (let done = false; !done; await afterSlice?.()) {
+    done = simulation.runUntil(end, SLICE);
+    progress.show(() => {
+      const { time, objects } = simulation.present();
+      return `${formatDuration(time - (time % SECOND))} of ${formatDuration(end)}, ${objects.of('Pod').size} pods`;
+    });
+  }
+  progress.clear();
+}
+
+/** The changes come first, as they happen; the rest is known only at the end. */
+async function streamJson(simulation: Simulation, scenario: Scenario): Promise<void> {
+  const pending = ['{"changes":['];
+  let count = 0;
+  watchChanges(simulation, (change) => pending.push(count++ > 0 ? ',\n' : '\n', JSON.stringify(change)));
+  await play(simulation, scenario, () => print(pending.splice(0).join('')));
+  await print(`\n],${JSON.stringify(outcomeOf(simulation, scenario)).slice(1)}\n`);
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '../manifests/input-error.ts';
+import { print } from './terminal.ts';
+
+export const DEFAULT_PORT = 7411;
+
+/** Serves the built dashboard on loopback until the process is ended. Without a port: the default, or else any free one. */
+export async function serve(port: number | undefined): Promise<number> {
+  const folder = fileURLToPath(new URL('../web', import.meta.url));
+  if (!existsSync(folder)) throw new InputError('The dashboard is not built. Run: npm run build');
+  // Loaded here, to keep it out of every other command's start-up.
+  const { listen } = await import('./static-server.ts');
+  const bound =
+    (await listen(folder, port ?? DEFAULT_PORT)) ?? (port === undefined ? await listen(folder, 0) : undefined);
+  if (bound === undefined) throw new InputError(`Port ${port} is in use or not allowed. Choose another with --port.`);
+  return print(`kubesim is at http://localhost:${bound}/\n`);
+}

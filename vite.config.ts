@@ -1,0 +1,45 @@
+import { fileURLToPath } from 'node:url';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+import manifest from './package.json' with { type: 'json' };
+
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+export default defineConfig({
+  root: path('web'),
+  publicDir: path('public'),
+  // Relative, so that the site works under any path.
+  base: './',
+  envPrefix: 'KUBESIM_PUBLIC_',
+  plugins: [react(), tailwindcss()],
+  worker: { format: 'es' },
+  logLevel: 'warn',
+  environments: {
+    client: { build: { outDir: path('dist/web'), emptyOutDir: true, chunkSizeWarningLimit: 800 } },
+    // One minified file with its dependencies inside, because starting up is most of a short run.
+    cli: {
+      consumer: 'server',
+      resolve: { noExternal: true, mainFields: ['module', 'main'], conditions: ['import', 'default'] },
+      build: {
+        outDir: path('dist/cli'),
+        emptyOutDir: true,
+        copyPublicDir: false,
+        minify: true,
+        rolldownOptions: { input: path('engine/cli/main.ts'), output: { entryFileNames: 'kubesim.js' } },
+      },
+    },
+    library: {
+      consumer: 'server',
+      resolve: { external: Object.keys(manifest.dependencies) },
+      build: {
+        outDir: path('dist/library'),
+        emptyOutDir: true,
+        copyPublicDir: false,
+        rolldownOptions: { input: path('engine/index.ts') },
+      },
+    },
+  },
+  // Conformance and property tests play whole scenarios, and CI may be slow.
+  test: { root: path('.'), include: ['{engine,e2e}/**/*.test.{ts,mjs}'], testTimeout: 300_000 },
+});
