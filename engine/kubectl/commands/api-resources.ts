@@ -1,0 +1,62 @@
+import { compareText } from '../../api/json.ts';
+import type { Resource } from '../../api/kinds.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { list, text, toggle } from '../flags.ts';
+import { type Cells, Table } from '../printers/table.ts';
+import { NO_HEADERS } from './get.ts';
+
+const OUTPUT = text('output o', 'How to print: wide or name.');
+const API_GROUP = text('api-group', 'Keep to one API group.');
+const NAMESPACED = toggle('namespaced', 'Keep to the kinds that have namespaces, or if false to the others.', true);
+const VERBS = list('verbs', 'Keep to the kinds that allow these verbs.');
+const CATEGORIES = list('categories', 'Keep to the kinds in these categories.');
+const SORT_BY = text('sort-by', 'Sort by name or by kind.');
+
+const ALL_VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
+
+export const apiResources: Command = {
+  summary: 'List the kinds that the cluster serves.',
+  flags: [OUTPUT, API_GROUP, NAMESPACED, VERBS, CATEGORIES, SORT_BY, NO_HEADERS],
+  unmodelled: 'cached',
+  readOnly: true,
+  *run(call) {
+    const [output, sortBy] = [call.get(OUTPUT), call.get(SORT_BY)];
+    if (!/^(wide|name|)$/.test(output)) throw new Failure(`--output ${output} is not available`);
+    if (!/^(name|kind|)$/.test(sortBy)) throw new Failure('--sort-by accepts only name or kind');
+    const rank = ({ group, plural, kind }: Resource): string =>
+      sortBy === 'kind' ? kind : `${sortBy ? '' : group} ${plural}`;
+    const resources = call.discovery
+      .all()
+      .filter((resource) => isWanted(call, resource))
+      .toSorted((a, b) => compareText(rank(a), rank(b)));
+    const table = new Table(call.connection, !call.get(NO_HEADERS));
+    if (output === 'name') for (const { kind } of resources) call.print(call.discovery.qualified(kind));
+    else call.io.out(table.print(resources.map((resource) => cellsOf(resource, output === 'wide'))));
+  },
+};
+
+export const apiVersions: Command = {
+  summary: 'List the API versions that the cluster serves.',
+  readOnly: true,
+  *run(call) {
+    const versions = new Set(call.discovery.all().flatMap((resource) => resource.versions));
+    for (const version of [...versions].toSorted(compareText)) call.print(version);
+  },
+};
+
+const isWanted = (call: Call, { group, namespaced, inAll }: Resource): boolean =>
+  (!call.given(API_GROUP) || group === call.get(API_GROUP)) &&
+  (!call.given(NAMESPACED) || namespaced === call.get(NAMESPACED)) &&
+  call.get(VERBS).every((verb) => ALL_VERBS.includes(verb)) &&
+  call.get(CATEGORIES).every((category) => category === 'all' && inAll);
+
+const cellsOf = ({ plural, shortNames, versions, namespaced, kind, inAll }: Resource, wide: boolean): Cells =>
+  Object.entries({
+    NAME: plural,
+    SHORTNAMES: shortNames.join(','),
+    APIVERSION: versions[0],
+    NAMESPACED: String(namespaced),
+    KIND: kind,
+    ...(wide && { VERBS: ALL_VERBS.join(','), CATEGORIES: inAll ? 'all' : '' }),
+  });

@@ -1,0 +1,43 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { describeObject } from '../describers/index.ts';
+import { Failure } from '../errors.ts';
+import { ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
+import { fetch, type Query, queriesOf } from '../resolve.ts';
+import { CHUNK_SIZE, missingType, sayNoneFound } from './get.ts';
+
+const SHOW_EVENTS = toggle('show-events', "Show each object's events.", true);
+
+export const describe: Command = {
+  summary: 'Show objects in detail, with their events.',
+  usage: '(TYPE [NAME_PREFIX] | TYPE/NAME)',
+  flags: [ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, SHOW_EVENTS, CHUNK_SIZE],
+  unmodelled: 'kustomize k',
+  takes: 'any',
+  readOnly: true,
+  *run(call) {
+    if (call.args.length + call.get(FILENAME).length === 0) throw new Failure(missingType('describe'));
+    const queries = yield* queriesOf(call, call.args, { bareKind: true });
+    let described = 0;
+    yield* call.each(queries, function* (query) {
+      for (const object of yield* fetchByPrefix(call, query)) {
+        call.io.out((described++ > 0 ? '\n\n' : '') + describeObject(object, call.connection, call.get(SHOW_EVENTS)));
+      }
+    });
+    if (described === 0) sayNoneFound(call, queries);
+  },
+};
+
+/** In `describe TYPE NAME`, a name that no object has stands for all that begin with it. */
+function* fetchByPrefix(call: Call, query: Query): Task<ApiObject[]> {
+  const exact = yield* attempt(fetch(call, query));
+  if (!(exact instanceof ApiError)) return exact;
+  const [, prefix, ...more] = call.args;
+  if (prefix === undefined || more.length > 0) throw exact;
+  const all = yield* fetch(call, { ...query, name: undefined });
+  const similar = all.filter(({ metadata }) => metadata.name.startsWith(prefix));
+  if (similar.length === 0) throw exact;
+  return similar;
+}

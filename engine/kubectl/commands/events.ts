@@ -1,0 +1,72 @@
+import { isKind } from '../../api/meta.ts';
+import { timeOf } from '../../api/time.ts';
+import type { ApiObject, Event } from '../../api/types/index.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { ALL_NAMESPACES, list, OUTPUT, text } from '../flags.ts';
+import { eventInterval, occurrences } from '../printers/cells.ts';
+import { objectPrinter } from '../printers/index.ts';
+import { type Cells, Table } from '../printers/table.ts';
+import { fetch, resourceOf } from '../resolve.ts';
+import { follow } from './follow.ts';
+import { CHUNK_SIZE, NO_HEADERS, WATCH } from './get.ts';
+
+const FOR = text('for', 'Keep to the events of one object, such as pod/web.');
+const TYPES = list('types', 'Keep to events of these types: Normal, Warning.');
+
+export const events: Command = {
+  summary: 'List events, the latest last.',
+  flags: [ALL_NAMESPACES, FOR, TYPES, OUTPUT, NO_HEADERS, WATCH, CHUNK_SIZE],
+  unmodelled: 'allow-missing-template-keys show-managed-fields template',
+  readOnly: true,
+  *run(call) {
+    if (!call.release.has('eventsCommand')) throw new Failure('unknown command "events" for "kubectl"');
+    const namespace = call.get(ALL_NAMESPACES) ? undefined : call.namespace;
+    const query = { resource: resourceOf(call, 'events'), namespace, fields: filterOf(call) };
+    const print = printerOf(call);
+    const listed = (yield* fetch(call, query))
+      .filter((object) => isKind(object, 'Event'))
+      .toSorted((a, b) => timeOf(occurrences(a).last) - timeOf(occurrences(b).last));
+    if (listed.length > 0) call.io.out(print(listed));
+    else call.warn(`No events found${namespace ? ` in ${namespace} namespace` : ''}.`);
+    if (!call.get(WATCH)) return;
+    yield* follow(call, query, (object, type) => {
+      if (type !== 'DELETED' && isKind(object, 'Event')) call.io.out(print([object]));
+    });
+  },
+};
+
+function filterOf(call: Call): (object: ApiObject) => boolean {
+  const types = call.get(TYPES).map((type) => type.toLowerCase());
+  if (types.some((type) => type !== 'normal' && type !== 'warning')) {
+    throw new Failure('valid --types are Normal or Warning');
+  }
+  const [typed, name] = call.get(FOR).split('/');
+  if (typed && !name) throw new Failure('--for must be in resource/name form');
+  const kind = typed && resourceOf(call, typed).kind;
+  return (event) =>
+    isKind(event, 'Event') &&
+    (types.length === 0 || types.includes(event.type.toLowerCase())) &&
+    (!kind || (event.involvedObject.kind === kind && event.involvedObject.name === name));
+}
+
+function printerOf(call: Call): (items: Event[]) => string {
+  const output = call.get(OUTPUT);
+  if (!output) {
+    const table = new Table(call.connection, !call.get(NO_HEADERS));
+    return (items) => table.print(items.map((event) => cellsOf(call, event)));
+  }
+  const print = objectPrinter(call, output);
+  if (call.get(WATCH) || output === 'name') return (items) => items.map(print).join('');
+  return (items) => print({ apiVersion: 'v1', kind: 'EventList', items, metadata: {} });
+}
+
+const cellsOf = (call: Call, event: Event): Cells =>
+  Object.entries({
+    ...(call.get(ALL_NAMESPACES) && { NAMESPACE: event.metadata.namespace ?? '' }),
+    'LAST SEEN': eventInterval(event, call.connection),
+    TYPE: event.type,
+    REASON: event.reason,
+    OBJECT: `${event.involvedObject.kind}/${event.involvedObject.name}`,
+    MESSAGE: event.message.trim(),
+  });

@@ -1,0 +1,177 @@
+import { isKind } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import {
+  ALL_NAMESPACES,
+  FIELD_SELECTOR,
+  FILENAME,
+  IGNORE_NOT_FOUND,
+  integer,
+  list,
+  RECURSIVE,
+  SELECTOR,
+  text,
+  toggle,
+} from '../flags.ts';
+import { customColumns, sortedBy } from '../printers/columns.ts';
+import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
+import { type Cells, cellsOf, Table } from '../printers/table.ts';
+import { toJson } from '../printers/text.ts';
+import { fetchAll, type Query, queriesOf } from '../resolve.ts';
+import { follow } from './follow.ts';
+
+export const NO_HEADERS = toggle('no-headers', 'Leave out the headings.');
+export const WATCH = toggle('watch w', 'After listing, print each change.');
+export const CHUNK_SIZE = integer('chunk-size', 'How many objects to ask for at once. It changes nothing here.', 500);
+const OUTPUT = text('output o', 'How to print: wide, json, yaml, name, jsonpath=TEMPLATE or custom-columns=SPEC.');
+const WATCH_ONLY = toggle('watch-only', 'Print each change, without listing first.');
+const WATCH_EVENTS = toggle('output-watch-events', 'Say of each change whether it adds, modifies or deletes.');
+const SORT_BY = text('sort-by', 'Sort by a field, such as .metadata.name.');
+const SHOW_LABELS = toggle('show-labels', 'Add a column with all labels.');
+const LABEL_COLUMNS = list('label-columns L', 'Add a column for each of these labels.');
+const SHOW_KIND = toggle('show-kind', 'Put the kind before each name.');
+const SHOW_ALL = toggle('show-all a', 'On old releases, list finished pods too.');
+const ALLOW_MISSING = toggle('allow-missing-template-keys', 'Let a template name a field that is absent.', true);
+
+export const get: Command = {
+  summary: 'List objects, or print them whole.',
+  usage: '(TYPE[,TYPE…] [NAME…] | TYPE/NAME…)',
+  flags: [
+    ...[ALL_NAMESPACES, FIELD_SELECTOR, FILENAME, RECURSIVE, IGNORE_NOT_FOUND, SELECTOR, CHUNK_SIZE],
+    ...[OUTPUT, NO_HEADERS, SORT_BY, SHOW_LABELS, LABEL_COLUMNS, SHOW_KIND, SHOW_ALL, ALLOW_MISSING],
+    ...[WATCH, WATCH_ONLY, WATCH_EVENTS],
+  ],
+  unmodelled: 'kustomize k raw server-print show-managed-fields subresource template',
+  takes: 'any',
+  readOnly: true,
+  *run(call) {
+    checkFlags(call);
+    const queries = yield* queriesOf(call, call.args, { bareKind: true });
+    const output = call.get(OUTPUT);
+    const isTable = /^(wide$|custom-columns|$)/.test(output);
+    const isWatch = call.get(WATCH) || call.get(WATCH_ONLY);
+    if (isWatch) yield* watch(call, queries, isTable ? rowPrinter(call) : changePrinter(call));
+    else yield* (isTable ? printTables : printWhole)(call, queries);
+  },
+};
+
+function checkFlags(call: Call): void {
+  const output = call.get(OUTPUT);
+  if (call.args.length + call.get(FILENAME).length === 0) {
+    call.warn(`${missingType('get')}\n`);
+    throw new UsageError(
+      'Required resource not specified.\nUse "kubectl explain <resource>" for a detailed description of that resource (e.g. kubectl explain pods).',
+    );
+  }
+  if (call.given(SHOW_ALL) && call.release.has('showAllRemoved')) {
+    throw new Failure("unknown flag: --show-all\nSee 'kubectl get --help' for usage.");
+  }
+  if (call.get(SHOW_LABELS) && output && output !== 'wide') {
+    throw new Failure(`--show-labels option cannot be used with ${output} printer`);
+  }
+  if (call.get(WATCH_EVENTS) && !call.get(WATCH) && !call.get(WATCH_ONLY)) {
+    throw new Failure('--output-watch-events option can only be used with --watch or --watch-only');
+  }
+}
+
+export const missingType = (verb: string): string =>
+  `You must specify the type of resource to ${verb}. Use "kubectl api-resources" for a complete list of supported resources.`;
+
+export function sayNoneFound(call: Call, queries: readonly Query[]): void {
+  if (call.exitCode !== 0 || call.get(IGNORE_NOT_FOUND)) return;
+  if (!call.release.has('emptyListNamesNamespace')) return call.warn('No resources found.');
+  const isNamespaced = queries.every(({ namespace }) => namespace !== undefined);
+  call.warn(`No resources found${isNamespaced ? ` in ${call.namespace} namespace.` : ''}`);
+}
+
+function* printTables(call: Call, queries: Query[]): Task {
+  const custom = customColumns(call, call.get(OUTPUT));
+  const objects = yield* fetchAll(call, queries);
+  const table = (): Table => new Table(call.connection, !call.get(NO_HEADERS));
+  if (custom) return call.io.out(table().print(sorted(call, objects).map(custom.cellsOf), custom.headings));
+  const withKind = call.get(SHOW_KIND) || new Set(queries.map(({ resource }) => resource)).size > 1;
+  const hidesFinished = !call.release.has('finishedPodsListed') && !call.get(SHOW_ALL) && !queries[0]?.name;
+  const shown = hidesFinished ? objects.filter((object) => !(isKind(object, 'Pod') && isFinished(object))) : objects;
+  const tables = runsOfOneKind(shown)
+    .map((run) => (call.get(SORT_BY) ? (sortedBy(call.get(SORT_BY), run) ?? []) : run))
+    .map((run) => table().print(run.map(standardCells(call, withKind))))
+    .filter(Boolean);
+  if (tables.length === 0) sayNoneFound(call, queries);
+  else call.io.out(tables.join(call.get(NO_HEADERS) ? '' : '\n'));
+}
+
+function runsOfOneKind(objects: ApiObject[]): ApiObject[][] {
+  const runs: ApiObject[][] = [];
+  for (const [index, object] of objects.entries()) {
+    if (object.kind !== objects[index - 1]?.kind) runs.push([]);
+    runs.at(-1)?.push(object);
+  }
+  return runs;
+}
+
+function standardCells(call: Call, withKind: boolean): (object: ApiObject) => Cells {
+  const options = {
+    wide: call.get(OUTPUT) === 'wide',
+    showLabels: call.get(SHOW_LABELS),
+    labelColumns: call.get(LABEL_COLUMNS),
+    withNamespace: call.get(ALL_NAMESPACES),
+  };
+  return (object) => cellsOf(object, call.connection, options, withKind ? kindPrefix(object, call.release) : '');
+}
+
+function* printWhole(call: Call, queries: Query[]): Task {
+  const print = wholePrinter(call);
+  const items = sorted(call, yield* fetchAll(call, queries));
+  const isSingle = queries.length === 1 && queries[0]?.name !== undefined;
+  if (isSingle || call.get(OUTPUT) === 'name') call.io.out(items.map(print).join(''));
+  else if (items.length > 0 || !call.get(IGNORE_NOT_FOUND)) call.io.out(print(listOf(items)));
+}
+
+const wholePrinter = (call: Call) =>
+  objectPrinter(call, call.get(OUTPUT), {
+    others: 'custom-columns custom-columns-file wide',
+    allowMissingKeys: call.get(ALLOW_MISSING),
+  });
+
+function sorted(call: Call, objects: ApiObject[]): ApiObject[] {
+  const field = call.get(SORT_BY);
+  const inOrder = field ? sortedBy(field, objects) : objects;
+  if (!inOrder) throw new Failure(`couldn't find any field with path "{${field}}" in the list of objects`);
+  return inOrder;
+}
+
+type WatchPrinter = (objects: ApiObject[], type: string) => string;
+
+function* watch(call: Call, queries: Query[], print: WatchPrinter): Task {
+  const [query] = queries;
+  if (!query || queries.length > 1) throw new Failure('you may only specify a single resource type');
+  if (call.get(SORT_BY)) {
+    call.warn('warning: --watch or --watch-only requested, --sort-by will be ignored for watch events.');
+  }
+  const objects = yield* fetchAll(call, queries);
+  if (call.exitCode !== 0) return;
+  if (!call.get(WATCH_ONLY)) call.io.out(print(sorted(call, objects), 'ADDED'));
+  yield* follow(call, query, (object, type) => call.io.out(print([object], type)));
+}
+
+function rowPrinter(call: Call): WatchPrinter {
+  const table = new Table(call.connection, !call.get(NO_HEADERS));
+  const cells = customColumns(call, call.get(OUTPUT))?.cellsOf ?? standardCells(call, call.get(SHOW_KIND));
+  return (objects, type) => {
+    const lead: Cells = call.get(WATCH_EVENTS) ? [['EVENT', type.padEnd('MODIFIED'.length)]] : [];
+    return table.print(objects.map((object) => [...lead, ...cells(object)]));
+  };
+}
+
+function changePrinter(call: Call): WatchPrinter {
+  const print = wholePrinter(call);
+  const printEvent = (object: ApiObject, type: string): string => {
+    if (call.get(OUTPUT) === 'json') return `{"type":"${type}","object":${toJson(object)}}\n`;
+    return print(call.get(OUTPUT) === 'name' ? object : { type, object });
+  };
+  return (objects, type) =>
+    objects.map((object) => (call.get(WATCH_EVENTS) ? printEvent(object, type) : print(object))).join('');
+}

@@ -1,0 +1,100 @@
+import type { Index } from '../../api/collection.ts';
+import { isList, isRecord, type JsonObject } from '../../api/json.ts';
+import { timeOf } from '../../api/time.ts';
+import type { ApiObject, Event, Labels } from '../../api/types/index.ts';
+import type { Connection } from '../../client/connection.ts';
+import { callForKind, eventInterval, eventSource, NONE } from '../printers/cells.ts';
+import { goValue, sortedEntries } from '../printers/text.ts';
+import { type Describers, fields, grid, heading, indented, type Lines, render, section } from './lines.ts';
+import { describeNode } from './node.ts';
+import { POLICY_DESCRIBERS } from './policies.ts';
+import { SERVICE_DESCRIBERS } from './services.ts';
+import { VOLUME_DESCRIBERS } from './volumes.ts';
+import { WORKLOAD_DESCRIBERS } from './workloads.ts';
+
+export function describeObject(object: ApiObject, connection: Connection, showEvents: boolean): string {
+  const body = callForKind(DESCRIBERS, object, connection) ?? describeAnything(object, connection);
+  return render([body, showEvents && !WITHOUT_EVENTS.has(object.kind) && describeEvents(object, connection)]);
+}
+
+const WITHOUT_EVENTS = new Set(['Namespace', 'ResourceQuota', 'LimitRange', 'Secret']);
+
+const DESCRIBERS: Describers = {
+  ...WORKLOAD_DESCRIBERS,
+  ...SERVICE_DESCRIBERS,
+  ...POLICY_DESCRIBERS,
+  ...VOLUME_DESCRIBERS,
+  Node: describeNode,
+  ConfigMap: (configMap, viewer) => [
+    heading(configMap, viewer),
+    '\nData\n====',
+    sortedEntries(configMap.data).map(([key, value]) => `${key}:\n----\n${value}\n`),
+    '\nBinaryData\n====',
+    sizes(configMap.binaryData, ' '),
+    '',
+  ],
+  Secret: (secret, viewer) => [
+    heading(secret, viewer),
+    `\nType:\t${secret.type}\n\nData\n====`,
+    sizes(secret.data, '\t'),
+  ],
+  ServiceAccount(account, viewer) {
+    const tokens = (account.secrets ?? []).map(({ name }) => name);
+    const pullSecrets = (account.imagePullSecrets ?? []).map(({ name }) => name);
+    return [
+      heading(account, viewer),
+      fields({ 'Image pull secrets': pullSecrets, 'Mountable secrets': tokens, Tokens: tokens }),
+    ];
+  },
+};
+
+const sizes = (base64: Labels | undefined, gap: string): Lines =>
+  sortedEntries(base64).map(
+    ([key, text]) => `${key}:${gap}${Math.floor(text.replaceAll('=', '').length * 0.75)} bytes`,
+  );
+
+function describeAnything(object: ApiObject, connection: Connection): Lines {
+  const shown = { name: undefined, namespace: undefined, labels: undefined, annotations: undefined };
+  return [heading(object, connection), outline({ ...object, metadata: { ...object.metadata, ...shown } })];
+}
+
+const outline = (record: JsonObject): Lines =>
+  sortedEntries(record).map(([key, value]) => {
+    if (!isRecord(value) && !isList(value)) return `${labelOf(key)}:\t${goValue(value)}`;
+    const items = isList(value) ? value : [value];
+    return [`${labelOf(key)}:`, indented(items.map((item) => (isRecord(item) ? outline(item) : goValue(item))))];
+  });
+
+/** `apiVersion` becomes `API Version`. */
+function labelOf(key: string): string {
+  if (!/^[a-z-]+$/i.test(key)) return key;
+  const capitalize = (word: string): string =>
+    /^(api|url|uid|guid)$/i.test(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1);
+  return key
+    .split(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|\b/)
+    .map(capitalize)
+    .join(' ');
+}
+
+const byInvolvedName: Index<Event> = ({ involvedObject }) => involvedObject.name;
+
+function describeEvents({ kind, metadata }: ApiObject, connection: Connection): Lines {
+  const { release, server } = connection;
+  // A kubelet's events name their node in place of its uid.
+  const isAbout = ({ involvedObject: about }: Event): boolean =>
+    about.kind === kind && (kind === 'Node' || about.uid === metadata.uid);
+  const rows = server.store
+    .of('Event')
+    .by(byInvolvedName, metadata.name)
+    .filter(isAbout)
+    .toSorted((a, b) => timeOf(a.lastTimestamp) - timeOf(b.lastTimestamp))
+    .map((event) => [
+      event.type,
+      event.reason,
+      eventInterval(event, connection),
+      release.has('describeEventsWithoutHost') ? eventSource(event).split(',')[0] : eventSource(event),
+      event.message.trim(),
+    ]);
+  const none = release.has('describeShowsTemplate') ? `Events:\t${NONE}` : 'No events.';
+  return section('Events', grid(['Type', 'Reason', 'Age', 'From', 'Message'], rows)) || none;
+}

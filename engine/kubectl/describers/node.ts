@@ -1,0 +1,107 @@
+import { byNode } from '../../api/collection.ts';
+import { compareText } from '../../api/json.ts';
+import { keyOf } from '../../api/meta.ts';
+import { isFinished, podResources } from '../../api/pods.ts';
+import { formatQuantity, milli } from '../../api/quantity.ts';
+import { timestamp } from '../../api/time.ts';
+import type { Node, Pod } from '../../api/types/index.ts';
+import type { Connection } from '../../client/connection.ts';
+import { since, UNSET } from '../printers/cells.ts';
+import { rolesOf } from '../printers/cluster-rows.ts';
+import { longDate } from '../printers/text.ts';
+import { fields, grid, indented, labelling, type Lines, pairs, section } from './lines.ts';
+
+const SYSTEM_INFO = {
+  'Machine ID': 'machineID',
+  'System UUID': 'systemUUID',
+  'Boot ID': 'bootID',
+  'Kernel Version': 'kernelVersion',
+  'OS Image': 'osImage',
+  'Operating System': 'operatingSystem',
+  Architecture: 'architecture',
+  'Container Runtime Version': 'containerRuntimeVersion',
+  'Kubelet Version': 'kubeletVersion',
+  'Kube-Proxy Version': 'kubeProxyVersion',
+};
+
+export function describeNode(node: Node, connection: Connection): Lines {
+  const { metadata, spec, status } = node;
+  const renewed = connection.server.heartbeats.lastRenewal(metadata.name);
+  const taints = (spec.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`);
+  const conditions = (status.conditions ?? []).map((condition) => [
+    `${condition.type} `,
+    `${condition.status} `,
+    `${longDate(condition.lastHeartbeatTime)} `,
+    `${longDate(condition.lastTransitionTime)} `,
+    `${condition.reason ?? ''} `,
+    condition.message,
+  ]);
+  return [
+    fields({ Name: metadata.name, Roles: rolesOf(node) }),
+    labelling(node, connection),
+    fields({
+      CreationTimestamp: longDate(metadata.creationTimestamp),
+      Taints: taints.toSorted(),
+      Unschedulable: spec.unschedulable ?? false,
+    }),
+    renewed !== undefined &&
+      section(
+        'Lease',
+        fields({ HolderIdentity: metadata.name, AcquireTime: UNSET, RenewTime: longDate(timestamp(renewed)) }),
+      ),
+    section(
+      'Conditions',
+      grid(['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'], conditions),
+    ),
+    section(
+      'Addresses',
+      status.addresses?.map(({ type, address }) => `${type}:\t${address}`),
+    ),
+    section('Capacity', pairs(status.capacity, ':\t')),
+    section('Allocatable', pairs(status.allocatable, ':\t')),
+    section(
+      'System Info',
+      Object.entries(SYSTEM_INFO).map(([label, key]) => `${label}:\t${status.nodeInfo?.[key] ?? ''}`),
+    ),
+    fields({ PodCIDR: spec.podCIDR, PodCIDRs: spec.podCIDR }),
+    describeUsage(node, connection),
+  ];
+}
+
+function describeUsage({ metadata, status: { allocatable = {} } }: Node, connection: Connection): Lines {
+  const pods = connection.server.store
+    .of('Pod')
+    .by(byNode, metadata.name)
+    .filter((pod) => !isFinished(pod))
+    .toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
+  const usage = (users: Pod[], resource: string): string[] =>
+    (['requests', 'limits'] as const).map((side) => {
+      const amount = users.reduce((sum, pod) => sum + (podResources(pod.spec, side).get(resource) ?? 0), 0);
+      const text = formatQuantity(amount, resource !== 'cpu' && amount % 1_024_000 === 0 && amount % 1e9 !== 0);
+      const room = milli(allocatable[resource]);
+      return resource.includes('/') ? text : `${text} (${room && Math.floor((amount * 100) / room)}%)`;
+    });
+  const resources = new Set(['cpu', 'memory', 'ephemeral-storage', ...Object.keys(allocatable).toSorted()]);
+  resources.delete('pods');
+  const headings = ['Namespace', 'Name', '', 'CPU Requests', 'CPU Limits', 'Memory Requests', 'Memory Limits', 'Age'];
+  const rows = pods.map((pod) => [
+    pod.metadata.namespace,
+    pod.metadata.name,
+    '',
+    ...usage([pod], 'cpu'),
+    ...usage([pod], 'memory'),
+    since(pod.metadata.creationTimestamp, connection),
+  ]);
+  return [
+    `Non-terminated Pods:\t(${pods.length} in total)`,
+    indented(grid(headings, rows)),
+    section(
+      'Allocated resources',
+      '(Total limits may be over 100 percent, i.e., overcommitted.)',
+      grid(
+        ['Resource', 'Requests', 'Limits'],
+        [...resources].map((resource) => [resource, ...usage(pods, resource)]),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,126 @@
+import { formatSelector } from '../../api/labels.ts';
+import { conditionOf } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../api/types/index.ts';
+import { NONE, type Viewer } from '../printers/cells.ts';
+import { longDate } from '../printers/text.ts';
+import { describeContainer, describeResources } from './containers.ts';
+import {
+  annotationsOf,
+  controlledBy,
+  fields,
+  identity,
+  indented,
+  labelling,
+  type Lines,
+  pairs,
+  section,
+  sectionOrNone,
+  terminating,
+} from './lines.ts';
+import { describeVolumeSource } from './volumes.ts';
+
+export function describePod(pod: Pod, viewer: Viewer): Lines {
+  const { spec, status } = pod;
+  const { release } = viewer;
+  const ending = isFinished(pod) && release.has('deletedPodShowsOutcome') ? undefined : terminating(pod, viewer);
+  const containers = (list: Container[] = []): Lines =>
+    list.map((container) => section(container.name, describeContainer(container, pod)));
+  const statuses = (rows: string[] = []): Lines => rows.length > 0 && ['Type\tStatus', rows];
+  return [
+    identity(pod),
+    fields({
+      Priority: spec.priority,
+      'Priority Class Name': spec.priorityClassName,
+      'Runtime Class Name': spec.runtimeClassName,
+      'Service Account': release.has('describeServiceAccount') ? spec.serviceAccountName : undefined,
+      Node: spec.nodeName ? `${spec.nodeName}/${status.hostIP ?? ''}` : NONE,
+      'Start Time': status.startTime && longDate(status.startTime),
+    }),
+    labelling(pod, viewer),
+    fields({
+      Status: ending ?? status.phase,
+      'Termination Grace Period': ending && `${pod.metadata.deletionGracePeriodSeconds ?? 0}s`,
+      Reason: status.reason,
+      Message: status.message,
+      IP: status.podIP ?? '',
+    }),
+    sectionOrNone(
+      'IPs',
+      status.podIPs?.map(({ ip }) => `IP:\t${ip}`),
+    ),
+    controlledBy(pod),
+    fields({ NominatedNodeName: status.nominatedNodeName }),
+    section('Resources', describeResources(spec.resources)),
+    section('Init Containers', containers(spec.initContainers)),
+    section('Containers', containers(spec.containers)),
+    section(
+      'Readiness Gates',
+      statuses(
+        spec.readinessGates?.map(
+          ({ conditionType: type }) => `${type} \t${conditionOf(status, type)?.status ?? NONE} `,
+        ),
+      ),
+    ),
+    section('Conditions', statuses(status.conditions?.map((condition) => `${condition.type} \t${condition.status} `))),
+    sectionOrNone(
+      'Volumes',
+      spec.volumes?.map((volume) => section(volume.name, describeVolumeSource(volume))),
+    ),
+    fields({ 'QoS Class': status.qosClass }),
+    placement(spec, viewer),
+    spreading(spec),
+  ];
+}
+
+export function describeTemplate({ metadata = {}, spec }: PodTemplate, viewer: Viewer): Lines {
+  const item = (name: string, lines: Lines): Lines => [` ${name}:`, indented(lines)];
+  const list = (title: string, items: Lines[] = []): Lines => items.length > 0 && [`${title}:`, items];
+  const containers = (all: Container[] = []): Lines[] => all.map((one) => item(one.name, describeContainer(one)));
+  return section(
+    'Pod Template',
+    fields({
+      Labels: pairs(metadata.labels),
+      Annotations: metadata.annotations && annotationsOf(metadata),
+      'Service Account': spec.serviceAccountName,
+    }),
+    list('Init Containers', containers(spec.initContainers)),
+    list('Containers', containers(spec.containers)),
+    list(
+      'Volumes',
+      spec.volumes?.map((volume) => item(volume.name, describeVolumeSource(volume))),
+    ) || `Volumes:\t${NONE}`,
+    spreading(spec),
+    fields({ 'Priority Class Name': spec.priorityClassName }),
+    viewer.release.has('describeTemplatePlacement') && placement(spec, viewer),
+  );
+}
+
+const placement = ({ nodeSelector, tolerations = [] }: PodSpec, viewer: Viewer): Lines =>
+  fields({
+    'Node-Selectors': pairs(nodeSelector),
+    Tolerations: tolerations.map((toleration) => tolerationText(toleration, viewer)).toSorted(),
+  });
+
+function tolerationText(
+  { key = '', value, effect, operator, tolerationSeconds }: Toleration,
+  { release }: Viewer,
+): string {
+  return [
+    `${key}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
+    operator === 'Exists' && release.has('describeTolerationOperator') && 'op=Exists',
+    tolerationSeconds !== undefined && `for ${tolerationSeconds}s`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const spreading = ({ topologySpreadConstraints }: PodSpec): Lines =>
+  fields({
+    'Topology Spread Constraints': topologySpreadConstraints
+      ?.map(({ topologyKey, whenUnsatisfiable, maxSkew, labelSelector }) => {
+        const selected = labelSelector ? ` for selector ${formatSelector(labelSelector)}` : '';
+        return `${topologyKey}:${whenUnsatisfiable} when max skew ${maxSkew} is exceeded${selected}`;
+      })
+      .toSorted(),
+  });

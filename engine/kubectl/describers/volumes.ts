@@ -1,0 +1,137 @@
+import { toKey } from '../../api/meta.ts';
+import type { NodeSelector, Volume } from '../../api/types/index.ts';
+import { accessModes, NONE, UNSET } from '../printers/cells.ts';
+import { isDefaultClass } from '../printers/cluster-rows.ts';
+import { goValue } from '../printers/text.ts';
+import {
+  type Describers,
+  fields,
+  identity,
+  indented,
+  labelling,
+  type Lines,
+  pairs,
+  section,
+  terminating,
+} from './lines.ts';
+
+export const VOLUME_DESCRIBERS: Describers = {
+  PersistentVolumeClaim(claim, connection) {
+    const { metadata, spec, status } = claim;
+    const users = connection.server.store
+      .of('Pod')
+      .inNamespace(metadata.namespace)
+      .filter((pod) => pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim?.claimName === metadata.name));
+    return [
+      identity(claim),
+      fields({
+        StorageClass: spec.storageClassName ?? '',
+        Status: terminating(claim, connection) ?? status.phase,
+        Volume: spec.volumeName ?? '',
+      }),
+      labelling(claim, connection),
+      fields({
+        Finalizers: goValue(metadata.finalizers ?? []),
+        Capacity: status.capacity?.storage ?? '',
+        'Access Modes': accessModes(status.accessModes),
+        VolumeMode: spec.volumeMode,
+        'Used By': users.map((pod) => pod.metadata.name).toSorted(),
+      }),
+    ];
+  },
+  PersistentVolume(volume, viewer) {
+    const { metadata, spec, status } = volume;
+    return [
+      identity(volume),
+      labelling(volume, viewer),
+      fields({
+        Finalizers: goValue(metadata.finalizers ?? []),
+        StorageClass: spec.storageClassName ?? '',
+        Status: terminating(volume, viewer) ?? status.phase,
+        Claim: toKey(spec.claimRef?.namespace, spec.claimRef?.name ?? ''),
+        'Reclaim Policy': spec.persistentVolumeReclaimPolicy,
+        'Access Modes': accessModes(spec.accessModes),
+        VolumeMode: spec.volumeMode,
+        Capacity: spec.capacity?.storage,
+      }),
+      nodeAffinity(spec.nodeAffinity?.required),
+      fields({ Message: status.message ?? '' }),
+      section('Source', indented(describeVolumeSource(spec))),
+    ];
+  },
+  StorageClass: (storageClass) => [
+    identity(storageClass),
+    fields({
+      IsDefaultClass: isDefaultClass(storageClass) ? 'Yes' : 'No',
+      Annotations: pairs(storageClass.metadata.annotations).join(',') || NONE,
+      Provisioner: storageClass.provisioner,
+      Parameters: pairs(storageClass.parameters).join(',') || NONE,
+      AllowVolumeExpansion: storageClass.allowVolumeExpansion ? 'True' : UNSET,
+      MountOptions: NONE,
+      ReclaimPolicy: storageClass.reclaimPolicy,
+      VolumeBindingMode: storageClass.volumeBindingMode,
+    }),
+  ],
+};
+
+function nodeAffinity(required: NodeSelector | undefined): Lines {
+  if (!required) return `Node Affinity:\t${NONE}`;
+  const terms = required.nodeSelectorTerms.map(({ matchExpressions = [] }, index) =>
+    fields({
+      [`Term ${index}`]: matchExpressions.map(
+        ({ key, operator, values }) => `${key} ${operator.toLowerCase()}${values ? ` [${values.join(', ')}]` : ''}`,
+      ),
+    }),
+  );
+  return ['Node Affinity:\t', '  Required Terms:\t', indented(terms, '    ')];
+}
+
+export function describeVolumeSource(source: Omit<Volume, 'name'>): Lines {
+  const { emptyDir, hostPath, configMap, secret, persistentVolumeClaim: claim, downwardAPI, projected } = source;
+  if (emptyDir) {
+    return fields({
+      Type: "EmptyDir (a temporary directory that shares a pod's lifetime)",
+      Medium: emptyDir.medium ?? '',
+      SizeLimit: emptyDir.sizeLimit ?? UNSET,
+    });
+  }
+  if (hostPath) {
+    const Type = 'HostPath (bare host directory volume)';
+    return fields({ Type, Path: hostPath.path, HostPathType: hostPath.type ?? '' });
+  }
+  if (configMap) {
+    const Type = 'ConfigMap (a volume populated by a ConfigMap)';
+    return fields({ Type, Name: configMap.name, Optional: configMap.optional ?? false });
+  }
+  if (secret) {
+    const Type = 'Secret (a volume populated by a Secret)';
+    return fields({ Type, SecretName: secret.secretName, Optional: secret.optional ?? false });
+  }
+  if (claim) {
+    const Type = 'PersistentVolumeClaim (a reference to a PersistentVolumeClaim in the same namespace)';
+    return fields({ Type, ClaimName: claim.claimName, ReadOnly: claim.readOnly ?? false });
+  }
+  if (downwardAPI) {
+    return [
+      'Type:\tDownwardAPI (a volume populated by information about the pod)',
+      section(
+        'Items',
+        downwardAPI.items?.map(({ fieldRef, path }) => fieldRef && `${fieldRef.fieldPath} -> ${path}`),
+      ),
+    ];
+  }
+  if (!projected) return '<unknown>';
+  return [
+    'Type:\tProjected (a volume that contains injected data from multiple sources)',
+    projected.sources?.map((part) => {
+      const named = part.configMap ?? part.secret;
+      return fields({
+        TokenExpirationSeconds: part.serviceAccountToken?.expirationSeconds,
+        ConfigMapName: part.configMap?.name,
+        SecretName: part.secret?.name,
+        Optional: named && (named.optional ?? false),
+        DownwardAPI: part.downwardAPI && true,
+      });
+    }),
+  ];
+}

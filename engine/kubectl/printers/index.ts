@@ -1,0 +1,77 @@
+import { valueAt } from '../../api/json.ts';
+import type { Release } from '../../releases.ts';
+import type { Call } from '../command.ts';
+import { Failure, notModelled } from '../errors.ts';
+import { JsonPath } from '../jsonpath/index.ts';
+import { JsonPathError } from '../jsonpath/parse.ts';
+import { splitOnce } from '../parse.ts';
+import { goSyntax, goValue, toJson } from './text.ts';
+import { toYaml } from './yaml.ts';
+
+const FORMATS =
+  'go-template go-template-file json jsonpath jsonpath-as-json jsonpath-file name template templatefile yaml';
+
+/** Prints one object after another in an `-o` format. `others` are the formats that the caller has dealt with. */
+export function objectPrinter(
+  call: Call,
+  output: string,
+  { others = '', allowMissingKeys = true } = {},
+): (object: object) => string {
+  const [format, argument = ''] = splitOnce(output, '=');
+  let printed = 0;
+  if (output === 'json') return (object) => `${toJson(object, 4)}\n`;
+  if (output === 'yaml') return (object) => `${printed++ > 0 ? '---\n' : ''}${toYaml(object)}`;
+  if (output === 'name')
+    return (object) => `${kindPrefix(object, call.release)}${goValue(valueAt(object, 'metadata', 'name'))}\n`;
+  if (/^(go-template(-file)?|template(file)?)$/.test(format)) throw notModelled(`-o ${format}`);
+  if (!/^jsonpath(-as-json|-file)?$/.test(format)) {
+    const allowed = `${FORMATS} ${others}`.trim().split(' ').toSorted().join(',');
+    throw new Failure(
+      `unable to match a printer suitable for the output format "${output}", allowed formats are: ${allowed}`,
+    );
+  }
+  if (!argument) throw new Failure('template format specified but no template given');
+  const template = format === 'jsonpath-file' ? templateFile(call, argument) : argument;
+  const path = explained(
+    () => new JsonPath(template, allowMissingKeys),
+    (problem) => `error: error parsing jsonpath ${template}, ${problem}`,
+  );
+  const show = (value: unknown): string =>
+    typeof value === 'object' && call.release.has('jsonPathPrintsJson') ? toJson(value) : goValue(value);
+  return (object) =>
+    explained(
+      () => path.find(object),
+      (problem) =>
+        `error: error executing jsonpath ${JSON.stringify(template)}: Error executing template: ${problem}. Printing more information for debugging the template:\n\ttemplate was:\n\t\t${template}\n\tobject given to jsonpath engine was:\n\t\t${goSyntax(object)}\n\n`,
+    )
+      .map((values) => (format === 'jsonpath-as-json' ? `${toJson(values, 4)}\n` : values.map(show).join(' ')))
+      .join('');
+}
+
+export const listOf = (items: object[]): object => ({
+  apiVersion: 'v1',
+  kind: 'List',
+  items,
+  metadata: { resourceVersion: '' },
+});
+
+/** Such as `deployment.apps/`. */
+export function kindPrefix(object: object, release: Release): string {
+  const kind = goValue(valueAt(object, 'kind'));
+  const [group, version] = goValue(valueAt(object, 'apiVersion')).split('/');
+  return `${kind.toLowerCase()}${version && release.has('groupQualifiedRows') ? `.${group}` : ''}/`;
+}
+
+export function templateFile({ io }: Call, path: string): string {
+  const text = io.files.get(path);
+  if (text !== undefined) return text;
+  throw new Failure(`error: error reading --template ${path}, open ${path}: no such file or directory`);
+}
+
+function explained<Result>(action: () => Result, explain: (problem: string) => string): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof JsonPathError ? new Failure(explain(error.message)) : error;
+  }
+}
