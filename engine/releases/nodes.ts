@@ -1,3 +1,58 @@
 export const NODES = {
+  fitFailureSummary: { since: 6, what: 'FailedScheduling counts the nodes by reason, rather than listing each.' },
+  nodesAvailableMessage: { since: 9, what: 'FailedScheduling reads "0/3 nodes are available".' },
+  scheduledMessageNamespace: { since: 11, what: "The Scheduled event names the pod's namespace." },
+  schedulerEventSeries: { since: 16, what: "The scheduler's repeated events form a series, and have no count." },
+  topologySpread: { since: 18, what: 'The scheduler follows topology spread constraints.' },
+  failedSchedulingNamesTaint: { since: 18, what: 'FailedScheduling names the taint that is not tolerated.' },
+  defaultTopologySpread: {
+    since: 20,
+    what: "A workload's pods are spread by default topology constraints, rather than by selector spreading.",
+  },
+  taintsFilteredFirst: { since: 21, what: 'A node is checked for taints and affinity before resources.' },
+  affinitySelectorMessage: { since: 21, what: 'FailedScheduling says "node affinity/selector" for "node selector".' },
+  podAffinitySingleReason: { since: 22, what: 'A node that fails pod affinity is counted under one reason, not two.' },
+  preferencesOutweighResources: {
+    since: 23,
+    what: 'In scoring, taints count three times and preferred affinities twice, rather than once.',
+  },
+  untoleratedTaintMessage: { since: 24, what: 'FailedScheduling says "untolerated taint".' },
+  preemptionInMessage: { since: 24, what: 'FailedScheduling says why preemption did not help.' },
+  slowUnschedulableSweep: {
+    since: 24,
+    what: 'An unschedulable pod that no event wakes is tried again after 5 minutes, rather than 1.',
+    pr: 108761,
+  },
+  preFilterMessage: { since: 26, what: 'A failure that is about no node in particular is not counted by node.' },
+  preemptorUidInEvent: { since: 29, what: 'The Preempted event names the preempting pod by its UID.' },
+  pinnedPodMessage: { since: 32, what: 'FailedScheduling counts apart the nodes that a pod rules out by name.' },
+  oversizedPodSkipsPreemption: { since: 33, what: 'Preemption passes over nodes that are smaller than the pod.' },
+  idleSchedulerSkipsBackOff: { since: 33, what: 'A scheduler with nothing else to do does not wait out a back-off.' },
+  failedSchedulingHidesTaint: { since: 34, what: 'FailedScheduling no longer names the taint that is not tolerated.' },
+  resourceClaimsInMessage: { since: 34, what: 'FailedScheduling reports on resource claims before preemption.' },
+
+  podsOutliveSilentNode: {
+    since: 5,
+    what: 'Evicted pods of a silent node stay until its kubelet confirms, rather than being deleted by force.',
+    pr: 35235,
+  },
+  zoneStates: { since: 4, what: 'Evictions slow down or stop when much of a zone is unready.' },
+  podNodeNotReadyEvent: { since: 19, what: 'A pod that is marked not ready with its node gets a NodeNotReady event.' },
+  promptNoExecuteTaint: {
+    since: 27,
+    what: 'A silent node is queued for its NoExecute taint when it turns Unknown, rather than one check later.',
+  },
+  separateTaintEviction: { since: 29, what: 'Taint eviction is a controller of its own.' },
+  longerNodeGrace: { since: 32, what: 'A node may be silent for 50 seconds, rather than 40.' },
+  orphanedPodQuarantine: { since: 17, what: "A deleted Node's pods are collected only after 40 seconds." },
+  outOfServiceTaint: { since: 26, what: 'The out-of-service taint frees the terminating pods of an unready node.' },
+
+  ownerNamespaceChecked: {
+    since: 20,
+    what: 'An owner in another namespace counts as absent, even if its UID is known.',
+    pr: 92743,
+  },
+  namespaceConditions: { since: 16, what: 'A terminating namespace has conditions that say what remains.' },
+  orderedNamespaceDeletion: { since: 33, what: "A namespace's pods are deleted before its other objects." },
   rootCaConfigMap: { since: 20, what: 'Every namespace has the ConfigMap kube-root-ca.crt.' },
 };

@@ -1,0 +1,85 @@
+import { matches, matchesNode } from './labels.ts';
+import { isDeleting, type Key, referenceTo, toKey, withMeta } from './meta.ts';
+import { milli } from './quantity.ts';
+import type { Node, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from './types/index.ts';
+
+export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
+export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
+export const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';
+
+export const claimKeysOf = ({ metadata, spec }: Pod): Key[] =>
+  spec.volumes?.flatMap(({ persistentVolumeClaim: source }) =>
+    source ? toKey(metadata.namespace, source.claimName) : [],
+  ) ?? [];
+
+export const classNameOf = ({ metadata, spec }: PersistentVolume | PersistentVolumeClaim): string | undefined =>
+  metadata.annotations?.['volume.beta.kubernetes.io/storage-class'] ?? spec.storageClassName;
+
+export const isBound = ({ metadata }: PersistentVolumeClaim): boolean =>
+  metadata.annotations?.[BIND_COMPLETED] !== undefined;
+
+export const waitsForConsumer = (storageClass: StorageClass | undefined): boolean =>
+  storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
+
+export const canProvision = (storageClass: StorageClass | undefined): boolean =>
+  storageClass !== undefined && storageClass.provisioner !== 'kubernetes.io/no-provisioner';
+
+export function isReservedFor({ spec: { claimRef } }: PersistentVolume, { metadata }: PersistentVolumeClaim): boolean {
+  return (
+    claimRef?.name === metadata.name &&
+    claimRef.namespace === metadata.namespace &&
+    (claimRef.uid ?? metadata.uid) === metadata.uid
+  );
+}
+
+export function reservedFor(volume: PersistentVolume, claim: PersistentVolumeClaim): PersistentVolume {
+  const marked = volume.spec.claimRef ? volume : annotated(volume, { [BOUND_BY_CONTROLLER]: 'yes' });
+  return { ...marked, spec: { ...volume.spec, claimRef: referenceTo(claim) } };
+}
+
+export const annotated = <T extends PersistentVolume | PersistentVolumeClaim>(
+  object: T,
+  added: Record<string, string>,
+): T => withMeta(object, { annotations: { ...object.metadata.annotations, ...added } });
+
+/** Why a volume cannot serve a claim, in upstream's words. */
+export function mismatch(volume: PersistentVolume, claim: PersistentVolumeClaim): string | undefined {
+  if (isDeleting(volume)) return `the volume is marked for deletion "${volume.metadata.name}"`;
+  if (sizeOf(volume) < milli(claim.spec.resources?.requests?.['storage'])) return 'requested PV is too small';
+  if ((classNameOf(volume) ?? '') !== (classNameOf(claim) ?? '')) return 'storageClassName does not match';
+  if ((volume.spec.volumeMode ?? 'Filesystem') !== (claim.spec.volumeMode ?? 'Filesystem'))
+    return 'incompatible volumeMode';
+  return claim.spec.accessModes?.some((mode) => !volume.spec.accessModes?.includes(mode))
+    ? 'incompatible accessMode'
+    : undefined;
+}
+
+/** The free volume with the fewest access modes and the least room that serves the claim, on `node` if given. */
+export function smallestMatch(
+  volumes: PersistentVolume[],
+  claim: PersistentVolumeClaim,
+  node?: Node,
+): PersistentVolume | undefined {
+  const modes = ({ spec }: PersistentVolume): number => spec.accessModes?.length ?? 0;
+  return volumes
+    .filter(
+      (volume) =>
+        !volume.spec.claimRef &&
+        matches(claim.spec.selector ?? {}, volume.metadata.labels) &&
+        (!node || matchesNode(volume.spec.nodeAffinity?.required, node)) &&
+        !mismatch(volume, claim),
+    )
+    .toSorted((a, b) => modes(a) - modes(b) || sizeOf(a) - sizeOf(b))[0];
+}
+
+/** An index of the volumes that no claim has. */
+export const freeByClass = (volume: PersistentVolume): string | undefined =>
+  volume.spec.claimRef ? undefined : (classNameOf(volume) ?? '');
+
+/** An index of the pods that have a node, under `namespace/claim=` for each claim that they mount. */
+export function byClaim(pod: Pod): Record<string, string> | undefined {
+  if (!pod.spec.nodeName || !pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim)) return undefined;
+  return Object.fromEntries(claimKeysOf(pod).map((key) => [key, '']));
+}
+
+const sizeOf = (volume: PersistentVolume): number => milli(volume.spec.capacity?.['storage']);

@@ -1,0 +1,37 @@
+import type { Pod } from '../api/types/index.ts';
+import type { Cure } from '../history/entries.ts';
+import type { Release } from '../releases.ts';
+import type { Cache } from './cache.ts';
+import type { NodeInfo } from './node-info.ts';
+import type { Template } from './template.ts';
+
+/** One attempt to place one pod. */
+export interface Cycle {
+  readonly pod: Pod;
+  readonly template: Template;
+  readonly cache: Cache;
+  readonly release: Release;
+}
+
+/** What can make an unschedulable pod worth another try. A change to a node always does. */
+export type Trigger = 'node' | 'podPlaced' | 'podGone' | 'storage';
+
+export interface Rejection {
+  /** In upstream's words. */
+  reasons: string[];
+  /** Whether removing pods from the node could help. */
+  resolvable?: boolean;
+  triggers?: Trigger[];
+  /** A step that lifts this rejection. */
+  cure?: () => Cure | undefined;
+}
+
+export type Filter = (node: NodeInfo) => Rejection | undefined;
+
+/** The nodes that passed every filter, and the points that each has so far. */
+export interface Ranking {
+  readonly nodes: readonly NodeInfo[];
+  readonly points: number[];
+}
+
+export const MAX_SCORE = 100;

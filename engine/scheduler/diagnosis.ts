@@ -1,0 +1,173 @@
+import { compareText } from '../api/json.ts';
+import { isDeleting, targetOf } from '../api/meta.ts';
+import { formatQuantity } from '../api/quantity.ts';
+import { claimKeysOf, isBound } from '../api/volumes.ts';
+import type { Cure, Waiting } from '../history/entries.ts';
+import { addNode } from './cures.ts';
+import type { Cycle, Rejection, Trigger } from './cycle.ts';
+import type { Filters } from './filters.ts';
+import type { NodeInfo } from './node-info.ts';
+import { pinnedTo } from './node-rules.ts';
+import { type Candidate, findVictims, whyIneligible } from './preemption.ts';
+import type { Template } from './template.ts';
+import { claimsOf } from './volumes.ts';
+
+/** Why a pod fits nowhere, and what follows from it. */
+export interface Diagnosis {
+  /** For the FailedScheduling event and the PodScheduled condition. */
+  message: string;
+  waiting: Waiting;
+  triggers: Trigger[];
+  nominatedNodeName?: string;
+  preemption?: Candidate;
+}
+
+const NOT_NAMED: Rejection = { reasons: ["node(s) didn't satisfy plugin(s) [NodeAffinity]"] };
+
+/** Pods that are alike fail alike while nothing changes, so a thousand Pending replicas cost one look at the nodes. */
+export class Diagnoses {
+  private readonly known = new WeakMap<Template, { version: number; diagnosis: Diagnosis }>();
+
+  recall(cycle: Cycle): Diagnosis | undefined {
+    const known = this.known.get(cycle.template);
+    return known?.version === cycle.cache.version && isLikeItsTemplate(cycle) ? known.diagnosis : undefined;
+  }
+
+  make(cycle: Cycle, filters: Filters): Diagnosis {
+    const diagnosis = diagnose(cycle, filters);
+    if (!diagnosis.preemption && isLikeItsTemplate(cycle))
+      this.known.set(cycle.template, { version: cycle.cache.version, diagnosis });
+    return diagnosis;
+  }
+}
+
+const isLikeItsTemplate = ({ pod, cache }: Cycle): boolean =>
+  !cache.nominated.has(pod.metadata.uid) && claimKeysOf(pod).length === 0;
+
+export function diagnoseClaims(cycle: Cycle, { reasons: [reason = ''], cure }: Rejection): Diagnosis {
+  const { pod, cache, release } = cycle;
+  const everyNode = (text: string): string[] => cache.layout.nodes.map(() => text);
+  const summary = release.has('preFilterMessage')
+    ? `0/${cache.nodes.size} nodes are available: ${reason}.`
+    : fitError(cycle, everyNode(reason));
+  // The plugin for resource claims has not run yet, and fails to find its own state.
+  const message = release.has('resourceClaimsInMessage')
+    ? `${summary} not found`
+    : withPreemption(cycle, summary, fitError(cycle, everyNode('Preemption is not helpful for scheduling')));
+  const on = claimsOf(cache.objects, pod)
+    .filter((claim) => !isBound(claim) || isDeleting(claim))
+    .map(targetOf);
+  return {
+    message,
+    triggers: ['storage'],
+    waiting: {
+      because: `It can go to no node until its storage is there: ${reason}.`,
+      on,
+      cures: [cure?.() ?? []].flat(),
+    },
+  };
+}
+
+function diagnose(cycle: Cycle, filters: Filters): Diagnosis {
+  const { pod, cache, release } = cycle;
+  if (cache.nodes.size === 0)
+    return {
+      message: 'no nodes available to schedule pods',
+      triggers: [],
+      waiting: { because: 'The cluster has no nodes.', cures: [addNode(cycle) ?? []].flat() },
+    };
+
+  const named = release.has('pinnedPodMessage') ? pinnedTo(pod.spec) : undefined;
+  const rejections = new Map(
+    cache.layout.nodes.map((node) => [
+      node,
+      ((named?.includes(node.name) ?? true) && filters.rejection(node)) || NOT_NAMED,
+    ]),
+  );
+  const reasons = [...rejections.values()].flatMap((rejection) => rejection.reasons);
+  const triggers = [...new Set([...rejections.values()].flatMap((rejection) => rejection.triggers ?? []))];
+  const summary = release.has('fitFailureSummary') ? fitError(cycle, reasons) : listFailures(cycle, rejections);
+
+  const ineligible = whyIneligible(cycle, rejections);
+  const outcome = ineligible || !release.has('podPriority') ? [] : findVictims(cycle, filters, rejections);
+  if (!Array.isArray(outcome)) {
+    const { node, victims } = outcome;
+    return {
+      message: summary,
+      triggers,
+      nominatedNodeName: node.name,
+      preemption: outcome,
+      waiting: waitForVictims(node, victims.map(targetOf)),
+    };
+  }
+  const message = withPreemption(cycle, summary, ineligible ?? fitError(cycle, outcome));
+  const nominated = ineligible ? cache.nominated.get(pod.metadata.uid)?.node : undefined;
+  if (nominated) {
+    const leaving = [...nominated.placements]
+      .filter((other) => isDeleting(other.pod))
+      .map((other) => targetOf(other.pod));
+    return { message, triggers, nominatedNodeName: nominated.name, waiting: waitForVictims(nominated, leaving) };
+  }
+  const because = `No node can take it: ${countReasons(reasons).join(', ')}.${shortfall(cycle, rejections)}`;
+  return { message, triggers, waiting: { because, cures: curesFor(cycle, rejections) } };
+}
+
+const waitForVictims = (node: NodeInfo, on: Waiting['on']): Waiting => ({
+  because: `It has preempted pods of lower priority on ${node.name}, and gets their room once they have stopped.`,
+  on,
+});
+
+function withPreemption({ release }: Cycle, summary: string, preemption: string): string {
+  if (!release.has('preemptionInMessage')) return summary;
+  return `${summary} ${release.has('resourceClaimsInMessage') ? 'no new claims to deallocate, ' : ''}preemption: ${preemption}`;
+}
+
+function fitError({ cache, release }: Cycle, reasons: string[]): string {
+  if (release.has('nodesAvailableMessage'))
+    return `0/${cache.nodes.size} nodes are available: ${countReasons(reasons).join(', ')}.`;
+  return `No nodes are available that match all of the predicates: ${countReasons(reasons, (reason, count) => `${reason} (${count})`).join(', ')}.`;
+}
+
+function listFailures({ pod }: Cycle, rejections: Map<NodeInfo, Rejection>): string {
+  const lines = [...rejections].map(
+    ([{ name }, { reasons }]) => `fit failure on node (${name}): ${reasons.join(', ')}\n`,
+  );
+  return `pod (${pod.metadata.name}) failed to fit in any node\n${lines.join('')}`;
+}
+
+function countReasons(
+  reasons: string[],
+  format = (reason: string, count: number): string => `${count} ${reason}`,
+): string[] {
+  const counts = new Map<string, number>();
+  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return [...counts].map(([reason, count]) => format(reason, count)).toSorted(compareText);
+}
+
+function shortfall({ template }: Cycle, rejections: Map<NodeInfo, Rejection>): string {
+  const sentences = [...template.requests].map(([name, amount]) => {
+    const reason = `Insufficient ${name}`;
+    const free = [...rejections].filter(([, { reasons }]) => reasons.includes(reason)).map(([node]) => node.free(name));
+    const format = (thousandths: number): string => formatQuantity(thousandths, name !== 'cpu');
+    return free.length > 0
+      ? ` It requests ${format(amount)} ${name}, and those nodes have at most ${format(Math.max(0, ...free))} left.`
+      : '';
+  });
+  return sentences.join('');
+}
+
+/** One for each kind of rejection, on a node that has room for the pod. */
+function curesFor(cycle: Cycle, rejections: Map<NodeInfo, Rejection>): Cure[] {
+  const cures = new Map<string | undefined, Cure>();
+  for (const [
+    node,
+    {
+      reasons: [reason],
+      cure,
+    },
+  ] of rejections) {
+    const step = !cures.has(reason) && node.hasRoomFor(cycle.template) && cure?.();
+    if (step) cures.set(reason, step);
+  }
+  return [...cures.values(), addNode(cycle) ?? []].flat();
+}

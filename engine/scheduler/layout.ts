@@ -1,0 +1,147 @@
+import { zoneOf } from '../api/nodes.ts';
+import type { LabelSelector, Pod } from '../api/types/index.ts';
+import type { NodeInfo } from './node-info.ts';
+import { SelectorIndex } from './selectors.ts';
+
+/** Bounds memory: what is dropped is worked out again when it is next needed. */
+const MOST_REMEMBERED = 2000;
+
+/** Which pods to count in each domain of a topology, such as each zone. */
+export interface Query {
+  /** Equal for equal queries. */
+  id: string;
+  topologyKey: string;
+  /** Matches at least the pods that count. */
+  selector: LabelSelector | undefined;
+  countsPod: (pod: Pod) => boolean;
+  countsNode?: (node: NodeInfo) => boolean;
+}
+
+/** The nodes in a fixed order, so that what is known about each fits in arrays. It lasts until they or their labels change. */
+export class Layout {
+  /** Zone by zone in turn, as upstream's node tree lists them. */
+  readonly nodes: NodeInfo[];
+  readonly hasZones: boolean;
+  /** By node rules: whether each node meets them. 1 is yes, −1 no, and 0 not known yet. */
+  private readonly verdicts = new Map<string, Int8Array>();
+  private readonly topologies = new Map<string, Topology>();
+  private readonly tallies = new Map<string, Tally>();
+  private following = new SelectorIndex<{ query: Query; tally: Tally }>();
+
+  constructor(nodes: Iterable<NodeInfo>) {
+    const turns = new Map<string, number>();
+    const ranked = [...nodes].map((info) => {
+      const zone = zoneOf(info.node);
+      const turn = turns.get(zone) ?? 0;
+      turns.set(zone, turn + 1);
+      return { info, turn };
+    });
+    this.nodes = ranked.toSorted((a, b) => a.turn - b.turn).map(({ info }) => info);
+    this.nodes.forEach((node, index) => (node.index = index));
+    this.hasZones = [...turns.keys()].some(Boolean);
+  }
+
+  verdictsOn(nodeRules: string): Int8Array {
+    if (this.verdicts.size > MOST_REMEMBERED) this.verdicts.clear();
+    return remember(this.verdicts, nodeRules, () => new Int8Array(this.nodes.length));
+  }
+
+  forgetVerdicts({ index }: NodeInfo): void {
+    for (const verdicts of this.verdicts.values()) verdicts[index] = 0;
+  }
+
+  topology(key: string): Topology {
+    return remember(this.topologies, key, () => {
+      const ids = new Map<string, number>();
+      const domains = Int32Array.from(
+        this.nodes,
+        ({
+          node: {
+            metadata: { labels = {} },
+          },
+        }) => (Object.hasOwn(labels, key) ? remember(ids, labels[key] ?? '', () => ids.size + 1) : 0),
+      );
+      return { domains, size: ids.size };
+    });
+  }
+
+  /** `fill` counts the pods that are there already; `count` keeps the tally up to date from then on. */
+  tally(query: Query, fill: (tally: Tally) => void): Tally {
+    return remember(this.tallies, query.id, () => {
+      const tally = new Tally(this.topology(query.topologyKey));
+      fill(tally);
+      this.following.add(query.selector, { query, tally });
+      return tally;
+    });
+  }
+
+  count(pod: Pod, node: NodeInfo, sign: number): void {
+    for (const { query, tally } of this.following.candidates(pod.metadata.labels))
+      if (counts(query, pod, node)) tally.add(node, sign);
+  }
+
+  /** Call between pods only: a tally that is dropped stops following the cluster. */
+  trim(): void {
+    if (this.tallies.size <= MOST_REMEMBERED) return;
+    this.tallies.clear();
+    this.following = new SelectorIndex();
+  }
+}
+
+export const counts = ({ countsPod, countsNode }: Query, pod: Pod, node: NodeInfo): boolean =>
+  countsPod(pod) && (countsNode?.(node) ?? true);
+
+interface Topology {
+  /** Each node's domain, numbered from 1. A node that lacks the label has 0. */
+  domains: Int32Array;
+  size: number;
+}
+
+/** A number of pods in each domain. */
+export class Tally {
+  total = 0;
+  readonly domains: Int32Array;
+  readonly counts: Int32Array;
+  private eligible: number[] | undefined;
+  private knownLeast: number | undefined;
+
+  constructor({ domains, size }: Topology) {
+    this.domains = domains;
+    this.counts = new Int32Array(size + 1);
+  }
+
+  /** Whether the node has the topology's label. */
+  covers(node: NodeInfo): boolean {
+    return this.domains[node.index] !== 0;
+  }
+
+  /** The count in the node's domain. */
+  around(node: NodeInfo): number {
+    return this.counts[this.domains[node.index] ?? 0] ?? 0;
+  }
+
+  add(node: NodeInfo, amount: number): void {
+    if (!this.covers(node)) return;
+    this.counts[this.domains[node.index] ?? 0] = this.around(node) + amount;
+    this.total += amount;
+    this.knownLeast = undefined;
+  }
+
+  /** How many domains have a node that counts. Those are the ones that `least` is about. */
+  eligibleDomains(nodes: NodeInfo[], countsNode: (node: NodeInfo) => boolean): number {
+    this.eligible ??= [...new Set(nodes.filter(countsNode).map(({ index }) => this.domains[index] ?? 0))];
+    return this.eligible.length;
+  }
+
+  get least(): number {
+    if (this.total < (this.eligible?.length ?? 0)) return 0;
+    return (this.knownLeast ??=
+      this.eligible?.reduce((least, domain) => Math.min(least, this.counts[domain] ?? 0), Infinity) ?? 0);
+  }
+}
+
+export function remember<Key, Value>(memory: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  let value = memory.get(key);
+  if (value === undefined) memory.set(key, (value = compute()));
+  return value;
+}

@@ -1,0 +1,76 @@
+import { milli } from '../api/quantity.ts';
+import type { Node, Pod, Taint } from '../api/types/index.ts';
+import type { Template } from './template.ts';
+
+/** A pod that is bound to a node, or assumed to be while its binding is under way. */
+export interface Placement {
+  pod: Pod;
+  readonly template: Template;
+  readonly node: NodeInfo;
+}
+
+/** A node with the sums of what its pods request, in thousandths. */
+export class NodeInfo {
+  readonly name: string;
+  /** Its place in the present `Layout`. */
+  index = 0;
+  cpu = 0;
+  memory = 0;
+  maxPods = 0;
+  podCount = 0;
+  requestedCpu = 0;
+  requestedMemory = 0;
+  scoredCpu = 0;
+  scoredMemory = 0;
+  softTaints: Taint[] = [];
+  readonly placements = new Set<Placement>();
+  readonly withHostPorts = new Set<Placement>();
+  private readonly extended = new Map<string, number>();
+
+  constructor(public node: Node) {
+    this.name = node.metadata.name;
+    this.setNode(node);
+  }
+
+  setNode(node: Node): void {
+    this.node = node;
+    this.cpu = this.allocatable('cpu');
+    this.memory = this.allocatable('memory');
+    this.maxPods = this.allocatable('pods') / 1000;
+    this.softTaints = node.spec.taints?.filter(({ effect }) => effect === 'PreferNoSchedule') ?? [];
+  }
+
+  allocatable(resource: string): number {
+    const amounts = this.node.status.allocatable ?? this.node.status.capacity ?? {};
+    return Object.hasOwn(amounts, resource) ? milli(amounts[resource]) : 0;
+  }
+
+  free(resource: string): number {
+    if (resource === 'cpu') return this.cpu - this.requestedCpu;
+    if (resource === 'memory') return this.memory - this.requestedMemory;
+    return this.allocatable(resource) - (this.extended.get(resource) ?? 0);
+  }
+
+  hasRoomFor({ cpu, memory, extended }: Template): boolean {
+    return (
+      this.podCount < this.maxPods &&
+      (cpu === 0 || cpu <= this.cpu - this.requestedCpu) &&
+      (memory === 0 || memory <= this.memory - this.requestedMemory) &&
+      (extended.length === 0 || extended.every(([name, amount]) => amount <= this.free(name)))
+    );
+  }
+
+  count(placement: Placement, sign: 1 | -1): void {
+    const { template } = placement;
+    this.podCount += sign;
+    this.requestedCpu += sign * template.cpu;
+    this.requestedMemory += sign * template.memory;
+    this.scoredCpu += sign * template.scoredCpu;
+    this.scoredMemory += sign * template.scoredMemory;
+    for (const [name, amount] of template.extended)
+      this.extended.set(name, (this.extended.get(name) ?? 0) + sign * amount);
+    const verb = sign > 0 ? 'add' : 'delete';
+    this.placements[verb](placement);
+    if (template.hostPorts.length > 0) this.withHostPorts[verb](placement);
+  }
+}

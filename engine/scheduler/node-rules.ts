@@ -1,0 +1,64 @@
+import { matches, suitsNode } from '../api/labels.ts';
+import { holds } from '../api/meta.ts';
+import { tolerates } from '../api/pods.ts';
+import type { PodSpec, Taint } from '../api/types/index.ts';
+import type { Release } from '../releases.ts';
+import { labelNode, removeTaint, uncordon } from './cures.ts';
+import type { Cycle, Filter } from './cycle.ts';
+import type { NodeInfo } from './node-info.ts';
+
+const CORDON: Taint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
+
+/** The filters that look at the node alone, whatever runs on it. */
+export function nodeRules({ pod, release }: Cycle): Record<'usable' | 'taints' | 'affinity', Filter> {
+  const { spec } = pod;
+  return {
+    usable({ node, name }) {
+      if (node.spec.unschedulable && !isTolerated(spec, CORDON))
+        return { reasons: ['node(s) were unschedulable'], cure: () => uncordon(name) };
+      if (release.has('nodeConditionTaints')) return undefined;
+      if (!holds(node.status, 'Ready')) return { reasons: ['node(s) were not ready'] };
+      if (holds(node.status, 'DiskPressure')) return { reasons: ['node(s) had disk pressure'] };
+      const isShunned = holds(node.status, 'MemoryPressure') && pod.status.qosClass === 'BestEffort';
+      return isShunned ? { reasons: ['node(s) had memory pressure'] } : undefined;
+    },
+    taints(node) {
+      const taint = untoleratedTaint(spec, node);
+      return taint && { reasons: [taintReason(taint, release)], cure: () => removeTaint(node.name, taint) };
+    },
+    affinity({ node, name }) {
+      if (suitsNode(spec, node)) return undefined;
+      const what = release.has('affinitySelectorMessage') ? "Pod's node affinity/selector" : 'node selector';
+      const lacking = Object.entries(spec.nodeSelector ?? {}).filter(
+        ([key, value]) => !matches({ matchLabels: { [key]: value } }, node.metadata.labels),
+      );
+      const wouldSuit = suitsNode({ ...spec, nodeSelector: undefined }, node);
+      return {
+        reasons: [`node(s) didn't match ${what}`],
+        cure: () => (wouldSuit ? labelNode(name, lacking) : undefined),
+      };
+    },
+  };
+}
+
+export const isTolerated = ({ tolerations }: PodSpec, taint: Taint): boolean =>
+  tolerations?.some((toleration) => tolerates(toleration, taint)) ?? false;
+
+export const untoleratedTaint = (spec: PodSpec, { node }: NodeInfo): Taint | undefined =>
+  node.spec.taints?.find((taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(spec, taint));
+
+/** The only nodes that the pod's affinity allows, if it names them, as a DaemonSet's pods do. */
+export function pinnedTo({ affinity }: PodSpec): string[] | undefined {
+  const names = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms.map(
+    ({ matchFields }) => matchFields?.find(({ operator }) => operator === 'In')?.values,
+  );
+  return names?.every((values) => values !== undefined) ? [...new Set(names.flat())] : undefined;
+}
+
+function taintReason({ key, value = '' }: Taint, release: Release): string {
+  if (release.has('failedSchedulingHidesTaint')) return 'node(s) had untolerated taint(s)';
+  if (release.has('untoleratedTaintMessage')) return `node(s) had untolerated taint {${key}: ${value}}`;
+  if (release.has('failedSchedulingNamesTaint'))
+    return `node(s) had taint {${key}: ${value}}, that the pod didn't tolerate`;
+  return "node(s) had taints that the pod didn't tolerate";
+}

@@ -1,0 +1,146 @@
+import { ignoring } from '../api/errors.ts';
+import { matches } from '../api/labels.ts';
+import { conditionOf, isDeleting, keyOf } from '../api/meta.ts';
+import { disrupted } from '../api/pod-conditions.ts';
+import { timeOf } from '../api/time.ts';
+import type { Pod, PodDisruptionBudget } from '../api/types/index.ts';
+import type { Client } from '../client/client.ts';
+import type { EventRecorder } from '../client/events.ts';
+import { all, type Task } from '../kernel/task.ts';
+import type { Cycle, Rejection } from './cycle.ts';
+import type { Filters } from './filters.ts';
+import type { NodeInfo, Placement } from './node-info.ts';
+
+export interface Candidate {
+  node: NodeInfo;
+  /** The most important first. */
+  victims: Pod[];
+  violations: number;
+}
+
+/** Why the pod may not preempt now, in upstream's words. */
+export function whyIneligible(
+  { pod, template, cache, release }: Cycle,
+  rejections: Map<NodeInfo, Rejection>,
+): string | undefined {
+  if (pod.spec.preemptionPolicy === 'Never') return 'not eligible due to preemptionPolicy=Never.';
+  const node = cache.nominated.get(pod.metadata.uid)?.node;
+  const isVictim = (other: Placement): boolean =>
+    isDeleting(other.pod) &&
+    other.template.priority < template.priority &&
+    (!release.has('disruptionTarget') ||
+      conditionOf(other.pod.status, 'DisruptionTarget')?.reason === 'PreemptionByScheduler');
+  return node && rejections.get(node)?.resolvable && [...node.placements].some(isVictim)
+    ? 'not eligible due to a terminating pod on the nominated node.'
+    : undefined;
+}
+
+/** The node where preemption does the least harm or, if there is none, the reasons of each node. */
+export function findVictims(
+  cycle: Cycle,
+  filters: Filters,
+  rejections: Map<NodeInfo, Rejection>,
+): Candidate | string[] {
+  const enough = Math.max(100, rejections.size / 10);
+  const hasLower = cycle.cache.lowestPriority < cycle.template.priority;
+  const candidates: Candidate[] = [];
+  const reasons: string[] = [];
+  for (const [node, { resolvable }] of rejections) {
+    const lower =
+      resolvable && hasLower
+        ? [...node.placements].filter(({ template }) => template.priority < cycle.template.priority)
+        : [];
+    const outcome =
+      lower.length > 0
+        ? selectVictims(cycle, filters, node, lower)
+        : [resolvable ? 'No preemption victims found for incoming pod' : 'Preemption is not helpful for scheduling'];
+    if (Array.isArray(outcome)) reasons.push(...outcome);
+    else if (candidates.push(outcome) >= enough && outcome.violations === 0) break;
+  }
+  return candidates.toSorted(byHarm)[0] ?? reasons;
+}
+
+export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, { node, victims }: Candidate): Task {
+  const { release } = client.connection;
+  const reason = `${preemptor.metadata.name} (priority ${priorityOf(preemptor)}) fits on no node, but would on ${node.name} without this pod.`;
+  const message = `${client.actor}: preempting to accommodate a higher priority pod`;
+  const by = release.has('preemptorUidInEvent')
+    ? `pod ${preemptor.metadata.uid}`
+    : release.has('disruptionTarget')
+      ? 'a pod'
+      : keyOf(preemptor);
+  function* evict(victim: Pod): Task {
+    const key = keyOf(victim);
+    if (release.has('disruptionTarget'))
+      yield* client.patch(
+        'Pod',
+        key,
+        (pod) => disrupted(client.connection, pod, 'PreemptionByScheduler', message),
+        reason,
+        { subresource: 'status' },
+      );
+    yield* client.delete('Pod', key, reason);
+    events.normal(victim, 'Preempted', `Preempted by ${by} on node ${node.name}`);
+  }
+  yield* all(victims.map((victim) => ignoring(['NotFound'], evict(victim))));
+}
+
+/** Takes away every pod of lower priority, then gives back as many as fit: first those that a budget protects. */
+function selectVictims({ cache }: Cycle, filters: Filters, node: NodeInfo, lower: Placement[]): Candidate | string[] {
+  for (const placement of lower) cache.count(placement, -1);
+  const rejection = filters.rejection(node);
+  const ordered = lower.toSorted((a, b) => byImportance(a.pod, b.pod));
+  const guarded = rejection ? [] : beyondBudget(cache.objects.of('PodDisruptionBudget').all(), ordered);
+  const victims = rejection
+    ? lower
+    : [...new Set([...guarded, ...ordered])].filter((placement) => {
+        cache.count(placement, 1);
+        if (filters.fits(node)) return false;
+        cache.count(placement, -1);
+        return true;
+      });
+  for (const placement of victims) cache.count(placement, 1);
+  return (
+    rejection?.reasons ?? {
+      node,
+      victims: victims.map(({ pod }) => pod).toSorted(byImportance),
+      violations: victims.filter((victim) => guarded.includes(victim)).length,
+    }
+  );
+}
+
+function beyondBudget(budgets: PodDisruptionBudget[], placements: Placement[]): Placement[] {
+  const beyond = new Set(
+    budgets.flatMap(({ metadata, spec, status }) =>
+      placements
+        .filter(
+          ({
+            pod: {
+              metadata: { namespace, name, labels },
+            },
+          }) =>
+            namespace === metadata.namespace &&
+            matches(spec.selector, labels) &&
+            !Object.hasOwn(status.disruptedPods ?? {}, name),
+        )
+        .slice(Math.max(0, status.disruptionsAllowed)),
+    ),
+  );
+  return placements.filter((placement) => beyond.has(placement));
+}
+
+const priorityOf = (pod: Pod | undefined): number => pod?.spec.priority ?? 0;
+
+const startOf = (pod: Pod | undefined): number => timeOf(pod?.status.startTime) || Number.MAX_SAFE_INTEGER;
+
+const byImportance = (a: Pod, b: Pod): number => priorityOf(b) - priorityOf(a) || startOf(a) - startOf(b);
+
+/** Upstream offsets each priority by 2³¹, so that fewer victims beat lower ones. */
+const weightOf = ({ victims }: Candidate): number =>
+  victims.reduce((sum, pod) => sum + priorityOf(pod) + 0x8000_0000, 0);
+
+const byHarm = (a: Candidate, b: Candidate): number =>
+  a.violations - b.violations ||
+  priorityOf(a.victims[0]) - priorityOf(b.victims[0]) ||
+  weightOf(a) - weightOf(b) ||
+  startOf(b.victims[0]) - startOf(a.victims[0]);

@@ -1,0 +1,121 @@
+import TinyQueue from 'tinyqueue';
+import type { Key } from '../api/meta.ts';
+import type { Connection } from '../client/connection.ts';
+import { backOff } from '../client/rate-limit.ts';
+import type { Timer } from '../kernel/clock.ts';
+import { MINUTE, SECOND } from '../kernel/task.ts';
+import type { Trigger } from './cycle.ts';
+
+const SWEEP_PERIOD = 30 * SECOND;
+
+export interface Queued {
+  readonly key: Key;
+  readonly priority: number;
+  /** Each pod is in one place: a pod in `backOff` or `unschedulable` has a timer that makes it active. */
+  place: 'active' | 'backOff' | 'unschedulable' | 'inFlight' | 'gone';
+  /** When it joined the queue or last failed, as a count. */
+  turn: number;
+  failures: number;
+  backOffUntil: number;
+  /** The journal entry that made it worth trying. */
+  cause: number;
+  timer?: Timer;
+}
+
+/** The pods that wait for a node. One that fits nowhere rests until something happens that could change that. */
+export class SchedulingQueue {
+  private readonly pods = new Map<Key, Queued>();
+  private readonly active = new TinyQueue<Queued>([], (a, b) => b.priority - a.priority || a.turn - b.turn);
+  private readonly unschedulable: Record<Trigger, Set<Queued>> = {
+    node: new Set(),
+    podPlaced: new Set(),
+    podGone: new Set(),
+    storage: new Set(),
+  };
+  private readonly sweepPhase: number;
+  private turns = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly onActive: () => void,
+  ) {
+    this.sweepPhase = connection.random.stream('scheduler sweep').below(SWEEP_PERIOD);
+  }
+
+  /** A pod that is here already gets another try. */
+  add(key: Key, priority: number): void {
+    const known = this.pods.get(key);
+    if (known) return this.move(known);
+    const queued: Queued = {
+      key,
+      priority,
+      place: 'active',
+      turn: this.turns++,
+      failures: 0,
+      backOffUntil: 0,
+      cause: 0,
+    };
+    this.pods.set(key, queued);
+    this.activate(queued);
+  }
+
+  delete(key: Key): void {
+    const queued = this.pods.get(key);
+    if (!queued) return;
+    this.pods.delete(key);
+    this.leave(queued, 'gone');
+  }
+
+  pop(): Queued | undefined {
+    let queued = this.active.pop();
+    while (queued?.place === 'gone') queued = this.active.pop();
+    if (queued) queued.place = 'inFlight';
+    return queued;
+  }
+
+  /** Without triggers, the pod only backs off. */
+  fail(queued: Queued, triggers?: Trigger[]): void {
+    if (queued.place === 'gone') return;
+    const { scope, release } = this.connection;
+    queued.turn = this.turns++;
+    queued.backOffUntil = scope.now + backOff(SECOND, queued.failures++, 10 * SECOND);
+    if (!triggers) return this.backOff(queued);
+    queued.place = 'unschedulable';
+    for (const trigger of ['node' as const, ...triggers]) this.unschedulable[trigger].add(queued);
+    const stale = scope.now + (release.has('slowUnschedulableSweep') ? 5 * MINUTE : MINUTE);
+    queued.timer = scope.at(stale + SWEEP_PERIOD - ((stale + this.sweepPhase) % SWEEP_PERIOD), () => this.move(queued));
+  }
+
+  notify(trigger: Trigger): void {
+    for (const queued of this.unschedulable[trigger]) this.move(queued);
+  }
+
+  private move(queued: Queued): void {
+    if (queued.place !== 'unschedulable') return;
+    this.leave(queued, 'backOff');
+    const { scope, release } = this.connection;
+    if (queued.backOffUntil <= scope.now || release.has('idleSchedulerSkipsBackOff')) this.activate(queued);
+    else this.backOff(queued);
+  }
+
+  /** Upstream looks for back-offs that have ended once a second. */
+  private backOff(queued: Queued): void {
+    queued.place = 'backOff';
+    queued.timer = this.connection.scope.at(Math.ceil(queued.backOffUntil / SECOND) * SECOND, () =>
+      this.activate(queued),
+    );
+  }
+
+  private activate(queued: Queued): void {
+    queued.place = 'active';
+    queued.cause = this.connection.scope.clock.cause;
+    this.active.push(queued);
+    this.onActive();
+  }
+
+  private leave(queued: Queued, place: Queued['place']): void {
+    if (queued.place === 'unschedulable') for (const pool of Object.values(this.unschedulable)) pool.delete(queued);
+    queued.timer?.cancel();
+    queued.place = place;
+  }
+}

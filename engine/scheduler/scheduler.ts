@@ -1,0 +1,157 @@
+import { ApiError, attempt } from '../api/errors.ts';
+import { conditionOf, isDeleting, keyOf, targetOf } from '../api/meta.ts';
+import { withPodCondition } from '../api/pod-conditions.ts';
+import type { Pod } from '../api/types/index.ts';
+import { Client } from '../client/client.ts';
+import type { Connection } from '../client/connection.ts';
+import { EventRecorder } from '../client/events.ts';
+import type { Stream } from '../kernel/random.ts';
+import type { Task } from '../kernel/task.ts';
+import { Cache } from './cache.ts';
+import type { Cycle } from './cycle.ts';
+import { diagnoseClaims, Diagnoses, type Diagnosis } from './diagnosis.ts';
+import { Filters } from './filters.ts';
+import type { NodeInfo } from './node-info.ts';
+import { pinnedTo } from './node-rules.ts';
+import { preempt } from './preemption.ts';
+import { type Queued, SchedulingQueue } from './queue.ts';
+import { bestOf } from './scores.ts';
+import { templateOf } from './template.ts';
+import { bindVolumes, claimProblem } from './volumes.ts';
+
+export const SCHEDULER_NAME = 'default-scheduler';
+const LIMITS = { qps: 50, burst: 100 };
+
+/** Takes one pod at a time: filters, scores, assumes it on the best node, and binds it in the background. */
+export class Scheduler {
+  readonly cache: Cache;
+  readonly queue: SchedulingQueue;
+  private readonly client: Client;
+  private readonly events: EventRecorder;
+  private readonly diagnoses = new Diagnoses();
+  private readonly chance: Stream;
+  private nextStartNodeIndex = 0;
+  private isRunning = false;
+
+  constructor(private readonly connection: Connection) {
+    this.cache = new Cache(connection.server.store);
+    this.queue = new SchedulingQueue(connection, () => this.wake());
+    this.client = new Client(connection, SCHEDULER_NAME, LIMITS);
+    this.events = new EventRecorder(new Client(connection, SCHEDULER_NAME, LIMITS), SCHEDULER_NAME, {
+      series: connection.release.has('schedulerEventSeries'),
+    });
+    this.chance = connection.random.stream('scheduler');
+  }
+
+  private wake(): void {
+    if (!this.isRunning) this.connection.scope.spawn(this.run());
+    this.isRunning = true;
+  }
+
+  private *run(): Task {
+    const { scope, server } = this.connection;
+    for (;;) {
+      yield this.chance.between(1, 3);
+      const queued = this.queue.pop();
+      if (!queued) break;
+      const pod = server.store.of('Pod').get(queued.key);
+      if (!pod || isDeleting(pod)) continue;
+      scope.clock.cause = queued.cause;
+      const diagnosis = this.scheduleOne(queued, pod);
+      if (diagnosis) yield* this.handleFailure(queued, pod, diagnosis);
+    }
+    this.isRunning = false;
+  }
+
+  private scheduleOne(queued: Queued, pod: Pod): Diagnosis | undefined {
+    const { cache } = this;
+    const { release, scope } = this.connection;
+    const cycle = { pod, template: templateOf(pod), cache, release };
+    const problem = claimProblem(cycle);
+    const known = problem ? diagnoseClaims(cycle, problem) : this.diagnoses.recall(cycle);
+    if (known) return known;
+
+    cache.layout.trim();
+    const filters = new Filters(cycle);
+    const feasible = this.findNodesThatFit(cycle, filters);
+    const best = bestOf(cycle, feasible);
+    const node = best[this.chance.below(best.length)];
+    if (!node) return this.diagnoses.make(cycle, filters);
+
+    cache.nominate(pod, undefined);
+    cache.place(queued.key, pod, node.name);
+    const rank = best.length > 1 ? `is one of ${best.length} that score highest` : 'scores highest';
+    const reason =
+      feasible.length > 1
+        ? `Of ${feasible.length} nodes found to fit, ${node.name} ${rank}.`
+        : `Only ${node.name} was found to fit.`;
+    scope.spawn(this.bind(queued, pod, node, reason));
+    return undefined;
+  }
+
+  /** In a large cluster the search stops once it has enough nodes, and the next one goes on from there. */
+  private findNodesThatFit({ pod, cache }: Cycle, filters: Filters): NodeInfo[] {
+    const nominated = cache.nominated.get(pod.metadata.uid)?.node;
+    if (nominated && filters.fits(nominated)) return [nominated];
+    const named = pinnedTo(pod.spec)?.flatMap((name) => cache.nodes.get(name) ?? []);
+    if (named) return named.filter((node) => filters.fits(node));
+
+    const { nodes } = cache.layout;
+    const percentage = Math.max(5, 50 - Math.floor(nodes.length / 125));
+    const enough = Math.max(100, Math.floor((nodes.length * percentage) / 100));
+    const feasible: NodeInfo[] = [];
+    let index = this.nextStartNodeIndex;
+    for (let left = nodes.length; left > 0 && feasible.length < enough; left--) {
+      if (index >= nodes.length) index = 0;
+      const node = nodes[index++];
+      if (node && filters.fits(node)) feasible.push(node);
+    }
+    this.nextStartNodeIndex = index;
+    return feasible;
+  }
+
+  private *bind(queued: Queued, pod: Pod, node: NodeInfo, reason: string): Task {
+    const { release, journal } = this.connection;
+    const hasClaims = pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim);
+    const hasVolumes = !hasClaims || (yield* attempt(bindVolumes(this.client, pod, node))) === true;
+    if (hasVolumes && !((yield* attempt(this.client.bind(pod, node.name, reason))) instanceof ApiError)) {
+      if (queued.failures > 0) journal.decide(SCHEDULER_NAME, targetOf(pod), undefined);
+      const name = release.has('scheduledMessageNamespace') ? queued.key : pod.metadata.name;
+      this.events.normal(pod, 'Scheduled', `Successfully assigned ${name} to ${node.name}`);
+    } else if (queued.place !== 'gone') {
+      this.cache.remove(queued.key);
+      this.queue.notify('podGone');
+      this.queue.fail(queued);
+    }
+  }
+
+  private *handleFailure(queued: Queued, pod: Pod, diagnosis: Diagnosis): Task {
+    const { message, waiting, triggers, nominatedNodeName, preemption } = diagnosis;
+    const { journal } = this.connection;
+    this.queue.fail(queued, triggers);
+    this.events.warning(pod, 'FailedScheduling', message);
+    journal.decide(SCHEDULER_NAME, targetOf(pod), waiting);
+    if (this.cache.nominate(pod, nominatedNodeName) && !nominatedNodeName) this.queue.notify('podGone');
+    if (preemption) this.displaceNominees(pod, preemption.node);
+
+    if (
+      conditionOf(pod.status, 'PodScheduled')?.message !== message ||
+      pod.status.nominatedNodeName !== nominatedNodeName
+    ) {
+      const condition = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message } as const;
+      const mark = (current: Pod): Pod =>
+        withPodCondition(this.connection, { ...current, status: { ...current.status, nominatedNodeName } }, condition);
+      yield* attempt(this.client.patch('Pod', keyOf(pod), mark, waiting.because, { subresource: 'status' }));
+    }
+    if (preemption) yield* attempt(preempt(this.client, this.events, pod, preemption));
+  }
+
+  /** Pods of lower priority that waited for the same node must look again. */
+  private displaceNominees(preemptor: Pod, node: NodeInfo): void {
+    for (const { pod, template, node: theirs } of this.cache.nominated.values()) {
+      if (theirs !== node || template.priority >= (preemptor.spec.priority ?? 0)) continue;
+      this.cache.nominate(pod, undefined);
+      this.queue.add(keyOf(pod), template.priority);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import { matches, suitsNode } from '../api/labels.ts';
+import { controllerOf, isDeleting, toKey } from '../api/meta.ts';
+import type { LabelSelector, TopologySpreadConstraint } from '../api/types/index.ts';
+import type { Cache } from './cache.ts';
+import type { Cycle } from './cycle.ts';
+import type { Query } from './layout.ts';
+import { untoleratedTaint } from './node-rules.ts';
+import { allOf, sameAs } from './selectors.ts';
+import type { Template } from './template.ts';
+
+export const HOSTNAME = 'kubernetes.io/hostname';
+export const ZONE = 'topology.kubernetes.io/zone';
+const SYSTEM_DEFAULTS = [
+  { topologyKey: HOSTNAME, maxSkew: 3 },
+  { topologyKey: ZONE, maxSkew: 5 },
+];
+
+type Constraint = TopologySpreadConstraint & { query: Required<Query> };
+
+interface Constraints {
+  hard: Constraint[];
+  soft: Constraint[];
+  isDefault: boolean;
+  cache: Cache;
+  servicesVersion: number;
+}
+
+const known = new WeakMap<Template, Constraints>();
+
+/** The pod's topology spread constraints, or the system's defaults, each with the query that counts its pods. */
+export function constraintsOf(cycle: Cycle): Constraints {
+  const { pod, template, cache, release } = cycle;
+  const { servicesVersion } = cache;
+  const remembered = known.get(template);
+  if (remembered?.cache === cache && remembered.servicesVersion === servicesVersion) return remembered;
+  const own = (release.has('topologySpread') && pod.spec.topologySpreadConstraints) || [];
+  const isDefault = own.length === 0;
+  const given = isDefault ? defaultConstraints(cycle) : own;
+  function resolved(when: string): Constraint[] {
+    const group = given.filter(({ whenUnsatisfiable }) => whenUnsatisfiable === when);
+    const keys = isDefault ? [] : group.map(({ topologyKey }) => topologyKey);
+    return group.map((constraint) => ({ ...constraint, query: queryOf(cycle, constraint, keys) }));
+  }
+  const constraints = {
+    hard: resolved('DoNotSchedule'),
+    soft: resolved('ScheduleAnyway'),
+    isDefault,
+    cache,
+    servicesVersion,
+  };
+  known.set(template, constraints);
+  return constraints;
+}
+
+/** A pod without constraints is spread among those of its controller that share its Services. */
+function defaultConstraints({ pod, cache: { objects } }: Cycle): TopologySpreadConstraint[] {
+  const { namespace, labels } = pod.metadata;
+  const { kind, name = '' } = controllerOf(pod) ?? {};
+  const key = toKey(namespace, name);
+  const selectors: (LabelSelector | undefined)[] = objects
+    .of('Service')
+    .inNamespace(namespace)
+    .flatMap(({ spec: { selector } }) =>
+      selector && matches({ matchLabels: selector }, labels) ? { matchLabels: selector } : [],
+    );
+  if (kind === 'ReplicaSet' || kind === 'StatefulSet') selectors.push(objects.of(kind).get(key)?.spec.selector);
+  if (kind === 'ReplicationController') selectors.push({ matchLabels: objects.of(kind).get(key)?.spec.selector });
+  const labelSelector = allOf(selectors);
+  return selectors.length > 0
+    ? SYSTEM_DEFAULTS.map((constraint) => ({ ...constraint, labelSelector, whenUnsatisfiable: 'ScheduleAnyway' }))
+    : [];
+}
+
+/** Only nodes that have all of `keys` count. */
+function queryOf(
+  { pod: { metadata, spec }, template, cache }: Cycle,
+  constraint: TopologySpreadConstraint,
+  keys: string[],
+): Required<Query> {
+  const { topologyKey, labelSelector, matchLabelKeys, nodeAffinityPolicy, nodeTaintsPolicy } = constraint;
+  const selector = allOf([labelSelector, sameAs(metadata.labels, matchLabelKeys)]);
+  cache.talliesFollowTaints ||= nodeTaintsPolicy === 'Honor';
+  return {
+    id: JSON.stringify([
+      metadata.namespace,
+      topologyKey,
+      selector,
+      keys,
+      nodeAffinityPolicy,
+      nodeTaintsPolicy,
+      template.nodeRules,
+    ]),
+    topologyKey,
+    selector,
+    countsPod: (other) =>
+      other.metadata.namespace === metadata.namespace && !isDeleting(other) && matches(selector, other.metadata.labels),
+    countsNode: (info) =>
+      keys.every((key) => Object.hasOwn(info.node.metadata.labels ?? {}, key)) &&
+      (nodeAffinityPolicy === 'Ignore' || suitsNode(spec, info.node)) &&
+      (nodeTaintsPolicy !== 'Honor' || !untoleratedTaint(spec, info)),
+  };
+}
