@@ -6,6 +6,8 @@ import manifest from './package.json' with { type: 'json' };
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
+const built = process.env.KUBESIM_TEST_BUILD ?? path('dist');
+
 export default defineConfig({
   root: path('web'),
   publicDir: path('public'),
@@ -16,13 +18,13 @@ export default defineConfig({
   worker: { format: 'es' },
   logLevel: 'warn',
   environments: {
-    client: { build: { outDir: path('dist/web'), emptyOutDir: true, chunkSizeWarningLimit: 800 } },
+    client: { build: { outDir: `${built}/web`, emptyOutDir: true, chunkSizeWarningLimit: 800 } },
     // One minified file with its dependencies inside, because starting up is most of a short run.
     cli: {
       consumer: 'server',
       resolve: { noExternal: true, mainFields: ['module', 'main'], conditions: ['import', 'default'] },
       build: {
-        outDir: path('dist/cli'),
+        outDir: `${built}/cli`,
         emptyOutDir: true,
         copyPublicDir: false,
         minify: true,
@@ -33,7 +35,7 @@ export default defineConfig({
       consumer: 'server',
       resolve: { external: Object.keys(manifest.dependencies) },
       build: {
-        outDir: path('dist/library'),
+        outDir: `${built}/library`,
         emptyOutDir: true,
         copyPublicDir: false,
         rolldownOptions: { input: path('engine/index.ts') },

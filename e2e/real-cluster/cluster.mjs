@@ -111,7 +111,9 @@ function createNode(dir, bin, minor, { name, labels = {}, cpu }, index) {
     `--node-ip=${address}`,
     '--container-runtime-endpoint=unix:///run/containerd/containerd.sock',
     `--volume-plugin-dir=${home}/volume-plugins`,
-    `--node-labels=${Object.entries(labels).map((pair) => pair.join('='))}`,
+    `--node-labels=${Object.entries(labels)
+      .map((pair) => pair.join('='))
+      .join(',')}`,
     ...(minor < 24 ? ['--container-runtime=remote'] : []),
   ];
   shell(`ip netns add ${name}; ip link add ${name} type veth peer eth0 netns ${name}; ip link set ${name} master lan up

@@ -72,6 +72,16 @@ export class Session {
     return this.simulation.present().time;
   }
 
+  /** The moment on show: the cursor, or as near to it as `work` has got. */
+  get time(): number {
+    return this.replay?.present().time ?? (this.canRewind ? this.cursor : this.frontier);
+  }
+
+  /** How far it can be played. */
+  get limit(): number {
+    return this.simulation.stopped?.time ?? LIMITS.runLength;
+  }
+
   get isInPast(): boolean {
     return this.cursor < this.frontier;
   }
@@ -92,7 +102,7 @@ export class Session {
   }
 
   seek(time: number): void {
-    this.cursor = Math.max(0, Math.min(Math.floor(time), this.simulation.stopped?.time ?? LIMITS.runLength));
+    this.cursor = Math.max(0, Math.min(Math.floor(time), this.limit));
   }
 
   /** Does about `budget` units of work (a thousand take a few milliseconds). Gives true once at the cursor. */
@@ -103,7 +113,7 @@ export class Session {
       this.diverged = simulation.digest() !== promised.digest;
       this.promised = undefined;
     }
-    if (!this.isInPast || simulation.journal.folded === 0) {
+    if (!this.isInPast || this.canRewind) {
       this.replay = undefined;
       const arrived = this.isInPast || simulation.runUntil(this.cursor, budget);
       this.seek(this.cursor);
@@ -113,12 +123,10 @@ export class Session {
     return this.replay.runUntil(this.cursor, budget);
   }
 
-  /** The cluster at the cursor, or as near to it as `work` has got. */
+  /** The cluster at `time`. */
   moment(): Moment {
     if (this.replay) return this.replay.present();
-    return this.isInPast && this.simulation.journal.folded === 0
-      ? this.take.rewinder.at(this.cursor)
-      : this.simulation.present();
+    return this.canRewind ? this.take.rewinder.at(this.cursor) : this.simulation.present();
   }
 
   /** The journal that holds the cursor's moment. */
@@ -137,7 +145,7 @@ export class Session {
    */
   act(action: Omit<Step, 'at'>, files: Record<string, string> = {}): StepRun {
     const taken = new Set(this.simulation.steps.map(({ at }) => at));
-    let at = this.moment().time + 1;
+    let at = this.time + 1;
     while (taken.has(at)) at++;
     const step = { at: formatDuration(at), ...action };
     const { steps = [], files: known } = this.current;
@@ -154,7 +162,7 @@ export class Session {
 
   /** Ctrl+C for a step that is running at the cursor. It becomes the step's `until`. */
   interrupt(index: number): void {
-    const at = this.moment().time + 1;
+    const at = this.time + 1;
     const run = this.simulation.steps[index];
     if (!run || run.at > at || (run.finishedAt ?? Infinity) < at) return;
     const step = { ...run.step, until: formatDuration(at) };
@@ -177,6 +185,10 @@ export class Session {
 
   redo(): void {
     this.swap(this.redos, this.undos);
+  }
+
+  private get canRewind(): boolean {
+    return this.isInPast && this.simulation.journal.folded === 0;
   }
 
   private remember(): void {

@@ -100,6 +100,7 @@ export const scenarioSchema = z.strictObject({
   ...fields({
     title: text,
     about: text,
+    lesson: z.boolean('must be true or false'),
     kubernetes: textThat(
       (value) => minorOf(value) >= OLDEST_MINOR && minorOf(value) <= NEWEST_MINOR,
       `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,

@@ -1,0 +1,20 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser } from './browser.mjs';
+
+const port = Number(process.env.KUBESIM_TEST_PORT ?? 7412);
+const built = process.env.KUBESIM_TEST_BUILD ?? '../dist';
+
+export default defineConfig({
+  testMatch: '*.spec.ts',
+  outputDir: `${built}/../test-results`,
+  reporter: 'list',
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    baseURL: `http://localhost:${port}/`,
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },
+  },
+  webServer: { command: `node ${built}/cli/kubesim.js --port ${port}`, port },
+});

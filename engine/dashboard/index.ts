@@ -1,0 +1,11 @@
+// What the dashboard's worker calls. Unlike `engine/index.ts`, it is no promise to anyone else.
+export { InputError } from '../manifests/input-error.ts';
+export type { Target } from '../api/meta.ts';
+export type { Cure } from '../history/entries.ts';
+export { checkScenario } from '../scenario/check.ts';
+export { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
+export { isLink, parseLink } from '../scenario/link.ts';
+export { readInput } from '../scenario/read.ts';
+export { Session } from './session.ts';
+export { render, type ViewName, type ViewParams, type ViewResult } from './views.ts';
+export type { Stage } from '../history/pod-life.ts';

@@ -1,0 +1,56 @@
+format: 1
+title: Replicas wait for minReadySeconds twice
+about: |
+  Each pod should count as available 60 s after it is Ready. The ReplicaSet controller sets a timer for each, but its
+  queue keeps only the earliest. That timer finds one pod due, and then waits a whole further 60 s for the rest. Fixed in
+  1.34. From 1.21 this manifest rarely shows it, since the kubelet no longer scatters the first probes, but pods that
+  turn Ready at different times still do.
+
+  [Report 101319](https://github.com/kubernetes/kubernetes/issues/101319)
+kubernetes: '1.19'
+steps:
+  - at: 0s
+    run: kubectl apply -f deployment.yaml
+    note: Four pods start. Their first readiness probes come at random times within 10 s.
+  - at: 0s
+    run: kubectl rollout status deployment echoserver
+  - at: 80s
+    run: kubectl get deployment echoserver -o jsonpath='{.status.availableReplicas}'
+    expect: < 4
+    note: All four have been Ready for over 60 s, but they are not all counted as available.
+  - at: 2m15s
+    run: kubectl get deployment echoserver
+    note: The rest were counted about a minute late.
+duration: 2m30s
+files:
+  deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: echoserver
+    spec:
+      replicas: 4
+      minReadySeconds: 60
+      selector:
+        matchLabels:
+          app: echoserver
+      template:
+        metadata:
+          labels:
+            app: echoserver
+        spec:
+          containers:
+            - name: echoserver
+              image: gcr.io/google_containers/echoserver:1.10
+              ports:
+                - containerPort: 8080
+              readinessProbe:
+                failureThreshold: 3
+                httpGet:
+                  path: /
+                  port: 8080
+                  scheme: HTTP
+                periodSeconds: 10
+                successThreshold: 1
+                timeoutSeconds: 1
+                initialDelaySeconds: 0
