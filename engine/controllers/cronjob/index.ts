@@ -1,3 +1,128 @@
+import { byController } from '../../api/collection.ts';
+import { parseSchedule } from '../../api/cron.ts';
+import { ApiError, attempt } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { controllerOf, isDeleting, type Key, keyOf, toKey } from '../../api/meta.ts';
+import { timestamp } from '../../api/time.ts';
+import type { CronJob } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import { patchCure } from '../shared/explain.ts';
+import { Jobs } from './jobs.ts';
+import { MAX_MISSED_STARTS, nextStart, unmetStarts } from './schedule.ts';
 
-export function startCronJobController(_manager: Manager): void {}
+const ACTOR = 'cronjob-controller';
+const NEXT_SCHEDULE_DELTA = 100;
+const POLL_PERIOD = 10 * SECOND;
+const ADVICE = 'Set or decrease .spec.startingDeadlineSeconds or check clock skew';
+
+/** Creates a Job for each start of a schedule. The poll of old releases is computed: only polls with work to do run. */
+export function startCronJobController(manager: Manager): void {
+  const { scope, release, informers } = manager;
+  const client = new Client(manager, ACTOR);
+  const events = new EventRecorder(client);
+  const cronJobs = informers.of('CronJob');
+  const allJobs = informers.of('Job');
+  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'CronJob', sync });
+  const polls = !release.has('cronJobTimers');
+  const firstPoll = scope.now + manager.random.stream('cronjob poll').below(POLL_PERIOD);
+
+  cronJobs.on(({ key, old, object }) => {
+    const rescheduled = old && object && old.spec.schedule !== object.spec.schedule;
+    if (rescheduled && !polls) wakeAtNextStart(object);
+    else enqueue(key);
+  });
+  allJobs.on(({ old, last }) => {
+    for (const owner of [controllerOf(last), old && controllerOf(old)])
+      if (owner?.kind === 'CronJob') enqueue(toKey(last.metadata.namespace, owner.name));
+  });
+
+  function enqueue(key: Key): void {
+    queue.addAfter(key, polls ? untilPollAfter(scope.now) : 0, 'The next poll will see a change');
+  }
+
+  function untilPollAfter(time: number): number {
+    return firstPoll + (Math.floor((time - firstPoll) / POLL_PERIOD) + 1) * POLL_PERIOD - scope.now;
+  }
+
+  function wakeAtNextStart(cronJob: CronJob): void {
+    const schedule = parseSchedule(cronJob.spec.schedule, cronJob.spec.timeZone);
+    const start = typeof schedule === 'string' ? Infinity : nextStart(cronJob, schedule, scope.now);
+    if (start === Infinity) return;
+    const delay = polls ? untilPollAfter(start) : start + NEXT_SCHEDULE_DELTA - scope.now;
+    queue.addAfter(keyOf(cronJob), delay, `Its next start is at ${timestamp(start)}`);
+  }
+
+  function* sync(key: Key): Task<Waiting | void> {
+    const cronJob = cronJobs.get(key);
+    if (!cronJob) return;
+    const owned = allJobs.by(byController, cronJob.metadata.uid);
+    const jobs = new Jobs(cronJob, client, events);
+    if (!polls) yield* jobs.trimHistory(owned);
+    yield* jobs.observe(owned);
+    if (polls) yield* jobs.trimHistory(owned);
+    const outcome = isDeleting(cronJob) ? undefined : yield* attempt(startDueJob(jobs));
+    if (!isEqual(jobs.cronJob.status, cronJob.status))
+      yield* client.updateStatus(jobs.cronJob, `${jobs.active.length} of its Jobs are active`);
+    if (outcome instanceof ApiError && !polls) throw outcome;
+    if (outcome instanceof ApiError) {
+      enqueue(key);
+      return { because: `Its Job was refused: ${outcome.message}`, until: queue.dueAt(key) };
+    }
+    if (!cronJob.spec.suspend) wakeAtNextStart(jobs.cronJob);
+    return outcome;
+  }
+
+  function* startDueJob(jobs: Jobs): Task<Waiting | void> {
+    const { cronJob } = jobs;
+    const { spec } = cronJob;
+    if (spec.suspend) {
+      const cures = [patchCure('Resume it', cronJob, { suspend: false })];
+      return { because: 'It is suspended, so it starts no Jobs.', cures };
+    }
+    const schedule = parseSchedule(spec.schedule, spec.timeZone);
+    if (typeof schedule === 'string') {
+      events.warning(cronJob, 'UnparseableSchedule', `unparseable schedule: "${spec.schedule}" : ${schedule}`);
+      return { because: `Its schedule cannot be read: ${schedule}.` };
+    }
+    if (schedule.next(scope.now) === Infinity) {
+      const problem = 'time difference between two schedules is less than 1 second';
+      events.warning(cronJob, 'InvalidSchedule', `invalid schedule: ${spec.schedule} : ${problem}`);
+      return { because: `No date matches its schedule, ${spec.schedule}.` };
+    }
+
+    const { latest, count } = unmetStarts(cronJob, schedule, scope.now);
+    if (count > MAX_MISSED_STARTS) {
+      if (!release.has('cronJobSurvivesMissedStarts')) return giveUp(cronJob);
+      events.warning(cronJob, 'TooManyMissedTimes', `too many missed start times. ${ADVICE}`);
+    }
+    if (latest === undefined || jobs.active.some(({ name }) => name === jobs.nameFor(latest))) return;
+    if (spec.concurrencyPolicy === 'Forbid' && jobs.active.length > 0) return forbid(jobs, latest);
+    if (spec.concurrencyPolicy === 'Replace')
+      for (const job of jobs.active) yield* jobs.delete(job, 'The next start is due, and the policy is Replace');
+    yield* jobs.start(latest);
+  }
+
+  function forbid({ cronJob, active }: Jobs, start: number): Waiting {
+    const message = 'Not starting job because prior execution is running and concurrency policy is Forbid';
+    if (!polls) events.normal(cronJob, 'JobAlreadyActive', message);
+    return {
+      because: `The start due at ${timestamp(start)} waits: an earlier Job is still active, and the policy is Forbid.`,
+      on: active.map(({ namespace, name }) => ({ kind: 'Job', key: toKey(namespace, name) })),
+    };
+  }
+
+  function giveUp(cronJob: CronJob): Waiting {
+    const problem = `too many missed start time (> ${MAX_MISSED_STARTS}). ${ADVICE}`;
+    events.warning(cronJob, 'FailedNeedsStart', `Cannot determine if job needs to be started: ${problem}`);
+    if (polls) enqueue(keyOf(cronJob));
+    return {
+      because: `It has missed more than ${MAX_MISSED_STARTS} starts. The controller gives up counting, and starts none.`,
+      cures: [patchCure('Count only the last minute', cronJob, { startingDeadlineSeconds: 60 })],
+    };
+  }
+}

@@ -1,3 +1,144 @@
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, type Key, keyOf, setCondition } from '../../api/meta.ts';
+import { isReady } from '../../api/pods.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
+import { aFewOf, count } from '../shared/explain.ts';
+import { selecting } from '../shared/selecting.ts';
+import { expectedOf } from './expected.ts';
+import { resetStaleTargets } from './stale-targets.ts';
 
-export function startDisruptionController(_manager: Manager): void {}
+const ACTOR = 'disruption-controller';
+const DELETION_TIMEOUT = 2 * MINUTE;
+
+type Status = PodDisruptionBudget['status'];
+
+/** Works out how many evictions each PodDisruptionBudget allows. The eviction API spends them. */
+export function startDisruptionController(manager: Manager): void {
+  const { scope, release, informers, server } = manager;
+  const client = new Client(manager, ACTOR);
+  const events = new EventRecorder(client, 'controllermanager');
+  const budgets = informers.of('PodDisruptionBudget');
+  const allPods = informers.of('Pod');
+  const budgetsOf = selecting(budgets, ({ spec }) => spec.selector);
+  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'PodDisruptionBudget', sync, workers: 1 });
+  const choice = manager.random.stream('budget of a pod');
+
+  resetStaleTargets(manager, client);
+  budgets.on(({ key }) => queue.add(key));
+  allPods.on(({ last: pod }) => {
+    const matching = budgetsOf(pod);
+    const chosen = matching[matching.length > 1 ? choice.below(matching.length) : 0];
+    if (!chosen) return;
+    queue.add(keyOf(chosen));
+    if (matching.length === 1) return;
+    const { namespace, name } = pod.metadata;
+    const message = `Pod "${namespace}"/"${name}" matches multiple PodDisruptionBudgets.  Chose "${chosen.metadata.name}" arbitrarily.`;
+    events.warning(pod, 'MultiplePodDisruptionBudgets', message);
+  });
+
+  function* sync(key: Key): Task<Waiting | void> {
+    const budget = budgets.get(key);
+    if (!budget) return;
+    const pods = allPods.matching(budget.metadata.namespace, budget.spec.selector);
+    if (pods.length === 0) events.normal(budget, 'NoPods', 'No matching pods found');
+    const expected = expectedOf(budget, pods, server);
+    if (typeof expected === 'string') return yield* failSafe(budget, expected);
+    const { expectedPods, desiredHealthy, unmanaged } = expected;
+    if (unmanaged) events.warning(budget, 'UnmanagedPods', unmanagedMessage(budget.spec.selector));
+
+    const disrupted = awaitedDeletions(budget, pods);
+    const isHealthy = (pod: Pod): boolean => isReady(pod) && !isDeleting(pod) && !disrupted.has(pod.metadata.name);
+    const currentHealthy = pods.filter(isHealthy).length;
+    const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
+    const status = {
+      observedGeneration: budget.metadata.generation,
+      disruptedPods: disrupted.size > 0 ? Object.fromEntries(disrupted) : undefined,
+      disruptionsAllowed,
+      currentHealthy,
+      desiredHealthy,
+      expectedPods,
+    };
+    const reason = `${currentHealthy} healthy − ${desiredHealthy} needed, of ${expectedPods} expected: ${disruptionsAllowed} may go`;
+    yield* write(
+      budget,
+      status,
+      { reason: disruptionsAllowed > 0 ? 'SufficientPods' : 'InsufficientPods', message: '' },
+      reason,
+    );
+    if (disruptionsAllowed > 0 || pods.length === 0) return;
+    if (expectedPods === 0)
+      return { because: 'It allows no eviction: no controller says how many of its pods there should be.' };
+    return {
+      because: `It allows no eviction: it needs ${count(desiredHealthy, 'healthy pod')}, and has ${currentHealthy}.`,
+      on: aFewOf(pods.filter((pod) => !isHealthy(pod))),
+    };
+  }
+
+  /** The pods whose eviction was granted, but whose deletion has not been seen. They count as gone for a while. */
+  function awaitedDeletions(budget: PodDisruptionBudget, pods: Pod[]): Map<string, Timestamp> {
+    const granted = new Map(Object.entries(budget.status.disruptedPods ?? {}));
+    const awaited = new Map<string, Timestamp>();
+    for (const pod of granted.size > 0 ? pods : []) {
+      const time = granted.get(pod.metadata.name);
+      if (!time || isDeleting(pod)) continue;
+      const left = timeOf(time) + DELETION_TIMEOUT - scope.now;
+      if (left > 0) {
+        awaited.set(pod.metadata.name, time);
+        queue.addAfter(keyOf(budget), left, `The eviction of ${pod.metadata.name} stops counting`);
+      } else {
+        events.warning(pod, 'NotDeleted', `Pod was expected by PDB ${keyOf(budget)} to be deleted but it wasn't`);
+      }
+    }
+    return awaited;
+  }
+
+  function* failSafe(budget: PodDisruptionBudget, problem: string): Task<Waiting> {
+    events.warning(
+      budget,
+      'CalculateExpectedPodCountFailed',
+      `Failed to calculate the number of expected pods: ${problem}`,
+    );
+    const because = `It allows no eviction, because it cannot tell how many pods to expect: ${problem}.`;
+    yield* write(
+      budget,
+      { ...budget.status, disruptionsAllowed: 0 },
+      { reason: 'SyncFailed', message: problem },
+      because,
+    );
+    return { because };
+  }
+
+  function* write(
+    budget: PodDisruptionBudget,
+    counts: Status,
+    why: Pick<Condition, 'reason' | 'message'>,
+    reason: string,
+  ): Task {
+    const conditions = setCondition(budget.status.conditions, {
+      type: 'DisruptionAllowed',
+      status: counts.disruptionsAllowed > 0 ? 'True' : 'False',
+      observedGeneration: counts.observedGeneration,
+      lastTransitionTime: timestamp(scope.now),
+      ...why,
+    });
+    const status = release.has('budgetConditions') ? { ...counts, conditions } : counts;
+    if (!isEqual(status, budget.status)) yield* client.updateStatus({ ...budget, status }, reason);
+  }
+}
+
+function unmanagedMessage({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
+  const labels = Object.entries(matchLabels).map(([key, value]) => `${key}: ${value},`);
+  const expressions = matchExpressions.map(
+    ({ key, operator, values = [] }) =>
+      `LabelSelectorRequirement{Key:${key},Operator:${operator},Values:[${values.join(' ')}],},`,
+  );
+  const selector = `&LabelSelector{MatchLabels:map[string]string{${labels.join('')}},MatchExpressions:[]LabelSelectorRequirement{${expressions.join('')}},}`;
+  return `Pods selected by this PodDisruptionBudget (selector: ${selector}) were found to be unmanaged. As a result, the status of the PDB cannot be calculated correctly, which may result in undefined behavior. To account for these pods please set ".spec.minAvailable" field of the PDB to an integer value.`;
+}

@@ -1,3 +1,32 @@
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import { isFinished, isReady } from '../../api/pods.ts';
+import type { Pod } from '../../api/types/index.ts';
 import type { Manager } from '../../client/informer.ts';
+import { selecting } from '../shared/selecting.ts';
+import { selectorOf } from './backends.ts';
+import { startEndpointsController } from './endpoints.ts';
+import { startEndpointSliceController } from './slices.ts';
 
-export function startEndpointControllers(_manager: Manager): void {}
+/** Lists the pods behind each Service: in its Endpoints, and on newer releases in EndpointSlices too. */
+export function startEndpointControllers(manager: Manager): void {
+  const services = manager.informers.of('Service');
+  const servicesOf = selecting(services, selectorOf);
+  const queues = [startEndpointsController(manager)];
+  if (manager.release.has('endpointSliceController')) queues.push(startEndpointSliceController(manager));
+  const enqueue = (key: Key): void => queues.forEach((queue) => queue.add(key));
+
+  services.on(({ key }) => enqueue(key));
+  manager.informers.of('Pod').on(({ old, object, last }) => {
+    if (!(last.status.podIP ?? old?.status.podIP) || (old && object && looksTheSame(old, object))) return;
+    const versions = old && old.metadata.labels !== last.metadata.labels ? [old, last] : [last];
+    for (const service of versions.flatMap(servicesOf)) enqueue(keyOf(service));
+  });
+}
+
+const looksTheSame = (a: Pod, b: Pod): boolean =>
+  a.status.podIP === b.status.podIP &&
+  isReady(a) === isReady(b) &&
+  isDeleting(a) === isDeleting(b) &&
+  isFinished(a) === isFinished(b) &&
+  isEqual(a.metadata.labels, b.metadata.labels);

@@ -1,3 +1,174 @@
-import type { Manager } from '../../client/informer.ts';
+import { ApiError, attempt } from '../../api/errors.ts';
+import { outcomeOf } from '../../api/jobs.ts';
+import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import { timestamp } from '../../api/time.ts';
+import type { Job } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
+import type { Informer, Manager } from '../../client/informer.ts';
+import { backOff } from '../../client/rate-limit.ts';
+import { SyncError, WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { podsRefused } from '../shared/explain.ts';
+import { Ownership } from '../shared/ownership.ts';
+import { PodControl } from '../shared/pod-control.ts';
+import { delayAfter, extendStreak, NO_STREAK, type Streak } from './back-off.ts';
+import { type Census, takeCensus } from './census.ts';
+import { Finalizers, TRACKING_FINALIZER } from './finalizers.ts';
+import { NO_PLAN, type Plan, planPods } from './plan.ts';
+import { Status } from './status.ts';
+import { deadlineOf, type Verdict, verdictOn } from './verdict.ts';
+import { waitOf } from './waits.ts';
 
-export function startJobController(_manager: Manager): void {}
+const ACTOR = 'job-controller';
+const BUILT_IN = 'kubernetes.io/job-controller';
+const BATCH_PERIOD = SECOND;
+
+/** Runs a Job's pods until enough have succeeded, or it gives up. */
+export function startJobController(manager: Manager): void {
+  new JobController(manager).watch();
+}
+
+class JobController {
+  private readonly client: Client;
+  private readonly events: EventRecorder;
+  private readonly jobs: Informer<'Job'>;
+  private readonly ownership: Ownership<'Job', 'Pod'>;
+  private readonly podControl: PodControl;
+  private readonly finalizers: Finalizers;
+  private readonly queue: WorkQueue;
+  private readonly tracks: boolean;
+  private readonly streaks = new Map<Key, Streak>();
+  /** The back-off of old releases: how often in a row a sync has met a new failure. */
+  private readonly requeues = new Map<Key, number>();
+
+  constructor(private readonly manager: Manager) {
+    const { release, informers } = manager;
+    this.tracks = release.has('jobTrackingFinalizers');
+    const byControllerRef = this.tracks || release.has('jobControllerRef');
+    const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
+    this.client = new Client(manager, ACTOR);
+    this.events = new EventRecorder(this.client);
+    this.jobs = informers.of('Job');
+    this.ownership = new Ownership(manager, this.client, {
+      owner: 'Job',
+      dependent: 'Pod',
+      byControllerRef,
+      finalizer,
+    });
+    this.podControl = new PodControl(this.client, this.events, byControllerRef);
+    this.finalizers = new Finalizers(manager, this.client);
+    const retryDelay = (failures: number): number =>
+      release.has('jobBatchedSyncs') ? backOff(SECOND, failures, MINUTE) : delayAfter(failures + 1, release);
+    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Job', sync: (key) => this.sync(key), retryDelay });
+  }
+
+  watch(): void {
+    const { release } = this.manager;
+    this.jobs.on(({ key, old, object }) => {
+      const onlyStatus = object && !outcomeOf(object) && old?.metadata.generation === object.metadata.generation;
+      const delay = old && onlyStatus && release.has('jobBatchedSyncs') ? BATCH_PERIOD : 0;
+      this.queue.addAfter(key, delay, 'Changes are batched for a second');
+    });
+    this.ownership.watch((job, change) => {
+      if (outcomeOf(job)) return;
+      if (change) this.podControl.observe(job, change);
+      const failed = change?.object?.status.phase === 'Failed' && !isDeleting(change.last);
+      const penalty = failed ? delayAfter(this.requeues.get(keyOf(job)) ?? 0, release) : 0;
+      if (penalty > 0) this.queue.addAfter(keyOf(job), penalty, 'Another pod has failed, so it backs off');
+      else
+        this.queue.addAfter(
+          keyOf(job),
+          release.has('jobReadyCount') ? BATCH_PERIOD : 0,
+          'Changes are batched for a second',
+        );
+    });
+  }
+
+  private *sync(key: Key): Task<Waiting | void> {
+    const job = this.jobs.get(key);
+    const outcome = job && outcomeOf(job);
+    if (!job || outcome) {
+      this.podControl.expectations.forget(key);
+      this.streaks.delete(key);
+      this.requeues.delete(key);
+      return outcome?.type === 'Failed' ? { because: `It has failed for good: ${outcome.message}.` } : undefined;
+    }
+    const { managedBy = BUILT_IN } = job.spec;
+    if (managedBy !== BUILT_IN) return { because: `It is left to ${managedBy}, which does not run in this cluster.` };
+    return yield* this.syncJob(key, job);
+  }
+
+  private *syncJob(key: Key, job: Job): Task<Waiting | void> {
+    const { scope, release } = this.manager;
+    const satisfied = this.podControl.expectations.satisfied(key);
+    const pods = yield* this.ownership.claim(job);
+    const tracked = this.tracks ? pods.filter((pod) => this.finalizers.holds(pod)) : undefined;
+    const census = takeCensus(started(job, scope.now), pods, tracked);
+    const streak = this.streakOf(key, census);
+    const verdict = satisfied ? verdictOn(census, release, scope.now) : undefined;
+    const manages = satisfied && !verdict && !isDeleting(job);
+
+    let plan = manages ? planPods(census, streak, release, scope.now) : NO_PLAN;
+    if (verdict) plan = { ...NO_PLAN, victims: census.active, reason: verdict.message ?? 'The Job has ended' };
+    const refusal = yield* attempt(this.carryOut(job, plan, verdict));
+    const refused = refusal instanceof ApiError;
+
+    const status = new Status(job, census, this.client, this.events);
+    status.countLivePods(refused ? NO_PLAN : plan);
+    if (manages) status.noteSuspension();
+    const finished = yield* this.writeStatus(status, census, refused ? undefined : verdict);
+    if (streak.failures > 0) this.streaks.set(key, streak);
+    else this.streaks.delete(key);
+    if (refused) throw new SyncError(refusal, podsRefused(refusal));
+    if (finished) return;
+
+    if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, census, status.job !== job);
+    const deadline = deadlineOf(status.job);
+    if (!verdict && deadline > scope.now && deadline < Infinity)
+      this.queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
+    if (plan.notBefore !== undefined)
+      this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
+    return waitOf(census, plan, verdict);
+  }
+
+  private *carryOut(job: Job, { create, victims, reason }: Plan, verdict: Verdict | undefined): Task {
+    if (create.length + victims.length === 0) return;
+    if (!verdict) yield* this.finalizers.remove(victims, 'Its Job deletes it, which must not count as a failure');
+    const drafts = create.map(({ template, generateName }) => this.podControl.draft(job, template, generateName));
+    yield* this.podControl.manage(job, drafts, victims, reason);
+  }
+
+  /** Gives whether the Job has finished. */
+  private *writeStatus(status: Status, census: Census, verdict: Verdict | undefined): Task<boolean> {
+    if (verdict) status.announce(verdict);
+    if (!this.tracks) status.recount(verdict);
+    const allCounted = !this.tracks || (yield* status.track(this.finalizers, verdict));
+    const podsRemain = census.active.length + census.terminating.length > 0;
+    const finishes = verdict && allCounted && !(podsRemain && this.manager.release.has('jobInterimConditions'));
+    yield* finishes ? status.finish(verdict) : status.write();
+    return finishes ?? false;
+  }
+
+  private streakOf(key: Key, { newlySucceeded, newlyFailed }: Census): Streak {
+    if (!this.manager.release.has('jobBackoffRecord')) return NO_STREAK;
+    // Without finalizers every pod is new to each sync.
+    return extendStreak((this.tracks && this.streaks.get(key)) || NO_STREAK, newlySucceeded, newlyFailed);
+  }
+
+  /** A sync that meets a new failure counts as failed. With finalizers any other resets the count, so nothing backs off. */
+  private backOffByQueue(key: Key, job: Job, { failed }: Census, wroteStatus: boolean): void {
+    const { release } = this.manager;
+    if (failed > (job.status.failed ?? 0) && release.has('jobBackoffLimit')) {
+      const requeues = (this.requeues.get(key) ?? 0) + 1;
+      this.requeues.set(key, requeues);
+      this.queue.addAfter(key, delayAfter(requeues, release), 'A pod has failed, so the sync is retried');
+    } else if (wroteStatus || this.tracks) {
+      this.requeues.delete(key);
+    }
+  }
+}
+
+const started = (job: Job, now: number): Job =>
+  job.status.startTime || job.spec.suspend ? job : { ...job, status: { ...job.status, startTime: timestamp(now) } };

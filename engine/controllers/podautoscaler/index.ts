@@ -1,3 +1,75 @@
+import type { Index } from '../../api/collection.ts';
+import { isEqual } from '../../api/json.ts';
+import { type Key, keyOf } from '../../api/meta.ts';
+import type { HorizontalPodAutoscaler } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import { SCALABLE_KINDS } from '../shared/scale.ts';
+import { History, memoryOf } from './history.ts';
+import { Reconciliation, targetKeyOf } from './reconcile.ts';
+import { CPU_INITIALIZATION_PERIOD } from './replicas.ts';
 
-export function startPodAutoscaler(_manager: Manager): void {}
+const ACTOR = 'horizontal-pod-autoscaler';
+
+interface State {
+  history: History;
+  /** Its syncs are whole periods apart, counting from when it was first seen. */
+  lastSync: number;
+  lastChange: number;
+}
+
+const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
+  `${autoscaler.spec.scaleTargetRef.kind}/${targetKeyOf(autoscaler)}`;
+
+/** Scales workloads by their CPU use. An autoscaler syncs each period, but only until the last change has aged out. */
+export function startPodAutoscaler(manager: Manager): void {
+  const { scope, informers } = manager;
+  const period = (manager.release.has('autoscalerStabilization') ? 15 : 30) * SECOND;
+  const client = new Client(manager, ACTOR);
+  const tools = { manager, client, events: new EventRecorder(client) };
+  const autoscalers = informers.of('HorizontalPodAutoscaler');
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'HorizontalPodAutoscaler',
+    sync,
+    retryDelay: () => period,
+  });
+  const states = new Map<Key, State>();
+
+  autoscalers.on(({ key, old, object }) => {
+    if (!object) states.delete(key);
+    else if (!old || !isEqual(old.spec, object.spec)) wake(object);
+  });
+  manager.server.metrics?.watch(scope, () => autoscalers.all().forEach(wake));
+  // A workload's status changes whenever one of its pods comes, goes or changes readiness.
+  for (const kind of SCALABLE_KINDS)
+    informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach(wake));
+
+  function wake(autoscaler: HorizontalPodAutoscaler): void {
+    const key = keyOf(autoscaler);
+    const state = states.get(key) ?? { history: new History(), lastSync: scope.now, lastChange: 0 };
+    states.set(key, state);
+    state.lastChange = scope.now;
+    syncNextPeriod(key, state);
+  }
+
+  function syncNextPeriod(key: Key, { lastSync }: State): void {
+    queue.addAfter(key, period - ((scope.now - lastSync) % period), `It syncs every ${period / SECOND} s`);
+  }
+
+  function* sync(key: Key): Task<Waiting | void> {
+    const autoscaler = autoscalers.get(key);
+    const state = states.get(key);
+    if (!autoscaler || !state) return;
+    const now = scope.now - ((scope.now - state.lastSync) % period);
+    if (now - state.lastSync > period) state.history.repeatAdvice(now - period);
+    state.lastSync = now;
+    const settledAt = state.lastChange + period + Math.max(CPU_INITIALIZATION_PERIOD, memoryOf(autoscaler.spec));
+    if (now <= settledAt) syncNextPeriod(key, state);
+    return yield* new Reconciliation(tools, autoscaler, state.history, now).run();
+  }
+}

@@ -1,3 +1,41 @@
+import { ignoring } from '../../api/errors.ts';
+import { outcomeOf } from '../../api/jobs.ts';
+import { isDeleting, type Key } from '../../api/meta.ts';
+import { timeOf } from '../../api/time.ts';
+import type { Job } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 
-export function startTtlAfterFinishedController(_manager: Manager): void {}
+const ACTOR = 'ttl-after-finished-controller';
+
+/** Deletes a finished Job, pods first, once its time to live is over. */
+export function startTtlAfterFinishedController(manager: Manager): void {
+  if (!manager.release.has('ttlAfterFinished')) return;
+  const client = new Client(manager, ACTOR);
+  const jobs = manager.informers.of('Job');
+  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Job', sync });
+
+  jobs.on(({ key, object }) => {
+    if (object && expiryOf(object) < Infinity) queue.add(key);
+  });
+
+  function* sync(key: Key): Task {
+    const job = jobs.get(key);
+    if (!job || expiryOf(job) === Infinity) return;
+    const left = expiryOf(job) - manager.scope.now;
+    if (left > 0) return queue.addAfter(key, left, 'Its time to live ends');
+    const reason = `It finished ${job.spec.ttlSecondsAfterFinished}s ago: its time to live is over`;
+    yield* ignoring(
+      ['NotFound'],
+      client.delete('Job', key, reason, { propagation: 'Foreground', uid: job.metadata.uid }),
+    );
+  }
+}
+
+function expiryOf(job: Job): number {
+  const outcome = outcomeOf(job);
+  const { ttlSecondsAfterFinished = Infinity } = job.spec;
+  return outcome && !isDeleting(job) ? timeOf(outcome.lastTransitionTime) + ttlSecondsAfterFinished * SECOND : Infinity;
+}

@@ -1,0 +1,125 @@
+import { ApiError, attempt, ignoring } from '../../api/errors.ts';
+import { outcomeOf } from '../../api/jobs.ts';
+import { controllerOf, controllerReference, keyOf, referenceTo, toKey, unlessEmpty } from '../../api/meta.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { CronJob, Draft, Job, ObjectReference } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+
+/** What one sync does with a CronJob's Jobs. Each step leaves its result in `cronJob.status`, to be written once. */
+export class Jobs {
+  constructor(
+    public cronJob: CronJob,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {}
+
+  get active(): ObjectReference[] {
+    return this.cronJob.status.active ?? [];
+  }
+
+  /** Brings the active list in line with the Jobs that exist. */
+  *observe(jobs: Job[]): Task {
+    const { release } = this.client.connection;
+    if (jobs.some((job) => !outcomeOf(job) && !this.isActive(job))) {
+      // The cache may not show the last status write yet.
+      this.cronJob = yield* this.client.get('CronJob', keyOf(this.cronJob));
+    }
+    for (const job of jobs) {
+      const { name, uid } = job.metadata;
+      const outcome = outcomeOf(job)?.type;
+      if (!outcome && !this.isActive(job)) {
+        this.events.warning(
+          this.cronJob,
+          'UnexpectedJob',
+          `Saw a job that the controller did not create or forgot: ${name}`,
+        );
+      } else if (outcome && this.isActive(job)) {
+        const label = release.has('jobInterimConditions') ? 'condition' : 'status';
+        this.events.normal(this.cronJob, 'SawCompletedJob', `Saw completed job: ${name}, ${label}: ${outcome}`);
+        this.deactivate(uid);
+      }
+      const { completionTime } = job.status;
+      if (release.has('cronJobTimers') && timeOf(completionTime) > timeOf(this.cronJob.status.lastSuccessfulTime))
+        this.setStatus({ lastSuccessfulTime: completionTime });
+    }
+    for (const { namespace, name, uid } of this.active) {
+      if (jobs.some(({ metadata }) => metadata.uid === uid)) continue;
+      if (yield* ignoring(['NotFound'], this.client.get('Job', toKey(namespace, name)))) continue;
+      this.events.normal(this.cronJob, 'MissingJob', `Active job went missing: ${name}`);
+      this.deactivate(uid);
+    }
+  }
+
+  *trimHistory(jobs: Job[]): Task {
+    const { successfulJobsHistoryLimit = Infinity, failedJobsHistoryLimit = Infinity } = this.cronJob.spec;
+    for (const [outcome, limit] of Object.entries({
+      Complete: successfulJobsHistoryLimit,
+      Failed: failedJobsHistoryLimit,
+    })) {
+      const finished = jobs.filter((job) => outcomeOf(job)?.type === outcome);
+      finished.sort((a, b) => timeOf(a.status.startTime) - timeOf(b.status.startTime));
+      for (const job of finished.slice(0, Math.max(0, finished.length - limit)))
+        yield* this.delete(referenceTo(job), `${finished.length} Jobs are ${outcome}, and the history keeps ${limit}`);
+    }
+  }
+
+  *delete({ namespace, name, uid }: ObjectReference, reason: string): Task {
+    const call = this.client.delete('Job', toKey(namespace, name), reason, { propagation: 'Background' });
+    if (yield* ignoring(['NotFound'], call))
+      this.events.normal(this.cronJob, 'SuccessfulDelete', `Deleted job ${name}`);
+    this.deactivate(uid);
+  }
+
+  /** The name comes from the time, so that no start runs twice. */
+  nameFor(start: number): string {
+    const unit = this.client.connection.release.has('cronJobTimers') ? MINUTE : SECOND;
+    return `${this.cronJob.metadata.name}-${Math.floor(start / unit)}`;
+  }
+
+  *start(time: number): Task {
+    const { namespace, uid } = this.cronJob.metadata;
+    let job = yield* attempt(this.client.create(this.draft(time), `The start scheduled for ${timestamp(time)} is due`));
+    if (!(job instanceof ApiError)) {
+      this.events.normal(this.cronJob, 'SuccessfulCreate', `Created job ${job.metadata.name}`);
+    } else if (job.reason === 'AlreadyExists') {
+      job = yield* this.client.get('Job', toKey(namespace, this.nameFor(time)));
+      if (controllerOf(job)?.uid !== uid) return;
+    } else {
+      this.events.warning(this.cronJob, 'FailedCreate', `Error creating job: ${job.message}`);
+      throw job;
+    }
+    this.setStatus({ active: [...this.active, referenceTo(job)], lastScheduleTime: timestamp(time) });
+  }
+
+  private draft(time: number): Draft<Job> {
+    const { metadata: { labels, annotations } = {}, spec } = this.cronJob.spec.jobTemplate;
+    return {
+      kind: 'Job',
+      apiVersion: 'batch/v1',
+      metadata: {
+        name: this.nameFor(time),
+        namespace: this.cronJob.metadata.namespace,
+        labels,
+        annotations: this.client.connection.release.has('cronJobScheduledAnnotation')
+          ? { ...annotations, 'batch.kubernetes.io/cronjob-scheduled-timestamp': timestamp(time) }
+          : annotations,
+        ownerReferences: [controllerReference(this.cronJob)],
+      },
+      spec,
+    };
+  }
+
+  private isActive(job: Job): boolean {
+    return this.active.some(({ uid }) => uid === job.metadata.uid);
+  }
+
+  private deactivate(uid: string | undefined): void {
+    this.setStatus({ active: unlessEmpty(this.active.filter((job) => job.uid !== uid)) });
+  }
+
+  private setStatus(changes: CronJob['status']): void {
+    this.cronJob = { ...this.cronJob, status: { ...this.cronJob.status, ...changes } };
+  }
+}

@@ -1,0 +1,54 @@
+import type { Objects } from '../../api/collection.ts';
+import type { ApiServer } from '../../api/server.ts';
+import { controllerOf, toKey } from '../../api/meta.ts';
+import { scaled } from '../../api/quantity.ts';
+import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../api/types/index.ts';
+import { isScalable, type Scalable, SCALABLE_KINDS } from '../shared/scale.ts';
+
+export interface Expected {
+  expectedPods: number;
+  desiredHealthy: number;
+  /** Whether a pod was left out of the count for having no controller. */
+  unmanaged: boolean;
+}
+
+/** How many pods a budget expects and needs healthy, or upstream's error. A share is one of its controllers' replicas. */
+export function expectedOf(
+  { spec }: PodDisruptionBudget,
+  pods: Pod[],
+  { store, discovery }: ApiServer,
+): Expected | string {
+  const { minAvailable, maxUnavailable } = spec;
+  if (maxUnavailable === undefined && typeof minAvailable !== 'string')
+    return {
+      expectedPods: minAvailable === undefined ? 0 : pods.length,
+      desiredHealthy: minAvailable ?? 0,
+      unmanaged: false,
+    };
+
+  const seen = new Set<string>();
+  const workloads = new Set<Scalable>();
+  for (const pod of pods) {
+    const reference = controllerOf(pod);
+    if (!reference || seen.has(reference.uid)) continue;
+    seen.add(reference.uid);
+    if (!SCALABLE_KINDS.includes(reference.kind))
+      return `${discovery.qualified(reference.kind)} does not implement the scale subresource`;
+    const owner = resolve(reference, pod, store);
+    const parent = owner && controllerOf(owner);
+    const workload = parent?.kind === 'Deployment' ? (resolve(parent, pod, store) ?? owner) : owner;
+    if (!isScalable(workload)) return `found no controllers for pod "${pod.metadata.name}"`;
+    workloads.add(workload);
+  }
+  const expectedPods = [...workloads].reduce((sum, workload) => sum + (workload.spec.replicas ?? 1), 0);
+  const desiredHealthy =
+    maxUnavailable === undefined
+      ? scaled(minAvailable, expectedPods, Math.ceil)
+      : Math.max(0, expectedPods - scaled(maxUnavailable, expectedPods, Math.ceil));
+  return { expectedPods, desiredHealthy, unmanaged: !pods.every(controllerOf) };
+}
+
+function resolve({ kind, name, uid }: OwnerReference, pod: Pod, objects: Objects): ApiObject | undefined {
+  const owner = objects.of(kind).get(toKey(pod.metadata.namespace, name));
+  return owner?.metadata.uid === uid ? owner : undefined;
+}

@@ -1,0 +1,41 @@
+import { conditionOf, isDeleting, type Key, setCondition } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
+
+const STALE_AFTER = 2 * MINUTE;
+
+/** Takes back the DisruptionTarget condition of a pod that was never deleted after all. */
+export function resetStaleTargets(manager: Manager, client: Client): void {
+  const { scope } = manager;
+  const pods = manager.informers.of('Pod');
+  const queue = new WorkQueue(manager, { actor: client.actor, kind: 'Pod', sync });
+  pods.on(({ key, object }) => {
+    if (object && staleAt(object) < Infinity) queue.add(key);
+  });
+
+  function* sync(key: Key): Task {
+    const pod = pods.get(key);
+    if (!pod || staleAt(pod) === Infinity) return;
+    if (staleAt(pod) > scope.now) return queue.addAfter(key, staleAt(pod) - scope.now, 'It should be gone by then');
+    const conditions = setCondition(pod.status.conditions, {
+      type: 'DisruptionTarget',
+      status: 'False',
+      lastProbeTime: null,
+      lastTransitionTime: timestamp(scope.now),
+    });
+    const reason = 'It was marked for disruption 2 minutes ago, and never deleted';
+    yield* client.updateStatus({ ...pod, status: { ...pod.status, conditions } }, reason);
+  }
+}
+
+function staleAt(pod: Pod): number {
+  const target = conditionOf(pod.status, 'DisruptionTarget');
+  const pending =
+    target?.status === 'True' && target.reason !== 'TerminationByKubelet' && !isDeleting(pod) && !isFinished(pod);
+  return pending ? timeOf(target.lastTransitionTime) + STALE_AFTER : Infinity;
+}

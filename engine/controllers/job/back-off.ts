@@ -1,0 +1,45 @@
+import { conditionOf } from '../../api/meta.ts';
+import { isSidecar } from '../../api/pods.ts';
+import { timeOf } from '../../api/time.ts';
+import type { Pod } from '../../api/types/index.ts';
+import { backOff } from '../../client/rate-limit.ts';
+import { MINUTE, SECOND } from '../../kernel/task.ts';
+import type { Release } from '../../releases.ts';
+
+/** The pods that have failed since the last success. It lives in the controller's memory only. */
+export interface Streak {
+  failures: number;
+  lastFailure: number;
+}
+
+export const NO_STREAK: Streak = { failures: 0, lastFailure: 0 };
+
+export function extendStreak(streak: Streak, succeeded: readonly Pod[], failed: readonly Pod[]): Streak {
+  const lastSuccess = latest(succeeded.map(finishedAt));
+  const times = failed.map(finishedAt).filter((time) => time > lastSuccess);
+  const earlier = succeeded.length > 0 ? NO_STREAK : streak;
+  return times.length > 0 ? { failures: earlier.failures + times.length, lastFailure: latest(times) } : earlier;
+}
+
+/** 10 s after one failure, doubling with each further one. */
+export const delayAfter = (failures: number, release: Release): number =>
+  failures > 0 ? backOff(10 * SECOND, failures - 1, (release.has('jobLongerBackoff') ? 10 : 6) * MINUTE) : 0;
+
+/** The best evidence that the pod has of when it ended. */
+export function finishedAt({ metadata, spec, status }: Pod): number {
+  const sidecars = status.initContainerStatuses?.filter(({ name }) =>
+    spec.initContainers?.some((container) => container.name === name && isSidecar(container)),
+  );
+  const ends = [...(status.containerStatuses ?? []), ...(sidecars ?? [])].map(({ state }) =>
+    timeOf(state.terminated?.finishedAt),
+  );
+  if (ends.length > 0 && ends.every(Boolean)) return latest(ends);
+  const ready = conditionOf(status, 'Ready');
+  if (ready?.status === 'False') return timeOf(ready.lastTransitionTime);
+  const { creationTimestamp, deletionTimestamp, deletionGracePeriodSeconds = 0 } = metadata;
+  return deletionTimestamp
+    ? timeOf(deletionTimestamp) - deletionGracePeriodSeconds * SECOND
+    : timeOf(creationTimestamp);
+}
+
+const latest = (times: number[]): number => times.reduce((a, b) => Math.max(a, b), 0);

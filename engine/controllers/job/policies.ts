@@ -1,0 +1,53 @@
+// A Job's policies on failed pods, replacement and early success.
+import { conditionOf, isDeleting, keyOf } from '../../api/meta.ts';
+import type { ContainerStatus, Job, Pod, PodFailureRule } from '../../api/types/index.ts';
+import { parseIndexes } from './indexes.ts';
+
+export const replacesOnlyFailedPods = ({ spec }: Job): boolean =>
+  spec.podReplacementPolicy === 'Failed' || spec.podFailurePolicy !== undefined;
+
+/** Unless the Job waits for its pods to end, one that is being deleted has failed already. */
+export const hasFailed = (pod: Pod, job: Job): boolean =>
+  pod.status.phase === 'Failed' ||
+  (isDeleting(pod) && pod.status.phase !== 'Succeeded' && !replacesOnlyFailedPods(job));
+
+export const containerStatusesOf = ({ status }: Pod): ContainerStatus[] => [
+  ...(status.containerStatuses ?? []),
+  ...(status.initContainerStatuses ?? []),
+];
+
+/** The first rule of the pod failure policy that a failed pod matches. */
+export function failureRuleFor(pod: Pod, job: Job): { action: PodFailureRule['action']; message: string } | undefined {
+  for (const [i, rule] of (job.spec.podFailurePolicy?.rules ?? []).entries()) {
+    const match = matchExitCodes(pod, rule) ?? matchConditions(pod, rule);
+    if (match) return { action: rule.action, message: `${match} matching ${rule.action} rule at index ${i}` };
+  }
+  return undefined;
+}
+
+export const isIgnored = (pod: Pod, job: Job): boolean => failureRuleFor(pod, job)?.action === 'Ignore';
+
+function matchExitCodes(pod: Pod, { onExitCodes }: PodFailureRule): string | undefined {
+  if (!onExitCodes) return undefined;
+  const { containerName, operator, values } = onExitCodes;
+  for (const { name, state } of containerStatusesOf(pod)) {
+    const code = state.terminated?.exitCode;
+    if (code && name === (containerName ?? name) && values.includes(code) === (operator === 'In'))
+      return `Container ${name} for pod ${keyOf(pod)} failed with exit code ${code}`;
+  }
+  return undefined;
+}
+
+function matchConditions(pod: Pod, { onPodConditions }: PodFailureRule): string | undefined {
+  const match = onPodConditions?.find(({ type, status = 'True' }) => conditionOf(pod.status, type)?.status === status);
+  return match && `Pod ${keyOf(pod)} has condition ${match.type}`;
+}
+
+/** The position of the first rule of the success policy that is met, or -1. */
+export function metSuccessRule(job: Job, succeeded: ReadonlySet<number>): number {
+  return (job.spec.successPolicy?.rules ?? []).findIndex(({ succeededIndexes, succeededCount }) => {
+    const candidates = succeededIndexes === undefined ? [...succeeded] : parseIndexes(succeededIndexes, job);
+    const done = candidates.filter((index) => succeeded.has(index)).length;
+    return done > 0 && done >= (succeededCount ?? candidates.length);
+  });
+}

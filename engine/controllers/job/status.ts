@@ -1,0 +1,155 @@
+import { isEqual } from '../../api/json.ts';
+import { conditionOf, holds, isDeleting, setCondition, unlessEmpty } from '../../api/meta.ts';
+import { isReady } from '../../api/pods.ts';
+import { timestamp } from '../../api/time.ts';
+import type { Condition, Job, Pod } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Census } from './census.ts';
+import type { Finalizers } from './finalizers.ts';
+import { formatIndexes, indexOf, isIndexed } from './indexes.ts';
+import type { Plan } from './plan.ts';
+import { hasFailed, isIgnored } from './policies.ts';
+import { INTERIM, type Verdict } from './verdict.ts';
+
+const MAX_UNCOUNTED_PODS = 500;
+
+/** A Job's status as one sync builds it up and writes it. */
+export class Status {
+  /** The version that the server has. */
+  job: Job;
+  private next: Job['status'];
+
+  constructor(
+    job: Job,
+    private readonly census: Census,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {
+    this.job = job;
+    this.next = census.job.status;
+  }
+
+  /** Counts the pods as they will be once the cache shows what the plan did. */
+  countLivePods({ create, victims, notBefore }: Plan): void {
+    const { release } = this.client.connection;
+    const { active, terminating } = this.census;
+    this.set({
+      // Upstream reports no active pods during a back-off, even if some run.
+      active: (notBefore === undefined && active.length + create.length - victims.length) || undefined,
+      terminating: release.has('jobTerminatingCount') ? terminating.length + victims.length : undefined,
+      ready: release.has('jobReadyCount') ? active.filter(isReady).length - victims.filter(isReady).length : undefined,
+    });
+  }
+
+  noteSuspension(): void {
+    const { suspend = false } = this.job.spec;
+    if (suspend === holds(this.next, 'Suspended')) return;
+    const verb = suspend ? 'Suspended' : 'Resumed';
+    const message = `Job ${verb.toLowerCase()}`;
+    this.setCondition({ type: 'Suspended', status: suspend ? 'True' : 'False', reason: `Job${verb}`, message });
+    if (!suspend) this.set({ startTime: this.now });
+    this.events.normal(this.job, verb, message);
+  }
+
+  announce({ type, reason, message }: Verdict): void {
+    const early = this.client.connection.release.has('jobInterimConditions') || reason?.endsWith('Policy');
+    if (early && !conditionOf(this.next, INTERIM[type]))
+      this.setCondition({ type: INTERIM[type], status: 'True', reason, message });
+  }
+
+  /** Without finalizers, the counts are those of the pods that exist now. */
+  recount(verdict: Verdict | undefined): void {
+    const { succeeded, failed, active } = this.census;
+    this.set({
+      succeeded: succeeded || undefined,
+      failed: failed + (verdict?.type === 'Failed' ? active.length : 0) || undefined,
+    });
+    this.listIndexes();
+  }
+
+  /**
+   * Counts each ended pod exactly once, whenever the controller may stop: its UID is written to the status, its
+   * finalizer is removed, and then the UID becomes a count. Gives false if pods are left for the next sync.
+   */
+  *track(finalizers: Finalizers, verdict: Verdict | undefined): Task<boolean> {
+    const { job, pods, awaitingRetry } = this.census;
+    const kept = new Set(awaitingRetry.values());
+    const hasEnded = (pod: Pod): boolean => pod.status.phase === 'Succeeded' || (hasFailed(pod, job) && !kept.has(pod));
+    const ended = pods.filter((pod) => finalizers.holds(pod) && (verdict || isDeleting(job) || hasEnded(pod)));
+    const batch = ended.slice(0, MAX_UNCOUNTED_PODS);
+    this.listUncounted(batch, verdict);
+    this.listIndexes();
+    yield* this.write();
+    yield* finalizers.remove(batch, 'Its Job has counted it');
+    const { succeeded = 0, failed = 0, uncountedTerminatedPods: uncounted } = this.next;
+    this.set({
+      succeeded: succeeded + (uncounted?.succeeded?.length ?? 0) || undefined,
+      failed: failed + (uncounted?.failed?.length ?? 0) || undefined,
+      uncountedTerminatedPods: {},
+    });
+    return batch.length === ended.length;
+  }
+
+  *finish({ type, reason, message }: Verdict): Task {
+    const { job } = this;
+    this.setCondition({ type, status: 'True', reason, message });
+    if (type === 'Complete') this.set({ completionTime: this.now });
+    yield* this.write();
+    if (type === 'Failed') return this.events.warning(job, reason ?? type, message ?? '');
+    if (this.census.succeeded > (job.spec.completions ?? Infinity))
+      this.events.warning(
+        job,
+        'TooManySucceededPods',
+        'Too many succeeded pods running after completion count reached',
+      );
+    this.events.normal(job, 'Completed', 'Job completed');
+  }
+
+  *write(): Task {
+    if (isEqual(this.next, this.job.status)) return;
+    const { succeeded, failed } = this.census;
+    const reason = `Of its pods, ${this.next.active ?? 0} active, ${succeeded} succeeded, ${failed} failed`;
+    this.job = yield* this.client.updateStatus({ ...this.job, status: this.next }, reason);
+  }
+
+  private listUncounted(pods: Pod[], verdict: Verdict | undefined): void {
+    const { job } = this;
+    const succeeded = new Set(this.next.uncountedTerminatedPods?.succeeded);
+    const failed = new Set(this.next.uncountedTerminatedPods?.failed);
+    for (const pod of pods) {
+      const { uid } = pod.metadata;
+      if (isIndexed(job) && indexOf(pod, job) === undefined) continue;
+      if (pod.status.phase === 'Succeeded') {
+        if (!isIndexed(job) && !failed.has(uid)) succeeded.add(uid);
+      } else if ((hasFailed(pod, job) || verdict?.type === 'Failed') && !isIgnored(pod, job)) {
+        failed.add(uid);
+      }
+    }
+    this.set({ uncountedTerminatedPods: { succeeded: unlessEmpty([...succeeded]), failed: unlessEmpty([...failed]) } });
+  }
+
+  private listIndexes(): void {
+    const { job, succeededIndexes, failedIndexes } = this.census;
+    if (!isIndexed(job)) return;
+    this.set({
+      succeeded: succeededIndexes.size || undefined,
+      completedIndexes: formatIndexes(succeededIndexes) || undefined,
+      failedIndexes: job.spec.backoffLimitPerIndex === undefined ? undefined : formatIndexes(failedIndexes),
+    });
+  }
+
+  private get now(): string {
+    return timestamp(this.client.connection.scope.now);
+  }
+
+  private setCondition(condition: Condition): void {
+    const times = { lastProbeTime: this.now, lastTransitionTime: this.now };
+    this.set({ conditions: setCondition(this.next.conditions, { ...condition, ...times }) });
+  }
+
+  private set(changes: Job['status']): void {
+    this.next = { ...this.next, ...changes };
+  }
+}

@@ -1,0 +1,68 @@
+import { conditionOf } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import { timeOf } from '../../api/time.ts';
+import type { Job } from '../../api/types/index.ts';
+import { SECOND } from '../../kernel/task.ts';
+import type { Release } from '../../releases.ts';
+import type { Census } from './census.ts';
+import { containerStatusesOf, failureRuleFor, hasFailed, metSuccessRule } from './policies.ts';
+
+/** How a Job ends. */
+export interface Verdict {
+  type: 'Complete' | 'Failed';
+  reason?: string;
+  message?: string;
+}
+
+/** The conditions that announce a verdict while pods are still ending. */
+export const INTERIM = { Complete: 'SuccessCriteriaMet', Failed: 'FailureTarget' };
+
+/** A verdict that has been announced stands. After that, failure comes before success. */
+export function verdictOn(census: Census, release: Release, now: number): Verdict | undefined {
+  for (const type of ['Complete', 'Failed'] as const) {
+    const announced = conditionOf(census.job.status, INTERIM[type]);
+    if (announced?.status === 'True') return { type, reason: announced.reason, message: announced.message };
+  }
+  return failure(census, release, now) ?? success(census, release);
+}
+
+/** A Job that is resumed is judged by its old start time first, so a deadline that passed meanwhile fails it. */
+export function deadlineOf({ spec, status }: Job): number {
+  const { activeDeadlineSeconds = Infinity } = spec;
+  return spec.suspend || !status.startTime ? Infinity : timeOf(status.startTime) + activeDeadlineSeconds * SECOND;
+}
+
+function failure(census: Census, release: Release, now: number): Verdict | undefined {
+  const { job, pods, failedIndexes, succeeded } = census;
+  const { podFailurePolicy, maxFailedIndexes = Infinity, completions = Infinity } = job.spec;
+  const failed = (reason: string, message: string): Verdict => ({ type: 'Failed', reason, message });
+  for (const pod of podFailurePolicy ? pods : []) {
+    const rule = hasFailed(pod, job) ? failureRuleFor(pod, job) : undefined;
+    if (rule?.action === 'FailJob') return failed('PodFailurePolicy', rule.message);
+  }
+  if (release.has('jobBackoffLimit') && isPastBackoffLimit(census))
+    return failed('BackoffLimitExceeded', 'Job has reached the specified backoff limit');
+  if (now >= deadlineOf(job)) return failed('DeadlineExceeded', 'Job was active longer than specified deadline');
+  if (failedIndexes.size > maxFailedIndexes)
+    return failed('MaxFailedIndexesExceeded', 'Job has exceeded the specified maximal number of failed indexes');
+  if (failedIndexes.size > 0 && failedIndexes.size + succeeded >= completions)
+    return failed('FailedIndexes', 'Job has failed indexes');
+  return undefined;
+}
+
+function isPastBackoffLimit({ job, pods, failed }: Census): boolean {
+  const { backoffLimit = Infinity, template } = job.spec;
+  const restartable = template.spec.restartPolicy === 'OnFailure' ? pods.filter((pod) => !isFinished(pod)) : [];
+  const restarts = restartable.flatMap(containerStatusesOf).reduce((sum, { restartCount }) => sum + restartCount, 0);
+  return failed > backoffLimit || restarts >= Math.max(1, backoffLimit);
+}
+
+function success({ job, active, succeeded, succeededIndexes }: Census, release: Release): Verdict | undefined {
+  const rule = metSuccessRule(job, succeededIndexes);
+  if (rule >= 0) return { type: 'Complete', reason: 'SuccessPolicy', message: `Matched rules at index ${rule}` };
+  // Without completions the pods share a work queue, and one success means that it is empty.
+  if (succeeded < (job.spec.completions ?? 1) || active.length > 0) return undefined;
+  return release.has('jobInterimConditions')
+    ? { type: 'Complete', reason: 'CompletionsReached', message: 'Reached expected number of succeeded pods' }
+    : { type: 'Complete' };
+}

@@ -1,0 +1,39 @@
+import { isReady } from '../../api/pods.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { aFewOf, count, patchCure } from '../shared/explain.ts';
+import type { Census } from './census.ts';
+import type { Plan } from './plan.ts';
+import { replacesOnlyFailedPods } from './policies.ts';
+import type { Verdict } from './verdict.ts';
+
+/** Why a Job that has not finished is not simply running. */
+export function waitOf(
+  census: Census,
+  { notBefore, victims }: Plan,
+  verdict: Verdict | undefined,
+): Waiting | undefined {
+  const { job, active, terminating, failed, newlyFailed } = census;
+  if (verdict) {
+    const ending = [...terminating, ...victims];
+    return { because: `It will be ${verdict.type} (${verdict.reason}) once its pods have ended.`, on: aFewOf(ending) };
+  }
+  if (job.spec.suspend)
+    return {
+      because: 'It is suspended, so it runs no pods.',
+      cures: [patchCure('Resume it', job, { suspend: false })],
+    };
+  if (job.spec.parallelism === 0)
+    return {
+      because: 'Its parallelism is 0, so it runs no pods.',
+      cures: [patchCure('Run one pod', job, { parallelism: 1 })],
+    };
+  if (notBefore !== undefined) {
+    const because = `It backs off before the next pod, for 10 s that double with each failure in a row. It has counted ${count(failed, 'failure')}.`;
+    return { because, until: notBefore, on: aFewOf(newlyFailed) };
+  }
+  if (terminating.length > 0 && replacesOnlyFailedPods(job))
+    return { because: 'It replaces a pod that is being deleted only once that has ended.', on: aFewOf(terminating) };
+  const unready = active.filter((pod) => !isReady(pod));
+  if (unready.length === 0) return undefined;
+  return { because: `It waits for ${count(unready.length, 'pod')} that should be running.`, on: aFewOf(unready) };
+}

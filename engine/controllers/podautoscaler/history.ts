@@ -1,0 +1,93 @@
+import type { HorizontalPodAutoscaler, ScalingRules } from '../../api/types/index.ts';
+import { SECOND } from '../../kernel/task.ts';
+
+type Spec = HorizontalPodAutoscaler['spec'];
+type Rules = Required<ScalingRules>;
+
+const SCALE_UP: Rules = {
+  stabilizationWindowSeconds: 0,
+  selectPolicy: 'Max',
+  policies: [
+    { type: 'Pods', value: 4, periodSeconds: 15 },
+    { type: 'Percent', value: 100, periodSeconds: 15 },
+  ],
+};
+const SCALE_DOWN: Rules = {
+  stabilizationWindowSeconds: 300,
+  selectPolicy: 'Max',
+  policies: [{ type: 'Percent', value: 100, periodSeconds: 15 }],
+};
+
+interface Moment {
+  time: number;
+  replicas: number;
+}
+
+/** What an autoscaler remembers: its recent advice, which steadies it, and its recent changes, which limit its rate. */
+export class History {
+  private advice: Moment[] = [];
+  private changes: Moment[] = [];
+
+  /** The advice stood unchanged through syncs that were not run. */
+  repeatAdvice(time: number): void {
+    const last = this.advice.at(-1);
+    if (last) this.advice.push({ time, replicas: last.replicas });
+  }
+
+  recordChange(time: number, replicas: number): void {
+    this.changes.push({ time, replicas });
+  }
+
+  /** Records the advice, and gives the count nearest to `current` that all advice within the windows supports. */
+  stabilize(spec: Spec, current: number, replicas: number, now: number): number {
+    const { up, down } = rulesOf(spec);
+    if (this.advice.length === 0) this.advice.push({ time: now, replicas: current });
+    this.advice = since(this.advice, now - memoryOf(spec));
+    const within = ({ stabilizationWindowSeconds }: Rules): number[] =>
+      since(this.advice, now - stabilizationWindowSeconds * SECOND).map((advice) => advice.replicas);
+    const [lowest, highest] = [Math.min(replicas, ...within(up)), Math.max(replicas, ...within(down))];
+    this.advice.push({ time: now, replicas });
+    return spec.behavior ? Math.min(Math.max(current, lowest), highest) : highest;
+  }
+
+  /** The fewest and the most replicas that one step may reach. */
+  reach(spec: Spec, current: number, now: number): { fewest: number; most: number } {
+    this.changes = since(this.changes, now - memoryOf(spec));
+    if (!spec.behavior) return { fewest: 0, most: Math.max(2 * current, 4) };
+    const step = ({ policies, selectPolicy }: Rules, sign: number, round: (exact: number) => number): number => {
+      const steps = policies.map(({ type, value, periodSeconds }) => {
+        const start = since(this.changes, now - periodSeconds * SECOND).reduce(
+          (count, { replicas }) => count - replicas,
+          current,
+        );
+        const limit = type === 'Pods' ? start + sign * value : round(start * (1 + (sign * value) / 100));
+        return Math.max(0, sign * (limit - current));
+      });
+      return selectPolicy === 'Disabled' ? 0 : (selectPolicy === 'Min' ? Math.min : Math.max)(...steps);
+    };
+    const { up, down } = rulesOf(spec);
+    return { fewest: current - step(down, -1, Math.trunc), most: current + step(up, 1, Math.ceil) };
+  }
+}
+
+/** For how many milliseconds the past can affect a decision. */
+export function memoryOf(spec: Spec): number {
+  const spans = Object.values(rulesOf(spec)).flatMap(({ stabilizationWindowSeconds, policies }) => [
+    stabilizationWindowSeconds,
+    ...policies.map(({ periodSeconds }) => periodSeconds),
+  ]);
+  return Math.max(...spans) * SECOND;
+}
+
+const rulesOf = ({ behavior }: Spec): { up: Rules; down: Rules } => ({
+  up: withDefaults(behavior?.scaleUp, SCALE_UP),
+  down: withDefaults(behavior?.scaleDown, SCALE_DOWN),
+});
+
+const withDefaults = (rules: ScalingRules | undefined, defaults: Rules): Rules => ({
+  stabilizationWindowSeconds: rules?.stabilizationWindowSeconds ?? defaults.stabilizationWindowSeconds,
+  selectPolicy: rules?.selectPolicy ?? defaults.selectPolicy,
+  policies: rules?.policies?.length ? rules.policies : defaults.policies,
+});
+
+const since = (moments: Moment[], cutoff: number): Moment[] => moments.filter(({ time }) => time > cutoff);

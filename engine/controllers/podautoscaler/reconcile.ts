@@ -1,0 +1,194 @@
+import { isEqual } from '../../api/json.ts';
+import { keyOf, setCondition, type Key, targetOf, toKey } from '../../api/meta.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { ApiObject, HorizontalPodAutoscaler } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Manager } from '../../client/informer.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
+import { cure, patchCure } from '../shared/explain.ts';
+import { selectorOf } from '../shared/ownership.ts';
+import { isScalable, type Scalable } from '../shared/scale.ts';
+import { conditionFor, type Reason } from './conditions.ts';
+import type { History } from './history.ts';
+import { type Proposal, proposeReplicas } from './replicas.ts';
+
+const UPSCALE_FORBIDDEN_WINDOW = 3 * MINUTE;
+const DOWNSCALE_FORBIDDEN_WINDOW = 5 * MINUTE;
+
+export const targetKeyOf = ({ metadata, spec }: HorizontalPodAutoscaler): Key =>
+  toKey(metadata.namespace, spec.scaleTargetRef.name);
+
+interface Tools {
+  manager: Manager;
+  client: Client;
+  events: EventRecorder;
+}
+
+/** One sync of one autoscaler. */
+export class Reconciliation {
+  private status: HorizontalPodAutoscaler['status'];
+  private waiting: Waiting | undefined;
+
+  constructor(
+    private readonly tools: Tools,
+    private readonly autoscaler: HorizontalPodAutoscaler,
+    private readonly history: History,
+    private readonly now: number,
+  ) {
+    this.status = autoscaler.status;
+  }
+
+  *run(): Task<Waiting | undefined> {
+    const { manager, client, events } = this.tools;
+    const { autoscaler } = this;
+    const { kind, name } = autoscaler.spec.scaleTargetRef;
+    const target = manager.server.store.of(kind).get(targetKeyOf(autoscaler));
+    if (isScalable(target)) {
+      yield* this.scale(target);
+    } else {
+      const missing = `${manager.server.discovery.qualified(kind)} "${name}" not found`;
+      const problem = target ? 'the server could not find the requested resource' : missing;
+      events.warning(autoscaler, 'FailedGetScale', problem);
+      this.note('FailedGetScale', problem);
+      this.waiting = { because: `Its target, ${kind} ${name}, ${target ? 'cannot be scaled' : 'does not exist'}.` };
+    }
+    const { status } = this;
+    const reason = `Its target has ${status.currentReplicas ?? 0} replicas, and should have ${status.desiredReplicas}`;
+    if (!isEqual(status, autoscaler.status)) yield* client.updateStatus({ ...autoscaler, status }, reason);
+    return this.waiting;
+  }
+
+  private *scale(target: Scalable): Task {
+    const { minReplicas = 1, maxReplicas } = this.autoscaler.spec;
+    const { replicas: current = 1 } = target.spec;
+    this.note('SucceededGetScale');
+    this.status = { ...this.status, currentReplicas: current };
+    if (current === 0 && minReplicas > 0) {
+      this.note('ScalingDisabled');
+      this.status = { ...this.status, desiredReplicas: 0 };
+      const cures = [cure('Start it again', 'scale', target, `--replicas=${minReplicas}`)];
+      this.waiting = { because: 'A target that has been scaled to 0 is left alone.', cures };
+      return;
+    }
+    if (current > maxReplicas)
+      return yield* this.rescale(target, maxReplicas, 'Current number of replicas above Spec.MaxReplicas');
+    if (current < minReplicas)
+      return yield* this.rescale(target, minReplicas, 'Current number of replicas below Spec.MinReplicas');
+
+    const proposal = this.propose(target, current);
+    if (!proposal) return;
+    const metric = `cpu resource${proposal.current.averageUtilization === undefined ? '' : ' utilization (percentage of request)'}`;
+    this.note('ValidMetricFound', metric);
+    const stabilizes = this.tools.manager.release.has('autoscalerStabilization');
+    const desired = stabilizes
+      ? this.limit(current, this.stabilize(current, proposal.replicas))
+      : this.pause(current, this.limit(current, proposal.replicas));
+    this.status = { ...this.status, desiredReplicas: desired };
+    if (desired !== current)
+      yield* this.rescale(target, desired, desired > current ? `${metric} above target` : 'All metrics below target');
+  }
+
+  /** The largest proposal. A metric that cannot be read might ask for more, so it rules out scaling down. */
+  private propose(target: Scalable, replicas: number): Proposal | undefined {
+    const { manager, events } = this.tools;
+    const { server, informers, journal } = manager;
+    const pods = informers.of('Pod').matching(target.metadata.namespace, selectorOf(target));
+    const usage = server.metrics.usageOf(pods.filter(({ spec }) => server.kubelets.has(spec.nodeName ?? '')));
+    const results = (this.autoscaler.spec.metrics ?? []).map(({ type, resource }) => {
+      if (type !== 'Resource' || resource?.name !== 'cpu') {
+        journal.notice(
+          'Autoscalers have only the CPU use of whole pods to go by. Any other metric counts as unavailable.',
+        );
+        return `failed to get ${resource?.name ?? type} metric: no metrics returned`;
+      }
+      const result = proposeReplicas({ replicas, pods, usage, now: this.now }, resource.target);
+      const unit = resource.target.averageUtilization === undefined ? 'usage' : 'utilization';
+      return typeof result === 'string' ? `failed to get cpu ${unit}: ${result}` : result;
+    });
+    const problems = results.filter((result) => typeof result === 'string');
+    const proposals = results.filter((result) => typeof result !== 'string');
+    const currentMetrics = proposals.map(({ current }) => ({ type: 'Resource', resource: { name: 'cpu', current } }));
+    this.status = { ...this.status, currentMetrics: currentMetrics.length > 0 ? currentMetrics : null };
+    for (const problem of problems) events.warning(this.autoscaler, 'FailedGetResourceMetric', problem);
+    const [largest] = proposals.toSorted((a, b) => b.replicas - a.replicas);
+    const [problem] = problems;
+    if (problem === undefined || (largest && largest.replicas >= replicas)) return largest;
+
+    const summary = `invalid metrics (${problems.length} invalid out of ${results.length}), first error is: failed to get cpu resource metric value: ${problem}`;
+    events.warning(this.autoscaler, 'FailedComputeMetricsReplicas', summary);
+    this.note('FailedGetResourceMetric', problem);
+    const needsRequest = problem.includes('missing request');
+    this.waiting = {
+      because: `It cannot work out a replica count: ${problem}.`,
+      on: [targetOf(target)],
+      cures: needsRequest
+        ? [cure('Give its pods a CPU request', 'set resources', target, '--requests=cpu=100m')]
+        : undefined,
+    };
+    return undefined;
+  }
+
+  private stabilize(current: number, proposed: number): number {
+    const stable = this.history.stabilize(this.autoscaler.spec, current, proposed, this.now);
+    this.note(
+      stable === proposed ? 'ReadyForNewScale' : stable > proposed ? 'ScaleDownStabilized' : 'ScaleUpStabilized',
+    );
+    if (
+      stable !== proposed &&
+      stable === current &&
+      Math.max(proposed, this.autoscaler.spec.minReplicas ?? 1) !== current
+    )
+      this.waiting = {
+        because: `The load calls for ${proposed} replicas, but it keeps ${current} until that has held for its whole stabilization window.`,
+      };
+    return stable;
+  }
+
+  /** Old releases change nothing for some minutes after each change. */
+  private pause(current: number, desired: number): number {
+    const until =
+      timeOf(this.status.lastScaleTime) + (desired > current ? UPSCALE_FORBIDDEN_WINDOW : DOWNSCALE_FORBIDDEN_WINDOW);
+    const paused = desired !== current && this.now <= until;
+    this.note(paused ? (desired > current ? 'BackoffUpscale' : 'BackoffDownscale') : 'ReadyForNewScale');
+    if (paused)
+      this.waiting = {
+        because: `The load calls for ${desired} replicas, but after a change it waits 3 minutes to go up and 5 to go down.`,
+        until,
+      };
+    return paused ? current : desired;
+  }
+
+  private limit(current: number, wanted: number): number {
+    const { spec } = this.autoscaler;
+    const { minReplicas = 1, maxReplicas } = spec;
+    const { fewest, most } = this.history.reach(spec, current, this.now);
+    const desired = Math.min(Math.max(wanted, minReplicas, fewest), maxReplicas, most);
+    if (desired === wanted) this.note('DesiredWithinRange');
+    else if (desired > wanted) this.note(fewest > minReplicas ? 'ScaleDownLimit' : 'TooFewReplicas');
+    else this.note(most < maxReplicas ? 'ScaleUpLimit' : 'TooManyReplicas');
+    if (wanted > maxReplicas && desired === maxReplicas) {
+      const cures = [patchCure('Raise the maximum', this.autoscaler, { maxReplicas: wanted })];
+      this.waiting = { because: `The load calls for ${wanted} replicas, but maxReplicas is ${maxReplicas}.`, cures };
+    }
+    return desired;
+  }
+
+  private *rescale(target: Scalable, replicas: number, why: string): Task {
+    const { client, events } = this.tools;
+    const { replicas: current = 1 } = target.spec;
+    const resize = (latest: ApiObject): ApiObject =>
+      isScalable(latest) ? { ...latest, spec: { ...latest.spec, replicas } } : latest;
+    yield* client.patch<string>(target.kind, keyOf(target), resize, `${why}: from ${current} to ${replicas}`);
+    this.history.recordChange(this.now, replicas - current);
+    this.note('SucceededRescale', String(replicas));
+    this.status = { ...this.status, desiredReplicas: replicas, lastScaleTime: timestamp(this.now) };
+    events.normal(this.autoscaler, 'SuccessfulRescale', `New size: ${replicas}; reason: ${why}`);
+  }
+
+  private note(reason: Reason, detail?: string): void {
+    const condition = { ...conditionFor(reason, detail), lastTransitionTime: timestamp(this.now) };
+    this.status = { ...this.status, conditions: setCondition(this.status.conditions, condition) };
+  }
+}

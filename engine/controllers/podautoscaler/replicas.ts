@@ -1,0 +1,84 @@
+import { conditionOf, isDeleting } from '../../api/meta.ts';
+import { isSidecar } from '../../api/pods.ts';
+import { formatQuantity, milli } from '../../api/quantity.ts';
+import { timeOf } from '../../api/time.ts';
+import type { Container, MetricValue, Pod } from '../../api/types/index.ts';
+import { MINUTE, SECOND } from '../../kernel/task.ts';
+
+const TOLERANCE = 0.1;
+export const CPU_INITIALIZATION_PERIOD = 5 * MINUTE;
+const INITIAL_READINESS_DELAY = 30 * SECOND;
+
+/** A workload's pods, and the millicores of those that have metrics. */
+export interface Sample {
+  replicas: number;
+  pods: Pod[];
+  usage: Map<Pod, number>;
+  now: number;
+}
+
+export interface Proposal {
+  replicas: number;
+  current: MetricValue;
+}
+
+/** The replicas that would bring CPU use to its target, or upstream's error: its ReplicaCalculator. */
+export function proposeReplicas({ replicas, pods, usage, now }: Sample, target: MetricValue): Proposal | string {
+  if (usage.size === 0) return 'unable to get metrics for resource cpu: no metrics returned from resource metrics API';
+  const counted = pods.filter((pod) => !isDeleting(pod) && pod.status.phase !== 'Failed');
+  const isUnready = (pod: Pod): boolean => pod.status.phase === 'Pending' || (usage.has(pod) && isStarting(pod, now));
+  const unready = counted.filter(isUnready);
+  const measured = counted.filter((pod) => usage.has(pod) && !isUnready(pod));
+  const missing = counted.filter((pod) => !usage.has(pod) && !isUnready(pod));
+  if (measured.length === 0) return 'did not receive metrics for targeted pods (pods might be unready)';
+  const { averageUtilization: percent, averageValue } = target;
+  const problem = percent === undefined ? undefined : pods.map(missingRequest).find(Boolean);
+  if (problem) return problem;
+
+  const goal = percent ?? milli(averageValue);
+  /** In the target's unit: a percentage of requests, or millicores a pod. */
+  const level = (millicores: number, among: Pod[]): number =>
+    Math.floor(percent === undefined ? millicores / among.length : (millicores * 100) / sum(among, cpuRequest));
+  const used = sum(measured, (pod) => usage.get(pod) ?? 0);
+  const ratio = level(used, measured) / goal;
+  const current = {
+    averageValue: formatQuantity(Math.floor(used / measured.length)),
+    averageUtilization: percent && level(used, measured),
+  };
+
+  // Pods without a usable metric are assumed to speak against the change: idle going up, and busy going down.
+  const busy = (pod: Pod): number =>
+    percent === undefined ? goal : Math.floor((cpuRequest(pod) * Math.max(100, percent)) / 100);
+  const assumed = ratio > 1 ? [...measured, ...missing, ...unready] : [...measured, ...missing];
+  const cautious = level(used + (ratio < 1 ? sum(missing, busy) : 0), assumed) / goal;
+  const proposed = Math.ceil(cautious * assumed.length);
+  const turned =
+    assumed.length > measured.length &&
+    (ratio > 1 ? cautious < 1 || proposed < replicas : cautious > 1 || proposed > replicas);
+  const tolerated = ratio === 1 || (cautious >= 1 - TOLERANCE && cautious <= 1 + TOLERANCE);
+  return { replicas: turned || tolerated ? replicas : proposed, current };
+}
+
+/** CPU use says nothing of the load until a pod has first been Ready. */
+function isStarting({ status }: Pod, now: number): boolean {
+  const ready = conditionOf(status, 'Ready');
+  if (!ready || !status.startTime) return true;
+  const start = timeOf(status.startTime);
+  const neverReady = timeOf(ready.lastTransitionTime) < start + INITIAL_READINESS_DELAY;
+  return ready.status === 'False' && (now < start + CPU_INITIALIZATION_PERIOD || neverReady);
+}
+
+const lasting = ({ spec }: Pod): Container[] => [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)];
+
+const cpuRequest = (pod: Pod): number =>
+  milli(pod.spec.resources?.requests?.cpu) || sum(lasting(pod), ({ resources }) => milli(resources?.requests?.cpu));
+
+function missingRequest(pod: Pod): string | undefined {
+  const container = lasting(pod).find(({ resources }) => !resources?.requests?.cpu);
+  if (!container && cpuRequest(pod) === 0) return 'no metrics returned matched known pods';
+  if (!container || pod.spec.resources?.requests?.cpu) return undefined;
+  return `missing request for cpu in container ${container.name} of Pod ${pod.metadata.name}`;
+}
+
+const sum = <T>(items: T[], amount: (item: T) => number): number =>
+  items.reduce((total, item) => total + amount(item), 0);
