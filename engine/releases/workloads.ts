@@ -40,4 +40,50 @@ export const WORKLOADS = {
   encodedHashInLabel: { since: 12, what: 'The template hash in a label is spelled with consonants, not in decimal.' },
   scalingEventOldSize: { since: 25, what: 'Scaling events give the old size too: "to 3 from 2".', pr: 101142 },
   scalingEventFromTo: { since: 32, what: 'Scaling events read "from 2 to 3".', pr: 125118 },
+
+  controllerRevisions: { since: 7, what: 'StatefulSets and DaemonSets keep their templates as ControllerRevisions.' },
+  statefulSetQuietNameConflict: {
+    since: 23,
+    what: 'A StatefulSet whose pod name is taken is told AlreadyExists, and sends no event about it.',
+    pr: 104699,
+  },
+  statefulSetMinReadySeconds: { since: 23, what: 'StatefulSets honour minReadySeconds, and count available pods.' },
+  statefulSetStatusOnError: {
+    since: 25,
+    what: 'A StatefulSet writes its status even when a call about one of its pods has failed.',
+    pr: 109694,
+  },
+  statefulSetClaimRetention: { since: 27, what: 'A StatefulSet can have claims deleted with it or with their pods.' },
+  statefulSetStartOrdinal: { since: 27, what: 'The ordinals of a StatefulSet can start above 0.' },
+  statefulSetRestoresClaims: { since: 27, what: 'A StatefulSet creates the missing claims of a Pending pod again.' },
+  statefulSetBatches: {
+    since: 28,
+    what: 'A Parallel StatefulSet handles its pods in batches of 1, 2, 4 and so on, and finishes a batch that fails.',
+    pr: 117865,
+  },
+  statefulSetReplacesSucceeded: {
+    since: 29,
+    what: 'A StatefulSet replaces a Succeeded pod as it does a Failed one.',
+    pr: 120398,
+  },
+  statefulSetAwaitsRemoval: {
+    since: 30,
+    what: 'A StatefulSet replaces a finished pod only once it has gone, and sends no Recreating event.',
+    pr: 123809,
+  },
+
+  daemonSetRollsByNode: {
+    since: 21,
+    what: 'A DaemonSet rollout goes node by node, and no longer counts an unavailable old pod against maxUnavailable.',
+  },
+  daemonSetSurge: { since: 22, what: 'A DaemonSet with maxSurge starts the new pod before it ends the old one.' },
+  daemonSetCountsOldUnavailable: {
+    since: 31,
+    what: 'A DaemonSet rollout counts an unavailable old pod against maxUnavailable again.',
+    pr: 123233,
+  },
+  daemonSetIgnoresHarmlessNodeChanges: {
+    since: 34,
+    what: 'A change to a node wakes a DaemonSet only if a pod must be created or deleted there.',
+  },
 };

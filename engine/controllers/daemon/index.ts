@@ -1,3 +1,153 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import type { DaemonSet, Node, Pod } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { SyncError, WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import { becameReady } from '../shared/availability.ts';
+import { podsRefused } from '../shared/explain.ts';
+import { type Change, Ownership } from '../shared/ownership.ts';
+import { PodControl } from '../shared/pod-control.ts';
+import { type History, REVISION_HASH, Revisions } from '../shared/revisions.ts';
+import { Census } from './census.ts';
+import { manage } from './manage.ts';
+import { byTargetNode, daemonTemplate, eligibility, pinnedTo, targetNodeOf } from './placement.ts';
+import { calculateStatus } from './status.ts';
+import { type Plan, rollingUpdate } from './update.ts';
+import { awaitingDaemons } from './waits.ts';
 
-export function startDaemonSetController(_manager: Manager): void {}
+const ACTOR = 'daemonset-controller';
+const BURST_REPLICAS = 250;
+
+export function startDaemonSetController(manager: Manager): void {
+  new DaemonSetController(manager).start();
+}
+
+class DaemonSetController {
+  private readonly client: Client;
+  private readonly events: EventRecorder;
+  private readonly ownership: Ownership<'DaemonSet', 'Pod'>;
+  private readonly podControl: PodControl;
+  private readonly revisions: Revisions;
+  private readonly queue: WorkQueue;
+  private readonly censuses = new Map<Key, Census>();
+
+  constructor(private readonly manager: Manager) {
+    const byControllerRef = manager.release.has('workloadControllerRef');
+    this.client = new Client(manager, ACTOR);
+    this.events = new EventRecorder(this.client);
+    this.ownership = new Ownership(manager, this.client, { owner: 'DaemonSet', dependent: 'Pod', byControllerRef });
+    this.podControl = new PodControl(this.client, this.events, byControllerRef);
+    this.revisions = new Revisions(manager, this.client, 'DaemonSet', REVISION_HASH);
+    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'DaemonSet', sync: (key) => this.sync(key) });
+  }
+
+  start(): void {
+    const { informers } = this.manager;
+    informers.of('DaemonSet').on(({ key, object }) => {
+      if (!object) this.podControl.expectations.forget(key);
+      this.queue.add(key);
+    });
+    informers.of('Node').on((change) => this.nodeChanged(change));
+    this.ownership.watch((set, change) => this.podChanged(set, change));
+  }
+
+  private podChanged(set: DaemonSet, change: Change<Pod> | undefined): void {
+    const key = keyOf(set);
+    const census = this.censuses.get(key);
+    this.queue.add(key);
+    if (!change || (change.old && !isEqual(change.old.metadata.labels, change.last.metadata.labels)))
+      census?.invalidate();
+    if (!change) return;
+    census?.touch(targetNodeOf(change.last));
+    this.podControl.observe(set, change);
+    if (!set.spec.minReadySeconds || !becameReady(change)) return;
+    const reason = `${change.last.metadata.name} became Ready, and will be available by then`;
+    this.queue.addAfter(key, (set.spec.minReadySeconds + 1) * SECOND, reason);
+  }
+
+  private nodeChanged({ old, object, last }: Change<Node>): void {
+    const { informers, release } = this.manager;
+    const { name, labels } = last.metadata;
+    if (old && object && isEqual([old.metadata.labels, old.spec.taints], [labels, last.spec.taints])) return;
+    for (const set of informers.of('DaemonSet').all()) {
+      this.censuses.get(keyOf(set))?.touch(name);
+      // The pods of a deleted node are the pod garbage collector's to remove.
+      if (!object) continue;
+      const { spec } = daemonTemplate(set);
+      const now = eligibility(spec, object);
+      const matters = release.has('daemonSetIgnoresHarmlessNodeChanges')
+        ? now === (this.podsOn(set, name).length > 0 ? 'none' : 'run')
+        : now !== eligibility(spec, old);
+      if (matters) this.queue.add(keyOf(set));
+    }
+  }
+
+  private *sync(key: Key): Task<Waiting | void> {
+    const { informers, scope } = this.manager;
+    const { expectations } = this.podControl;
+    const set = informers.of('DaemonSet').get(key);
+    if (!set) this.censuses.delete(key);
+    if (!set || isDeleting(set)) return;
+    const history = yield* this.revisions.sync(set);
+    const census = this.censusOf(set, history);
+    const mayAct = expectations.satisfied(key);
+    if (!census.isValid) yield* census.survey(this.ownership.claim(set));
+    const outcome = mayAct ? yield* attempt(this.updateDaemonSet(set, census, history)) : undefined;
+
+    const observedGeneration = mayAct ? set.metadata.generation : set.status.observedGeneration;
+    const status = { ...calculateStatus(census), observedGeneration, collisionCount: history.collisionCount };
+    if (!isEqual(status, set.status)) {
+      const reason = `Of ${status.desiredNumberScheduled} nodes, ${status.currentNumberScheduled} have a pod and ${status.numberReady} a Ready one`;
+      yield* this.client.patch('DaemonSet', key, (current) => ({ ...current, status }), reason, {
+        subresource: 'status',
+      });
+    }
+    if (set.spec.minReadySeconds && status.numberReady !== (status.numberAvailable ?? 0))
+      this.queue.addAfter(
+        key,
+        set.spec.minReadySeconds * SECOND,
+        'Not all that are Ready are available: wait a whole minReadySeconds',
+      );
+    if (outcome instanceof ApiError) throw new SyncError(outcome, podsRefused(outcome));
+    return awaitingDaemons(census, scope.now, this.queue.dueAt(key));
+  }
+
+  private *updateDaemonSet(set: DaemonSet, census: Census, { old }: History): Task {
+    const { revisionHistoryLimit = Infinity, updateStrategy } = set.spec;
+    const plan = manage(census, this.events);
+    if (plan.retryAt < Infinity)
+      this.queue.addAfter(keyOf(set), plan.retryAt - this.manager.scope.now, 'A failed pod may be replaced by then');
+    yield* this.syncNodes(census, plan);
+    if (updateStrategy?.type === 'RollingUpdate' && this.podControl.expectations.satisfied(keyOf(set)))
+      yield* this.syncNodes(census, rollingUpdate(census));
+    if (old.length <= revisionHistoryLimit) return;
+    const live = new Set(this.ownership.of(set).map(({ metadata }) => metadata.labels?.[REVISION_HASH]));
+    const unused = old.filter(({ hash }) => !live.has(hash));
+    yield* this.revisions.truncate(set, unused, old.length - revisionHistoryLimit);
+  }
+
+  private syncNodes({ set, template }: Census, { createOn, victims, reason }: Plan): Task {
+    const drafts = createOn
+      .slice(0, BURST_REPLICAS)
+      .map((node) => this.podControl.draft(set, pinnedTo(node, template, this.manager.release)));
+    return this.podControl.manage(set, drafts, victims.slice(0, BURST_REPLICAS), reason);
+  }
+
+  private censusOf(set: DaemonSet, { latest }: History): Census {
+    const known = this.censuses.get(keyOf(set));
+    if (known?.isFor(set)) return known;
+    const census = new Census(this.manager, set, latest.hash, (node) => this.podsOn(set, node));
+    this.censuses.set(keyOf(set), census);
+    return census;
+  }
+
+  private podsOn(set: DaemonSet, node: string): Pod[] {
+    const daemons = this.manager.informers.of('Pod').by(byTargetNode, node);
+    return daemons.filter((pod) => this.ownership.ownerOf(pod)?.metadata.uid === set.metadata.uid);
+  }
+}

@@ -3,7 +3,7 @@ import type { ApiObject, Pod } from '../../api/types/index.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
-import { aFewOf, count, cure } from './explain.ts';
+import { aFewOf, count, lookAgain } from './explain.ts';
 import type { Change } from './ownership.ts';
 
 /** How much later than a pod is due a controller may look without being late: its allowance for clock skew. */
@@ -46,6 +46,6 @@ export function awaitingPods(
   return {
     because: `${rule}, but only when the controller looks. Its queue keeps one timer, the earliest, so the timer for ${next.metadata.name} was dropped. ${timer}`,
     until: nextLook,
-    cures: [cure('Make the controller look again', 'annotate', next, `--overwrite looked-at=${now}`)],
+    cures: [lookAgain(next, availableAt(next))],
   };
 }

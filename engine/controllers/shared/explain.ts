@@ -24,3 +24,12 @@ export const patchCure = (label: string, object: ApiObject, spec: object): Cure 
 export const podsRefused = ({ message }: ApiError): Waiting => ({
   because: `The API server refuses its pods: ${message.replace(/^pods? "[^"]*" is (forbidden|invalid): /i, '')}.`,
 });
+
+/** Any change wakes a controller. `token` must differ from that of the last time. */
+export const lookAgain = (object: ApiObject, token: string | number): Cure =>
+  cure('Make the controller look again', 'annotate', object, `--overwrite looked-at=${token}`);
+
+export const onDelete = (first: ApiObject, outdated: number): Waiting => ({
+  because: `Its update strategy is OnDelete, so an earlier template stays on ${count(outdated, 'pod')} until someone deletes them.`,
+  cures: [cure(`Delete ${first.metadata.name}`, 'delete', first)],
+});

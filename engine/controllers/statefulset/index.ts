@@ -1,3 +1,99 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Release } from '../../releases.ts';
+import { awaitingPods, becameReady } from '../shared/availability.ts';
+import { Ownership } from '../shared/ownership.ts';
+import { type History, Revisions } from '../shared/revisions.ts';
+import { StatefulSetControl } from './control.ts';
+import { ordinalOf, revisionNameOf } from './identity.ts';
+import { StatefulPodControl } from './pod-control.ts';
+import { calculateStatus } from './status.ts';
+import { heldBack } from './waits.ts';
 
-export function startStatefulSetController(_manager: Manager): void {}
+const ACTOR = 'statefulset-controller';
+
+export function startStatefulSetController(manager: Manager): void {
+  new StatefulSetController(manager).start();
+}
+
+class StatefulSetController {
+  private readonly client: Client;
+  private readonly ownership: Ownership<'StatefulSet', 'Pod'>;
+  private readonly revisions: Revisions;
+  private readonly podControl: StatefulPodControl;
+  private readonly queue: WorkQueue;
+
+  constructor(private readonly manager: Manager) {
+    const byControllerRef = manager.release.has('workloadControllerRef');
+    this.client = new Client(manager, ACTOR);
+    this.ownership = new Ownership(manager, this.client, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
+    this.revisions = new Revisions(manager, this.client, 'StatefulSet', 'controller.kubernetes.io/hash');
+    this.podControl = new StatefulPodControl(manager, this.client, new EventRecorder(this.client));
+    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'StatefulSet', sync: (key) => this.sync(key) });
+  }
+
+  start(): void {
+    this.manager.informers.of('StatefulSet').on(({ key }) => this.queue.add(key));
+    this.ownership.watch((set, change) => {
+      this.queue.add(keyOf(set));
+      if (!set.spec.minReadySeconds || !change || !becameReady(change)) return;
+      const reason = `${change.last.metadata.name} became Ready, and will be available by then`;
+      this.queue.addAfter(keyOf(set), (set.spec.minReadySeconds + 1) * SECOND, reason);
+    });
+  }
+
+  private *sync(key: Key): Task<Waiting | void> {
+    const { informers, release, scope } = this.manager;
+    const stored = informers.of('StatefulSet').get(key);
+    if (!stored) return;
+    const set = withoutLaterFields(stored, release);
+    const pods = yield* this.ownership.claim(set, (pod) => ordinalOf(set, pod) >= 0);
+    const history = yield* this.revisions.sync(set);
+    const control = new StatefulSetControl(this.manager, this.podControl, set, history, pods);
+    const outcome = isDeleting(set) ? undefined : yield* attempt(control.update());
+    if (outcome instanceof ApiError && !release.has('statefulSetStatusOnError')) throw outcome;
+
+    const status = calculateStatus(this.manager, set, history, pods, control.replaced);
+    if (!isEqual(status, set.status)) {
+      const reason = `Of ${status.replicas} counted, ${status.readyReplicas ?? 0} Ready and ${status.updatedReplicas ?? 0} up to date`;
+      yield* this.client.patch('StatefulSet', key, (current) => ({ ...current, status }), reason, {
+        subresource: 'status',
+      });
+    }
+    yield* this.truncateHistory(set, history, pods);
+    if (outcome instanceof ApiError) throw outcome;
+
+    const { minReadySeconds, replicas } = set.spec;
+    if (minReadySeconds && status.availableReplicas !== replicas) {
+      const reason = `Only ${status.availableReplicas} of ${replicas} are available: wait a whole minReadySeconds`;
+      this.queue.addAfter(key, minReadySeconds * SECOND, reason);
+    }
+    const forPods = awaitingPods(set, pods, scope.now, this.queue.dueAt(key));
+    if (!outcome) return forPods ?? heldBack(set, history.latest, pods);
+    // Where the pod in the way is Ready already, minReadySeconds is the rest of the story.
+    return forPods && !forPods.on ? { ...forPods, because: `${outcome.because} ${forPods.because}` } : outcome;
+  }
+
+  private *truncateHistory(set: StatefulSet, { old }: History, pods: readonly Pod[]): Task {
+    const { revisionHistoryLimit = Infinity } = set.spec;
+    if (old.length <= revisionHistoryLimit) return;
+    const live = new Set([set.status.currentRevision, ...pods.map(revisionNameOf)]);
+    const unused = old.filter(({ name }) => !live.has(name));
+    yield* this.revisions.truncate(set, unused, unused.length - revisionHistoryLimit);
+  }
+}
+
+function withoutLaterFields(set: StatefulSet, release: Release): StatefulSet {
+  const spec = { ...set.spec };
+  if (!release.has('statefulSetMinReadySeconds')) spec.minReadySeconds = undefined;
+  if (!release.has('statefulSetStartOrdinal')) spec.ordinals = undefined;
+  return { ...set, spec };
+}

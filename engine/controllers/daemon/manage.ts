@@ -1,0 +1,60 @@
+import { isDeleting, keyOf } from '../../api/meta.ts';
+import { isFinished, isReady } from '../../api/pods.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import { MINUTE, SECOND } from '../../kernel/task.ts';
+import type { Census } from './census.ts';
+import { allowsSurge, type Plan } from './update.ts';
+
+const MAX_BACK_OFF = 15 * MINUTE;
+
+/** What it takes for each node to have the pod that it should, and no other. `retryAt` is when a back-off ends. */
+export function manage(census: Census, events: EventRecorder): Plan & { retryAt: number } {
+  const surges = allowsSurge(census);
+  const createOn: string[] = [];
+  const victims: Pod[] = [];
+  let retryAt = Infinity;
+  for (const { node, eligibility, pods } of census.sites()) {
+    const live = pods.filter((pod) => !isDeleting(pod));
+    if (eligibility === undefined || eligibility === 'none') {
+      victims.push(...live.filter((pod) => eligibility === 'none' || !pod.spec.nodeName));
+      continue;
+    }
+    for (const pod of live.filter(isFinished)) {
+      const backOffEnd = pod.status.phase === 'Failed' ? backOff(census, node) : undefined;
+      retryAt = Math.min(retryAt, backOffEnd ?? Infinity);
+      if (backOffEnd !== undefined) continue;
+      reportFinished(events, census, pod, node);
+      victims.push(pod);
+    }
+    const running = live.filter((pod) => !isFinished(pod));
+    if (eligibility === 'run' && (surges ? running : pods).length === 0) createOn.push(node);
+    victims.push(...(surges ? surplusInSurge(census, running) : running.slice(1)));
+  }
+  const reason = `Each eligible node should have one pod: ${createOn.length} missing, ${victims.length} to remove`;
+  return { createOn, victims, reason, retryAt };
+}
+
+/** One old and one new pod may share a node, until the old one is no longer needed or no longer of use. */
+function surplusInSurge(census: Census, running: readonly Pod[]): Pod[] {
+  const fresh = running.find((pod) => census.isUpdated(pod));
+  const old = running.find((pod) => !census.isUpdated(pod));
+  const keepsOld = old && (!fresh || (isReady(old) && !census.isAvailable(fresh)));
+  return running.filter((pod) => pod !== fresh && !(pod === old && keepsOld));
+}
+
+/** Gives the end of the node's back-off if one is running, and else starts the next. */
+function backOff({ failures, manager }: Census, node: string): number | undefined {
+  const { now } = manager.scope;
+  const last = failures.get(node);
+  if (last && now < last.at + last.delay) return now + last.delay;
+  const isFirst = !last || now - last.at > 2 * MAX_BACK_OFF;
+  failures.set(node, { at: now, delay: isFirst ? SECOND : Math.min(2 * last.delay, MAX_BACK_OFF) });
+  return undefined;
+}
+
+function reportFinished(events: EventRecorder, { set }: Census, pod: Pod, node: string): void {
+  const found = `daemon pod ${keyOf(pod)} on node ${node}, will try to`;
+  if (pod.status.phase === 'Failed') events.warning(set, 'FailedDaemonPod', `Found failed ${found} kill it`);
+  else events.normal(set, 'SucceededDaemonPod', `Found succeeded ${found} delete it`);
+}

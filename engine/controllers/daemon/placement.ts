@@ -1,0 +1,66 @@
+import type { Index } from '../../api/collection.ts';
+import { suitsNode } from '../../api/labels.ts';
+import { controllerOf } from '../../api/meta.ts';
+import { tolerates } from '../../api/pods.ts';
+import type { DaemonSet, Node, Pod, PodSpec, PodTemplate, Toleration } from '../../api/types/index.ts';
+import type { Release } from '../../releases.ts';
+
+/** Whether a node should get a pod, may only keep one that it has, or must have none. */
+export type Eligibility = 'run' | 'keep' | 'none';
+
+export function eligibility(spec: PodSpec, node: Node | undefined): Eligibility {
+  if (!node || (spec.nodeName && spec.nodeName !== node.metadata.name) || !suitsNode(spec, node)) return 'none';
+  const effects = (node.spec.taints ?? [])
+    .filter((taint) => !spec.tolerations?.some((toleration) => tolerates(toleration, taint)))
+    .map(({ effect }) => effect);
+  return effects.includes('NoExecute') ? 'none' : effects.includes('NoSchedule') ? 'keep' : 'run';
+}
+
+/** The template with the tolerations that let a daemon stay on a node in trouble. */
+export function daemonTemplate({ spec: { template } }: DaemonSet): PodTemplate {
+  const { tolerations = [], hostNetwork } = template.spec;
+  const added = hostNetwork ? [...TOLERATIONS, tolerating('network-unavailable', 'NoSchedule')] : TOLERATIONS;
+  const own = tolerations.map(
+    (given) =>
+      added.find(({ key, effect }) => given.key === key && given.effect === effect && given.operator === 'Exists') ??
+      given,
+  );
+  return { ...template, spec: { ...template.spec, tolerations: [...new Set([...own, ...added])] } };
+}
+
+export function pinnedTo(node: string, template: PodTemplate, release: Release): PodTemplate {
+  const { spec } = template;
+  if (!release.has('nodeConditionTaints')) return { ...template, spec: { ...spec, nodeName: node } };
+  const nodeAffinity = {
+    ...spec.affinity?.nodeAffinity,
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: [{ matchFields: [{ key: 'metadata.name', operator: 'In' as const, values: [node] }] }],
+    },
+  };
+  return { ...template, spec: { ...spec, affinity: { ...spec.affinity, nodeAffinity } } };
+}
+
+/** The node that a pod is on or is pinned to. */
+export function targetNodeOf({ spec }: Pod): string | undefined {
+  if (spec.nodeName) return spec.nodeName;
+  const required = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+  const fields = required?.nodeSelectorTerms.flatMap(({ matchFields = [] }) => matchFields);
+  return fields?.find(({ key, operator }) => key === 'metadata.name' && operator === 'In')?.values?.[0];
+}
+
+/** Leaves out the pods that are known to be no DaemonSet's. */
+export const byTargetNode: Index<Pod> = (pod) =>
+  (controllerOf(pod)?.kind ?? 'DaemonSet') === 'DaemonSet' ? targetNodeOf(pod) : undefined;
+
+const tolerating = (name: string, effect: string): Toleration => ({
+  key: `node.kubernetes.io/${name}`,
+  operator: 'Exists',
+  effect,
+});
+
+const TOLERATIONS = [
+  ...['not-ready', 'unreachable'].map((name) => tolerating(name, 'NoExecute')),
+  ...['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map((name) =>
+    tolerating(name, 'NoSchedule'),
+  ),
+];

@@ -1,0 +1,29 @@
+import type { Waiting } from '../../history/entries.ts';
+import { awaitingPods } from '../shared/availability.ts';
+import { aFewOf, count, onDelete } from '../shared/explain.ts';
+import type { Census } from './census.ts';
+import { allowsSurge, rollingLimit } from './update.ts';
+
+export function awaitingDaemons(census: Census, now: number, nextLook: number | undefined): Waiting | undefined {
+  const { set, outdated } = census;
+  const pods = census.sites().flatMap((site) => (site.eligibility === 'run' ? site.pods : []));
+  const failed = pods.filter(({ status }) => status.phase === 'Failed');
+  if (failed.length > 0) {
+    const because = `It has ${count(failed.length, 'failed pod')}. Each time one fails on the same node, the wait before it is replaced doubles, up to 15 minutes.`;
+    return { because, until: nextLook, on: aFewOf(failed) };
+  }
+  const forPods = awaitingPods(set, pods, now, nextLook);
+  const [old] = outdated.values();
+  if (!old) return forPods;
+  if (set.spec.updateStrategy?.type !== 'RollingUpdate') return forPods ?? onDelete(old, outdated.size);
+  const nodes = count(rollingLimit(census), 'node');
+  const rule = allowsSurge(census)
+    ? `${nodes} may have two pods (maxSurge)`
+    : `${nodes} may lack an available pod (maxUnavailable)`;
+  return {
+    on: aFewOf(pods),
+    ...forPods,
+    because:
+      `The rollout is at its limit, with ${count(outdated.size, 'node')} to go: only ${rule}. ${forPods?.because ?? ''}`.trim(),
+  };
+}

@@ -1,0 +1,98 @@
+import { ignoring } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { controllerReference, keyOf, toKey } from '../../api/meta.ts';
+import { oldestFirst, templateOfRevision } from '../../api/templates.ts';
+import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { Manager } from '../../client/informer.ts';
+import type { Task } from '../../kernel/task.ts';
+import { Ownership } from './ownership.ts';
+import { fnvHash, safeEncode } from './template-hash.ts';
+
+/** The label by which a pod names its revision. */
+export const REVISION_HASH = 'controller-revision-hash';
+
+const MAX_PREFIX_LENGTH = 223;
+
+type Owner = DaemonSet | StatefulSet;
+
+export interface Revision {
+  name: string;
+  hash: string;
+  template: PodTemplate;
+}
+
+export interface History {
+  /** The one that has the owner's template. */
+  latest: Revision;
+  /** Lowest number first. */
+  old: Revision[];
+  collisionCount: number | undefined;
+}
+
+/** Keeps each template that a StatefulSet or DaemonSet has had as a ControllerRevision. */
+export class Revisions {
+  private readonly ownership: Ownership<Owner['kind'], 'ControllerRevision'>;
+
+  constructor(
+    private readonly manager: Manager,
+    private readonly client: Client,
+    owner: Owner['kind'],
+    private readonly hashLabel: string,
+  ) {
+    this.ownership = new Ownership(manager, client, { owner, dependent: 'ControllerRevision', byControllerRef: true });
+  }
+
+  /** Sees to it that the owner's template is its highest revision. One that comes back is renumbered. */
+  *sync(owner: Owner): Task<History> {
+    const all = (yield* this.ownership.claim(owner)).toSorted((a, b) => a.revision - b.revision || oldestFirst(a, b));
+    const same = all.findLast((revision) => hasTemplateOf(owner, revision));
+    const old = all.filter((revision) => revision !== same).map((revision) => this.read(revision));
+    const next = (all.at(-1)?.revision ?? 0) + 1;
+    if (!same) return { old, ...(yield* this.create(owner, next)) };
+    if (same !== all.at(-1)) {
+      const reason = `${owner.metadata.name} has this template again, so it is revision ${next}`;
+      yield* this.client.patch(same.kind, keyOf(same), (current) => ({ ...current, revision: next }), reason);
+    }
+    return { old, latest: this.read(same), collisionCount: owner.status.collisionCount };
+  }
+
+  /** Deletes the first `excess` of these. */
+  *truncate({ metadata, spec }: Owner, unused: readonly Revision[], excess: number): Task {
+    const reason = `No pod uses it, and revisionHistoryLimit is ${spec.revisionHistoryLimit}`;
+    for (const { name } of unused.slice(0, Math.max(0, excess)))
+      yield* ignoring(['NotFound'], this.client.delete('ControllerRevision', toKey(metadata.namespace, name), reason));
+  }
+
+  private *create(owner: Owner, revision: number): Task<Omit<History, 'old'>> {
+    const { release } = this.manager;
+    const { name: prefix, namespace, annotations } = owner.metadata;
+    const { template } = owner.spec;
+    for (let { collisionCount } = owner.status; ; collisionCount = (collisionCount ?? 0) + 1) {
+      const decimal = fnvHash(template, collisionCount ?? 0);
+      const name = `${prefix.slice(0, MAX_PREFIX_LENGTH)}-${release.has('encodedHashInName') ? safeEncode(decimal) : decimal}`;
+      const hash = release.has('encodedHashInLabel') ? safeEncode(decimal) : decimal;
+      const made = { latest: { name, hash, template }, collisionCount };
+      if (!release.has('controllerRevisions')) return made;
+      const labels = { ...template.metadata?.labels, [this.hashLabel]: hash };
+      const draft: Draft<ControllerRevision> = {
+        kind: 'ControllerRevision',
+        apiVersion: this.manager.server.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
+        metadata: { name, namespace, labels, annotations, ownerReferences: [controllerReference(owner)] },
+        data: { spec: { template: { $patch: 'replace', ...template } } },
+        revision,
+      };
+      const reason = `${prefix} has a new template: revision ${revision}`;
+      if (yield* ignoring(['AlreadyExists'], this.client.create(draft, reason))) return made;
+      if (hasTemplateOf(owner, yield* this.client.get(draft.kind, toKey(namespace, name)))) return made;
+    }
+  }
+
+  private read(revision: ControllerRevision): Revision {
+    const { name, labels } = revision.metadata;
+    return { name, hash: labels?.[this.hashLabel] ?? name, template: templateOfRevision(revision) };
+  }
+}
+
+const hasTemplateOf = (owner: Owner, revision: ControllerRevision): boolean =>
+  isEqual(templateOfRevision(revision), owner.spec.template);

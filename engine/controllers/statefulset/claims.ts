@@ -1,0 +1,100 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { controllerReference, isDeleting, keyOf, targetOf, toKey, unlessEmpty, withMeta } from '../../api/meta.ts';
+import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Manager } from '../../client/informer.ts';
+import { SyncError } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import type { Task } from '../../kernel/task.ts';
+import { lookAgain } from '../shared/explain.ts';
+import { claimName, isCondemned } from './identity.ts';
+
+/** The claims of a StatefulSet's pods. It never deletes one: it names an owner, and leaves that to the garbage collector. */
+export class Claims {
+  constructor(
+    private readonly manager: Manager,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {}
+
+  /** Creates those that are missing. */
+  *create(set: StatefulSet, podName: string): Task {
+    const { name: setName, namespace } = set.metadata;
+    for (const { metadata, spec } of set.spec.volumeClaimTemplates ?? []) {
+      const name = claimName(metadata.name, podName);
+      const existing = this.get(set, name);
+      if (existing && isDeleting(existing)) {
+        const because = `${podName} cannot be created while its claim ${name} is being deleted.`;
+        throw new SyncError(new ApiError('Conflict', `pvc ${name} is being deleted`), {
+          because,
+          on: [targetOf(existing)],
+        });
+      }
+      if (existing) continue;
+      const labels = { ...metadata.labels, ...set.spec.selector.matchLabels };
+      const outcome = yield* attempt(
+        this.client.create<PersistentVolumeClaim>(
+          { kind: 'PersistentVolumeClaim', apiVersion: 'v1', metadata: { ...metadata, name, namespace, labels }, spec },
+          `${podName} needs it`,
+        ),
+      );
+      const subject = `Pod ${podName} in StatefulSet ${setName}`;
+      if (!(outcome instanceof ApiError)) {
+        this.events.normal(set, 'SuccessfulCreate', `create Claim ${name} ${subject} success`);
+      } else if (outcome.reason !== 'AlreadyExists') {
+        this.events.warning(
+          set,
+          'FailedCreate',
+          `create Claim ${name} for ${subject} failed error: ${outcome.message}`,
+        );
+        throw new ApiError(outcome.reason, `failed to create PVC ${name}: ${outcome.message}`);
+      }
+    }
+  }
+
+  /** Gives each claim the owner that the retention policy asks for. Tells whether any had to change. */
+  *applyRetention(set: StatefulSet, pod: Pod): Task<boolean> {
+    let changed = false;
+    for (const claim of this.retained(set, pod.metadata.name)) {
+      const { whenDeleted, whenScaled } = set.spec.persistentVolumeClaimRetentionPolicy ?? {};
+      const owner = whenScaled === 'Delete' && isCondemned(set, pod) ? pod : whenDeleted === 'Delete' ? set : undefined;
+      const { ownerReferences: references } = claim.metadata;
+      const others = references?.filter((reference) => !names(reference, set) && !names(reference, pod)) ?? [];
+      const takesOwner = owner && !others.some(({ controller }) => controller);
+      const ownerReferences = unlessEmpty(takesOwner ? [...others, controllerReference(owner)] : others);
+      if (isEqual(ownerReferences, references)) continue;
+      const reason = `The retention policy has it ${owner ? `deleted with ${owner.metadata.name}` : 'kept'}`;
+      yield* this.client.patch(claim.kind, keyOf(claim), (current) => withMeta(current, { ownerReferences }), reason);
+      changed = true;
+    }
+    return changed;
+  }
+
+  /** A claim that an earlier pod of this name owns is about to be collected, and must not be used again. */
+  awaitingStale(set: StatefulSet, podName: string): Waiting | undefined {
+    if (set.spec.persistentVolumeClaimRetentionPolicy?.whenScaled !== 'Delete') return undefined;
+    const stale = this.retained(set, podName).find(({ metadata }) =>
+      metadata.ownerReferences?.some(({ kind, name }) => kind === 'Pod' && name === podName),
+    );
+    if (!stale) return undefined;
+    return {
+      because: `When the controller last looked, the claim ${stale.metadata.name} still belonged to an earlier ${podName}. It does not watch claims.`,
+      cures: [lookAgain(set, this.manager.scope.now)],
+    };
+  }
+
+  /** The pod's claims, on the releases that have a retention policy. */
+  private retained(set: StatefulSet, podName: string): PersistentVolumeClaim[] {
+    const templates = this.manager.release.has('statefulSetClaimRetention') ? set.spec.volumeClaimTemplates : undefined;
+    return templates?.flatMap(({ metadata }) => this.get(set, claimName(metadata.name, podName)) ?? []) ?? [];
+  }
+
+  private get(set: StatefulSet, name: string): PersistentVolumeClaim | undefined {
+    return this.manager.informers.of('PersistentVolumeClaim').get(toKey(set.metadata.namespace, name));
+  }
+}
+
+const names = (reference: OwnerReference, { kind, metadata }: Pod | StatefulSet): boolean =>
+  reference.kind === kind && reference.name === metadata.name;

@@ -1,0 +1,133 @@
+import { ignoring } from '../../api/errors.ts';
+import { isDeleting } from '../../api/meta.ts';
+import { isAvailable, isReady } from '../../api/pods.ts';
+import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import type { Context } from '../../api/context.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { all, type Task } from '../../kernel/task.ts';
+import type { History } from '../shared/revisions.ts';
+import { currentRevision, draftPod, firstOrdinal, isCondemned, ordinalOf, revisionNameOf } from './identity.ts';
+import type { StatefulPodControl } from './pod-control.ts';
+import { inOrder, oneAtATime, stuckOnOldTemplate } from './waits.ts';
+
+const MAX_BATCH_SIZE = 500;
+
+/** A step gives a wait where OrderedReady may go no further. */
+type Step = Task<Waiting | undefined>;
+
+/** One sync's work on a StatefulSet's pods: first the replicas upward, then the surplus downward, then the update. */
+export class StatefulSetControl {
+  /** The pod that this sync deleted for a rolling update. */
+  replaced: Pod | undefined;
+  private readonly monotonic: boolean;
+  private readonly start: number;
+  /** From the first ordinal on, with a gap for each pod that does not exist. */
+  private readonly replicas: (Pod | undefined)[];
+  /** Highest ordinal first. */
+  private readonly condemned: Pod[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly podControl: StatefulPodControl,
+    private readonly set: StatefulSet,
+    private readonly history: History,
+    pods: readonly Pod[],
+  ) {
+    this.monotonic = set.spec.podManagementPolicy !== 'Parallel';
+    this.start = firstOrdinal(set);
+    this.replicas = Array.from({ length: set.spec.replicas });
+    for (const pod of pods) {
+      if (isCondemned(set, pod)) this.condemned.push(pod);
+      else this.replicas[ordinalOf(set, pod) - this.start] = pod;
+    }
+    this.condemned.sort((a, b) => ordinalOf(set, b) - ordinalOf(set, a));
+  }
+
+  *update(): Step {
+    const blocked = yield* this.runForAll(this.replicas, (pod, index) => this.processReplica(pod, index));
+    if (blocked && this.monotonic) return blocked;
+    for (const pod of this.condemned) yield* this.podControl.claims.applyRetention(this.set, pod);
+    const firstUnhealthy = this.condemned.findLast((pod) => !this.isHealthy(pod));
+    const ending = yield* this.runForAll(this.condemned, (pod) => this.processCondemned(pod, firstUnhealthy));
+    if (ending && this.monotonic) return ending;
+    const updating = this.set.spec.updateStrategy?.type === 'RollingUpdate' ? yield* this.rollingUpdate() : undefined;
+    return blocked ?? updating;
+  }
+
+  /** A refusal ends the sync, so the pods after it, or after its batch, are never reached. */
+  private *runForAll<T>(items: readonly T[], process: (item: T, index: number) => Step): Step {
+    const inBatches = !this.monotonic && this.context.release.has('statefulSetBatches');
+    let first: Waiting | undefined;
+    for (let from = 0, size = 1; from < items.length && !(first && this.monotonic);) {
+      const batch = items.slice(from, from + size).map((item, offset) => process(item, from + offset));
+      const [only] = batch;
+      const waits = only && batch.length === 1 ? [yield* only] : yield* all(batch);
+      first ??= waits.find(Boolean);
+      from += size;
+      if (inBatches) size = Math.min(2 * size, MAX_BATCH_SIZE);
+    }
+    return first;
+  }
+
+  private *processReplica(pod: Pod | undefined, index: number): Step {
+    const { set, podControl, context } = this;
+    if (!pod) return yield* this.create(index);
+    const { phase } = pod.status;
+    if (phase === 'Failed' || (phase === 'Succeeded' && context.release.has('statefulSetReplacesSucceeded'))) {
+      const atOnce = !context.release.has('statefulSetAwaitsRemoval');
+      if (atOnce) podControl.reportRecreating(set, pod);
+      if (atOnce || !isDeleting(pod)) yield* podControl.delete(set, pod, `It has ${phase}, and must be replaced`);
+      return atOnce ? yield* this.create(index) : inOrder(pod);
+    }
+    if (phase === 'Pending' && context.release.has('statefulSetRestoresClaims'))
+      yield* podControl.restoreClaims(set, pod);
+    if (this.monotonic && !this.isHealthy(pod)) return this.isAbandoned(pod) ? stuckOnOldTemplate(pod) : inOrder(pod);
+    yield* podControl.repair(set, pod);
+    return undefined;
+  }
+
+  private *create(index: number): Step {
+    const { set, history } = this;
+    const { type, rollingUpdate } = set.spec.updateStrategy ?? {};
+    const partition = rollingUpdate ? (rollingUpdate.partition ?? 0) : (set.status.currentReplicas ?? 0);
+    const revision = type === 'RollingUpdate' && index < partition ? currentRevision(set, history) : history.latest;
+    const draft = draftPod(this.context.release, set, revision, this.start + index);
+    const stale = this.podControl.claims.awaitingStale(set, draft.metadata.name);
+    if (stale) return stale;
+    const pod = yield* this.podControl.create(set, draft, `It wants ${set.spec.replicas}, and this one is missing`);
+    this.replicas[index] = pod;
+    return this.monotonic ? inOrder(pod) : undefined;
+  }
+
+  /** An unhealthy pod may go only if it is the lowest that is unhealthy, or a scale-down could never get past it. */
+  private *processCondemned(pod: Pod, firstUnhealthy: Pod | undefined): Step {
+    if (isDeleting(pod)) return inOrder(pod);
+    if (this.monotonic && firstUnhealthy && pod !== firstUnhealthy && !this.isHealthy(pod))
+      return inOrder(firstUnhealthy);
+    const reason = `Its ordinal is not among the ${this.set.spec.replicas} that are wanted`;
+    return inOrder(yield* this.podControl.delete(this.set, pod, reason));
+  }
+
+  private *rollingUpdate(): Step {
+    const { set, history } = this;
+    const { name } = history.latest;
+    const targets = this.replicas.slice(set.spec.updateStrategy?.rollingUpdate?.partition ?? 0).filter((pod) => !!pod);
+    const pod = targets.findLast((target) => revisionNameOf(target) !== name || !this.isHealthy(target));
+    if (!pod || targets.every((target) => revisionNameOf(target) === name)) return undefined;
+    if (revisionNameOf(pod) !== name && !isDeleting(pod)) {
+      yield* ignoring(['NotFound'], this.podControl.delete(set, pod, `It is the highest pod that is not at ${name}`));
+      this.replaced = pod;
+    }
+    return oneAtATime(pod);
+  }
+
+  /** Not Ready, and made from an earlier template: the update that might mend it is never reached. */
+  private isAbandoned(pod: Pod): boolean {
+    return revisionNameOf(pod) !== this.history.latest.name && !isReady(pod) && !isDeleting(pod);
+  }
+
+  private isHealthy(pod: Pod): boolean {
+    const available = isAvailable(pod, this.set.spec.minReadySeconds, this.context.scope.now);
+    return available && pod.status.phase === 'Running' && !isDeleting(pod);
+  }
+}

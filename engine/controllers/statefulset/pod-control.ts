@@ -1,0 +1,89 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { matches } from '../../api/labels.ts';
+import { isKind, keyOf, toKey, withMeta } from '../../api/meta.ts';
+import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Manager } from '../../client/informer.ts';
+import { SyncError } from '../../client/work-queue.ts';
+import type { Task } from '../../kernel/task.ts';
+import { podsRefused } from '../shared/explain.ts';
+import { Claims } from './claims.ts';
+import { identityLabels, ordinalOf, type PodDraft } from './identity.ts';
+import { nameTaken } from './waits.ts';
+
+/** What an API server once answered to a name conflict on any object that has a `generateName`. */
+const TRY_AGAIN = 'The POST operation against Pod could not be completed at this time, please try again.';
+
+/** A StatefulSet's calls about its pods, with their events. It needs no expectations: a name cannot be created twice. */
+export class StatefulPodControl {
+  readonly claims: Claims;
+
+  constructor(
+    private readonly manager: Manager,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {
+    this.claims = new Claims(manager, client, events);
+  }
+
+  *create(set: StatefulSet, draft: PodDraft, reason: string): Task<Pod> {
+    const { informers, release } = this.manager;
+    const { name, namespace } = draft.metadata;
+    const pod = yield* attempt(this.createWithClaims(set, draft, reason));
+    if (!(pod instanceof ApiError)) {
+      this.report(set, 'Create', name);
+      return pod;
+    }
+    if (pod.reason !== 'AlreadyExists') {
+      this.report(set, 'Create', name, pod.message);
+      throw pod instanceof SyncError ? pod : new SyncError(pod, podsRefused(pod));
+    }
+    if (!release.has('statefulSetQuietNameConflict')) this.report(set, 'Create', name, TRY_AGAIN);
+    const holder = informers.of('Pod').get(toKey(namespace, name));
+    throw holder ? new SyncError(pod, nameTaken(this.manager, set, holder)) : pod;
+  }
+
+  /** Gives the pod as the call leaves it. */
+  *delete(set: StatefulSet, pod: Pod, reason: string): Task<Pod> {
+    const outcome = yield* attempt(this.client.delete('Pod', keyOf(pod), reason));
+    this.report(set, 'Delete', pod.metadata.name, outcome instanceof ApiError ? outcome.message : undefined);
+    if (outcome instanceof ApiError) throw outcome;
+    return isKind(outcome, 'Pod') ? outcome : pod;
+  }
+
+  /** Puts back a pod's identity labels, and the owners of its claims. */
+  *repair(set: StatefulSet, pod: Pod): Task {
+    const matchLabels = identityLabels(this.manager.release, set, ordinalOf(set, pod));
+    const claimsChanged = yield* this.claims.applyRetention(set, pod);
+    if (!claimsChanged && matches({ matchLabels }, pod.metadata.labels)) return;
+    const relabel = (current: Pod): Pod =>
+      withMeta(current, { labels: { ...current.metadata.labels, ...matchLabels } });
+    yield* this.client.patch('Pod', keyOf(pod), relabel, 'It lacks the labels that name it');
+    this.report(set, 'Update', pod.metadata.name);
+  }
+
+  *restoreClaims(set: StatefulSet, pod: Pod): Task {
+    yield* this.claims.create(set, pod.metadata.name);
+    yield* this.claims.applyRetention(set, pod);
+  }
+
+  reportRecreating(set: StatefulSet, { metadata, status }: Pod): void {
+    const message = (state: string): string => `StatefulSet ${keyOf(set)} is recreating ${state} Pod ${metadata.name}`;
+    if (status.phase === 'Failed') this.events.warning(set, 'RecreatingFailedPod', message('failed'));
+    else this.events.normal(set, 'RecreatingTerminatedPod', message('terminated'));
+  }
+
+  private *createWithClaims(set: StatefulSet, draft: PodDraft, reason: string): Task<Pod> {
+    yield* this.claims.create(set, draft.metadata.name);
+    const pod = yield* this.client.create<Pod>(draft, reason);
+    yield* this.claims.applyRetention(set, pod);
+    return pod;
+  }
+
+  private report(set: StatefulSet, verb: 'Create' | 'Delete' | 'Update', pod: string, error?: string): void {
+    const call = `${verb.toLowerCase()} Pod ${pod} in StatefulSet ${set.metadata.name}`;
+    if (error === undefined) this.events.normal(set, `Successful${verb}`, `${call} successful`);
+    else this.events.warning(set, `Failed${verb}`, `${call} failed error: ${error}`);
+  }
+}

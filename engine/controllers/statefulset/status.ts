@@ -1,0 +1,36 @@
+import type { Context } from '../../api/context.ts';
+import { isDeleting } from '../../api/meta.ts';
+import { isAvailable, isReady } from '../../api/pods.ts';
+import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import type { History } from '../shared/revisions.ts';
+import { currentRevision, revisionNameOf } from './identity.ts';
+
+/** Unlike a ReplicaSet, it counts a Terminating pod, except towards a revision. `replaced` has just been deleted. */
+export function calculateStatus(
+  { release, scope }: Context,
+  set: StatefulSet,
+  history: History,
+  pods: readonly Pod[],
+  replaced: Pod | undefined,
+): StatefulSet['status'] {
+  const { replicas, minReadySeconds, updateStrategy } = set.spec;
+  const ready = pods.filter((pod) => pod.status.phase === 'Running' && isReady(pod));
+  const countAt = (revision: string): number =>
+    pods.filter((pod) => revisionNameOf(pod) === revision && !isDeleting(pod) && pod !== replaced).length;
+  const updated = countAt(history.latest.name);
+  const isRolledOut = updateStrategy?.type === 'RollingUpdate' && updated >= replicas && ready.length >= replicas;
+  const current = isRolledOut ? history.latest : currentRevision(set, history);
+  return {
+    observedGeneration: set.metadata.generation,
+    replicas: pods.length,
+    readyReplicas: ready.length || undefined,
+    currentReplicas: countAt(current.name) || undefined,
+    updatedReplicas: updated || undefined,
+    currentRevision: current.name,
+    updateRevision: history.latest.name,
+    collisionCount: history.collisionCount ?? 0,
+    availableReplicas: release.has('statefulSetMinReadySeconds')
+      ? ready.filter((pod) => isAvailable(pod, minReadySeconds, scope.now)).length
+      : undefined,
+  };
+}

@@ -1,0 +1,60 @@
+// What a StatefulSet waits for, in words.
+import type { Context } from '../../api/context.ts';
+import { isDeleting, targetOf } from '../../api/meta.ts';
+import { isActive, isReady } from '../../api/pods.ts';
+import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { count, cure, lookAgain, onDelete, patchCure } from '../shared/explain.ts';
+import type { Revision } from '../shared/revisions.ts';
+import { revisionNameOf } from './identity.ts';
+
+export const inOrder = (pod: Pod): Waiting => ({
+  because: `It keeps its pods in order, and waits for ${awaited(pod)}.`,
+  on: [targetOf(pod)],
+});
+
+export const oneAtATime = (pod: Pod): Waiting => ({
+  because: `Its rolling update replaces one pod at a time, from the highest down, and waits for ${awaited(pod)}.`,
+  on: [targetOf(pod)],
+});
+
+export const stuckOnOldTemplate = (pod: Pod): Waiting => ({
+  because: `OrderedReady updates nothing until every pod is Ready, so it waits for ${pod.metadata.name}, although that was made from an earlier template.`,
+  on: [targetOf(pod)],
+  cures: [cure('Delete the pod, to have it made anew', 'delete', pod)],
+});
+
+export function nameTaken({ release }: Context, set: StatefulSet, holder: Pod): Waiting {
+  const { name, uid } = holder.metadata;
+  const inBatches = set.spec.podManagementPolicy === 'Parallel' && release.has('statefulSetBatches');
+  const removal = isDeleting(holder)
+    ? cure(`Force-delete ${name}`, 'delete', holder, '--force --grace-period=0')
+    : cure(`Delete ${name}`, 'delete', holder);
+  return {
+    because:
+      `Creating ${name} fails, because an older pod still has that name. The sync ends ` +
+      (inBatches
+        ? 'with that batch, so the pods of later batches are not created'
+        : 'there, so no later pod is created') +
+      (release.has('statefulSetStatusOnError') ? '.' : ' and no status is written.'),
+    on: [targetOf(holder)],
+    // The pod is not its own, so its removal would be noticed only at the next retry.
+    cures: [{ ...removal, run: `${removal.run} && ${lookAgain(set, uid).run}` }],
+  };
+}
+
+/** The pods that its update strategy leaves at an earlier revision. */
+export function heldBack(set: StatefulSet, latest: Revision, pods: readonly Pod[]): Waiting | undefined {
+  const old = pods.filter((pod) => isActive(pod) && revisionNameOf(pod) !== latest.name);
+  const [first] = old;
+  if (!first) return undefined;
+  const { type, rollingUpdate } = set.spec.updateStrategy ?? {};
+  if (type !== 'RollingUpdate') return onDelete(first, old.length);
+  return {
+    because: `Its partition is ${rollingUpdate?.partition ?? 0}, which keeps ${count(old.length, 'pod')} below it at an earlier revision.`,
+    cures: [patchCure('Lower the partition to 0', set, { updateStrategy: { rollingUpdate: { partition: 0 } } })],
+  };
+}
+
+const awaited = (pod: Pod): string =>
+  `${pod.metadata.name} to be ${isActive(pod) ? (isReady(pod) ? 'available' : 'Running and Ready') : 'gone'}`;
