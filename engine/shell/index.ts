@@ -1,6 +1,14 @@
 import type { Scope } from '../kernel/scope.ts';
 import type { Task } from '../kernel/task.ts';
+import { Disk } from './disk.ts';
+import { interpreter } from './interpreter.ts';
+import { Pace } from './pace.ts';
+import { Process, type Session } from './process.ts';
 import type { Files, Program } from './program.ts';
+import { Input } from './streams.ts';
+
+export { quote } from './escapes.ts';
+export { cannotFollow, simpleCommands } from './inspect.ts';
 
 export interface ShellOptions {
   /** The processes live in it: closing it is SIGKILL to all of them. */
@@ -21,14 +29,47 @@ export interface Running {
   /** Gives the exit code. */
   wait(): Task<number>;
   signal(name: 'TERM' | 'INT'): void;
+  /** Whether it has looked at the time, so that another run on the same files might end differently. */
+  hasReadClock(): boolean;
 }
 
 /** Runs a command line as a list of words, such as `['sleep', '5']` or `['sh', '-c', 'echo a | wc -l']`. */
-export function start(_argv: readonly string[], _options: ShellOptions): Running {
-  throw new Error('not written yet');
+export function start(argv: readonly string[], options: ShellOptions): Running {
+  const { read, isProcessOne } = options;
+  const scope = options.scope.child();
+  const pace = new Pace(scope.clock);
+  const disk = new Disk(options.files, pace);
+  scope.onClose(() => disk.close());
+  const session: Session = {
+    ...interpreter,
+    scope,
+    disk,
+    pace,
+    programs: options.programs,
+    processes: new Map(),
+    lastPid: isProcessOne ? 0 : 6,
+  };
+  const visibly = (output: (text: string) => void) => (text: string) => {
+    pace.effects++;
+    output(text);
+  };
+  const main = new Process(session, {
+    input: new Input('', read),
+    out: visibly(options.out),
+    err: visibly(options.err),
+  });
+  main.variables = new Map(options.variables);
+  main.start(session.execute(argv, main, true));
+  return {
+    wait: () => main.wait(),
+    hasReadClock: () => pace.hasReadClock,
+    signal(name) {
+      pace.forgive();
+      if (name === 'TERM') main.signal(TERM);
+      else if (isProcessOne) main.signal(INT);
+      else for (const each of session.processes.values()) each.exit(128 + INT);
+    },
+  };
 }
 
-/** Why `start` could not follow this command line truly (an unknown command, syntax that it lacks), or undefined. */
-export function cannotFollow(_argv: readonly string[], _programs: readonly string[] = []): string | undefined {
-  return undefined;
-}
+const [INT, TERM] = [2, 15];

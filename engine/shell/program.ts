@@ -13,6 +13,8 @@ export interface Files {
   set(path: string, text: string): unknown;
   delete(path: string): boolean;
   keys(): Iterable<string>;
+  /** Reports every change until it is withdrawn. With it, a loop that waits for a file costs nothing. */
+  watch?(onChange: () => void): () => void;
 }
 
 export interface Io extends Streams {

@@ -1,0 +1,77 @@
+import type { Task } from '../../kernel/task.ts';
+import { Failure } from '../errors.ts';
+import type { Process } from '../process.ts';
+import { open } from '../redirect.ts';
+import { joinLines, openInput, orStandardInput, type Flags, type Utilities, type Utility } from './utility.ts';
+
+export const fileUtilities: Utilities = {
+  cat: {
+    flags: '',
+    run: (paths, shell) =>
+      forEachPath('cat', orStandardInput(paths), shell, function* (path) {
+        const input = openInput(path, shell);
+        for (let piece; (piece = yield* input.read()) !== undefined;) shell.out(piece);
+      }),
+  },
+  tee: {
+    flags: 'a',
+    *run(paths, shell, flags) {
+      const outputs = paths.map((path) => open(path, flags.has('a'), shell.io, shell));
+      for (let piece; (piece = yield* shell.io.input.read()) !== undefined;) {
+        for (const output of outputs) output(piece);
+        shell.out(piece);
+      }
+    },
+  },
+  touch: perPath('touch', '', (path, { session: { disk } }) => {
+    if (!disk.exists(path)) disk.write(path, '');
+  }),
+  rm: perPath('rm', 'frR', (path, { session: { disk } }, flags) => {
+    if (!disk.exists(path) && !flags.has('f')) throw new Failure(`can't remove '${path}': No such file or directory`);
+    if (disk.isDirectory(path) && !flags.has('r') && !flags.has('R')) throw new Failure(`'${path}' is a directory`);
+    if (path) disk.remove(path);
+  }),
+  mkdir: perPath('mkdir', 'p', (path, { session: { disk } }, flags) => {
+    if (!disk.exists(path)) disk.makeDirectory(path);
+    else if (!flags.has('p') || !disk.isDirectory(path))
+      throw new Failure(`can't create directory '${path}': File exists`);
+  }),
+  ls: {
+    flags: '1A',
+    run: (paths, shell, flags) =>
+      forEachPath('ls', paths.length > 0 ? paths : ['.'], shell, function* (path) {
+        const { disk } = shell.session;
+        if (!disk.exists(path)) throw new Failure(`${path}: No such file or directory`);
+        if (!disk.isDirectory(path)) return shell.out(`${path}\n`);
+        if (paths.length > 1) shell.out(`${path === paths[0] ? '' : '\n'}${path}:\n`);
+        shell.out(joinLines(disk.list(path).filter((name) => flags.has('A') || !name.startsWith('.'))));
+      }),
+  },
+};
+
+function perPath(name: string, letters: string, act: (path: string, shell: Process, flags: Flags) => void): Utility {
+  return {
+    flags: letters,
+    *run(paths, shell, flags) {
+      if (paths.length === 0 && !flags.has('f')) throw new Failure('missing operand');
+      return yield* forEachPath(name, paths, shell, function* (path) {
+        act(path, shell, flags);
+      });
+    },
+  };
+}
+
+/** A path that fails does not keep the others from their turn. */
+function* forEachPath(name: string, paths: string[], shell: Process, act: (path: string) => Task): Task<number> {
+  let status = 0;
+  for (const path of paths) {
+    try {
+      yield* act(path);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      shell.err(`${name}: ${error.message}\n`);
+      status = error.code;
+    }
+  }
+  return status;
+}

@@ -1,0 +1,181 @@
+import type { Task } from '../../kernel/task.ts';
+import { Failure } from '../errors.ts';
+import { unescape } from '../escapes.ts';
+import type { Process } from '../process.ts';
+import { sort } from './sort.ts';
+import {
+  eachLine,
+  integer,
+  joinLines,
+  orStandardInput,
+  readText,
+  splitBlanks,
+  splitLines,
+  type Utilities,
+} from './utility.ts';
+
+export const filters: Utilities = {
+  sort,
+  wc: {
+    flags: 'lwcm',
+    long: { lines: 'l', words: 'w', bytes: 'c' },
+    *run(paths, shell, flags) {
+      const letters = ['l', 'w', 'm', 'c'].filter((letter) => (flags.size > 0 ? flags.has(letter) : letter !== 'm'));
+      const width = letters.length > 1 || paths.length > 1 ? 7 : 0;
+      const print = (text: string, name: string): void => {
+        const counts = letters.map((letter) => String(count(letter, text)).padStart(width));
+        shell.out(`${counts.join(' ')}${paths.length > 0 ? ` ${name}` : ''}\n`);
+      };
+      for (const path of orStandardInput(paths)) print(yield* readText([path], shell), path);
+      if (paths.length > 1) print(yield* readText(paths, shell), 'total');
+    },
+  },
+  head: {
+    flags: 'n:c:',
+    long: { lines: 'n', bytes: 'c' },
+    numberFlag: 'n',
+    *run(paths, shell, flags) {
+      let left = integer(flags.get('c') ?? flags.get('n') ?? '10');
+      if (flags.has('c')) return shell.out((yield* readText(onlyOne(paths), shell)).slice(0, left));
+      if (left < 0) return shell.out(joinLines(splitLines(yield* readText(onlyOne(paths), shell)).slice(0, left)));
+      if (left === 0) return;
+      yield* eachLine(onlyOne(paths), shell, (line, end) => {
+        shell.out(line + end);
+        return --left > 0;
+      });
+    },
+  },
+  tail: {
+    flags: 'n:fF',
+    long: { lines: 'n', follow: 'f' },
+    numberFlag: 'n',
+    *run(paths, shell, flags) {
+      const amount = flags.get('n') ?? '10';
+      let lines = Math.abs(integer(amount));
+      const [path] = onlyOne(paths);
+      const isAwaited = path !== undefined && flags.has('F') && !shell.session.disk.exists(path);
+      if (amount.startsWith('+'))
+        yield* eachLine(paths, shell, (line, end) => shell.out(--lines > 0 ? '' : line + end));
+      else if (!isAwaited) {
+        const text = yield* readText(paths, shell);
+        if (lines > 0)
+          shell.out(
+            text
+              .split(/(?<=\n)/)
+              .slice(-lines)
+              .join(''),
+          );
+      }
+      if (path !== undefined && (flags.has('f') || flags.has('F'))) yield* follow(path, shell);
+    },
+  },
+  uniq: {
+    flags: 'cdu',
+    long: { count: 'c' },
+    *run(paths, shell, flags) {
+      let previous: string | undefined;
+      let repeats = 0;
+      const visit = (line: string | undefined): void => {
+        if (line !== previous) {
+          // Without a flag nothing depends on the count, so a line goes out as it arrives.
+          const shown = flags.size === 0 ? line : flags.has(repeats > 1 ? 'u' : 'd') ? undefined : previous;
+          if (shown !== undefined) shell.out(`${flags.has('c') ? `${String(repeats).padStart(7)} ` : ''}${shown}\n`);
+          [previous, repeats] = [line, 0];
+        }
+        repeats++;
+      };
+      yield* eachLine(onlyOne(paths), shell, visit);
+      visit(undefined);
+    },
+  },
+  cut: {
+    flags: 'd:f:c:s',
+    long: { delimiter: 'd', fields: 'f', characters: 'c' },
+    *run(paths, shell, flags) {
+      const isChosen = parseList(flags.get('f') ?? flags.get('c') ?? '');
+      const delimiter = flags.has('f') ? (flags.get('d') ?? '\t') : '';
+      if (delimiter.length > 1) throw new Failure('the delimiter must be a single character');
+      yield* eachLine(paths, shell, (line) => {
+        const chosen = line.split(delimiter).filter((_, index) => isChosen(index + 1));
+        if (line.includes(delimiter)) shell.out(`${chosen.join(delimiter)}\n`);
+        else if (!flags.has('s')) shell.out(`${line}\n`);
+      });
+    },
+  },
+  tr: {
+    flags: 'dsc',
+    wraps: true,
+    *run(sets, shell, flags) {
+      const [from, to = ''] = sets.map(characterSet);
+      if (from === undefined || (!to && !flags.has('d') && !flags.has('s'))) throw new Failure('missing operand');
+      const isListed = (character: string): boolean => from.includes(character) !== flags.has('c');
+      let last = '';
+      const translate = (character: string): string => {
+        if (isListed(character) && flags.has('d')) return '';
+        const result = isListed(character) ? (to[from.indexOf(character)] ?? to.at(-1) ?? character) : character;
+        if (flags.has('s') && result === last && (to ? to.includes(result) : isListed(result))) return '';
+        return (last = result);
+      };
+      yield* eachLine([], shell, (line, end) => shell.out((line + end).replace(/./gsu, translate)));
+    },
+  },
+};
+
+function count(letter: string, text: string): number {
+  if (letter === 'l') return text.split('\n').length - 1;
+  if (letter === 'w') return splitBlanks(text).length;
+  return letter === 'm' ? text.length : new TextEncoder().encode(text).length;
+}
+
+function onlyOne(paths: string[]): string[] {
+  if (paths.length > 1) throw new Failure('more than one file is not supported');
+  return paths;
+}
+
+function* follow(path: string, shell: Process): Task {
+  const { disk, pace } = shell.session;
+  for (let seen = disk.read(path) ?? ''; ;) {
+    yield* pace.park();
+    yield* pace.throttle();
+    pace.charge(1);
+    const text = disk.read(path) ?? '';
+    shell.out(text.slice(text.length < seen.length ? 0 : seen.length));
+    seen = text;
+  }
+}
+
+/** Reads a list of positions such as `1,3-5,7-`. */
+function parseList(list: string): (position: number) => boolean {
+  const ranges = list.split(',').map((range) => {
+    if (!/^([1-9]\d*(-\d*)?|-\d+)$/.test(range)) throw new Failure('expected a list of fields or characters');
+    const [first, last = first] = range.split('-');
+    return { first: Number(first), last: Number(last || Infinity) };
+  });
+  return (position) => ranges.some(({ first, last }) => first <= position && position <= last);
+}
+
+const CLASSES = new Map(
+  Object.entries({
+    lower: 'a-z',
+    upper: 'A-Z',
+    digit: '0-9',
+    alpha: 'A-Za-z',
+    alnum: '0-9A-Za-z',
+    space: '\t-\r ',
+    blank: '\t ',
+  }),
+);
+
+function characterSet(set: string): string {
+  if (set.length > 256) throw new Failure('the set is too long');
+  return unescape(set)
+    .replace(/\[:(\w+):\]/g, (_, name: string) => {
+      const members = CLASSES.get(name);
+      if (!members) throw new Failure(`[:${name}:] is not supported`);
+      return members;
+    })
+    .replace(/.-./gs, (range) => {
+      const length = range.charCodeAt(2) - range.charCodeAt(0) + 1;
+      return Array.from({ length }, (_, index) => String.fromCharCode(range.charCodeAt(0) + index)).join('');
+    });
+}

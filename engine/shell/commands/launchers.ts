@@ -1,0 +1,121 @@
+import { bounded, Failure, Jump } from '../errors.ts';
+import { readOptions } from './built-ins.ts';
+import { parseInterval } from './time.ts';
+import { integer, readText, splitLines, type Flags, type Utilities, type Utility } from './utility.ts';
+
+const sh: Utility = {
+  forks: true,
+  inspect(args) {
+    const { operands, seen } = readOptions(args, new Set(), 'cil');
+    if (seen.includes('c')) return operands[0];
+    if (operands.length > 0) throw new Failure(`the script "${operands[0]}" is not known`);
+    return undefined;
+  },
+  *run(args, shell) {
+    const options = new Set<string>();
+    const { operands, seen } = readOptions(args, options, 'cil');
+    const isInline = seen.includes('c');
+    const script = isInline ? operands.shift() : yield* readText(operands.slice(0, 1), shell);
+    if (script === undefined) throw new Failure('-c requires an argument', 2);
+    shell.variables = shell.environment();
+    shell.unexported.clear();
+    shell.functions.clear();
+    shell.options = options;
+    shell.name = operands[0] ?? 'sh';
+    shell.args = operands.slice(1);
+    shell.shellPid = shell.pid;
+    shell.testing = shell.status = shell.loops = 0;
+    return yield* shell.session.evaluate(script, shell, true);
+  },
+};
+
+/** The commands that run other commands. */
+export const launchers: Utilities = {
+  sh,
+  ash: sh,
+  bash: sh,
+  eval: {
+    inspect: (args) => args.join(' '),
+    run: (args, shell) => shell.session.evaluate(args.join(' '), shell),
+  },
+  exec: {
+    flags: '',
+    wraps: true,
+    inspect: (argv) => argv,
+    *run(argv, shell) {
+      if (argv.length === 0) return;
+      for (const [signal, action] of shell.traps) if (action) shell.traps.delete(signal);
+      throw new Jump('exit', yield* shell.session.execute(argv, shell, true));
+    },
+  },
+  env: {
+    flags: 'i',
+    wraps: true,
+    forks: true,
+    inspect: (args) => args.slice(countAssignments(args)),
+    *run(args, shell, flags) {
+      shell.variables = flags.has('i') ? new Map() : shell.environment();
+      shell.unexported.clear();
+      for (const assignment of args.splice(0, countAssignments(args))) {
+        const [name = '', ...value] = assignment.split('=');
+        shell.variables.set(name, value.join('='));
+      }
+      return yield* shell.session.execute(args.length > 0 ? args : ['printenv'], shell, true);
+    },
+  },
+  timeout: {
+    flags: '',
+    wraps: true,
+    forks: true,
+    inspect: (args) => args.slice(1),
+    *run([interval = '', ...argv], shell) {
+      const limit = parseInterval(interval) || Infinity;
+      const child = shell.fork((self) => shell.session.execute(argv, self, true));
+      shell.session.pace.effects++;
+      if (yield* child.changed.wait(limit)) return yield* child.wait();
+      child.signal(15);
+      yield* child.wait();
+      return 124;
+    },
+  },
+  xargs: {
+    flags: 'rn:I:',
+    long: { 'no-run-if-empty': 'r', 'max-args': 'n' },
+    wraps: true,
+    inspect: (argv) => argv,
+    *run(operands, shell, flags) {
+      const argv = operands.length > 0 ? operands : ['echo'];
+      const text = yield* readText([], shell);
+      let status = 0;
+      for (const command of batches(argv, text, flags)) {
+        yield* shell.session.pace.throttle();
+        const code = yield* shell.fork((child) => shell.session.execute(command, child, true)).wait();
+        if (code === 127) return code;
+        if (code !== 0) status = 123;
+      }
+      return status;
+    },
+  },
+};
+
+function countAssignments(args: string[]): number {
+  const index = args.findIndex((arg) => !arg.includes('='));
+  return index < 0 ? args.length : index;
+}
+
+function* batches(argv: string[], text: string, flags: Flags): Generator<string[]> {
+  const placeholder = flags.get('I');
+  if (placeholder) {
+    for (const line of splitLines(text)) {
+      if (line.trim())
+        yield argv.map((arg) => arg.split(placeholder).reduce((all, piece) => bounded(all + line.trim() + piece)));
+    }
+    return;
+  }
+  const words = (text.match(/(?:"[^"\n]*"|'[^'\n]*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
+  );
+  const size = Math.max(1, integer(flags.get('n') ?? String(words.length)));
+  if (words.length === 0 && !flags.has('r')) yield argv;
+  for (let index = 0; index < words.length; index += size) yield [...argv, ...words.slice(index, index + size)];
+}

@@ -1,0 +1,71 @@
+import type { Task } from '../../kernel/task.ts';
+import { Failure } from '../errors.ts';
+import { SIGNALS, type Process } from '../process.ts';
+import { integer, type Utilities } from './utility.ts';
+
+export const signalUtilities: Utilities = {
+  trap: {
+    inspect: (args) => readTrap(args).action,
+    *run(args, shell) {
+      const { action, signals } = readTrap(args);
+      shell.session.pace.effects++;
+      for (const signal of signals) {
+        if (action === undefined) shell.traps.delete(signal);
+        else shell.traps.set(signal, action);
+      }
+    },
+  },
+  wait: {
+    flags: '',
+    *run(targets, shell) {
+      let status = 0;
+      for (const pid of targets.length > 0 ? targets.map((target) => pidOf(target, shell)) : [...shell.jobs.keys()]) {
+        status = yield* waitFor(pid, shell);
+        for (const signal of shell.caught) return 128 + signal;
+      }
+      return targets.length > 0 ? status : 0;
+    },
+  },
+  kill: {
+    *run(args, shell) {
+      const [first = '', second = ''] = args;
+      const [name, skip] = first === '-s' ? [second, 2] : first.startsWith('-') ? [first.slice(1), 1] : ['TERM', 0];
+      const signal = signalNumber(name);
+      if (args.length <= skip) throw new Failure('missing process id');
+      shell.session.pace.effects++;
+      for (const target of args.slice(skip)) {
+        const found = shell.session.processes.get(pidOf(target, shell));
+        if (!found && target === '1') throw new Failure("signalling the container's main process is not supported");
+        if (!found) throw new Failure(`can't kill pid ${target}: No such process`);
+        // A job that has just been forked first gets to set its traps.
+        yield 0;
+        if (signal !== 0) found.signal(signal);
+      }
+    },
+  },
+};
+
+function* waitFor(pid: number, shell: Process): Task<number> {
+  const job = shell.jobs.get(pid);
+  if (!job) return 127;
+  while (job.exitCode === undefined && shell.caught.size === 0) yield* shell.changed.wait();
+  if (job.exitCode !== undefined) shell.jobs.delete(pid);
+  return job.exitCode ?? 0;
+}
+
+function pidOf(target: string, shell: Process): number {
+  if (!target.startsWith('%')) return integer(target);
+  return [...shell.jobs.keys()].at(/^%[%+]?$/.test(target) ? -1 : integer(target.slice(1)) - 1) ?? -1;
+}
+
+function readTrap(args: string[]): { action: string | undefined; signals: number[] } {
+  const words = args[0] === '--' ? args.slice(1) : args;
+  const [action, ...names] = words.length === 1 ? ['-', ...words] : words;
+  return { action: action === '-' ? undefined : action, signals: names.map(signalNumber) };
+}
+
+function signalNumber(name: string): number {
+  const signal = /^\d+$/.test(name) ? Number(name) : SIGNALS.get(name.toUpperCase().replace(/^SIG/, ''));
+  if (signal === undefined || signal > 64) throw new Failure(`${name}: invalid signal specification`);
+  return signal;
+}

@@ -1,0 +1,69 @@
+import type { Disk } from '../disk.ts';
+import { Failure } from '../errors.ts';
+import type { Utilities } from './utility.ts';
+
+export const tests: Utilities = {
+  test: {
+    *run(args, shell) {
+      return Number(!holds(args, shell.session.disk));
+    },
+  },
+  '[': {
+    *run(args, shell) {
+      if (args.pop() !== ']') throw new Failure('missing ]', 2);
+      return Number(!holds(args, shell.session.disk));
+    },
+  },
+};
+
+const BINARY = new Map<string, (a: string, b: string) => boolean>([
+  ['=', (a, b) => a === b],
+  ['==', (a, b) => a === b],
+  ['!=', (a, b) => a !== b],
+  ['-eq', (a, b) => number(a) === number(b)],
+  ['-ne', (a, b) => number(a) !== number(b)],
+  ['-lt', (a, b) => number(a) < number(b)],
+  ['-le', (a, b) => number(a) <= number(b)],
+  ['-gt', (a, b) => number(a) > number(b)],
+  ['-ge', (a, b) => number(a) >= number(b)],
+]);
+
+const UNARY = new Map<string, (operand: string, disk: Disk) => boolean>([
+  ['-n', (text) => text !== ''],
+  ['-z', (text) => text === ''],
+  ['-e', (path, disk) => disk.exists(path)],
+  ['-r', (path, disk) => disk.exists(path)],
+  ['-w', (path, disk) => disk.exists(path)],
+  ['-d', (path, disk) => disk.isDirectory(path)],
+  ['-f', (path, disk) => disk.read(path) !== undefined],
+  ['-s', (path, disk) => Boolean(disk.read(path))],
+]);
+
+const MAX_ARGUMENTS = 200;
+
+function holds(args: string[], disk: Disk): boolean {
+  if (args.length > MAX_ARGUMENTS) throw new Failure('too many arguments', 2);
+  const [first = '', second = '', third = ''] = args;
+  if (args.length <= 1) return first !== '';
+  const binary = args.length === 3 && BINARY.get(second);
+  if (binary) return binary(first, third);
+  const unary = args.length === 2 && UNARY.get(first);
+  if (unary) return unary(second, disk);
+  for (const joint of ['-o', '-a']) {
+    const index = args.findIndex((arg, at) => arg === joint && at > 0 && isBalanced(args.slice(0, at)));
+    if (index < 0) continue;
+    const [left, right] = [holds(args.slice(0, index), disk), holds(args.slice(index + 1), disk)];
+    return joint === '-o' ? left || right : left && right;
+  }
+  if (first === '!') return !holds(args.slice(1), disk);
+  if (first === '(' && args.at(-1) === ')') return holds(args.slice(1, -1), disk);
+  throw new Failure(`${second}: unknown operand`, 2);
+}
+
+const isBalanced = (args: string[]): boolean =>
+  args.filter((arg) => arg === '(').length === args.filter((arg) => arg === ')').length;
+
+function number(text: string): bigint {
+  if (!/^\s*[-+]?\d{1,19}\s*$/.test(text)) throw new Failure(`${text}: bad number`, 2);
+  return BigInt(text);
+}

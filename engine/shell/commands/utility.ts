@@ -1,0 +1,100 @@
+import type { Task } from '../../kernel/task.ts';
+import { bounded, Failure } from '../errors.ts';
+import type { Process } from '../process.ts';
+import { Input } from '../streams.ts';
+
+/** A command that the shell brings with it. */
+export interface Utility {
+  /** As for getopt: a colon follows a letter that takes a value. Without this, every argument is an operand. */
+  flags?: string;
+  /** Long flags, with the letter that each stands for. */
+  long?: Record<string, string>;
+  /** The letter that a flag such as `-5` is a value for. */
+  numberFlag?: string;
+  /** Whether flags end at the first operand, because the rest is a command. */
+  wraps?: boolean;
+  /** Whether it needs a process of its own. */
+  forks?: boolean;
+  /** Gives the exit code, or nothing for 0. */
+  run(operands: string[], shell: Process, flags: Flags): Task<number | void>;
+  /** Without running: gives the script or command that it would run, and throws a `Failure` for what it lacks. */
+  inspect?(operands: string[], flags: Flags): string | string[] | undefined;
+}
+
+export type Utilities = Record<string, Utility>;
+
+/** A flag that is given twice has its values on separate lines. */
+export type Flags = Map<string, string>;
+
+export function parseFlags(args: string[], utility: Utility): { operands: string[]; flags: Flags } {
+  const { flags: letters, long = {}, numberFlag } = utility;
+  const flags: Flags = new Map();
+  if (letters === undefined) return { operands: args, flags };
+  const operands: string[] = [];
+  const rest = args.values();
+  const take = (letter: string, attached: string): boolean => {
+    if (letter === ':' || !letters.includes(letter)) throw new Failure(`invalid option -- '${letter}'`, 2);
+    const takesValue = letters.includes(`${letter}:`);
+    const value = takesValue ? attached || rest.next().value : '';
+    if (value === undefined) throw new Failure(`option requires an argument -- '${letter}'`, 2);
+    flags.set(letter, flags.has(letter) ? `${flags.get(letter)}\n${value}` : value);
+    return takesValue;
+  };
+  for (const arg of rest) {
+    if (arg === '--') return { operands: [...operands, ...rest], flags };
+    if (!/^-./s.test(arg) || (!numberFlag && /^-\d/.test(arg) && !letters.includes(arg.charAt(1)))) {
+      if (utility.wraps) return { operands: [arg, ...rest], flags };
+      operands.push(arg);
+    } else if (numberFlag && /^-\d+$/.test(arg)) take(numberFlag, arg.slice(1));
+    else if (arg.startsWith('--')) {
+      const [name = '', ...value] = arg.slice(2).split('=');
+      if (!Object.hasOwn(long, name)) throw new Failure(`unrecognized option '${arg}'`, 2);
+      take(long[name] ?? '', value.join('='));
+    } else for (let index = 1; index < arg.length && !take(arg.charAt(index), arg.slice(index + 1));) index++;
+  }
+  return { operands, flags };
+}
+
+export function integer(text: string, code = 1): number {
+  if (!/^\s*[-+]?\d{1,19}\s*$/.test(text)) throw new Failure(`invalid number '${text}'`, code);
+  return Number(text);
+}
+
+/** Opens a file, or standard input for `-`. */
+export function openInput(path: string, shell: Process, code = 1): Input {
+  const { disk, pace } = shell.session;
+  if (path === '-' || path === '/dev/stdin') return shell.io.input;
+  const text = disk.read(path);
+  if (text === undefined) {
+    throw new Failure(
+      disk.isDirectory(path) ? `${path}: Is a directory` : `can't open '${path}': No such file or directory`,
+      code,
+    );
+  }
+  pace.chargeText(text);
+  return new Input(text);
+}
+
+export const orStandardInput = (paths: string[]): string[] => (paths.length > 0 ? paths : ['-']);
+
+/** Visits each line as it arrives, without its line break, until `visit` gives false. */
+export function* eachLine(paths: string[], shell: Process, visit: (line: string, end: string) => boolean | void): Task {
+  for (const path of orStandardInput(paths)) {
+    const input = openInput(path, shell);
+    for (let line; (line = yield* input.line()) !== undefined;) {
+      shell.session.pace.charge(1 / 16);
+      const end = line.endsWith('\n') ? '\n' : '';
+      if (visit(line.slice(0, line.length - end.length), end) === false) return;
+    }
+  }
+}
+
+export function* readText(paths: string[], shell: Process): Task<string> {
+  let text = '';
+  yield* eachLine(paths, shell, (line, end) => void (text = bounded(text + line + end)));
+  return text;
+}
+
+export const splitLines = (text: string): string[] => (text ? text.replace(/\n$/, '').split('\n') : []);
+export const joinLines = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
+export const splitBlanks = (text: string): string[] => text.split(/\s+/).filter(Boolean);

@@ -1,0 +1,93 @@
+import { findUtility } from './commands/index.ts';
+import { parseFlags } from './commands/utility.ts';
+import { Failure, Fatal } from './errors.ts';
+import { parse } from './syntax/parser.ts';
+import { literal, type Command, type Part, type Word } from './syntax/tree.ts';
+
+/** Why `start` could not follow this command line truly (an unknown command, syntax that it lacks), or undefined. */
+export function cannotFollow(argv: readonly string[], programs: readonly string[] = []): string | undefined {
+  return checkCommand(argv, new Set(programs), 0);
+}
+
+/** The words of each simple command in a script, with `$…` for what is substituted. Undefined on a syntax error. */
+export function simpleCommands(script: string): string[][] | undefined {
+  const tree = parse(script);
+  if (tree instanceof Fatal) return undefined;
+  return [...walk(tree)].flatMap((node) =>
+    node.kind === 'simple' && node.words.length > 0 ? [node.words.map(sketch)] : [],
+  );
+}
+
+const UNKNOWN = '$…';
+const MAX_DEPTH = 16;
+
+const sketch = (word: Word): string => word.map((part) => literal([part]) ?? UNKNOWN).join('');
+
+function checkCommand([name, ...args]: readonly string[], known: Set<string>, depth: number): string | undefined {
+  if (name === undefined || known.has(name)) return undefined;
+  if (depth > MAX_DEPTH) return 'commands are nested too deeply';
+  if (name.includes(UNKNOWN)) return 'a command is named by a substitution';
+  const utility = findUtility(name);
+  if (!utility) return `unknown command "${name}"`;
+  try {
+    const { operands, flags } = parseFlags(args, utility);
+    const inner = utility.inspect?.(operands, flags);
+    return typeof inner === 'string'
+      ? checkScript(inner, known, depth + 1)
+      : checkCommand(inner ?? [], known, depth + 1);
+  } catch (error) {
+    if (error instanceof Failure) return `${name}: ${error.message}`;
+    throw error;
+  }
+}
+
+function checkScript(script: string, known: Set<string>, depth: number): string | undefined {
+  const tree = parse(script);
+  if (tree instanceof Fatal) return tree.message;
+  const nodes = [...walk(tree)];
+  for (const node of nodes) if (node.kind === 'function') known.add(node.name);
+  for (const node of nodes) {
+    if (node.kind === 'parameter' && /^(RANDOM|SECONDS)$/.test(node.name)) return `$${node.name} is not supported`;
+    const problem = node.kind === 'simple' && checkCommand(node.words.map(sketch), known, depth);
+    if (problem) return problem;
+  }
+  return undefined;
+}
+
+type Node = Command | Part;
+
+function* walk(node: Node): Generator<Node> {
+  yield node;
+  for (const child of children(node)) yield* walk(child);
+}
+
+function children(node: Node): Node[] {
+  switch (node.kind) {
+    case 'simple':
+      return [node.assignments.map((it) => it.value), node.words, node.redirections.map((it) => it.target)].flat(2);
+    case 'list':
+    case 'pipeline':
+      return node.commands;
+    case 'logic':
+      return [node.first, ...node.rest.map((link) => link.command)];
+    case 'redirected':
+      return [node.body, ...node.redirections.flatMap((it) => it.target)];
+    case 'if':
+      return [node.condition, node.body, node.otherwise];
+    case 'while':
+    case 'until':
+      return [node.condition, node.body];
+    case 'for':
+      return [...node.words.flat(), node.body];
+    case 'case':
+      return [...node.subject, ...node.branches.flatMap((branch) => [...branch.patterns.flat(), branch.body])];
+    case 'text':
+      return [];
+    case 'parameter':
+      return node.operand;
+    case 'arithmetic':
+      return node.expression;
+    default:
+      return [node.body];
+  }
+}

@@ -1,0 +1,124 @@
+import { Fatal } from './errors.ts';
+import { memoize } from './memoize.ts';
+import { parseRegExp, type Expression } from './syntax/regexp.ts';
+
+/**
+ * A regular expression that matches in linear time, so that no user's pattern can hang a run. It is a Pike machine,
+ * written here because an RE2 library would be a ninth of the page's first load.
+ */
+export interface Pattern {
+  test(text: string): boolean;
+  /** The text of each match, or of a group in it. */
+  findAll(text: string, group?: number): string[];
+}
+
+/** Takes JavaScript's syntax without back-references or look-around, and the flags i, m and s. A string is an error. */
+export function compilePattern(source: string, flags = ''): Pattern | string {
+  const unknown = /[^ims]/.exec(flags);
+  return unknown ? `unknown flag "${unknown[0]}" on a regular expression` : compile(`${flags}/${source}`);
+}
+
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+const MAX_SIZE = 20_000;
+
+type State =
+  | { kind: 'character' | 'assertion'; test: RegExp; next: State }
+  | { kind: 'split'; ways: State[] }
+  | { kind: 'save'; slot: number; next: State }
+  | { kind: 'match' };
+
+const compile = memoize((key): Pattern | string => {
+  const slash = key.indexOf('/');
+  try {
+    if (key.length > MAX_SIZE) throw new Fatal('too large');
+    const start = link(parseRegExp(key.slice(slash + 1), key.slice(0, slash)), { kind: 'match' }, { size: 0 });
+    return {
+      test: (text) => search(start, text, 0, -1) !== undefined,
+      findAll(text, group = 0) {
+        const found = [];
+        for (let from = 0, slots; from <= text.length && (slots = search(start, text, from, group));) {
+          const [first = 0, end = 0] = slots;
+          found.push(text.slice(slots[2 * group] ?? 0, slots[2 * group + 1] ?? 0));
+          from = Math.max(end, first + 1);
+        }
+        return found;
+      },
+    };
+  } catch (error) {
+    if (error instanceof Fatal) return `invalid regular expression: ${error.message.replace('syntax error: ', '')}`;
+    throw error;
+  }
+});
+
+/** Builds the states that match `expression` and then go on to `next`. */
+function link(expression: Expression, next: State, budget: { size: number }): State {
+  if (++budget.size > MAX_SIZE) throw new Fatal('too large');
+  switch (expression.kind) {
+    case 'character':
+    case 'assertion':
+      return { kind: expression.kind, test: expression.test, next };
+    case 'sequence':
+      return expression.items.reduceRight((after, item) => link(item, after, budget), next);
+    case 'choice':
+      return { kind: 'split', ways: expression.items.map((item) => link(item, next, budget)) };
+    case 'group': {
+      const slot = 2 * expression.index;
+      return { kind: 'save', slot, next: link(expression.body, { kind: 'save', slot: slot + 1, next }, budget) };
+    }
+    case 'repeat': {
+      const { body, min, max, isLazy } = expression;
+      let first = next;
+      for (let left = max === Infinity ? 1 : max - min; left > 0; left--) {
+        const split: State = { kind: 'split', ways: [] };
+        const more = link(body, max === Infinity ? split : first, budget);
+        split.ways = isLazy ? [next, more] : [more, next];
+        first = split;
+      }
+      for (let left = min; left > 0; left--) first = link(body, first, budget);
+      return first;
+    }
+  }
+}
+
+interface Thread {
+  state: State;
+  /** Where each group starts and ends. */
+  slots: (number | undefined)[];
+}
+
+/** Gives the slots of the leftmost match, filled for the whole and for `group`. With -1, any match will do. */
+function search(start: State, text: string, from: number, group: number): Thread['slots'] | undefined {
+  const visited = new Map<State, number>();
+  let best: Thread['slots'] | undefined;
+  let threads: Thread[] = [];
+  for (let position = from; position <= text.length && (!best || threads.length > 0); position++) {
+    if (!best) threads.push({ state: start, slots: [] });
+    // The preferred thread is on top.
+    const stack = threads.reverse();
+    threads = [];
+    for (let thread; (thread = stack.pop());) {
+      const { state, slots } = thread;
+      if (visited.get(state) === position) continue;
+      visited.set(state, position);
+      if (state.kind === 'match') {
+        if (group < 0) return slots;
+        best = slots;
+        break;
+      }
+      if (state.kind === 'split') {
+        for (const way of state.ways.toReversed()) stack.push({ state: way, slots });
+      } else if (state.kind === 'save') {
+        const isWanted = group >= 0 && (state.slot < 2 || state.slot >> 1 === group);
+        stack.push({
+          state: state.next,
+          slots: isWanted ? Object.assign([], slots, { [state.slot]: position }) : slots,
+        });
+      } else {
+        state.test.lastIndex = position;
+        if (state.test.test(text)) (state.kind === 'character' ? threads : stack).push({ state: state.next, slots });
+      }
+    }
+  }
+  return best;
+}

@@ -1,0 +1,195 @@
+import type { Scope } from '../kernel/scope.ts';
+import { Signal, type Task } from '../kernel/task.ts';
+import type { Disk } from './disk.ts';
+import { Failure, Fatal, isTooLong } from './errors.ts';
+import type { Pace, Turn } from './pace.ts';
+import type { Program } from './program.ts';
+import type { Input, Output } from './streams.ts';
+import type { Command } from './syntax/tree.ts';
+
+/** What the processes of one command line share. */
+export interface Session {
+  scope: Scope;
+  disk: Disk;
+  pace: Pace;
+  programs: ReadonlyMap<string, Program> | undefined;
+  processes: Map<number, Process>;
+  lastPid: number;
+  /** The interpreter, for the expansions and commands that it calls and that call it in turn. */
+  capture(command: Command, shell: Process): Task<string>;
+  evaluate(script: string, shell: Process, isLast?: boolean): Task<number>;
+  execute(argv: readonly string[], shell: Process, isLast?: boolean): Task<number>;
+  /** Runs all that a process does, down to its EXIT trap. */
+  live(task: Task<number>, shell: Process): Task<number>;
+}
+
+export interface Descriptors {
+  input: Input;
+  out: Output;
+  err: Output;
+}
+
+/** By number, with the shell's own EXIT as 0. */
+export const SIGNALS = new Map(
+  Object.entries({
+    EXIT: 0,
+    HUP: 1,
+    INT: 2,
+    QUIT: 3,
+    ABRT: 6,
+    KILL: 9,
+    USR1: 10,
+    USR2: 12,
+    PIPE: 13,
+    ALRM: 14,
+    TERM: 15,
+  }),
+);
+const [KILL, PIPE] = [9, 13];
+const MAX_PROCESSES = 1024;
+
+export class Process {
+  readonly pid: number;
+  readonly scope: Scope;
+  exitCode: number | undefined;
+  /** Notified when this process or one of its jobs ends, or a signal is caught. */
+  readonly changed = new Signal();
+  readonly traps = new Map<number, string>();
+  /** Signals whose traps have yet to run. */
+  readonly caught = new Set<number>();
+  readonly jobs = new Map<number, Process>();
+  onExit: (() => void) | undefined;
+
+  variables: Map<string, string>;
+  /** The variables that no program started from here inherits. */
+  unexported: Set<string>;
+  functions: Map<string, Command>;
+  /** The letters given to `set`, and `pipefail`. */
+  options: Set<string>;
+  name: string;
+  args: readonly string[];
+  status: number;
+  shellPid: number;
+  lastJob: number | undefined;
+  turn: Turn | undefined;
+  depth: number;
+  /** Above 0 where a failure is being tested for, and so does not end the shell under `set -e`. */
+  testing: number;
+  loops = 0;
+  /** What the running function's `local` variables hide. */
+  hidden: Map<string, string | undefined> | undefined;
+
+  constructor(
+    readonly session: Session,
+    public io: Descriptors,
+    parent?: Process,
+  ) {
+    this.pid = ++session.lastPid;
+    this.scope = session.scope.child();
+    this.variables = new Map(parent?.variables);
+    this.unexported = new Set(parent?.unexported);
+    this.functions = new Map(parent?.functions);
+    this.options = new Set(parent?.options);
+    this.name = parent?.name ?? 'sh';
+    this.args = parent?.args ?? [];
+    this.status = parent?.status ?? 0;
+    this.shellPid = parent?.shellPid ?? this.pid;
+    this.lastJob = parent?.lastJob;
+    this.turn = parent?.turn;
+    this.depth = parent?.depth ?? 0;
+    this.testing = parent?.testing ?? 0;
+    session.processes.set(this.pid, this);
+  }
+
+  fork(task: (child: Process) => Task<number>, io?: Partial<Descriptors>): Process {
+    if (this.session.processes.size >= MAX_PROCESSES)
+      throw new Fatal(`can't fork: more than ${MAX_PROCESSES} processes`);
+    this.session.pace.charge(2 + this.variables.size / 16);
+    const child = new Process(this.session, { ...this.io, ...io }, this);
+    child.start(task(child));
+    return child;
+  }
+
+  start(task: Task<number>): void {
+    this.scope.spawn(this.run(task));
+  }
+
+  *wait(): Task<number> {
+    while (this.exitCode === undefined) yield* this.changed.wait();
+    return this.exitCode;
+  }
+
+  signal(signal: number): void {
+    const trap = signal === KILL ? undefined : this.traps.get(signal);
+    if (trap === undefined && this.pid !== 1) this.exit(128 + signal);
+    if (!trap) return;
+    this.caught.add(signal);
+    this.changed.notify();
+    this.session.pace.disturb();
+  }
+
+  exit(code: number): void {
+    if (this.exitCode !== undefined) return;
+    this.exitCode = code;
+    this.scope.close();
+    this.session.processes.delete(this.pid);
+    this.changed.notify();
+    this.onExit?.();
+    if (this.pid === 1) for (const other of this.session.processes.values()) other.signal(KILL);
+    if (this.session.processes.size === 0) this.session.scope.close();
+  }
+
+  out(text: string): void {
+    this.write(this.io.out, text);
+  }
+
+  err(text: string): void {
+    this.write(this.io.err, text);
+  }
+
+  lookUp(name: string): string | undefined {
+    if (name === '?') return String(this.status);
+    if (name === '$') return String(this.shellPid);
+    if (name === '!') return this.lastJob?.toString();
+    if (name === '#') return String(this.args.length);
+    if (name === '@' || name === '*') return this.args.join(' ');
+    if (/^\d/.test(name)) return name === '0' ? this.name : this.args[Number(name) - 1];
+    if (name === 'RANDOM' || name === 'SECONDS') {
+      if (!this.variables.has(name)) throw new Fatal(`$${name} is not supported`);
+    }
+    return this.variables.get(name);
+  }
+
+  /** Undefined unsets the variable. */
+  assign(name: string, value: string | undefined): void {
+    const old = this.variables.get(name);
+    if (old === value) return;
+    this.session.pace.effects++;
+    if (old === undefined) this.unexported.add(name);
+    if (value === undefined) this.variables.delete(name);
+    else this.variables.set(name, value);
+    let size = 0;
+    for (const text of this.variables.values()) size += text.length;
+    if (isTooLong(size)) throw new Fatal('the variables hold more than 64 MiB');
+  }
+
+  environment(): Map<string, string> {
+    return new Map([...this.variables].filter(([name]) => !this.unexported.has(name)));
+  }
+
+  private *run(task: Task<number>): Task {
+    this.exit(yield* this.session.live(task, this));
+  }
+
+  /** Never throws, since a program may write from a callback. */
+  private write(output: Output, text: string): void {
+    if (!text || !this.scope.alive) return;
+    try {
+      if (output(text) === false) this.exit(128 + PIPE);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (output !== this.io.err) this.err(`sh: ${error.message}\n`);
+      this.exit(error.code);
+    }
+  }
+}

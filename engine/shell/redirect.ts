@@ -1,0 +1,47 @@
+import type { Task } from '../kernel/task.ts';
+import { Failure } from './errors.ts';
+import { expandText } from './expand.ts';
+import type { Descriptors, Process } from './process.ts';
+import { Input, type Output } from './streams.ts';
+import type { Redirection } from './syntax/tree.ts';
+
+/** The shell's descriptors after these redirections. Throws a `Failure` if one cannot be opened. */
+export function* redirect(redirections: readonly Redirection[], shell: Process): Task<Descriptors> {
+  const io = { ...shell.io };
+  for (const { descriptor, operator, target } of redirections) {
+    const text = yield* expandText(target, shell);
+    if (descriptor === 0) {
+      io.input = new Input(operator === '<' ? contents(text, shell) : operator === '<<<' ? `${text}\n` : text);
+      continue;
+    }
+    const output = operator === '>&' ? duplicate(text, io) : open(text, operator.endsWith('>>'), io, shell);
+    if (descriptor === 1) io.out = output;
+    if (descriptor === 2 || operator.startsWith('&')) io.err = output;
+  }
+  return io;
+}
+
+export function open(path: string, append: boolean, io: Descriptors, { session: { disk } }: Process): Output {
+  if (path === '/dev/null') return discard;
+  if (path === '/dev/stdout') return io.out;
+  if (path === '/dev/stderr') return io.err;
+  const old = disk.read(path);
+  if (old === undefined && (!path || disk.isDirectory(path))) throw new Failure(`can't create ${path}: Is a directory`);
+  if (!append || old === undefined) disk.write(path, '');
+  return (text) => disk.write(path, (disk.read(path) ?? '') + text);
+}
+
+function contents(path: string, shell: Process): string {
+  const text = shell.session.disk.read(path);
+  if (text === undefined) throw new Failure(`can't open ${path}: no such file`);
+  return text;
+}
+
+function duplicate(descriptor: string, io: Descriptors): Output {
+  if (descriptor === '1') return io.out;
+  if (descriptor === '2') return io.err;
+  if (descriptor === '-' || descriptor === '/dev/null') return discard;
+  throw new Failure(`${descriptor}: Bad file descriptor`);
+}
+
+const discard: Output = () => true;
