@@ -1,4 +1,7 @@
 import type { Release } from '../releases.ts';
+import { isList, valueAt } from './json.ts';
+import { BUILT_IN, IN_ALL, pluralOf } from './resources.ts';
+import type { Draft } from './types/index.ts';
 
 export interface Resource {
   kind: string;
@@ -14,52 +17,52 @@ export interface Resource {
   inAll: boolean;
 }
 
-const TABLE: [kind: string, plural: string, apiVersion: string, shortNames: string, traits?: string][] = [
-  ['Pod', 'pods', 'v1', 'po', 'all'],
-  ['ReplicationController', 'replicationcontrollers', 'v1', 'rc', 'all'],
-  ['Service', 'services', 'v1', 'svc', 'all'],
-  ['DaemonSet', 'daemonsets', 'apps/v1', 'ds', 'all'],
-  ['Deployment', 'deployments', 'apps/v1', 'deploy', 'all'],
-  ['ReplicaSet', 'replicasets', 'apps/v1', 'rs', 'all'],
-  ['StatefulSet', 'statefulsets', 'apps/v1', 'sts', 'all'],
-  ['HorizontalPodAutoscaler', 'horizontalpodautoscalers', 'autoscaling/v2', 'hpa', 'all'],
-  ['CronJob', 'cronjobs', 'batch/v1', 'cj', 'all'],
-  ['Job', 'jobs', 'batch/v1', '', 'all'],
-  ['ControllerRevision', 'controllerrevisions', 'apps/v1', ''],
-  ['ConfigMap', 'configmaps', 'v1', 'cm'],
-  ['Endpoints', 'endpoints', 'v1', 'ep'],
-  ['EndpointSlice', 'endpointslices', 'discovery.k8s.io/v1', ''],
-  ['Event', 'events', 'v1', 'ev'],
-  ['LimitRange', 'limitranges', 'v1', 'limits'],
-  ['Namespace', 'namespaces', 'v1', 'ns', 'cluster'],
-  ['Node', 'nodes', 'v1', 'no', 'cluster'],
-  ['PersistentVolume', 'persistentvolumes', 'v1', 'pv', 'cluster'],
-  ['PersistentVolumeClaim', 'persistentvolumeclaims', 'v1', 'pvc'],
-  ['PodDisruptionBudget', 'poddisruptionbudgets', 'policy/v1', 'pdb'],
-  ['PriorityClass', 'priorityclasses', 'scheduling.k8s.io/v1', 'pc', 'cluster'],
-  ['ResourceQuota', 'resourcequotas', 'v1', 'quota'],
-  ['Secret', 'secrets', 'v1', ''],
-  ['ServiceAccount', 'serviceaccounts', 'v1', 'sa'],
-  ['StorageClass', 'storageclasses', 'storage.k8s.io/v1', 'sc', 'cluster'],
-];
-
-/** The kinds that a release serves. */
+/** The kinds that a release serves, and the custom kinds that the cluster has seen. */
 export class Discovery {
   private readonly resources = new Map<string, Resource>();
+  private readonly builtInKinds = new Set<string>();
 
   constructor(readonly release: Release) {
-    for (const [kind, plural, apiVersion, shortNames, traits] of TABLE) {
-      const group = apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
-      this.resources.set(kind, {
-        kind,
-        plural,
-        group,
-        versions: [apiVersion],
-        shortNames: shortNames ? [shortNames] : [],
-        namespaced: traits !== 'cluster',
-        inAll: traits === 'all',
-      });
+    for (const [versions, kinds] of BUILT_IN) {
+      const served = versions
+        .filter(([, since, until]) => (!since || release.has(since)) && !(until && release.has(until)))
+        .map(([apiVersion]) => apiVersion);
+      for (const entry of kinds.split(/\s+/)) {
+        const [name = '', ...shortNames] = entry.split(':');
+        const kind = name.replace('*', '');
+        this.builtInKinds.add(kind);
+        this.add(kind, served, { shortNames, namespaced: name === kind });
+      }
     }
+  }
+
+  /** Registers the kind that a CustomResourceDefinition defines, and a custom kind even without its definition. */
+  learnFrom({ kind, apiVersion, spec }: Draft): void {
+    if (kind !== 'CustomResourceDefinition') {
+      const known = this.byKind(kind);
+      if (known?.versions.includes(apiVersion) || !this.isCustom(kind, groupOf(apiVersion))) return;
+      return this.add(
+        kind,
+        [...(known?.versions ?? []), apiVersion],
+        known ?? { namespaced: !kind.startsWith('Cluster') },
+      );
+    }
+    const [defined = '', plural] = ['kind', 'plural'].flatMap((name) => textsIn(valueAt(spec, 'names', name)));
+    const [group = ''] = textsIn(valueAt(spec, 'group'));
+    const listed = valueAt(spec, 'versions');
+    const versions = textsIn(
+      isList(listed) ? listed.map((version) => valueAt(version, 'name')) : valueAt(spec, 'version'),
+    );
+    if (!plural || !this.isCustom(defined, group)) return;
+    this.add(
+      defined,
+      versions.map((version) => `${group}/${version}`),
+      {
+        plural,
+        shortNames: textsIn(valueAt(spec, 'names', 'shortNames')),
+        namespaced: valueAt(spec, 'scope') !== 'Cluster',
+      },
+    );
   }
 
   all(): Resource[] {
@@ -86,4 +89,22 @@ export class Discovery {
     const resource = this.byKind(kind);
     return resource ? [resource.plural, resource.group].filter(Boolean).join('.') : kind;
   }
+
+  /** Objects are stored by kind alone, so a custom kind cannot take the name of a built-in one. */
+  private isCustom(kind: string, group: string): boolean {
+    const isBuiltInGroup = BUILT_IN.some(([versions]) => versions.some(([version]) => groupOf(version) === group));
+    return group.includes('.') && !isBuiltInGroup && /^[A-Z]\w*$/.test(kind) && !this.builtInKinds.has(kind);
+  }
+
+  private add(kind: string, [preferred, ...others]: string[], traits: Partial<Resource>): void {
+    if (!preferred) return;
+    const { plural = pluralOf(kind), shortNames = [], namespaced = true } = traits;
+    const versions = [preferred, ...others] as const;
+    const group = groupOf(preferred);
+    this.resources.set(kind, { kind, plural, shortNames, namespaced, group, versions, inAll: IN_ALL.test(kind) });
+  }
 }
+
+const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
+const textsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');

@@ -1,15 +1,23 @@
-import { SECOND } from '../kernel/task.ts';
+import { initialObjects } from './bootstrap.ts';
 import type { Context } from './context.ts';
+import { decode, type Decoded } from './decode.ts';
+import { type DeleteOptions, isGone, markedForDeletion } from './deletion.ts';
 import { ApiError } from './errors.ts';
+import { EventExpiry } from './event-expiry.ts';
+import { asDisruptionTarget, chargeBudget } from './eviction.ts';
 import { Heartbeats } from './heartbeats.ts';
 import { isEqual } from './json.ts';
 import { Discovery } from './kinds.ts';
 import type { KubeletEndpoint } from './kubelet-endpoint.ts';
-import { isDeleting, isKind, type Key, keyOf, setCondition, splitKey, toKey, unlessEmpty, withMeta } from './meta.ts';
-import { isFinished } from './pods.ts';
-import { type Author, Store } from './store.ts';
-import { timeOf, timestamp } from './time.ts';
+import { isDeleting, type Key, keyOf, setCondition, splitKey } from './meta.ts';
+import { Metrics } from './metrics.ts';
+import { type Admitted, Registry } from './registry.ts';
+import { hasSchema } from './schema/table.ts';
+import { type Author, type Change, Store } from './store.ts';
+import { timestamp } from './time.ts';
 import type { ApiObject, Draft, ObjectOf, Pod } from './types/index.ts';
+
+export type { DeleteOptions };
 
 export interface WriteOptions extends Author {
   /** Checks everything and stores nothing. */
@@ -17,63 +25,48 @@ export interface WriteOptions extends Author {
 }
 
 export interface UpdateOptions extends WriteOptions {
-  /** `status` changes only the status and metadata; without it, everything but the status changes. */
+  /**
+   * `status` changes only the status and metadata, and a Namespace's `spec.finalizers`. Without it, everything else
+   * changes.
+   */
   subresource?: 'status';
 }
 
-export interface DeleteOptions {
-  gracePeriodSeconds?: number;
-  propagation?: 'Background' | 'Foreground' | 'Orphan';
-  /** A precondition: a newer object of the same name is refused with a Conflict. */
-  uid?: string;
-  dryRun?: boolean;
-}
-
-const STATUSES = new Map<string, unknown>(
-  Object.entries({
-    Pod: { phase: 'Pending', qosClass: 'BestEffort' },
-    Deployment: {},
-    ReplicaSet: { replicas: 0 },
-    ReplicationController: { replicas: 0 },
-    StatefulSet: { replicas: 0, availableReplicas: 0 },
-    Job: {},
-    CronJob: {},
-    Service: { loadBalancer: {} },
-    Namespace: { phase: 'Active' },
-    DaemonSet: { currentNumberScheduled: 0, desiredNumberScheduled: 0, numberMisscheduled: 0, numberReady: 0 },
-    PodDisruptionBudget: { currentHealthy: 0, desiredHealthy: 0, expectedPods: 0, disruptionsAllowed: 0 },
-    ResourceQuota: {},
-    PersistentVolumeClaim: { phase: 'Pending' },
-    PersistentVolume: { phase: 'Pending' },
-    HorizontalPodAutoscaler: { desiredReplicas: 0 },
-  }),
-);
+const ACTOR = 'kube-apiserver';
+const IMMORTAL_NAMESPACES = new Set(['default', 'kube-system', 'kube-public']);
 
 /** The API's verbs. Each takes no time, and throws an `ApiError` when it refuses. Components call through a `Client`. */
 export class ApiServer {
-  readonly store: Store;
   readonly discovery: Discovery;
   readonly heartbeats: Heartbeats;
+  readonly metrics: Metrics;
   /** By node name. A kubelet is listed while it runs and can be reached. */
   readonly kubelets = new Map<string, KubeletEndpoint>();
-  /** Total CPU demand in millicores by `Kind/namespace/name` of a workload: what the metrics API is computed from. */
-  readonly load = new Map<string, number>();
+  private readonly registry: Registry;
+  private readonly eventExpiry: EventExpiry;
 
-  constructor(private readonly context: Context) {
-    this.store = new Store(context);
+  constructor(
+    private readonly context: Context,
+    readonly store = new Store(context),
+  ) {
     this.discovery = new Discovery(context.release);
     this.heartbeats = new Heartbeats(context.scope);
-    for (const name of ['default', 'kube-system']) {
-      this.create(
-        { apiVersion: 'v1', kind: 'Namespace', metadata: { name }, spec: { finalizers: ['kubernetes'] } },
-        { actor: 'kube-apiserver', reason: 'Every cluster has it' },
-      );
-    }
+    this.metrics = new Metrics(store);
+    this.registry = new Registry(context, store, this.discovery);
+    this.eventExpiry = new EventExpiry(context.scope, store);
+    for (const kind of store.kinds())
+      if (!hasSchema(kind)) for (const object of store.of(kind).all()) this.discovery.learnFrom(object);
   }
 
-  /** Turns a person's manifest into a draft. `fieldErrors` are the unknown fields, which kubectl may refuse. */
-  decode(manifest: unknown): { draft: Draft; fieldErrors: string[] } {
-    return { draft: manifest as Draft, fieldErrors: [] };
+  /** Creates what a new cluster starts with. */
+  bootstrap(): void {
+    for (const draft of initialObjects(this.context.release))
+      this.create(draft, { actor: ACTOR, reason: 'Every cluster has it.' });
+  }
+
+  /** Turns a person's manifest into a draft. */
+  decode(manifest: unknown): Decoded {
+    return decode(manifest, this.discovery, this.context);
   }
 
   get<Kind extends string>(kind: Kind, key: Key): ObjectOf<Kind> {
@@ -85,61 +78,35 @@ export class ApiServer {
   /** A Node is the one kind whose draft may bring its status. */
   create<T extends ApiObject>(draft: Draft<T>, options: WriteOptions): T;
   create(draft: Draft, options: WriteOptions): ApiObject {
-    const { random, scope } = this.context;
-    const { kind, metadata } = draft;
-    const name =
-      metadata.name ??
-      (metadata.generateName ?? '').slice(0, 58) +
-        random
-          .fresh('name', toKey(metadata.namespace, metadata.generateName ?? ''))
-          .text(5, 'bcdfghjklmnpqrstvwxz2456789');
-    const key = toKey(metadata.namespace, name);
-    if (this.store.of(kind).get(key))
-      throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${name}" already exists`);
-    const uid = random
-      .fresh('uid', `${kind}/${key}`)
-      .text(32, '0123456789abcdef')
-      .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-    const object = {
-      ...draft,
-      metadata: {
-        ...metadata,
-        name,
-        uid,
-        resourceVersion: '',
-        generation: draft.spec ? 1 : undefined,
-        creationTimestamp: timestamp(scope.now),
-      },
-      ...(STATUSES.has(kind) && { status: STATUSES.get(kind) }),
-    };
-    return options.dryRun ? object : this.store.commit('ADDED', object, options);
+    const admitted = this.registry.created(draft);
+    const { kind, metadata } = admitted.object;
+    if (this.store.of(kind).get(keyOf(admitted.object)))
+      throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${metadata.name}" already exists`);
+    if (!hasSchema(kind)) this.context.journal.notice(`${kind} objects are stored and listed, but have no effect.`);
+    return this.write('ADDED', admitted, options);
   }
 
   /** An empty `resourceVersion` makes the write unconditional. */
   update<T extends ApiObject>(given: T, options: UpdateOptions): T;
   update(given: ApiObject, options: UpdateOptions): ApiObject {
     const old = this.get(given.kind, keyOf(given));
-    const { uid, resourceVersion, creationTimestamp, deletionTimestamp, deletionGracePeriodSeconds, generation } =
-      old.metadata;
-    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== resourceVersion) {
-      throw new ApiError(
-        'Conflict',
-        `Operation cannot be fulfilled on ${this.discovery.qualified(given.kind)} "${given.metadata.name}": the object has been modified; please apply your changes to the latest version and try again`,
+    this.checkUid(old, given.metadata.uid);
+    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
+      throw this.conflict(
+        old,
+        'the object has been modified; please apply your changes to the latest version and try again',
       );
-    }
-    const body = options.subresource ? { ...given, spec: old.spec } : { ...given, status: old.status };
-    const next = withMeta(body, {
-      uid,
-      resourceVersion,
-      creationTimestamp,
-      deletionTimestamp,
-      deletionGracePeriodSeconds,
-      generation: generation && !isEqual(body.spec, old.spec) ? generation + 1 : generation,
-    });
-    if (isEqual(next, old)) return old;
-    if (options.dryRun) return next;
-    const isDone = isDeleting(next) && !deletionGracePeriodSeconds && !next.metadata.finalizers?.length;
-    return this.store.commit(isDone ? 'DELETED' : 'MODIFIED', next, options);
+    const { labels, annotations, ownerReferences, finalizers } = given.metadata;
+    const metadata =
+      given.metadata === old.metadata
+        ? old.metadata
+        : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
+    const spec = old.kind === 'Namespace' ? given.spec : old.spec;
+    const admitted = options.subresource
+      ? { object: { ...old, metadata, spec, status: given.status ?? old.status }, quotas: [] }
+      : this.registry.updated({ ...given, metadata, status: old.status }, old);
+    if (isEqual(admitted.object, old)) return old;
+    return this.write(isGone(admitted.object) ? 'DELETED' : 'MODIFIED', admitted, options);
   }
 
   /** Applies `change` to the current version, so it cannot conflict. */
@@ -149,45 +116,35 @@ export class ApiServer {
     change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
     options: UpdateOptions,
   ): ObjectOf<Kind> {
-    return this.update(change(this.get(kind, key)), options);
+    const changed = change(this.get(kind, key));
+    const { name } = splitKey(key);
+    if (changed.kind !== kind || keyOf(changed) !== key)
+      throw new ApiError(
+        'BadRequest',
+        `the name of the object (${changed.metadata.name}) does not match the name on the URL (${name})`,
+      );
+    return this.update(changed, options);
   }
 
   /** Gives the object as the call leaves it, or its last version. */
   delete(kind: string, key: Key, options: DeleteOptions & Author): ApiObject {
     const old = this.get(kind, key);
-    if (options.uid && options.uid !== old.metadata.uid) throw new ApiError('Conflict', 'Precondition failed');
-    if (options.dryRun) return old;
-    const graceful = isKind(old, 'Pod') && old.spec.nodeName && !isFinished(old);
-    const grace = graceful ? (options.gracePeriodSeconds ?? old.spec.terminationGracePeriodSeconds ?? 30) : 0;
-    const added =
-      options.propagation === 'Foreground'
-        ? ['foregroundDeletion']
-        : options.propagation === 'Orphan'
-          ? ['orphan']
-          : [];
-    const finalizers = unlessEmpty([...new Set([...(old.metadata.finalizers ?? []), ...added])]);
-    const { deletionTimestamp, deletionGracePeriodSeconds = 0, generation } = old.metadata;
-    if (grace === 0 && !finalizers) return this.store.commit('DELETED', old, options);
-    if (deletionTimestamp && grace >= deletionGracePeriodSeconds) return old;
-    const asked = deletionTimestamp
-      ? timeOf(deletionTimestamp) - deletionGracePeriodSeconds * SECOND
-      : this.context.scope.now;
-    return this.store.commit(
-      'MODIFIED',
-      withMeta(old, {
-        finalizers,
-        deletionTimestamp: timestamp(asked + grace * SECOND),
-        deletionGracePeriodSeconds: grace,
-        generation: generation && generation + 1,
-      }),
-      options,
-    );
+    this.checkUid(old, options.uid);
+    if (kind === 'Namespace' && IMMORTAL_NAMESPACES.has(key))
+      throw new ApiError('Forbidden', `namespaces "${key}" is forbidden: this namespace may not be deleted`);
+    const marked = markedForDeletion(old, options, this.context.release, this.context.scope.now);
+    if (options.dryRun || isEqual(marked, old)) return old;
+    if (!isGone(marked)) return this.store.commit('MODIFIED', marked, options);
+    return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options);
   }
 
   bind(pod: Pod, nodeName: string, author: Author): Pod {
     const current = this.get('Pod', keyOf(pod));
-    if (current.spec.nodeName || current.metadata.uid !== pod.metadata.uid)
-      throw new ApiError('Conflict', `pod ${pod.metadata.name} is already assigned to node "${current.spec.nodeName}"`);
+    const { name } = pod.metadata;
+    this.checkUid(current, pod.metadata.uid);
+    if (isDeleting(current)) throw this.conflict(current, `pod ${name} is being deleted, cannot be assigned to a host`);
+    if (current.spec.nodeName)
+      throw this.conflict(current, `pod ${name} is already assigned to node "${current.spec.nodeName}"`);
     const conditions = setCondition(current.status.conditions, {
       type: 'PodScheduled',
       status: 'True',
@@ -203,6 +160,45 @@ export class ApiServer {
 
   /** A delete that a PodDisruptionBudget may refuse with `TooManyRequests`. */
   evict(key: Key, options: DeleteOptions & Author): ApiObject {
+    const { release, scope } = this.context;
+    const pod = this.get('Pod', key);
+    this.checkUid(pod, options.uid);
+    const budget = chargeBudget(pod, this.store, this.context);
+    if (options.dryRun) return pod;
+    if (budget)
+      this.store.commit('MODIFIED', budget, {
+        actor: ACTOR,
+        reason: `Evicting ${pod.metadata.name} uses one allowed disruption.`,
+      });
+    if (release.has('disruptionTarget'))
+      this.update(asDisruptionTarget(pod, scope.now), { ...options, subresource: 'status' });
     return this.delete('Pod', key, options);
+  }
+
+  private write(type: Change['type'], { object, quotas }: Admitted, options: WriteOptions): ApiObject {
+    if (options.dryRun) return object;
+    for (const quota of quotas)
+      this.store.commit('MODIFIED', quota, {
+        actor: ACTOR,
+        reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
+      });
+    const stored = this.store.commit(type, object, options);
+    if (stored.kind === 'Event') this.eventExpiry.renew(stored);
+    return stored;
+  }
+
+  private checkUid(object: ApiObject, uid: string | undefined): void {
+    if (uid && uid !== object.metadata.uid)
+      throw this.conflict(
+        object,
+        `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${object.metadata.uid}`,
+      );
+  }
+
+  private conflict({ kind, metadata }: ApiObject, why: string): ApiError {
+    return new ApiError(
+      'Conflict',
+      `Operation cannot be fulfilled on ${this.discovery.qualified(kind)} "${metadata.name}": ${why}`,
+    );
   }
 }

@@ -68,7 +68,13 @@ export interface StatefulSet extends ApiObject {
       rollingUpdate?: { partition?: number; maxUnavailable?: IntOrString };
     };
     revisionHistoryLimit?: number;
-    volumeClaimTemplates?: { metadata: Partial<ObjectMeta>; spec: ClaimSpec }[];
+    volumeClaimTemplates?: {
+      apiVersion?: string;
+      kind?: string;
+      metadata: Partial<ObjectMeta>;
+      spec: ClaimSpec;
+      status?: { phase: string };
+    }[];
     persistentVolumeClaimRetentionPolicy?: { whenDeleted: 'Retain' | 'Delete'; whenScaled: 'Retain' | 'Delete' };
     ordinals?: { start?: number };
   };

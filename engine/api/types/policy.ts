@@ -1,4 +1,13 @@
-import type { ApiObject, Condition, IntOrString, LabelSelector, Quantity, ResourceList, Timestamp } from './meta.ts';
+import type {
+  ApiObject,
+  Condition,
+  IntOrString,
+  LabelSelector,
+  Quantity,
+  Requirement,
+  ResourceList,
+  Timestamp,
+} from './meta.ts';
 
 export interface PodDisruptionBudget extends ApiObject {
   kind: 'PodDisruptionBudget';
@@ -24,7 +33,9 @@ export interface ResourceQuota extends ApiObject {
   spec: {
     hard?: ResourceList;
     scopes?: string[];
-    scopeSelector?: { matchExpressions?: { scopeName: string; operator: string; values?: string[] }[] };
+    scopeSelector?: {
+      matchExpressions?: { scopeName: string; operator: Requirement['operator']; values?: string[] }[];
+    };
   };
   status: { hard?: ResourceList; used?: ResourceList };
 }

@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+// Turns a real API server's OpenAPI document into the engine's schema table. To get the document, record a scenario
+// with the step `kubectl get --raw /openapi/v2 > /tmp/openapi.json`.
+//
+//     e2e/real-cluster/generate-schema.mjs /tmp/openapi.json
+import { readFileSync, writeFileSync } from 'node:fs';
+
+const KINDS = {
+  'core.v1': `ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume PersistentVolumeClaim Pod
+    ReplicationController ResourceQuota Secret Service ServiceAccount`,
+  'apps.v1': 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet',
+  'autoscaling.v2': 'HorizontalPodAutoscaler',
+  'batch.v1': 'CronJob Job',
+  'discovery.v1': 'EndpointSlice',
+  'policy.v1': 'PodDisruptionBudget',
+  'scheduling.v1': 'PriorityClass',
+  'storage.v1': 'StorageClass',
+};
+const SCALARS = { Quantity: 'Quantity', IntOrString: 'IntOrString', Time: 'Time', MicroTime: 'Time' };
+/** Optional in the document, but the engine counts on finding them, if only empty. */
+const ALWAYS_PRESENT =
+  /\.spec$|^(?:ReplicaSet|ReplicationController)Spec\.template$|^Container\.image$|^Event\.(?:source|type|reason|message)$|^PersistentVolumeClaim\.metadata$/;
+
+const { definitions } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const table = {};
+const names = new Map();
+for (const [group, kinds] of Object.entries(KINDS))
+  for (const kind of kinds.split(/\s+/)) addType(`io.k8s.api.${group}.${kind}`);
+writeFileSync(
+  new URL('../../engine/api/schema/schema.generated.json', import.meta.url),
+  `${JSON.stringify(table, null, 2)}\n`,
+);
+
+/** Gives the name under which the type is in the table. */
+function addType(id) {
+  if (names.has(id)) return names.get(id);
+  const [group, , short] = id.split('.').slice(-3);
+  const { properties, required = [] } = definitions[id];
+  if (!properties) return SCALARS[short] ?? 'object';
+  const name = short in table ? `${group}.${short}` : short;
+  names.set(id, name);
+  table[name] = {};
+  for (const [field, schema] of Object.entries(properties)) {
+    const strategies = schema['x-kubernetes-patch-strategy']?.split(',') ?? [];
+    const values = schema.enum ?? schema.items?.enum;
+    table[name][field] = [
+      typeOf(schema),
+      required.includes(field) ? 'required' : ALWAYS_PRESENT.test(`${name}.${field}`) && 'present',
+      ...strategies.map((how) => (how === 'merge' ? `merge=${schema['x-kubernetes-patch-merge-key'] ?? ''}` : how)),
+      values && `enum=${values.join('|')}`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  }
+  return name;
+}
+
+function typeOf({ $ref, type, format, items, additionalProperties }) {
+  if ($ref) return addType($ref.split('/').at(-1));
+  if (items) return `[]${typeOf(items)}`;
+  if (additionalProperties) return `{}${typeOf(additionalProperties)}`;
+  if (type === 'boolean') return 'bool';
+  return format ?? type;
+}
