@@ -3,7 +3,6 @@ export const PRINTING = {
   describeShowsTemplate: { since: 6, what: 'kubectl describe shows annotations and pod templates.' },
   nodeRolesColumn: { since: 8, what: 'kubectl get nodes shows their roles and versions.' },
   finishedPodsListed: { since: 10, what: 'kubectl get lists finished pods without --show-all.' },
-  groupQualifiedRows: { since: 10, what: 'kubectl get names kinds in full, as in deployment.apps/web.' },
   compactTables: { since: 12, what: 'kubectl get pads narrow columns less.' },
   preciseAges: { since: 12, what: 'Ages have up to two units, as in 3m20s.' },
   shortEventTable: { since: 12, what: 'kubectl get events keeps sources and counts for -o wide.' },

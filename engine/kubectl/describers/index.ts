@@ -5,7 +5,7 @@ import type { ApiObject, Event, Labels } from '../../api/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { callForKind, eventInterval, eventSource, NONE } from '../printers/cells.ts';
 import { goValue, sortedEntries } from '../printers/text.ts';
-import { type Describers, fields, grid, heading, indented, type Lines, render, section } from './lines.ts';
+import { type Describers, fields, heading, indented, type Lines, render, section } from './lines.ts';
 import { describeNode } from './node.ts';
 import { POLICY_DESCRIBERS } from './policies.ts';
 import { SERVICE_DESCRIBERS } from './services.ts';
@@ -92,9 +92,16 @@ function describeEvents({ kind, metadata }: ApiObject, connection: Connection): 
       event.type,
       event.reason,
       eventInterval(event, connection),
-      release.has('describeEventsWithoutHost') ? eventSource(event).split(',')[0] : eventSource(event),
+      eventSource(event, release.has('describeEventsWithoutHost') ? '' : event.source?.host),
       event.message.trim(),
     ]);
   const none = release.has('describeShowsTemplate') ? `Events:\t${NONE}` : 'No events.';
-  return section('Events', grid(['Type', 'Reason', 'Age', 'From', 'Message'], rows)) || none;
+  const headings = ['Type\tReason\tAge\tFrom\tMessage', '----\t------\t----\t----\t-------'];
+  return rows.length > 0
+    ? section(
+        'Events',
+        headings,
+        rows.map((row) => row.join('\t')),
+      )
+    : none;
 }

@@ -1,4 +1,4 @@
-import { compareText, isList, isRecord } from '../../api/json.ts';
+import { compareText, isList, isRecord, valueAt } from '../../api/json.ts';
 import { fail, type Filter, type Part, parseTemplate, type Slice, type Step } from './parse.ts';
 
 /** A template in kubectl's dialect of JSONPath. Parsing and evaluating throw a `JsonPathError`. */
@@ -28,17 +28,17 @@ export class JsonPath {
   }
 
   private run(parts: Part[], data: unknown): unknown[][] {
-    const results: unknown[][] = [];
+    const results: unknown[][][] = [];
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at] ?? '';
-      if (typeof part === 'string') results.push([part]);
+      if (typeof part === 'string') results.push([[part]]);
       else if (keyword(part) === 'range') {
         const body = rangeBody(parts.slice(at + 1));
-        for (const item of this.follow(part.slice(1), [data])) results.push(...this.run(body, item));
+        for (const item of this.follow(part.slice(1), [data])) results.push(this.run(body, item));
         at += body.length + 1;
-      } else results.push(this.follow(part, [data]));
+      } else results.push([this.follow(part, [data])]);
     }
-    return results;
+    return results.flat();
   }
 
   private follow(path: Step[], start: unknown[]): unknown[] {
@@ -49,9 +49,7 @@ export class JsonPath {
     switch (step.type) {
       case 'field': {
         const { name } = step;
-        if (name === '') return values;
-        const found = values.flatMap((value) => (isRecord(value) && Object.hasOwn(value, name) ? [value[name]] : []));
-        const present = found.filter((value) => value !== undefined);
+        const present = values.map((value) => valueAt(value, name)).filter((value) => value !== undefined);
         if (!this.allowMissingKeys && values.length > 0 && present.length === 0) fail(`${name} is not found`);
         return present;
       }
@@ -139,7 +137,10 @@ function compare(left: unknown, operator: string, right: unknown): boolean {
   const outcomes = OPERATORS.get(operator) ?? fail(`unrecognized filter operator ${operator}`);
   if (typeof left === 'object' || typeof right === 'object') fail('invalid type for comparison');
   if (typeof left !== typeof right) fail('incompatible types for comparison');
-  const order = typeof left === 'string' ? compareText(left, String(right)) : Math.sign(Number(left) - Number(right));
+  const order =
+    typeof left === 'string' && typeof right === 'string'
+      ? compareText(left, right)
+      : Math.sign(Number(left) - Number(right));
   return outcomes[order + 1] ?? false;
 }
 

@@ -59,5 +59,5 @@ export function eventInterval(event: Event, viewer: Viewer): string {
   return count > 1 ? `${since(last, viewer)} (x${count} over ${since(first, viewer)})` : since(first, viewer);
 }
 
-export const eventSource = ({ source, reportingComponent, reportingInstance }: Event): string =>
-  [source?.component || reportingComponent, source?.host || reportingInstance].filter(Boolean).join(', ');
+export const eventSource = ({ source, reportingComponent }: Event, host: string | undefined): string =>
+  [source?.component || reportingComponent, host].filter(Boolean).join(', ');

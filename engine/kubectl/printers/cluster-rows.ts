@@ -131,7 +131,7 @@ export function eventRow(event: Event, options: RowOptions): Row {
   const { kind, name, fieldPath: SUBOBJECT = '' } = event.involvedObject;
   const [seen, firstSeen] = [since(last, options), since(first, options)];
   const what = { TYPE: event.type, REASON: event.reason };
-  const [SOURCE, MESSAGE] = [eventSource(event), event.message.trim()];
+  const [SOURCE, MESSAGE] = [eventSource(event, event.source?.host || event.reportingInstance), event.message.trim()];
   if (!options.release.has('shortEventTable')) {
     return { LASTSEEN: seen, FIRSTSEEN: firstSeen, COUNT, NAME: name, KIND: kind, SUBOBJECT, ...what, SOURCE, MESSAGE };
   }

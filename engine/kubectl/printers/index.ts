@@ -59,7 +59,7 @@ export const listOf = (items: object[]): object => ({
 export function kindPrefix(object: object, release: Release): string {
   const kind = goValue(valueAt(object, 'kind'));
   const [group, version] = goValue(valueAt(object, 'apiVersion')).split('/');
-  return `${kind.toLowerCase()}${version && release.has('groupQualifiedRows') ? `.${group}` : ''}/`;
+  return `${kind.toLowerCase()}${version && release.has('kubectlNamesGroups') ? `.${group}` : ''}/`;
 }
 
 export function templateFile({ io }: Call, path: string): string {

@@ -33,7 +33,7 @@ function compareKeys(a: string, b: string): number {
 /** Text that YAML 1.1 would read as another type. */
 const AMBIGUOUS = [
   /^(|~|null|Null|NULL|[yYnN]|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF|true|True|TRUE|false|False|FALSE)$/,
-  /^[-+]?((\d[\d_]*(\.[\d_]*)?|\.\d+)(e[-+]?\d{1,2})?|0x[\da-f_]+|0o[0-7_]+|0b[01_]+|\.inf|\.nan)$/i,
+  /^[-+]?((\d[\d_]*(\.[\d_]*)?|\.\d+)(e[-+]?\d+)?|0x[\da-f_]+|0o[0-7_]+|0b[01_]+|\.inf|\.nan)$/i,
   /^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$/,
   /^\d{4}-\d\d?-\d\d?([Tt ]\d\d?:\d\d?:\d\d?(\.\d+)?(Z|[-+]\d\d:\d\d)?)?$/,
 ];
