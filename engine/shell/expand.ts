@@ -1,6 +1,6 @@
 import type { Task } from '../kernel/task.ts';
 import { calculate } from './arithmetic.ts';
-import { bounded, Fatal, MAX_WORDS } from './errors.ts';
+import { bounded, Fatal, isTooLong, MAX_WORDS } from './errors.ts';
 import { escapeGlob, matchingPaths, trim } from './glob.ts';
 import type { Process } from './process.ts';
 import { literal, type Parameter, type Part, type Word } from './syntax/tree.ts';
@@ -8,6 +8,7 @@ import { literal, type Parameter, type Part, type Word } from './syntax/tree.ts'
 /** Turns words into a command's arguments: braces, substitutions, splitting and file names. */
 export function* expandWords(words: readonly Word[], shell: Process): Task<string[]> {
   const fields: string[] = [];
+  let length = 0;
   for (const word of words) {
     const plain = literal(word);
     if (plain !== undefined && !/[{*?[]./s.test(plain) && !plain.endsWith('*')) {
@@ -21,13 +22,15 @@ export function* expandWords(words: readonly Word[], shell: Process): Task<strin
     }
     for (const variant of expandBraces(word)) {
       for (const field of split(yield* substitute(variant, shell), shell.variables.get('IFS') ?? ' \t\n')) {
-        for (const name of fileNames(field, shell)) fields.push(name);
+        for (const name of fileNames(field, shell)) {
+          fields.push(name);
+          length += name.length;
+        }
       }
-      checkCount(fields.length);
+      checkCount(isTooLong(length) ? Infinity : fields.length);
     }
   }
   shell.session.pace.charge(fields.length / 16);
-  fields.reduce((all, field) => bounded(all + field), '');
   return fields;
 }
 

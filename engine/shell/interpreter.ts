@@ -45,7 +45,7 @@ function* evaluate(script: string, shell: Process, isLast = false): Task<number>
 }
 
 function* capture(command: Command, shell: Process): Task<string> {
-  const pipe = new Pipe();
+  const pipe = new Pipe(shell.session.pace);
   const child = shell.fork((self) => run(command, self, true), { out: pipe.write });
   shell.status = yield* child.wait();
   pipe.end();
@@ -150,7 +150,7 @@ function* pipeline(commands: Command[], shell: Process): Task<number> {
   let upstream: Pipe | undefined;
   for (const command of commands) {
     const from = upstream;
-    const to = command === commands.at(-1) ? undefined : new Pipe();
+    const to = command === commands.at(-1) ? undefined : new Pipe(shell.session.pace);
     const io = { input: from?.input ?? shell.io.input, out: to?.write ?? shell.io.out };
     const child = shell.fork((self) => run(command, self, true), io);
     child.onExit = () => {

@@ -14,7 +14,8 @@ export function* repeat(shell: Process, takeTurn: () => Task<number | undefined>
   try {
     for (;;) {
       const turn: Turn = (shell.turn = { sleeps: 0, slept: 0, repeatsAt });
-      const before = { effects: pace.effects, time: shell.scope.now, status: shell.status, job: shell.lastJob };
+      const { status, lastJob: job, io } = shell;
+      const before = { effects: pace.effects, time: shell.scope.now, reads: io.input.reads, status, job };
       const outcome = yield* inLoop(takeTurn(), shell);
       if (outcome === undefined) return result;
       if (outcome === 'break') return 0;
@@ -23,6 +24,7 @@ export function* repeat(shell: Process, takeTurn: () => Task<number | undefined>
       const isIdle =
         pace.effects === before.effects &&
         shell.status === before.status &&
+        io.input.reads === before.reads &&
         shell.scope.now - before.time === turn.slept &&
         !leftAJob;
       repeatsAt = isIdle && turn.sleeps === 1 ? pace.effects : undefined;

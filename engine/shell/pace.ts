@@ -41,7 +41,7 @@ export class Pace {
     this.charge(text.length / 128);
   }
 
-  /** Called wherever a script can repeat itself. 30,000 commands take about 2 s, and a day holds under 500,000. */
+  /** Called wherever a script can repeat itself. 30,000 commands take about 2 s, and a day holds about 500,000. */
   *throttle(): Task {
     if (this.sincePause >= BATCH) {
       const batches = this.work / BATCH;

@@ -1,17 +1,21 @@
 import { Signal, type Task } from '../kernel/task.ts';
 import { Failure, isTooLong } from './errors.ts';
+import type { Pace } from './pace.ts';
 
 /** Throws a `Failure` when it is full. Gives false when nothing reads it any more. */
 export type Output = (text: string) => boolean | void;
 
 /** Standard input, which commands share: what one leaves unread is there for the next. */
 export class Input {
+  reads = 0;
+
   constructor(
     private buffer = '',
     private readonly source?: () => Task<string | undefined>,
   ) {}
 
   *read(): Task<string | undefined> {
+    this.reads++;
     const buffered = this.buffer;
     this.buffer = '';
     return buffered || (this.source && (yield* this.source()));
@@ -36,8 +40,15 @@ export class Pipe {
   private hasWriter = true;
   private held = '';
   private readonly changed = new Signal();
+  private readonly effectsAtStart: number;
+
+  constructor(private readonly pace: Pace) {
+    this.effectsAtStart = pace.effects;
+  }
 
   readonly write: Output = (text) => {
+    // A pipe that lives within one idle turn of a loop is no effect of it. One that is older than the loop is.
+    if (this.pace.effects !== this.effectsAtStart) this.pace.effects++;
     if (isTooLong(this.held.length + text.length)) throw new Failure('write error: the pipe holds more than 64 MiB');
     if (this.hasReader) this.held += text;
     this.changed.notify();

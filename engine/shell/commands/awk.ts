@@ -29,7 +29,7 @@ interface Row {
 const unsupported = (): Failure => new Failure(`only 'CONDITION {print …}' is supported`, 2);
 
 function compile(program: string): (row: Row) => string {
-  const tokens = program.match(/"(?:\\.|[^"\\])*"|\/(?:\\.|[^/\\])*\/|\$?\w+|[<>=!]=|!~|&&|[^\s;]/g) ?? [];
+  const tokens: string[] = program.match(/"(?:\\.|[^"\\])*"|\/(?:\\.|[^/\\])*\/|\$?\w+|[<>=!]=|!~|&&|[^\s;]/g) ?? [];
   const open = tokens.includes('{') ? tokens.indexOf('{') : tokens.length;
   const [, verb = 'print', ...rest] = tokens.slice(open);
   if (verb !== 'print' || (open < tokens.length && rest.pop() !== '}')) throw unsupported();

@@ -61,7 +61,6 @@ export const builtIns: Utilities = {
     flags: 'r',
     *run(names, shell, flags) {
       const line = yield* shell.io.input.line();
-      if (line !== undefined) shell.session.pace.effects++;
       const text = (line ?? '').replace(/\n$/, '');
       assignFields(flags.has('r') ? text : text.replace(/\\(.)/g, '$1'), names.length > 0 ? names : ['REPLY'], shell);
       return line?.endsWith('\n') ? 0 : 1;
