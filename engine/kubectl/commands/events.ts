@@ -24,9 +24,10 @@ export const events: Command = {
     const namespace = call.get(ALL_NAMESPACES) ? undefined : call.namespace;
     const query = { resource: resourceOf(call, 'events'), namespace, fields: filterOf(call) };
     const print = printerOf(call);
+    const lastSeen = (event: Event): number => timeOf(occurrences(event, call.connection).last);
     const listed = (yield* fetch(call, query))
       .filter((object) => isKind(object, 'Event'))
-      .toSorted((a, b) => timeOf(occurrences(a).last) - timeOf(occurrences(b).last));
+      .toSorted((a, b) => lastSeen(a) - lastSeen(b));
     if (listed.length > 0) call.io.out(print(listed));
     else call.warn(`No events found${namespace ? ` in ${namespace} namespace` : ''}.`);
     if (!call.get(WATCH)) return;

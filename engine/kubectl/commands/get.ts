@@ -107,7 +107,7 @@ function* printTables(call: Call, queries: Query[]): Task {
   const objects = yield* fetchAll(call, queries);
   const table = (): Table => new Table(call.connection, !call.get(NO_HEADERS));
   if (custom) return call.io.out(table().print(sorted(call, objects).map(custom.cellsOf), custom.headings));
-  const withKind = call.get(SHOW_KIND) || new Set(queries.map(({ resource }) => resource)).size > 1;
+  const withKind = call.get(SHOW_KIND) || spansKinds(queries);
   const hidesFinished = !call.release.has('finishedPodsListed') && !call.get(SHOW_ALL) && !queries[0]?.name;
   const shown = hidesFinished ? objects.filter((object) => !(isKind(object, 'Pod') && isFinished(object))) : objects;
   const tables = runsOfOneKind(shown)
@@ -117,6 +117,8 @@ function* printTables(call: Call, queries: Query[]): Task {
   if (tables.length === 0) sayNoneFound(call, queries);
   else call.io.out(tables.join(call.get(NO_HEADERS) ? '' : '\n'));
 }
+
+const spansKinds = (queries: Query[]): boolean => new Set(queries.map(({ resource }) => resource)).size > 1;
 
 function runsOfOneKind(objects: ApiObject[]): ApiObject[][] {
   const runs: ApiObject[][] = [];
@@ -162,9 +164,18 @@ type WatchPrinter = (objects: ApiObject[], type: string) => string;
 
 function* watch(call: Call, queries: Query[], print: WatchPrinter): Task {
   const [query] = queries;
-  if (!query || queries.length > 1) throw new Failure('you may only specify a single resource type');
+  if (spansKinds(queries)) throw new Failure('you may only specify a single resource type');
+  if (!query || queries.length > 1) {
+    throw new Failure(
+      'watch is only supported on individual resources and resource collections - more than 1 resource was found',
+    );
+  }
   if (call.get(SORT_BY)) {
-    call.warn('warning: --watch or --watch-only requested, --sort-by will be ignored for watch events.');
+    call.warn(
+      call.get(WATCH_ONLY)
+        ? 'warning: --watch-only requested, --sort-by will be ignored'
+        : 'warning: --watch requested, --sort-by will be ignored for watch events received',
+    );
   }
   const objects = yield* fetchAll(call, queries);
   if (call.exitCode !== 0) return;

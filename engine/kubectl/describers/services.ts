@@ -1,4 +1,5 @@
-import type { EndpointPort, EndpointSlice, Service, ServicePort } from '../../api/types/index.ts';
+import { keyOf } from '../../api/meta.ts';
+import type { EndpointPort, Service, ServicePort } from '../../api/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { firstFew, NONE, selectorText, UNSET } from '../printers/cells.ts';
 import { type Describers, fields, grid, heading, indented, type Lines, section, sectionOrNone } from './lines.ts';
@@ -43,18 +44,16 @@ export const SERVICE_DESCRIBERS: Describers = {
 
 function describeService(service: Service, connection: Connection): Lines {
   const { metadata, spec } = service;
-  const slices = connection.server.store
-    .of('EndpointSlice')
-    .matching(metadata.namespace, { matchLabels: { 'kubernetes.io/service-name': metadata.name } });
+  const isDualStack = connection.release.has('dualStackServices');
   return [
     heading(service, connection),
     fields({
       Selector: selectorText({ matchLabels: spec.selector }),
       Type: spec.type,
       'IP Family Policy': spec.ipFamilyPolicy,
-      'IP Families': spec.ipFamilies?.join(',') ?? NONE,
+      'IP Families': isDualStack ? (spec.ipFamilies?.join(',') ?? NONE) : undefined,
       IP: spec.clusterIP ?? '',
-      IPs: spec.clusterIPs?.join(',') ?? NONE,
+      IPs: isDualStack ? (spec.clusterIPs?.join(',') ?? NONE) : undefined,
       'External IPs': spec.externalIPs?.join(','),
       'External Name': spec.externalName,
     }),
@@ -64,7 +63,7 @@ function describeService(service: Service, connection: Connection): Lines {
         Port: `${name}\t${port.port}/${protocol}`,
         TargetPort: `${port.targetPort}/${protocol}`,
         NodePort: nodePort && `${name}\t${nodePort}/${protocol}`,
-        Endpoints: slices.length > 0 ? firstFew(slices.flatMap((slice) => readyAddresses(slice, port))) : NONE,
+        Endpoints: readyAddresses(service, port, connection),
       });
     }),
     fields({
@@ -75,10 +74,33 @@ function describeService(service: Service, connection: Connection): Lines {
   ];
 }
 
-function readyAddresses({ ports, endpoints }: EndpointSlice, { name = '' }: ServicePort): string[] {
-  const target = ports?.find((port) => (port.name ?? '') === name);
-  const ready = endpoints?.filter(({ conditions }) => conditions.ready !== false) ?? [];
-  return target ? ready.map(({ addresses }) => `${addresses[0]}:${target.port}`) : [];
+function readyAddresses(service: Service, { name = '' }: ServicePort, { server, release }: Connection): string {
+  const at = (ports: EndpointPort[] | null | undefined, addresses: string[]): string[] => {
+    const target = ports?.find((port) => (port.name ?? '') === name);
+    return target ? addresses.map((address) => `${address}:${target.port}`) : [];
+  };
+  if (!release.has('endpointSliceController')) {
+    const subsets = server.store.of('Endpoints').get(keyOf(service))?.subsets ?? [];
+    return (
+      firstFew(
+        subsets.flatMap(({ ports, addresses = [] }) =>
+          at(
+            ports,
+            addresses.map(({ ip }) => ip),
+          ),
+        ),
+      ) || NONE
+    );
+  }
+  const matchLabels = { 'kubernetes.io/service-name': service.metadata.name };
+  const slices = server.store.of('EndpointSlice').matching(service.metadata.namespace, { matchLabels });
+  const ready = slices.flatMap(({ ports, endpoints }) =>
+    at(
+      ports,
+      (endpoints ?? []).flatMap(({ addresses, conditions }) => (conditions.ready === false ? [] : addresses)),
+    ),
+  );
+  return slices.length > 0 ? firstFew(ready) : NONE;
 }
 
 const portGrid = (ports: EndpointPort[]): Lines =>

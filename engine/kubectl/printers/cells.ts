@@ -47,15 +47,18 @@ export const textsAt = (object: unknown, path: string): string[] =>
   JsonPath.relaxed(path).find(object).flat().map(goValue);
 
 /** The same facts from an event of either API. */
-export function occurrences(event: Event): { first: string | null; last: string | null; count: number } {
-  const first = event.firstTimestamp ?? event.eventTime;
+export function occurrences(
+  event: Event,
+  { release }: Viewer,
+): { first: string | null; last: string | null; count: number } {
+  const first = event.firstTimestamp ?? (release.has('eventTimeAges') ? event.eventTime : null);
   const last = event.series?.lastObservedTime ?? event.lastTimestamp ?? first;
   return { first, last, count: event.series?.count ?? (event.count || 1) };
 }
 
 /** Such as `10s (x4 over 35s)`. */
 export function eventInterval(event: Event, viewer: Viewer): string {
-  const { first, last, count } = occurrences(event);
+  const { first, last, count } = occurrences(event, viewer);
   return count > 1 ? `${since(last, viewer)} (x${count} over ${since(first, viewer)})` : since(first, viewer);
 }
 

@@ -127,7 +127,7 @@ export function storedRow(object: ApiObject, { AGE, wide }: RowOptions): Row {
 }
 
 export function eventRow(event: Event, options: RowOptions): Row {
-  const { first, last, count: COUNT } = occurrences(event);
+  const { first, last, count: COUNT } = occurrences(event, options);
   const { kind, name, fieldPath: SUBOBJECT = '' } = event.involvedObject;
   const [seen, firstSeen] = [since(last, options), since(first, options)];
   const what = { TYPE: event.type, REASON: event.reason };
