@@ -4,11 +4,13 @@ import type { Connection } from '../client/connection.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Release } from '../releases.ts';
 import type { Io } from '../shell/program.ts';
-import { errorText } from './errors.ts';
+import { errorText, Failure } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';
 
 export interface Command {
   summary: string;
+  /** Other names for it, with spaces between. */
+  aliases?: string;
   /** What follows the command's name in `--help`. */
   usage?: string;
   flags?: readonly Flag[];
@@ -18,6 +20,8 @@ export interface Command {
   takes?: string;
   readOnly?: boolean;
   subcommands?: Readonly<Record<string, Command>>;
+  /** Subcommands of the real command that are refused as not modelled. */
+  unmodelledCommands?: string;
   /** Throws a `Failure` or an `ApiError` to fail. Without it, the command only groups its subcommands. */
   run?(call: Call): Task;
 }
@@ -38,6 +42,8 @@ const LIMITS = { qps: 50, burst: 300 };
 /** One run of a command. Its connection's scope closes when the command ends. */
 export class Call {
   exitCode = 0;
+  /** For `-o`. It is kept because it remembers whether it has printed. */
+  printer?: (object: object) => string;
   readonly args: string[];
   readonly client: Client;
   readonly release: Release;
@@ -58,6 +64,11 @@ export class Call {
     return this.connection.scope.now;
   }
 
+  /** For the journal. */
+  get reason(): string {
+    return `Someone ran ${[this.line.path, ...this.args].join(' ')}`;
+  }
+
   get namespace(): string {
     return this.get(NAMESPACE) || 'default';
   }
@@ -69,6 +80,11 @@ export class Call {
 
   given(flag: Flag): boolean {
     return this.line.flags.has(flag);
+  }
+
+  require(...flags: Flag[]): void {
+    const missing = flags.filter((flag) => !this.given(flag)).map(({ name }) => `"${name}"`);
+    if (missing.length > 0) throw new Failure(`required flag(s) ${missing.join(', ')} not set`);
   }
 
   print(line: string): void {

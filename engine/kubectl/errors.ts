@@ -1,4 +1,5 @@
 import { ApiError } from '../api/errors.ts';
+import { JsonPathError } from './jsonpath/parse.ts';
 import { InputError } from '../manifests/read.ts';
 
 /** Ends a command with exit code 1. It is printed after `error: `, unless it starts with that word itself. */
@@ -14,7 +15,7 @@ export const notModelled = (what: string): Failure =>
 export function errorText(error: unknown, command: string): string {
   if (error instanceof UsageError) return `error: ${error.message}\nSee '${command} -h' for help and examples`;
   if (error instanceof ApiError) return refusalText(error);
-  if (!(error instanceof Failure || error instanceof InputError)) throw error;
+  if (!(error instanceof Failure || error instanceof InputError || error instanceof JsonPathError)) throw error;
   return /^error[: ]/i.test(error.message) ? error.message : `error: ${error.message}`;
 }
 
@@ -25,3 +26,7 @@ function refusalText({ reason, message, details }: ApiError): string {
   const listed = causes.length === 1 ? causes : causes.map((cause) => `\n* ${cause}`);
   return `The ${kind} "${name}" is invalid: ${listed.join('')}`;
 }
+
+/** As Go joins errors: `[one, two]`. */
+export const aggregate = (problems: readonly string[]): string =>
+  problems.length > 1 ? `[${problems.join(', ')}]` : problems.join('');

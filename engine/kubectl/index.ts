@@ -3,7 +3,7 @@ import { suspend, type Task } from '../kernel/task.ts';
 import type { Io, Program } from '../shell/program.ts';
 import { Call, type CommandLine } from './command.ts';
 import { ROOT } from './commands/index.ts';
-import { errorText, Failure } from './errors.ts';
+import { errorText } from './errors.ts';
 import { HELP } from './flags.ts';
 import { helpText } from './help.ts';
 import { findCommand, parse } from './parse.ts';
@@ -33,9 +33,7 @@ export const isReadOnly = (args: readonly string[]): boolean => findCommand(ROOT
 
 function* run(connection: Connection, io: Io, line: CommandLine): Task<number> {
   const call = new Call(connection, io, line);
-  const { command, path, args } = line;
-  if (command.run && !call.get(HELP)) yield* command.run(call);
-  else if (!command.run && args.length > 0) throw new Failure(`unknown command "${args[0]}" for "${path}"`);
+  if (line.command.run && !call.get(HELP)) yield* line.command.run(call);
   else call.print(helpText(line));
   return call.exitCode;
 }

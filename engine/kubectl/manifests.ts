@@ -1,3 +1,4 @@
+import { ApiError } from '../api/errors.ts';
 import { compareText, isList, isRecord, type JsonObject, valueAt } from '../api/json.ts';
 import type { Resource } from '../api/kinds.ts';
 import type { Task } from '../kernel/task.ts';
@@ -62,7 +63,7 @@ function place(call: Call, value: unknown, source: string): Manifest {
   }
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
-  const resource = call.discovery.byKind(kind);
+  const resource = call.discovery.byKind(kind) ?? customResource(call, value);
   if (!resource?.versions.includes(apiVersion)) {
     throw new Failure(
       `resource mapping not found for name: "${name}" namespace: "${own}" from "${source}": no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`,
@@ -74,6 +75,16 @@ function place(call: Call, value: unknown, source: string): Manifest {
     );
   }
   return { value, source, resource, name, namespace: resource.namespaced ? own || call.namespace : undefined };
+}
+
+/** The server learns of a custom kind when it first decodes one. */
+function customResource({ connection, discovery }: Call, value: JsonObject): Resource | undefined {
+  try {
+    return discovery.byKind(connection.server.decode(value).draft.kind);
+  } catch (error) {
+    if (error instanceof ApiError && error.reason === 'NotFound') return undefined;
+    throw error;
+  }
 }
 
 function textAt(value: unknown, ...path: string[]): string {

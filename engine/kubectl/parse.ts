@@ -10,12 +10,15 @@ const UNMODELLED_GLOBALS =
 /** Reads a command line as cobra and pflag do. */
 export function parse(root: Command, words: readonly string[]): CommandLine {
   const { command, path, rest } = findCommand(root, words);
+  const operand = rest[firstOperand(command, rest)];
+  if (isAmong(command.unmodelledCommands, operand)) throw notModelled(`"${path} ${operand}"`);
+  if (!command.run && operand !== undefined) throw new Failure(`unknown command "${operand}" for "${path}"`);
   const line = { command, path, args: new Array<string>(), flags: new Map<Flag, string[]>() };
   const declared = [...(command.flags ?? []), ...GLOBAL_FLAGS];
   const misuse = (problem: string): Failure => new Failure(`${problem}\nSee '${path} --help' for usage.`);
 
   const unknown = (name: string, written: string, problem: string): Failure =>
-    `${command.unmodelled ?? ''} ${UNMODELLED_GLOBALS}`.split(' ').includes(name) && name
+    isAmong(command.unmodelled, name) || isAmong(UNMODELLED_GLOBALS, name)
       ? notModelled(`the flag ${written}`)
       : misuse(problem);
 
@@ -63,7 +66,10 @@ export function findCommand(
   path = 'kubectl',
 ): { command: Command; path: string; rest: string[] } {
   const at = firstOperand(command, words);
-  const [name, next] = Object.entries(command.subcommands ?? {}).find(([other]) => other === words[at]) ?? [];
+  const [name, next] =
+    Object.entries(command.subcommands ?? {}).find(
+      ([other, { aliases }]) => other === words[at] || isAmong(aliases, words[at]),
+    ) ?? [];
   return next ? findCommand(next, words.toSpliced(at, 1), `${path} ${name}`) : { command, path, rest: [...words] };
 }
 
@@ -79,6 +85,8 @@ function firstOperand(command: Command, words: readonly string[]): number {
   }
   return -1;
 }
+
+const isAmong = (names: string | undefined, name = ''): boolean => names?.split(' ').includes(name) ?? false;
 
 /** The text before the first separator, and the text after it if there is one. */
 export function splitOnce(text: string, separator: string): [string, string?] {

@@ -52,11 +52,15 @@ export function* queriesOf(call: Call, args: readonly string[], { bareKind = fal
   return [...resources].map((resource) => bySelectors(call, resource));
 }
 
-/** Lists are in the order of their keys, as etcd gives them. `--ignore-not-found` is honoured. */
-export function* fetchAll(call: Call, queries: readonly Query[]): Task<ApiObject[]> {
+/** Lists are in the order of their keys, as etcd gives them. */
+export function* fetchAll(
+  call: Call,
+  queries: readonly Query[],
+  ignoreMissing = call.get(IGNORE_NOT_FOUND),
+): Task<ApiObject[]> {
   const found: ApiObject[][] = [];
   yield* call.each(queries, function* (query) {
-    found.push((yield* ignoring(call.get(IGNORE_NOT_FOUND) ? ['NotFound'] : [], fetch(call, query))) ?? []);
+    found.push((yield* ignoring(ignoreMissing ? ['NotFound'] : [], fetch(call, query))) ?? []);
   });
   return found.flat();
 }

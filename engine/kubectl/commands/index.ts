@@ -1,10 +1,69 @@
 import type { Command } from '../command.ts';
+import { Failure } from '../errors.ts';
 import { apiResources, apiVersions } from './api-resources.ts';
+import { apply } from './apply.ts';
+import { autoscale } from './autoscale.ts';
+import { cordon, uncordon } from './cordon.ts';
+import { create } from './create.ts';
+import { remove } from './delete.ts';
 import { describe } from './describe.ts';
+import { drain } from './drain.ts';
 import { events } from './events.ts';
+import { exec } from './exec.ts';
+import { expose } from './expose.ts';
 import { get } from './get.ts';
+import { annotate, label } from './label.ts';
+import { logs } from './logs.ts';
+import { patch } from './patch.ts';
+import { replace } from './replace.ts';
+import { rollout } from './rollout.ts';
+import { run } from './run.ts';
+import { scale } from './scale.ts';
+import { set } from './set.ts';
+import { taint } from './taint.ts';
+import { version } from './version.ts';
+import { wait } from './wait.ts';
+
+const NO_EDITOR = "change the manifest in the dashboard's editor, or use kubectl patch";
+
+const edit: Command = {
+  summary: `Not available: ${NO_EDITOR}.`,
+  run() {
+    throw new Failure(`kubectl edit has no editor to open here: ${NO_EDITOR}`);
+  },
+};
 
 export const ROOT: Command = {
   summary: 'kubectl controls the simulated cluster.',
-  subcommands: { get, describe, events, 'api-resources': apiResources, 'api-versions': apiVersions },
+  subcommands: {
+    annotate,
+    'api-resources': apiResources,
+    'api-versions': apiVersions,
+    apply,
+    autoscale,
+    cordon,
+    create,
+    delete: remove,
+    describe,
+    drain,
+    edit,
+    events,
+    exec,
+    expose,
+    get,
+    label,
+    logs,
+    patch,
+    replace,
+    rollout,
+    run,
+    scale,
+    set,
+    taint,
+    uncordon,
+    version,
+    wait,
+  },
+  unmodelledCommands:
+    'alpha attach auth certificate cluster-info completion config cp debug diff explain kustomize options plugin port-forward proxy rolling-update top',
 };

@@ -1,0 +1,91 @@
+import { ApiError, ignoring } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { toKey } from '../../api/meta.ts';
+import { threeWayMerge } from '../../api/patch.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { ALL, FILENAME, OUTPUT, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
+import type { Manifest } from '../manifests.ts';
+import { toJson } from '../printers/text.ts';
+import { toYaml } from '../printers/yaml.ts';
+import { resolve } from '../resolve.ts';
+import { bodyOf, eachManifest, LAST_APPLIED, naming, SEND_FLAGS, succeeding, validated } from '../sending.ts';
+import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+import { createManifest } from './create.ts';
+import { recreate } from './replace.ts';
+
+const FORCE = toggle('force', 'Delete and create an object again if the change is refused as invalid.');
+
+const viewLastApplied: Command = {
+  summary: 'Print the manifest that was last applied to an object.',
+  usage: '(TYPE [NAME | -l label] | TYPE/NAME | -f FILENAME)',
+  flags: [FILENAME, RECURSIVE, SELECTOR, ALL, OUTPUT],
+  takes: 'any',
+  readOnly: true,
+  *run(call) {
+    const output = call.get(OUTPUT) || 'yaml';
+    if (output !== 'yaml' && output !== 'json')
+      throw new UsageError(`Unexpected -o output mode: ${output}, the flag 'output' must be one of yaml|json`);
+    for (const object of yield* resolve(call)) {
+      const config = lastApplied(object);
+      if (!config)
+        throw new Failure(`no last-applied-configuration annotation found on resource: ${object.metadata.name}`);
+      call.io.out(output === 'json' ? `${toJson(config, 2)}\n` : toYaml(config));
+    }
+  },
+};
+
+export const apply: Command = {
+  summary: 'Create the objects in a file, or bring them in line with it.',
+  usage: '-f FILENAME',
+  flags: [...SEND_FLAGS, SELECTOR, FORCE],
+  unmodelled: `${UNMODELLED} all cascade force-conflicts grace-period openapi-patch overwrite prune prune-allowlist server-side subresource timeout wait`,
+  unmodelledCommands: 'edit-last-applied set-last-applied',
+  subcommands: { 'view-last-applied': viewLastApplied },
+  *run(call) {
+    if (call.args.length > 0) throw new UsageError(`Unexpected args: [${call.args.join(' ')}]`);
+    if (call.get(FILENAME).length === 0) throw new Failure('must specify one of -f and -k');
+    yield* eachManifest(call, 'apply', (manifest) => applyManifest(call, manifest));
+  },
+};
+
+function* applyManifest(call: Call, manifest: Manifest): Task {
+  const { resource, namespace, name, value } = manifest;
+  if (!name) {
+    const { generateName } = call.connection.server.decode(value).draft.metadata;
+    throw new Failure(
+      generateName ? `from ${generateName}: cannot use generate name with apply` : 'resource name may not be empty',
+    );
+  }
+  const current = yield* ignoring(['NotFound'], call.client.get(resource.kind, toKey(namespace, name)));
+  if (!current) return report(call, yield* createManifest(call, manifest, true), 'created');
+  if (!lastApplied(current)) {
+    call.warn(
+      `Warning: resource ${resource.plural}/${name} is missing the ${LAST_APPLIED} annotation which is required by kubectl apply. kubectl apply should only be used on resources created declaratively by either kubectl create --save-config or kubectl apply. The missing annotation will be patched automatically.`,
+    );
+  }
+  const body = bodyOf(manifest, true);
+  const merge = (object: ApiObject): unknown => threeWayMerge(resource.kind, lastApplied(object) ?? {}, body, object);
+  if (call.get(DRY_RUN) === 'client')
+    return report(call, current, isEqual(merge(current), current) ? 'unchanged' : 'configured');
+  if (isEqual(merge(current), current))
+    return report(call, current, call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
+  const edit = (object: ApiObject): ApiObject => succeeding(object, validated(call, merge(object), manifest.source));
+  try {
+    report(call, yield* naming('patching', manifest, change(call, current, edit)), 'configured');
+  } catch (error) {
+    if (!(call.get(FORCE) && error instanceof ApiError && error.reason === 'Invalid')) throw error;
+    report(call, yield* recreate(call, manifest, true), 'configured');
+  }
+}
+
+function lastApplied({ metadata }: ApiObject): unknown {
+  const config = metadata.annotations?.[LAST_APPLIED];
+  try {
+    return config ? JSON.parse(config) : undefined;
+  } catch {
+    throw new Failure(`the annotation ${LAST_APPLIED} of "${metadata.name}" is not JSON`);
+  }
+}

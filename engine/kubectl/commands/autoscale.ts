@@ -1,0 +1,53 @@
+import type { Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { FILENAME, integer, RECURSIVE, text } from '../flags.ts';
+import { createGenerated, GENERATE_FLAGS, NAME } from '../generating.ts';
+import { resolve } from '../resolve.ts';
+import { isScalable } from '../workloads.ts';
+import { RECORD, UNMODELLED } from '../writing.ts';
+
+const MIN = integer('min', 'The fewest replicas.', -1);
+const MAX = integer('max', 'The most replicas. Required.', -1);
+const CPU_PERCENT = integer(
+  'cpu-percent',
+  "The average CPU use to aim for, as a percentage of the pods' requests.",
+  -1,
+);
+const CPU = text('cpu', 'The average CPU use to aim for, such as 70% or 500m.');
+
+export const autoscale: Command = {
+  summary: 'Create a HorizontalPodAutoscaler for a workload.',
+  usage: '(-f FILENAME | TYPE NAME | TYPE/NAME) [--min=MINPODS] --max=MAXPODS [--cpu=CPU]',
+  flags: [...GENERATE_FLAGS, FILENAME, RECURSIVE, RECORD, NAME, MIN, MAX, CPU_PERCENT, CPU],
+  unmodelled: `${UNMODELLED} memory`,
+  takes: 'any',
+  *run(call) {
+    const [min, max] = [call.get(MIN), call.get(MAX)];
+    call.require(MAX);
+    if (max < 1) throw new Failure(`--max=MAXPODS is required and must be at least 1, max: ${max}`);
+    if (max < min)
+      throw new Failure(`--max=MAXPODS must be larger or equal to --min=MINPODS, max: ${max}, min: ${min}`);
+    if (call.given(CPU_PERCENT) && call.given(CPU)) throw new Failure('--cpu-percent and --cpu are mutually exclusive');
+    const cpu = call.get(CPU_PERCENT) > 0 ? `${call.get(CPU_PERCENT)}%` : call.get(CPU);
+    const metrics = cpu ? [{ type: 'Resource', resource: { name: 'cpu', target: cpuTarget(cpu) } }] : undefined;
+
+    yield* call.each(yield* resolve(call), function* (object) {
+      const { apiVersion, kind, metadata } = object;
+      if (!isScalable(object)) throw new Failure(`cannot autoscale a ${kind}: could not find scale subresource`);
+      const scaleTargetRef = { apiVersion, kind, name: metadata.name };
+      const autoscaler = {
+        kind: 'HorizontalPodAutoscaler',
+        metadata: { name: call.get(NAME) || metadata.name },
+        spec: { scaleTargetRef, minReplicas: min > 0 ? min : undefined, maxReplicas: max, metrics },
+        status: { currentMetrics: null, desiredReplicas: 0 },
+      };
+      yield* createGenerated(call, autoscaler, { operation: 'autoscaled' });
+    });
+  },
+};
+
+/** A bare number is in millicores. */
+const cpuTarget = (cpu: string): unknown =>
+  /^\d+%$/.test(cpu)
+    ? { type: 'Utilization', averageUtilization: parseInt(cpu, 10) }
+    : { type: 'AverageValue', averageValue: /^[\d.]+$/.test(cpu) ? `${cpu}m` : cpu };

@@ -1,0 +1,44 @@
+import { valueAt } from '../../api/json.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { SELECTOR } from '../flags.ts';
+import { resolve } from '../resolve.ts';
+import { withSpec } from '../workloads.ts';
+import { change, DRY_RUN, report } from '../writing.ts';
+
+const cordoning = (summary: string, cordoned: boolean): Command => ({
+  summary,
+  usage: 'NODE',
+  flags: [DRY_RUN, SELECTOR],
+  takes: 'Node',
+  *run(call) {
+    yield* cordonNodes(call, cordoned);
+  },
+});
+
+export const cordon = cordoning('Keep new pods off a node.', true);
+export const uncordon = cordoning('Let new pods onto a node again.', false);
+
+/** Gives the nodes that the command names. */
+export function* cordonNodes(call: Call, cordoned: boolean): Task<ApiObject[]> {
+  const { args, line } = call;
+  if (args.length === 0 && !call.given(SELECTOR))
+    throw new UsageError(`USAGE: ${line.path.replace('kubectl ', '')} NODE [flags]`);
+  if (args.length > 0 && call.get(SELECTOR))
+    throw new UsageError('error: cannot specify both a node name and a --selector option');
+  const nodes = yield* resolve(call, args[0]?.includes('/') ? args : ['nodes', ...args]);
+  const operation = cordoned ? 'cordoned' : 'uncordoned';
+  for (const node of nodes) {
+    if (node.kind !== 'Node') throw new Failure(`expected resource of type node, got "${node.kind}"`);
+    if (Boolean(valueAt(node.spec, 'unschedulable')) === cordoned) report(call, node, `already ${operation}`);
+    else
+      report(
+        call,
+        yield* change(call, node, (now) => withSpec(now, { unschedulable: cordoned || undefined })),
+        operation,
+      );
+  }
+  return nodes;
+}

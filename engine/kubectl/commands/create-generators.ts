@@ -1,0 +1,174 @@
+import { unlessEmpty } from '../../api/meta.ts';
+import type { Labels } from '../../api/types/index.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { type Flag, integer, list, repeated, text, toggle } from '../flags.ts';
+import { createGenerated, generator } from '../generating.ts';
+import { intOrString, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
+import { splitOnce } from '../parse.ts';
+import { parseLabelSelector } from '../selectors.ts';
+import { cronjob, deployment, job } from './create-workloads.ts';
+
+const LITERALS = repeated('from-literal', 'A key and its value, as KEY=VALUE.');
+const FILES = list('from-file', 'A file to hold, as PATH or KEY=PATH.');
+const ENV_FILES = list('from-env-file', 'A file of KEY=VALUE lines.');
+const DATA_FLAGS = [LITERALS, FILES, ENV_FILES];
+const SECRET_TYPE = text('type', 'The type of the Secret.');
+const TCP = list('tcp', 'A port, as PORT or PORT:TARGET.');
+const CLUSTER_IP = text('clusterip', 'The address to ask for, or None for a headless Service.');
+const NODE_PORT = integer('node-port', 'The port to open on each node.');
+const EXTERNAL_NAME = text('external-name', 'The name that the Service stands for.');
+const HARD = list('hard', 'The limits, such as pods=10,cpu=2.');
+const SCOPES = list('scopes', 'Count only pods in these scopes.');
+const POD_SELECTOR = text('selector', 'The labels of the pods to protect.');
+const MIN_AVAILABLE = text('min-available', 'How many must stay available: a number or a percentage.');
+const MAX_UNAVAILABLE = text('max-unavailable', 'How many may be unavailable: a number or a percentage.');
+const VALUE = integer('value', 'The priority.');
+const GLOBAL_DEFAULT = toggle('global-default', 'Give this priority to pods that name no class.');
+const DESCRIPTION = text('description', 'What the class is for.');
+const PREEMPTION = text('preemption-policy', 'PreemptLowerPriority or Never.', 'PreemptLowerPriority');
+
+const namespace = generator('Create a namespace.', [], (call, name) =>
+  createGenerated(call, { kind: 'Namespace', metadata: { name }, spec: {}, status: {} }),
+);
+
+const serviceaccount = generator('Create a ServiceAccount.', [], (call, name) =>
+  createGenerated(call, { kind: 'ServiceAccount', metadata: { name } }, { noun: 'serviceaccount:' }),
+);
+
+const configmap = generator('Create a ConfigMap.', DATA_FLAGS, (call, name) =>
+  createGenerated(
+    call,
+    { kind: 'ConfigMap', metadata: { name }, data: unlessBlank(dataOf(call)) },
+    { noun: 'configmap:' },
+  ),
+);
+
+const secret = generator(
+  'Create a Secret from files or literal values.',
+  [...DATA_FLAGS, SECRET_TYPE],
+  (call, name) => {
+    const data = unlessBlank(
+      Object.fromEntries(Object.entries(dataOf(call)).map(([key, value]) => [key, base64(value)])),
+    );
+    return createGenerated(
+      call,
+      { kind: 'Secret', metadata: { name }, type: call.get(SECRET_TYPE) || undefined, data },
+      { noun: 'secret' },
+    );
+  },
+);
+
+const service = (type: string, ...flags: Flag[]): Command =>
+  generator(`Create a Service of type ${type}.`, [TCP, ...flags], (call, name) => {
+    if (type === 'ExternalName') call.require(EXTERNAL_NAME);
+    else if (!call.given(TCP) && call.get(CLUSTER_IP) !== 'None')
+      throw new Failure('at least one tcp port specifier must be provided');
+    const ports = call.get(TCP).map((given) => {
+      const [port, target = port] = splitOnce(given, ':');
+      const nodePort = call.get(NODE_PORT) || undefined;
+      return {
+        name: given.replace(':', '-'),
+        port: intOrString(port),
+        targetPort: intOrString(target),
+        protocol: 'TCP',
+        nodePort,
+      };
+    });
+    const labels = { app: name };
+    const [clusterIP, externalName] = [call.get(CLUSTER_IP) || undefined, call.get(EXTERNAL_NAME) || undefined];
+    const spec = { type, selector: labels, ports: unlessEmpty(ports), clusterIP, externalName };
+    return createGenerated(
+      call,
+      { kind: 'Service', metadata: { name, labels }, spec, status: { loadBalancer: {} } },
+      { noun: `${type} service:` },
+    );
+  });
+
+const quota = generator('Create a ResourceQuota.', [HARD, SCOPES], (call, name) => {
+  const spec = { hard: unlessBlank(parseResources(call.get(HARD))), scopes: unlessEmpty(call.get(SCOPES)) };
+  return createGenerated(call, { kind: 'ResourceQuota', metadata: { name }, spec, status: {} }, { noun: 'quota:' });
+});
+
+const budget = generator(
+  'Create a PodDisruptionBudget.',
+  [POD_SELECTOR, MIN_AVAILABLE, MAX_UNAVAILABLE],
+  (call, name) => {
+    const [min, max] = [call.get(MIN_AVAILABLE), call.get(MAX_UNAVAILABLE)];
+    if (!call.get(POD_SELECTOR)) throw new Failure('a selector must be specified');
+    if (!min && !max) throw new Failure('one of min-available or max-unavailable must be specified');
+    if (min && max) throw new Failure('min-available and max-unavailable cannot be both specified');
+    const spec = {
+      selector: parseLabelSelector(call.get(POD_SELECTOR)),
+      [min ? 'minAvailable' : 'maxUnavailable']: intOrString(min || max),
+    };
+    const status = { currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0 };
+    return createGenerated(
+      call,
+      { kind: 'PodDisruptionBudget', metadata: { name }, spec, status },
+      { noun: 'poddisruptionbudgets:' },
+    );
+  },
+);
+
+const priorityclass = generator(
+  'Create a PriorityClass.',
+  [VALUE, GLOBAL_DEFAULT, DESCRIPTION, PREEMPTION],
+  (call, name) => {
+    const fields = {
+      value: call.get(VALUE),
+      globalDefault: call.get(GLOBAL_DEFAULT) || undefined,
+      description: call.get(DESCRIPTION) || undefined,
+      preemptionPolicy: call.get(PREEMPTION),
+    };
+    return createGenerated(call, { kind: 'PriorityClass', metadata: { name }, ...fields }, { noun: 'priorityclass:' });
+  },
+);
+
+export const GENERATORS: Record<string, Command> = {
+  configmap: { ...configmap, aliases: 'cm' },
+  cronjob: { ...cronjob, aliases: 'cj' },
+  deployment: { ...deployment, aliases: 'deploy' },
+  job,
+  namespace: { ...namespace, aliases: 'ns' },
+  poddisruptionbudget: { ...budget, aliases: 'pdb' },
+  priorityclass: { ...priorityclass, aliases: 'pc' },
+  quota: { ...quota, aliases: 'resourcequota' },
+  secret: { summary: 'Create a Secret.', subcommands: { generic: secret }, unmodelledCommands: 'docker-registry tls' },
+  service: {
+    summary: 'Create a Service.',
+    aliases: 'svc',
+    subcommands: {
+      clusterip: service('ClusterIP', CLUSTER_IP),
+      externalname: service('ExternalName', EXTERNAL_NAME),
+      loadbalancer: service('LoadBalancer'),
+      nodeport: service('NodePort', NODE_PORT),
+    },
+  },
+  serviceaccount: { ...serviceaccount, aliases: 'sa' },
+};
+
+function dataOf(call: Call): Labels {
+  const read = (path: string): string => {
+    const found = call.io.files.get(path.replace(/^\.\//, ''));
+    if (found === undefined) throw new Failure(`error: error reading ${path}: no such file or directory`);
+    return found;
+  };
+  const files = call.get(FILES).map((given): [string, string] => {
+    const [key, path] = splitOnce(given, '=');
+    return [path === undefined ? key.replace(/.*\//, '') : key, read(path ?? key)];
+  });
+  const lines = call.get(ENV_FILES).flatMap((path) =>
+    read(path)
+      .split('\n')
+      .filter((line) => /^\s*[^#\s]/.test(line)),
+  );
+  const literals = parsePairs(
+    [...lines, ...call.get(LITERALS)],
+    (given) => `invalid literal source ${given}, expected key=value`,
+  );
+  return { ...Object.fromEntries(files), ...literals };
+}
+
+const base64 = (value: string): string =>
+  btoa(Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte)).join(''));

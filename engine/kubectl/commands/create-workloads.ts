@@ -1,0 +1,75 @@
+import { isKind, toKey, unlessEmpty } from '../../api/meta.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { integer, list, text } from '../flags.ts';
+import { createGenerated, generator, IMAGE } from '../generating.ts';
+import { resourceOf } from '../resolve.ts';
+import { goType } from '../workloads.ts';
+
+const IMAGES = list('image', 'The images to run, one container each.');
+const REPLICAS = integer('replicas r', 'The number of replicas.', 1);
+const PORT = integer('port', 'The port that the first container exposes.', -1);
+const FROM = text('from', 'Take the Job from a CronJob, such as cronjob/report.');
+const SCHEDULE = text('schedule', 'When to run, in the format of cron.');
+const RESTART = text('restart', 'The restart policy: OnFailure or Never.', 'OnFailure');
+
+export const deployment = generator('Create a Deployment.', [IMAGES, REPLICAS, PORT], function* (call, name) {
+  call.require(IMAGES);
+  const labels = { app: name };
+  const containers = call.get(IMAGES).map((image, at) => ({
+    name: (image.split('/').at(-1) ?? '')
+      .replace(/[:@].*/, '')
+      .replace(/[._]/g, '-')
+      .toLowerCase(),
+    image,
+    command: commandOf(call),
+    ports: at === 0 && call.get(PORT) >= 0 ? [{ containerPort: call.get(PORT) }] : undefined,
+    resources: {},
+  }));
+  const template = { metadata: { labels }, spec: { containers } };
+  const spec = { replicas: call.get(REPLICAS), selector: { matchLabels: labels }, strategy: {}, template };
+  yield* createGenerated(
+    call,
+    { kind: 'Deployment', metadata: { name, labels }, spec, status: {} },
+    { noun: 'deployment:' },
+  );
+});
+
+export const job = generator('Create a Job.', [IMAGE, FROM], function* (call, name) {
+  if (Boolean(call.get(IMAGE)) === Boolean(call.get(FROM)))
+    throw new Failure('either --image or --from must be specified');
+  if (call.get(FROM) && commandOf(call)) throw new Failure('cannot specify --from and command');
+  if (call.get(FROM)) return yield* createFromCronJob(call, name);
+  const spec = jobSpec(call, name, 'Never');
+  yield* createGenerated(call, { kind: 'Job', metadata: { name }, spec, status: {} }, { noun: 'job:' });
+});
+
+export const cronjob = generator('Create a CronJob.', [IMAGE, SCHEDULE, RESTART], function* (call, name) {
+  call.require(IMAGE, SCHEDULE);
+  const jobTemplate = { metadata: { name }, spec: jobSpec(call, name, call.get(RESTART)) };
+  const spec = { schedule: call.get(SCHEDULE), jobTemplate };
+  yield* createGenerated(call, { kind: 'CronJob', metadata: { name }, spec, status: {} }, { noun: 'cronjob:' });
+});
+
+function* createFromCronJob(call: Call, name: string): Task {
+  const [typed = '', sourceName = ''] = call.get(FROM).split('/');
+  const source = yield* call.client.get(resourceOf(call, typed).kind, toKey(call.namespace, sourceName));
+  if (!isKind(source, 'CronJob')) throw new Failure(`unknown object type ${goType(source)}`);
+  const { apiVersion, kind } = source;
+  const { metadata: { labels, annotations } = {}, spec } = source.spec.jobTemplate;
+  const metadata = {
+    name,
+    labels,
+    annotations: { 'cronjob.kubernetes.io/instantiate': 'manual', ...annotations },
+    ownerReferences: [{ apiVersion, kind, name: sourceName, uid: source.metadata.uid, controller: true }],
+  };
+  yield* createGenerated(call, { kind: 'Job', metadata, spec, status: {} }, { noun: 'job:' });
+}
+
+const commandOf = ({ line }: Call): string[] | undefined => unlessEmpty(line.afterDash);
+
+function jobSpec(call: Call, name: string, restartPolicy: string): unknown {
+  const containers = [{ name, image: call.get(IMAGE), command: commandOf(call), resources: {} }];
+  return { template: { metadata: {}, spec: { containers, restartPolicy } } };
+}

@@ -1,0 +1,33 @@
+import type { Draft } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { FILENAME, SELECTOR } from '../flags.ts';
+import type { Manifest } from '../manifests.ts';
+import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, validated } from '../sending.ts';
+import { create as send, report, UNMODELLED } from '../writing.ts';
+import { GENERATORS } from './create-generators.ts';
+
+export const create: Command = {
+  summary: 'Create the objects in a file, or one object from flags.',
+  usage: '-f FILENAME',
+  flags: [...SEND_FLAGS, SELECTOR, SAVE_CONFIG],
+  unmodelled: `${UNMODELLED} edit raw windows-line-endings`,
+  unmodelledCommands: 'clusterrole clusterrolebinding ing ingress role rolebinding token',
+  subcommands: GENERATORS,
+  *run(call) {
+    if (call.args.length > 0) throw new UsageError(`Unexpected args: [${call.args.join(' ')}]`);
+    if (call.get(FILENAME).length === 0) throw new Failure('must specify one of -f and -k');
+    yield* eachManifest(call, 'create', function* (manifest) {
+      report(call, yield* createManifest(call, manifest, call.get(SAVE_CONFIG)), 'created');
+    });
+  },
+};
+
+export function createManifest(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
+  function* attempt(): Task<Draft> {
+    const draft = validated(call, bodyOf(manifest, remembered), manifest.source);
+    return yield* send(call, { ...draft, metadata: { ...draft.metadata, resourceVersion: undefined } });
+  }
+  return naming('creating', manifest, attempt());
+}

@@ -1,0 +1,47 @@
+import { ApiError } from '../../api/errors.ts';
+import { allContainers, isFinished } from '../../api/pods.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, QUIET, soleObject, STDIN, TTY } from '../pods.ts';
+
+export const exec: Command = {
+  summary: 'Run a command in a container.',
+  usage: '(POD | TYPE/NAME) [-c CONTAINER] -- COMMAND [args...]',
+  flags: [CONTAINER, STDIN, TTY, QUIET, POD_TIMEOUT],
+  unmodelled: 'f filename',
+  takes: 'Pod',
+  *run(call) {
+    const [name, ...rest] = call.args;
+    if (!call.line.afterDash && rest.length > 0 && call.release.has('execNeedsDashes'))
+      throw new UsageError('exec [POD] [COMMAND] is not supported anymore. Use exec [POD] -- [COMMAND] instead');
+    if (name === undefined) throw new Failure('pod, type/name or --filename must be specified');
+    const command = call.line.afterDash ?? rest;
+    if (command.length === 0) throw new Failure('you must specify at least one command for the container');
+
+    const [pod] = yield* podsOf(call, yield* soleObject(call, name), 'cannot attach to');
+    const { metadata, spec, status } = pod;
+    if (isFinished(pod))
+      throw new Failure(`cannot exec into a container in a completed pod; current phase is ${status.phase}`);
+    const container = call.get(CONTAINER) || defaultContainer(call, pod);
+    if (!allContainers(spec).some((other) => other.name === container))
+      throw new ApiError('BadRequest', `container ${container} is not valid for pod ${metadata.name}`);
+    if (!spec.nodeName) throw new ApiError('BadRequest', `pod ${metadata.name} does not have a host assigned`);
+    if (call.get(STDIN) && call.get(TTY) && !call.get(QUIET))
+      call.warn('Unable to use a TTY - input is not a terminal or the right kind of file');
+
+    const kubelet = yield* kubeletOf(call, pod, () => 'error dialing backend');
+    const { io } = call;
+    const read = call.get(STDIN) ? () => io.read() : nothing;
+    call.exitCode = yield* kubelet.exec(pod, container, command, {
+      read,
+      out: (text) => io.out(text),
+      err: (text) => io.err(text),
+    });
+    if (call.exitCode !== 0) call.warn(`command terminated with exit code ${call.exitCode}`);
+  },
+};
+
+function* nothing(): Task<undefined> {
+  yield 0;
+}

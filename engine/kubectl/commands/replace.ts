@@ -1,0 +1,54 @@
+import { ignoring } from '../../api/errors.ts';
+import { toKey } from '../../api/meta.ts';
+import type { Draft } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { FILENAME, OUTPUT } from '../flags.ts';
+import type { Manifest } from '../manifests.ts';
+import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, succeeding, validated } from '../sending.ts';
+import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+import { createManifest } from './create.ts';
+import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeletion, TIMEOUT } from './delete.ts';
+
+export const replace: Command = {
+  summary: 'Replace objects with those in a file.',
+  usage: '-f FILENAME',
+  flags: [...SEND_FLAGS, SAVE_CONFIG, FORCE, GRACE_PERIOD, CASCADE, TIMEOUT],
+  unmodelled: `${UNMODELLED} raw subresource wait`,
+  *run(call) {
+    if (call.get(FILENAME).length === 0) throw new Failure('must specify one of -f and -k');
+    if (call.args.length > 0) throw new UsageError(`Unexpected args: [${call.args.join(' ')}]`);
+    const needsForce = [GRACE_PERIOD, TIMEOUT].find((flag) => call.given(flag));
+    if (needsForce && !call.get(FORCE)) throw new Failure(`--${needsForce.name} must have --force specified`);
+    if (call.get(FORCE) && call.get(DRY_RUN) !== 'none')
+      throw new Failure('--dry-run can not be used when --force is set');
+    yield* eachManifest(call, 'replace', function* (manifest) {
+      const replacing = call.get(FORCE)
+        ? recreate(call, manifest, call.get(SAVE_CONFIG))
+        : naming('replacing', manifest, overwrite(call, manifest));
+      report(call, yield* replacing, 'replaced');
+    });
+  },
+};
+
+/** Deletes the object, waits until it is gone, and creates it again. */
+export function* recreate(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
+  const { resource, namespace, name, source } = manifest;
+  validated(call, bodyOf(manifest, remembered), source);
+  const old = yield* ignoring(['NotFound'], call.client.get(resource.kind, toKey(namespace, name)));
+  if (old) {
+    yield* deleteObject(call, old, call.get(GRACE_PERIOD));
+    if (call.given(FORCE) && !call.get(OUTPUT)) reportDeletion(call, old, 'deleted');
+    yield* awaitDeletion(call, [old]);
+  }
+  return yield* createManifest(call, manifest, remembered);
+}
+
+function* overwrite(call: Call, manifest: Manifest): Task<Draft> {
+  const { resource, namespace, name, source } = manifest;
+  const draft = validated(call, bodyOf(manifest, call.get(SAVE_CONFIG)), source);
+  if (call.get(DRY_RUN) === 'client') return draft;
+  const old = yield* call.client.get(resource.kind, toKey(namespace, name));
+  return yield* change(call, old, (current) => succeeding(current, draft));
+}

@@ -1,0 +1,106 @@
+import { controllerOf, isKind } from '../../api/meta.ts';
+import { equalIgnoringHash, revisionOf, rolledBackTo, templateOfRevision } from '../../api/templates.ts';
+import type { ApiObject, DaemonSet, Deployment, PodTemplate, StatefulSet } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { render } from '../describers/lines.ts';
+import { describeTemplate } from '../describers/pod.ts';
+import { Failure } from '../errors.ts';
+import { integer, OUTPUT } from '../flags.ts';
+import { align } from '../printers/text.ts';
+import { groupKind, isRolledOut, rolloutCommand, rolloutTargets } from '../rollouts.ts';
+import { withSpec } from '../workloads.ts';
+import { change, CHANGE_CAUSE, DRY_RUN, report, WRITE_FLAGS } from '../writing.ts';
+
+const REVISION = integer('revision', "Print this revision's pod template.");
+const TO_REVISION = integer('to-revision', 'The revision to go back to. Zero is the one before the latest.');
+
+interface Revision {
+  number: number;
+  template: PodTemplate;
+  /** The ReplicaSet or ControllerRevision that keeps it. */
+  keeper: ApiObject;
+}
+
+export const history: Command = {
+  ...rolloutCommand('List the revisions of a workload.', [REVISION, OUTPUT]),
+  readOnly: true,
+  *run(call) {
+    const wanted = call.get(REVISION);
+    if (wanted < 0) throw new Failure(`revision must be a positive integer: ${wanted}`);
+    yield* call.each(yield* rolloutTargets(call), function* (object) {
+      if (!isRolledOut(object))
+        throw new Failure(`no history viewer has been implemented for "${groupKind(call, object)}"`);
+      const revisions = (yield* revisionsOf(call, object)).filter(({ number }) => wanted === 0 || number === wanted);
+      const [first] = revisions;
+      if (wanted > 0 && !first) throw new Failure('unable to find the specified revision');
+      if (call.get(OUTPUT)) for (const { keeper } of revisions) report(call, keeper, '');
+      else if (!first) report(call, object, '\nNo rollout history found.');
+      else if (wanted > 0) report(call, object, `with revision #${wanted}\n${describeRevision(call, first)}`);
+      else {
+        const rows = revisions.map((revision) => [String(revision.number), causeOf(revision) ?? '<none>']);
+        report(call, object, `\n${align([['REVISION', 'CHANGE-CAUSE'], ...rows], 2)}`);
+      }
+    });
+  },
+};
+
+export const undo: Command = {
+  ...rolloutCommand('Go back to an earlier revision.', [TO_REVISION, ...WRITE_FLAGS]),
+  *run(call) {
+    yield* call.each(yield* rolloutTargets(call), function* (object) {
+      if (!isRolledOut(object))
+        throw new Failure(`no rollbacker has been implemented for "${groupKind(call, object)}"`);
+      const wanted = call.get(TO_REVISION);
+      const revisions = yield* revisionsOf(call, object);
+      const revision = wanted === 0 ? revisions.at(-2) : revisions.find(({ number }) => number === wanted);
+      if (!revision)
+        throw new Failure(wanted === 0 ? noHistory(object) : `unable to find specified revision ${wanted} in history`);
+      if (call.get(DRY_RUN) === 'client') {
+        const preface = object.kind === 'Deployment' ? '' : 'will roll back to ';
+        return report(call, object, preface + render(describeTemplate(revision.template, call.connection)));
+      }
+      if (object.kind === 'Deployment' && object.spec.paused)
+        throw new Failure(
+          "you cannot rollback a paused deployment; resume it first with 'kubectl rollout resume' and try again",
+        );
+      if (equalIgnoringHash(revision.template, object.spec.template))
+        return report(call, object, `skipped rollback (current template already matches revision ${wanted})`);
+      report(call, yield* change(call, object, (current) => restored(current, revision)), 'rolled back');
+    });
+  },
+};
+
+/** Oldest first. */
+function* revisionsOf(call: Call, { kind, metadata, spec }: Deployment | DaemonSet | StatefulSet): Task<Revision[]> {
+  const revisions: Revision[] = [];
+  if (kind === 'Deployment') {
+    for (const keeper of yield* call.client.list('ReplicaSet', metadata.namespace, spec.selector))
+      revisions.push({ number: revisionOf(keeper), template: keeper.spec.template, keeper });
+  } else {
+    for (const keeper of yield* call.client.list('ControllerRevision', metadata.namespace, spec.selector))
+      revisions.push({ number: keeper.revision, template: templateOfRevision(keeper), keeper });
+  }
+  const isOwn = ({ keeper }: Revision): boolean =>
+    controllerOf(keeper)?.uid === metadata.uid || !call.release.has('workloadControllerRef');
+  return revisions.filter(isOwn).toSorted((a, b) => a.number - b.number);
+}
+
+const causeOf = ({ keeper }: Revision): string | undefined => keeper.metadata.annotations?.[CHANGE_CAUSE];
+
+function describeRevision(call: Call, revision: Revision): string {
+  const { template, keeper } = revision;
+  const cause = keeper.kind === 'ReplicaSet' && causeOf(revision);
+  const annotations = { ...template.metadata?.annotations, ...(cause && { [CHANGE_CAUSE]: cause }) };
+  return render(describeTemplate({ ...template, metadata: { ...template.metadata, annotations } }, call.connection));
+}
+
+const noHistory = ({ kind, metadata }: ApiObject): string =>
+  kind === 'Deployment'
+    ? `no rollout history found for deployment "${metadata.name}"`
+    : 'no last revision to roll back to';
+
+const restored = (current: ApiObject, { keeper, template }: Revision): ApiObject =>
+  isKind(current, 'Deployment') && isKind(keeper, 'ReplicaSet')
+    ? rolledBackTo(current, keeper)
+    : withSpec(current, { template });

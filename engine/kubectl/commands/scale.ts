@@ -1,0 +1,51 @@
+import { ApiError } from '../../api/errors.ts';
+import { isKind, targetOf } from '../../api/meta.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import { duration, integer } from '../flags.ts';
+import { resolve } from '../resolve.ts';
+import { watchUntil } from '../watch.ts';
+import { isScalable, withSpec } from '../workloads.ts';
+import { change, CHANGE_FLAGS, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+
+const REPLICAS = integer('replicas', 'The new number of replicas. Required.');
+const CURRENT_REPLICAS = integer('current-replicas', 'Scale only if there are this many now.', -1);
+const TIMEOUT = duration('timeout', 'How long to wait for the replicas to exist. Zero does not wait.');
+
+export const scale: Command = {
+  summary: 'Set the size of a Deployment, ReplicaSet, ReplicationController or StatefulSet.',
+  usage: '--replicas=COUNT (-f FILENAME | TYPE NAME)',
+  flags: [...CHANGE_FLAGS, REPLICAS, CURRENT_REPLICAS, TIMEOUT],
+  unmodelled: `${UNMODELLED} resource-version`,
+  takes: 'any',
+  *run(call) {
+    call.require(REPLICAS);
+    if (call.get(REPLICAS) < 0)
+      throw new Failure('The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0');
+    const objects = yield* resolve(call);
+    if (objects.length === 0 && call.exitCode === 0) throw new Failure('no objects passed to scale');
+    for (const object of objects) yield* scaleObject(call, object);
+  },
+};
+
+function* scaleObject(call: Call, object: ApiObject): Task {
+  const [replicas, expected] = [call.get(REPLICAS), call.get(CURRENT_REPLICAS)];
+  // The reapers needed to scale Jobs, and both went together.
+  const scalesJob = isKind(object, 'Job') && !call.release.has('serverSideDeletion');
+  if (!isScalable(object) && !scalesJob)
+    throw new ApiError('NotFound', 'the server could not find the requested resource');
+  if (isScalable(object) && expected >= 0 && expected !== object.spec.replicas)
+    throw new Failure(`Expected replicas to be ${expected}, was ${object.spec.replicas}`);
+  const scaled = yield* change(call, object, (now) =>
+    withSpec(now, scalesJob ? { parallelism: replicas } : { replicas }),
+  );
+  if (call.get(TIMEOUT) > 0 && call.get(DRY_RUN) === 'none') {
+    const isScaled = (now: ApiObject | undefined): boolean =>
+      !now || !isScalable(now) || (now.status.replicas ?? 0) === replicas;
+    if (!(yield* watchUntil(call, targetOf(object), call.now + call.get(TIMEOUT), isScaled)))
+      throw new Failure(`timed out waiting for "${object.metadata.name}" to be synced`);
+  }
+  report(call, scaled, 'scaled');
+}

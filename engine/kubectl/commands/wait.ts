@@ -1,0 +1,98 @@
+import { isList, isRecord, valueAt } from '../../api/json.ts';
+import { targetOf } from '../../api/meta.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import { SECOND, Signal, type Task } from '../../kernel/task.ts';
+import type { Call, Command } from '../command.ts';
+import { Failure } from '../errors.ts';
+import {
+  ALL,
+  ALL_NAMESPACES,
+  duration,
+  FIELD_SELECTOR,
+  FILENAME,
+  OUTPUT,
+  RECURSIVE,
+  SELECTOR,
+  text,
+} from '../flags.ts';
+import { JsonPath } from '../jsonpath/index.ts';
+import { splitOnce } from '../parse.ts';
+import { goValue } from '../printers/text.ts';
+import { covers, fetch, fetchAll, queriesOf, type Query } from '../resolve.ts';
+import { isGone, timedOut, watchUntil } from '../watch.ts';
+import { report, UNMODELLED } from '../writing.ts';
+import { ignoring } from '../../api/errors.ts';
+
+const FOR = text('for', "What to wait for: create, delete, condition=NAME[=VALUE] or jsonpath='{PATH}'[=VALUE].");
+const TIMEOUT = duration('timeout', 'How long to wait. Zero looks once, and negative is a week.', 30 * SECOND);
+const WEEK = 7 * 24 * 3600 * SECOND;
+
+export const wait: Command = {
+  summary: 'Wait until objects meet a condition.',
+  usage: '(-f FILENAME | TYPE/NAME | TYPE [-l label | --all]) --for=CONDITION',
+  flags: [FILENAME, RECURSIVE, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, OUTPUT, FOR, TIMEOUT],
+  unmodelled: `${UNMODELLED} local`,
+  takes: 'any',
+  readOnly: true,
+  *run(call) {
+    const goal = call.get(FOR).toLowerCase();
+    const isMet = goal === 'create' || goal === 'delete' ? () => true : parseCondition(call.get(FOR));
+    const deadline = call.now + (call.get(TIMEOUT) < 0 ? WEEK : call.get(TIMEOUT));
+    const queries = yield* queriesOf(call, call.args);
+    if (goal === 'create') for (const query of queries) yield* awaitCreation(call, query, deadline);
+    const objects = yield* fetchAll(call, queries, goal === 'delete');
+    if (objects.length === 0 && call.exitCode === 0 && goal !== 'delete')
+      throw new Failure('no matching resources found');
+    yield* call.each(objects, function* (object) {
+      let latest = object;
+      const isDone =
+        goal === 'delete' ? isGone(object) : (now?: ApiObject): boolean => now !== undefined && isMet((latest = now));
+      if (yield* watchUntil(call, targetOf(object), deadline, isDone)) return report(call, latest, 'condition met');
+      if (call.get(TIMEOUT) !== 0) throw timedOut(call, object);
+      throw new Failure(`condition not met for ${call.discovery.byKind(object.kind)?.plural}/${object.metadata.name}`);
+    });
+  },
+};
+
+function* awaitCreation(call: Call, query: Query, deadline: number): Task {
+  const { scope, server } = call.connection;
+  const appeared = new Signal();
+  server.store.watch(scope, query.resource.kind, ({ object }) => covers(query, object) && appeared.notify());
+  while (!(yield* ignoring(['NotFound'], fetch(call, query)))?.length)
+    if (!(yield* appeared.wait(Math.max(0, deadline - call.now))))
+      throw new Failure('timed out waiting for the condition');
+}
+
+function parseCondition(given: string): (object: ApiObject) => boolean {
+  const [type, rest] = splitOnce(given, '=');
+  if (type === 'jsonpath' && rest !== undefined) return parseJsonPath(rest);
+  if (type.toLowerCase() !== 'condition' || rest === undefined) throw new Failure(`unrecognized condition: "${given}"`);
+  const [name, status = 'true'] = splitOnce(rest.toLowerCase(), '=');
+  return ({ metadata, status: objectStatus }) => {
+    const conditions = valueAt(objectStatus, 'conditions');
+    const condition = isList(conditions) && conditions.find((other) => lowered(other, 'type') === name);
+    const observed = valueAt(condition, 'observedGeneration') ?? valueAt(objectStatus, 'observedGeneration');
+    return lowered(condition, 'status') === status && !(Number(observed) < (metadata.generation ?? 0));
+  };
+}
+
+const lowered = (condition: unknown, field: string): string => goValue(valueAt(condition, field)).toLowerCase();
+
+function parseJsonPath(given: string): (object: ApiObject) => boolean {
+  const [expression = '', wanted, ...more] = given
+    .split(/(?<![=!<>])=(?!=)/)
+    .map((part) => part.replace(/^['"]|['"]$/g, ''));
+  const form = "--for=jsonpath='{.status.readyReplicas}'";
+  if (more.length > 0) throw new Failure(`jsonpath wait format must be ${form}=3 or ${form}`);
+  if (wanted === '') throw new Failure(`jsonpath wait has to have a value after equal sign, like ${form}=3`);
+  if (!expression) throw new Failure('jsonpath expression cannot be empty');
+  const path = JsonPath.relaxed(expression);
+  return (object) => {
+    const [found, ...others] = path.find(object).flat();
+    if (others.length > 0) throw new Failure('given jsonpath expression matches more than one value');
+    if (found === undefined || wanted === undefined) return found !== undefined;
+    if (isList(found) || isRecord(found))
+      throw new Failure('jsonpath leads to a nested object or list which is not supported');
+    return goValue(found).trim() === wanted.trim();
+  };
+}

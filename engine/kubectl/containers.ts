@@ -1,0 +1,46 @@
+// What the `set` commands share.
+import { ApiError, attempt } from '../api/errors.ts';
+import type { ApiObject, Container, PodSpec } from '../api/types/index.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+import { text } from './flags.ts';
+import { goType, templateOf, withPodSpec } from './workloads.ts';
+import { changeIfNeeded, report } from './writing.ts';
+
+export const CONTAINERS = text('containers c', 'The containers to change. May hold * as a wildcard.', '*');
+
+export function isChosen(call: Call, { name }: Container): boolean {
+  const pieces = call.get(CONTAINERS).split(/\*+/);
+  return new RegExp(`^${pieces.map((piece) => piece.replace(/\W/g, '\\$&')).join('.*')}$`).test(name);
+}
+
+export function podSpecOf(object: ApiObject): PodSpec {
+  const template = templateOf(object);
+  if (!template) throw new Failure(`the object is not a pod or does not have a pod template: ${goType(object)}`);
+  return template.spec;
+}
+
+/** Edits the chosen containers, and says that `what` was updated unless nothing changed. */
+export function* editContainers(
+  call: Call,
+  object: ApiObject,
+  what: string,
+  edit: (container: Container) => Container,
+): Task {
+  const edited = (containers: Container[] | undefined): Container[] | undefined =>
+    containers?.map((container) => (isChosen(call, container) ? edit(container) : container));
+  const result = yield* attempt(
+    changeIfNeeded(call, object, (current) => {
+      const spec = podSpecOf(current);
+      return withPodSpec(current, {
+        ...spec,
+        containers: edited(spec.containers) ?? [],
+        initContainers: edited(spec.initContainers),
+      });
+    }),
+  );
+  if (result instanceof ApiError)
+    throw new Failure(`failed to patch ${what.split(' ')[0]} update to pod template: ${result.message}`);
+  if (result) report(call, result, `${what} updated`);
+}

@@ -1,0 +1,62 @@
+// What the commands that make an object from flags share.
+import { ApiError, attempt } from '../api/errors.ts';
+import type { JsonObject } from '../api/json.ts';
+import type { Draft } from '../api/types/index.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Call, Command } from './command.ts';
+import { Failure, UsageError } from './errors.ts';
+import { type Flag, NAMESPACE, text } from './flags.ts';
+import { bodyOf, SAVE_CONFIG, VALIDATE } from './sending.ts';
+import { create, DRY_RUN, report, UNMODELLED, WRITE_FLAGS } from './writing.ts';
+
+export const GENERATE_FLAGS = [...WRITE_FLAGS, SAVE_CONFIG, VALIDATE];
+export const NAME = text('name', 'The name of the new object, if not the same.');
+export const IMAGE = text('image', 'The image to run.');
+
+/** An object as Go would print it, empty structs included. The release decides its `apiVersion`, if it has none. */
+export interface Generated extends JsonObject {
+  kind: string;
+  apiVersion?: string;
+  metadata: Draft['metadata'] & { name: string };
+}
+
+/** Creates the object and says so, unless `operation` is empty. With `noun`, a refusal is worded `failed to create NOUN …`. */
+export function* createGenerated(
+  call: Call,
+  generated: Generated,
+  { operation = 'created', noun = '' } = {},
+): Task<Draft> {
+  const { kind, metadata } = generated;
+  const resource = call.discovery.byKind(kind);
+  if (!resource) throw new Failure(`Kubernetes ${call.release.name} does not have the kind ${kind}`);
+  const namespace = resource.namespaced ? (metadata.namespace ?? call.namespace) : undefined;
+  const value = { apiVersion: resource.versions[0], ...generated };
+  if (call.get(DRY_RUN) === 'client') {
+    const shown = { ...value, metadata: { ...metadata, ...(call.given(NAMESPACE) && { namespace }) } };
+    report(call, shown, operation);
+    return shown;
+  }
+  const body = bodyOf({ value, namespace }, call.get(SAVE_CONFIG));
+  const result = yield* attempt(create(call, call.connection.server.decode(body).draft));
+  if (result instanceof ApiError) throw noun ? new Failure(`failed to create ${noun} ${result.message}`) : result;
+  if (operation) report(call, result, operation);
+  return result;
+}
+
+/** A subcommand of `create`, which takes one name. */
+export const generator = (
+  summary: string,
+  flags: Flag[],
+  generate: (call: Call, name: string) => Task<unknown>,
+): Command => ({
+  summary,
+  usage: 'NAME',
+  flags: [...GENERATE_FLAGS, ...flags],
+  unmodelled: `${UNMODELLED} append-hash`,
+  *run(call) {
+    const [name, ...more] = call.args;
+    if (name === undefined || more.length > 0)
+      throw new UsageError(`exactly one NAME is required, got ${call.args.length}`);
+    yield* generate(call, name);
+  },
+});

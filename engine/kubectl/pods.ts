@@ -1,0 +1,72 @@
+// How logs, exec and run find a pod, its container and its kubelet.
+import type { KubeletEndpoint } from '../api/kubelet-endpoint.ts';
+import { isKind, toKey } from '../api/meta.ts';
+import { isReady } from '../api/pods.ts';
+import { oldestFirst } from '../api/templates.ts';
+import type { ApiObject, Pod } from '../api/types/index.ts';
+import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+import { duration, text, toggle } from './flags.ts';
+import { splitOnce } from './parse.ts';
+import { covers, resourceOf } from './resolve.ts';
+import { goType, selectorOf } from './workloads.ts';
+
+export const CONTAINER = text('container c', 'Which container, if not the first.');
+export const STDIN = toggle('stdin i', 'Pass standard input to the container.');
+export const TTY = toggle('tty t', 'Standard input is a terminal.');
+export const QUIET = toggle('quiet q', "Print only the container's output.");
+export const POD_TIMEOUT = duration('pod-running-timeout', 'How long to wait for there to be a pod.', 20 * SECOND);
+
+const DIAL_TIMEOUT = 3 * SECOND;
+
+/** Reads `POD` or `TYPE/NAME`. */
+export function soleObject(call: Call, typed: string): Task<ApiObject> {
+  const [kind, name] = typed.includes('/') ? splitOnce(typed, '/') : ['pod', typed];
+  const resource = resourceOf(call, kind);
+  return call.client.get(resource.kind, toKey(resource.namespaced ? call.namespace : undefined, name ?? ''));
+}
+
+/** The pod itself, or a workload's pods with the healthiest first. Waits for there to be one. */
+export function* podsOf(call: Call, object: ApiObject, cannot: string): Task<[Pod, ...Pod[]]> {
+  if (isKind(object, 'Pod')) return [object];
+  const [labels, { namespace }] = [selectorOf(object), object.metadata];
+  if (!labels) throw new Failure(`${cannot} ${goType(object)}: selector for ${goType(object)} not implemented`);
+  const { scope, server } = call.connection;
+  const query = { resource: resourceOf(call, 'pods'), namespace, labels };
+  const appeared = new Signal();
+  server.store.watch(scope, 'Pod', (change) => covers(query, change.object) && appeared.notify());
+  do {
+    const [first, ...rest] = (yield* call.client.list('Pod', namespace, labels)).toSorted(healthiestFirst);
+    if (first) return [first, ...rest];
+  } while (yield* appeared.wait(call.get(POD_TIMEOUT)));
+  throw new Failure('timed out waiting for the condition');
+}
+
+const health = (pod: Pod): number =>
+  Number(pod.spec.nodeName !== undefined) + Number(pod.status.phase === 'Running') + Number(isReady(pod));
+
+const healthiestFirst = (a: Pod, b: Pod): number => health(b) - health(a) || oldestFirst(a, b);
+
+/** Says which it chose when there was a choice. */
+export function defaultContainer(call: Call, { metadata, spec }: Pod): string {
+  const names = spec.containers.map(({ name }) => name);
+  const annotated = metadata.annotations?.['kubectl.kubernetes.io/default-container'];
+  if (annotated && names.includes(annotated)) return annotated;
+  const choices = [...names, ...(spec.initContainers ?? []).map(({ name }) => `${name} (init)`)];
+  const [first = ''] = names;
+  if (choices.length > 1 && !call.get(QUIET)) call.warn(`Defaulted container "${first}" out of: ${choices.join(', ')}`);
+  return first;
+}
+
+/** `doing` words the start of the error for a kubelet that cannot be reached. */
+export function* kubeletOf(call: Call, pod: Pod, doing: (address: string) => string): Task<KubeletEndpoint> {
+  const { kubelets } = call.connection.server;
+  const name = pod.spec.nodeName ?? '';
+  const kubelet = kubelets.get(name);
+  if (kubelet) return kubelet;
+  const node = yield* call.client.get('Node', name);
+  const address = `${node.status.addresses?.[0]?.address ?? name}:10250`;
+  yield* sleep(DIAL_TIMEOUT);
+  throw new Failure(`Error from server: ${doing(address)}: dial tcp ${address}: connect: no route to host`);
+}

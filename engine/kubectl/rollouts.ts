@@ -1,0 +1,29 @@
+// What the `rollout` commands share.
+import { isKind } from '../api/meta.ts';
+import type { ApiObject } from '../api/types/index.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Call, Command } from './command.ts';
+import { Failure } from './errors.ts';
+import { FILENAME, type Flag, RECURSIVE, SELECTOR } from './flags.ts';
+import { fetchAll, queriesOf } from './resolve.ts';
+import { UNMODELLED } from './writing.ts';
+
+export const rolloutCommand = (summary: string, flags: Flag[]): Command => ({
+  summary,
+  usage: '(TYPE NAME | TYPE/NAME)',
+  flags: [FILENAME, RECURSIVE, SELECTOR, ...flags],
+  unmodelled: UNMODELLED,
+  takes: 'any',
+});
+
+export function* rolloutTargets(call: Call): Task<ApiObject[]> {
+  if (call.args.length === 0 && !call.given(FILENAME)) throw new Failure('required resource not specified');
+  return yield* fetchAll(call, yield* queriesOf(call, call.args, { bareKind: true }));
+}
+
+export const isRolledOut = (object: ApiObject) =>
+  isKind(object, 'Deployment') || isKind(object, 'DaemonSet') || isKind(object, 'StatefulSet');
+
+/** Such as `ReplicaSet.apps`. */
+export const groupKind = ({ discovery }: Call, { kind }: ApiObject): string =>
+  [kind, discovery.byKind(kind)?.group].filter(Boolean).join('.');

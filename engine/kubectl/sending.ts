@@ -1,0 +1,94 @@
+// How what a person wrote becomes an object that can be sent.
+import { ApiError } from '../api/errors.ts';
+import { isRecord, type JsonObject, valueAt } from '../api/json.ts';
+import type { ApiObject, Draft } from '../api/types/index.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
+import { matches } from '../api/labels.ts';
+import { type Manifest, manifestsOf } from './manifests.ts';
+import { toJson } from './printers/text.ts';
+import { parseLabelSelector } from './selectors.ts';
+import { RECORD, WRITE_FLAGS } from './writing.ts';
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export const VALIDATE: Flag<'strict' | 'warn' | 'ignore'> = {
+  ...text('validate', 'What an unknown field leads to: strict (or true), warn, or ignore (or false).', 'strict'),
+  bare: 'strict',
+  read(texts) {
+    const given = texts.at(-1) ?? 'strict';
+    if (given === 'strict' || given === 'warn' || given === 'ignore') return given;
+    const on = parseBoolean(given);
+    if (on !== undefined) return on ? 'strict' : 'ignore';
+    throw new Failure(
+      `invalid - validate option "${given}"; must be one of: strict (or true), warn, ignore (or false)`,
+    );
+  },
+};
+
+export const SAVE_CONFIG = toggle('save-config', 'Keep the manifest in an annotation, for a later kubectl apply.');
+export const SEND_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, VALIDATE, RECORD];
+
+/** Visits each object of `-f` that `-l` selects. */
+export function* eachManifest(call: Call, verb: string, visit: (manifest: Manifest) => Task): Task {
+  const selector = parseLabelSelector(call.get(SELECTOR));
+  const manifests = (yield* manifestsOf(call)).filter(
+    ({ value }) => !call.get(SELECTOR) || matches(selector, call.connection.server.decode(value).draft.metadata.labels),
+  );
+  if (manifests.length === 0 && call.exitCode === 0) throw new Failure(`no objects passed to ${verb}`);
+  yield* call.each(manifests, visit);
+}
+
+/** Says which file a refusal came from. */
+export function* naming<Result>(doing: string, { source }: Manifest, task: Task<Result>): Task<Result> {
+  try {
+    return yield* task;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    throw new ApiError(error.reason, `error when ${doing} "${source}": ${error.message}`, error.details);
+  }
+}
+
+/** The manifest in its namespace; with `remembered`, it also holds itself in the last-applied annotation. */
+export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace'>, remembered: boolean): JsonObject {
+  const metadata = { ...(isRecord(value.metadata) && value.metadata), namespace };
+  if (!remembered) return { ...value, metadata };
+  const own = valueAt(metadata, 'annotations');
+  const annotated = (config?: string): JsonObject => ({
+    ...value,
+    metadata: { ...metadata, annotations: { ...(isRecord(own) && own), [LAST_APPLIED]: config } },
+  });
+  return annotated(`${toJson(annotated())}\n`);
+}
+
+/** Decodes a body, and treats its unknown fields as `--validate` says. */
+export function validated(call: Call, body: unknown, source: string): Draft {
+  const { draft, fieldErrors } = call.connection.server.decode(body);
+  const { kind, apiVersion } = draft;
+  const mode = call.get(VALIDATE);
+  if (mode === 'warn') for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
+  if (mode !== 'strict' || fieldErrors.length === 0) return draft;
+  const problems = fieldErrors.join(', ');
+  if (call.release.has('serverFieldValidation')) {
+    const cannot = `${kind} in version "${apiVersion.replace(/.*\//, '')}" cannot be handled as a ${kind}`;
+    throw new ApiError('BadRequest', `${cannot}: strict decoding error: ${problems}`);
+  }
+  throw new Failure(
+    `error: error validating "${source}": error validating data: ValidationError(${kind}): ${problems}; if you choose to ignore these errors, turn validation off with --validate=false`,
+  );
+}
+
+/** The draft as the next version of an object. */
+export function succeeding({ metadata, kind }: ApiObject, draft: Draft): ApiObject {
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = metadata;
+  if (draft.metadata.name !== name)
+    throw new ApiError(
+      'BadRequest',
+      `the name of the object (${draft.metadata.name ?? ''}) does not match the name on the URL (${name})`,
+    );
+  if (draft.kind !== kind || draft.metadata.namespace !== namespace)
+    throw new ApiError('BadRequest', 'the kind and namespace of an object cannot be changed');
+  return { ...draft, metadata: { uid, resourceVersion, creationTimestamp, ...draft.metadata, name } };
+}

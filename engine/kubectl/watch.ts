@@ -1,0 +1,44 @@
+import type { Key } from '../api/meta.ts';
+import type { ApiObject, ObjectOf } from '../api/types/index.ts';
+import { Signal, type Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+
+/**
+ * Shows `isDone` an object's present version and each later one, or undefined while there is none.
+ * Gives false if `deadline` comes first.
+ */
+export function* watchUntil<Kind extends string>(
+  call: Call,
+  { kind, key }: { kind: Kind; key: Key },
+  deadline: number,
+  isDone: (object: ObjectOf<Kind> | undefined) => boolean,
+): Task<boolean> {
+  const { store } = call.connection.server;
+  const scope = call.connection.scope.child();
+  const versions = [store.of(kind).get(key)];
+  const changed = new Signal();
+  store.watch(scope, kind, (change) => {
+    if (change.key !== key) return;
+    versions.push(change.type === 'DELETED' ? undefined : change.object);
+    changed.notify();
+  });
+  try {
+    while (!versions.splice(0).some(isDone)) if (!(yield* changed.wait(Math.max(0, deadline - call.now)))) return false;
+    return true;
+  } finally {
+    scope.close();
+  }
+}
+
+/** A newer object of the same name does not count. */
+export const isGone =
+  ({ metadata }: ApiObject) =>
+  (current: ApiObject | undefined): boolean =>
+    current?.metadata.uid !== metadata.uid;
+
+/** For a `--timeout` whose zero means for ever. */
+export const deadlineAfter = ({ now }: Call, timeout: number): number => (timeout > 0 ? now + timeout : Infinity);
+
+export const timedOut = ({ discovery }: Call, { kind, metadata }: ApiObject): Failure =>
+  new Failure(`timed out waiting for the condition on ${discovery.byKind(kind)?.plural}/${metadata.name}`);

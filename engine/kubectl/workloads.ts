@@ -1,0 +1,48 @@
+import { isRecord, valueAt } from '../api/json.ts';
+import { isKind } from '../api/meta.ts';
+import type { ApiObject, LabelSelector, PodSpec, PodTemplate } from '../api/types/index.ts';
+
+export function templateOf(object: ApiObject): PodTemplate | undefined {
+  if (isKind(object, 'Pod')) return object;
+  if (isKind(object, 'CronJob')) return object.spec.jobTemplate.spec.template;
+  return isKind(object, 'ReplicationController') || hasLabelSelector(object) ? object.spec.template : undefined;
+}
+
+/** What picks a workload's or a Service's pods. */
+export function selectorOf(object: ApiObject): LabelSelector | undefined {
+  if (isKind(object, 'ReplicationController') || isKind(object, 'Service'))
+    return object.spec.selector && { matchLabels: object.spec.selector };
+  return hasLabelSelector(object) ? object.spec.selector : undefined;
+}
+
+export const isScalable = (object: ApiObject) =>
+  isKind(object, 'Deployment') ||
+  isKind(object, 'ReplicaSet') ||
+  isKind(object, 'StatefulSet') ||
+  isKind(object, 'ReplicationController');
+
+const hasLabelSelector = (object: ApiObject) =>
+  isKind(object, 'Deployment') ||
+  isKind(object, 'ReplicaSet') ||
+  isKind(object, 'StatefulSet') ||
+  isKind(object, 'DaemonSet') ||
+  isKind(object, 'Job');
+
+export function withPodSpec(object: ApiObject, spec: PodSpec): ApiObject {
+  if (object.kind === 'Pod') return { ...object, spec };
+  const path = [...(object.kind === 'CronJob' ? ['jobTemplate', 'spec'] : []), 'template', 'spec'];
+  return { ...object, spec: withValueAt(object.spec, path, spec) };
+}
+
+export const withSpec = (object: ApiObject, fields: Record<string, unknown>): ApiObject => ({
+  ...object,
+  spec: { ...(isRecord(object.spec) && object.spec), ...fields },
+});
+
+export function withValueAt(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  return { ...(isRecord(parent) && parent), [key]: withValueAt(valueAt(parent, key), rest, value) };
+}
+
+/** As Go's `%T` prints an object, which several of kubectl's errors do. */
+export const goType = ({ apiVersion, kind }: ApiObject): string => `*${apiVersion.replace(/.*\//, '')}.${kind}`;

@@ -1,0 +1,92 @@
+// What the commands that change objects share: dry runs, --record, and the line that says what was done.
+import { compareText, isEqual } from '../api/json.ts';
+import { keyOf, withMeta } from '../api/meta.ts';
+import type { ApiObject, Draft } from '../api/types/index.ts';
+import type { Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { Failure } from './errors.ts';
+import { ALL, FILENAME, type Flag, OUTPUT, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
+import { objectPrinter } from './printers/index.ts';
+
+export const CHANGE_CAUSE = 'kubernetes.io/change-cause';
+
+export const DRY_RUN: Flag<'none' | 'client' | 'server'> = {
+  ...text('dry-run', 'Store nothing: "client" sends nothing, and "server" has the server check it.', 'none'),
+  bare: 'unchanged',
+  read(texts) {
+    const given = texts.at(-1) ?? 'none';
+    if (given === 'none' || given === 'client' || given === 'server') return given;
+    const on = given === 'unchanged' || parseBoolean(given);
+    if (on === undefined) throw new Failure(`Invalid dry-run value (${given}). Must be "none", "server", or "client".`);
+    return on ? 'client' : 'none';
+  },
+};
+
+export const RECORD = toggle('record', 'Note this command in the change-cause annotation. Deprecated.');
+
+export const WRITE_FLAGS = [DRY_RUN, OUTPUT];
+/** For a command that changes the objects that it is pointed at. */
+export const CHANGE_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, SELECTOR, ALL, RECORD];
+export const UNMODELLED = 'allow-missing-template-keys field-manager k kustomize show-managed-fields template';
+
+export function* create(call: Call, draft: Draft): Task<Draft> {
+  const dryRun = call.get(DRY_RUN);
+  if (dryRun === 'client') return draft;
+  return yield* call.client.create(recorded(call, draft), call.reason, { dryRun: dryRun === 'server' });
+}
+
+/** Has the server apply `edit` to its current version of the object. */
+export function* change(
+  call: Call,
+  object: ApiObject,
+  edit: (current: ApiObject) => ApiObject,
+  subresource?: 'status',
+): Task<ApiObject> {
+  const dryRun = call.get(DRY_RUN);
+  if (dryRun === 'client') return edit(object);
+  const options = { dryRun: dryRun === 'server', subresource };
+  return yield* call.client.patch(object.kind, keyOf(object), (now) => recorded(call, edit(now)), call.reason, options);
+}
+
+/** Sends nothing, and gives undefined, if `edit` changes nothing. */
+export function* changeIfNeeded(
+  call: Call,
+  object: ApiObject,
+  edit: (current: ApiObject) => ApiObject,
+): Task<ApiObject | undefined> {
+  return isEqual(recorded(call, edit(object)), object) ? undefined : yield* change(call, object, edit);
+}
+
+/** Prints `deployment.apps/web scaled`, or the object if `-o` asks for it. */
+export function report(call: Call, object: Draft, operation: string): void {
+  const output = call.get(OUTPUT);
+  if (output) call.io.out((call.printer ??= objectPrinter(call, output))(object));
+  else call.print(`${nameOf(call, object)} ${operation}${dryRunNote(call)}`);
+}
+
+export const dryRunNote = (call: Call): string =>
+  ({ none: '', client: ' (dry run)', server: ' (server dry run)' })[call.get(DRY_RUN)];
+
+export function nameOf(call: Call, object: Draft): string {
+  const { name = '<unknown>' } = object.metadata;
+  return call.release.has('kubectlSlashNames')
+    ? `${kindOf(call, object)}/${name}`
+    : `${kindOf(call, object)} "${name}"`;
+}
+
+/** Such as `deployment.apps`. */
+export function kindOf({ release }: Call, { kind, apiVersion }: Draft): string {
+  const [group, version] = apiVersion.split('/');
+  return kind.toLowerCase() + (version && release.has('kubectlNamesGroups') ? `.${group}` : '');
+}
+
+export const withAnnotations = (object: ApiObject, added: Record<string, string>): ApiObject =>
+  withMeta(object, { annotations: { ...object.metadata.annotations, ...added } });
+
+function recorded<T extends Draft>(call: Call, object: T): T {
+  if (!call.get(RECORD)) return object;
+  const flags = [...call.line.flags].flatMap(([{ name }, texts]) => texts.map((value) => `--${name}=${value}`));
+  const cause = [call.line.path, ...call.args, ...flags.toSorted(compareText)].join(' ');
+  const annotations = { ...object.metadata.annotations, [CHANGE_CAUSE]: cause };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
