@@ -1,11 +1,15 @@
+import type { Collection } from './collection.ts';
 import { matches, matchesNode } from './labels.ts';
-import { isDeleting, type Key, referenceTo, toKey, withMeta } from './meta.ts';
+import { isDeleting, type Key, keyOf, referenceTo, toKey, withMeta } from './meta.ts';
 import { milli } from './quantity.ts';
-import type { Node, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from './types/index.ts';
+import type { Labels, Node, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from './types/index.ts';
 
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 export const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';
+
+export const hasClaims = ({ spec }: Pod): boolean =>
+  spec.volumes?.some((volume) => volume.persistentVolumeClaim) ?? false;
 
 export const claimKeysOf = ({ metadata, spec }: Pod): Key[] =>
   spec.volumes?.flatMap(({ persistentVolumeClaim: source }) =>
@@ -76,10 +80,11 @@ export function smallestMatch(
 export const freeByClass = (volume: PersistentVolume): string | undefined =>
   volume.spec.claimRef ? undefined : (classNameOf(volume) ?? '');
 
-/** An index of the pods that have a node, under `namespace/claim=` for each claim that they mount. */
-export function byClaim(pod: Pod): Record<string, string> | undefined {
-  if (!pod.spec.nodeName || !pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim)) return undefined;
-  return Object.fromEntries(claimKeysOf(pod).map((key) => [key, '']));
+export const usersOf = (pods: Collection<Pod>, claim: PersistentVolumeClaim): Pod[] =>
+  pods.by(byClaim, `${keyOf(claim)}=`);
+
+function byClaim(pod: Pod): Labels | undefined {
+  return hasClaims(pod) ? Object.fromEntries(claimKeysOf(pod).map((key) => [key, ''])) : undefined;
 }
 
 const sizeOf = (volume: PersistentVolume): number => milli(volume.spec.capacity?.['storage']);

@@ -86,6 +86,10 @@ export class Cache {
     return true;
   }
 
+  isPlaced(key: Key): boolean {
+    return this.placements.has(key);
+  }
+
   remove(key: Key): boolean {
     const placement = this.placements.get(key);
     if (!placement) return false;

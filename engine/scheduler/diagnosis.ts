@@ -1,7 +1,7 @@
 import { compareText } from '../api/json.ts';
 import { isDeleting, targetOf } from '../api/meta.ts';
 import { formatQuantity } from '../api/quantity.ts';
-import { claimKeysOf, isBound } from '../api/volumes.ts';
+import { hasClaims, isBound } from '../api/volumes.ts';
 import type { Cure, Waiting } from '../history/entries.ts';
 import { addNode } from './cures.ts';
 import type { Cycle, Rejection, Trigger } from './cycle.ts';
@@ -41,8 +41,7 @@ export class Diagnoses {
   }
 }
 
-const isLikeItsTemplate = ({ pod, cache }: Cycle): boolean =>
-  !cache.nominated.has(pod.metadata.uid) && claimKeysOf(pod).length === 0;
+const isLikeItsTemplate = ({ pod, cache }: Cycle): boolean => !cache.nominated.has(pod.metadata.uid) && !hasClaims(pod);
 
 export function diagnoseClaims(cycle: Cycle, { reasons: [reason = ''], cure }: Rejection): Diagnosis {
   const { pod, cache, release } = cycle;

@@ -2,6 +2,7 @@ import { ApiError, attempt } from '../api/errors.ts';
 import { conditionOf, isDeleting, keyOf, targetOf } from '../api/meta.ts';
 import { withPodCondition } from '../api/pod-conditions.ts';
 import type { Pod } from '../api/types/index.ts';
+import { hasClaims } from '../api/volumes.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
 import { EventRecorder } from '../client/events.ts';
@@ -112,8 +113,7 @@ export class Scheduler {
 
   private *bind(queued: Queued, pod: Pod, node: NodeInfo, reason: string): Task {
     const { release, journal } = this.connection;
-    const hasClaims = pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim);
-    const hasVolumes = !hasClaims || (yield* attempt(bindVolumes(this.client, pod, node))) === true;
+    const hasVolumes = !hasClaims(pod) || (yield* attempt(bindVolumes(this.client, pod, node))) === true;
     if (hasVolumes && !((yield* attempt(this.client.bind(pod, node.name, reason))) instanceof ApiError)) {
       if (queued.failures > 0) journal.decide(SCHEDULER_NAME, targetOf(pod), undefined);
       const name = release.has('scheduledMessageNamespace') ? queued.key : pod.metadata.name;

@@ -1,19 +1,19 @@
 import type { Objects } from '../api/collection.ts';
 import { matchesNode } from '../api/labels.ts';
 import { isDeleting, keyOf, splitKey } from '../api/meta.ts';
-import { isFinished } from '../api/pods.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from '../api/types/index.ts';
 import {
   annotated,
-  byClaim,
   canProvision,
   claimKeysOf,
   classNameOf,
   freeByClass,
+  hasClaims,
   isBound,
   reservedFor,
   SELECTED_NODE,
   smallestMatch,
+  usersOf,
   waitsForConsumer,
 } from '../api/volumes.ts';
 import type { Client } from '../client/client.ts';
@@ -41,16 +41,14 @@ export function claimProblem({ pod, cache: { objects } }: Cycle): Rejection | un
   return undefined;
 }
 
-export function volumeFilters({ pod, cache: { objects } }: Cycle): Filter[] {
+export function volumeFilters({ pod, cache }: Cycle): Filter[] {
+  if (!hasClaims(pod)) return [];
+  const { objects } = cache;
   const claims = claimsOf(objects, pod);
-  if (claims.length === 0) return [];
   const isTaken = claims.some(
     (claim) =>
       claim.spec.accessModes?.includes('ReadWriteOncePod') &&
-      objects
-        .of('Pod')
-        .by(byClaim, `${keyOf(claim)}=`)
-        .some((user) => !isFinished(user)),
+      usersOf(objects.of('Pod'), claim).some((user) => cache.isPlaced(keyOf(user))),
   );
   if (isTaken)
     return [

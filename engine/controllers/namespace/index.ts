@@ -1,3 +1,115 @@
+import { ignoring } from '../../api/errors.ts';
+import { isDeleting, isKind, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { ApiObject, Namespace } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
+import { backOff } from '../../client/rate-limit.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { conditionsFor } from './conditions.ts';
 
-export function startNamespaceController(_manager: Manager): void {}
+const ACTOR = 'namespace-controller';
+const LIMITS = { qps: 400, burst: 3000 };
+const DELETION_GRACE = 5 * SECOND;
+const FINALIZER_ESTIMATE_SECONDS = 15;
+const MOST_NAMED = 10;
+
+/** Empties a namespace that is being deleted, and then lets it go. */
+export function startNamespaceController(manager: Manager): void {
+  const { scope, server, release } = manager;
+  const client = new Client(manager, ACTOR, LIMITS);
+  const namespaces = manager.informers.of('Namespace');
+  const contentOf = (name: string, kind: string): ApiObject[] => server.store.of(kind).inNamespace(name);
+
+  function* sync(name: Key): Task<Waiting | void> {
+    const namespace = namespaces.get(name);
+    if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
+    const estimate = gracefulTermination(namespace, contentOf(name, 'Pod'));
+    let remaining = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
+    if (remaining.length === 0)
+      remaining = yield* deleteContent(
+        name,
+        server.discovery
+          .all()
+          .filter(({ namespaced }) => namespaced)
+          .map(({ kind }) => kind),
+      );
+    if (release.has('namespaceConditions')) yield* report(name, remaining);
+    if (remaining.length === 0) return yield* finalize(name);
+
+    const isHeld = remaining.some(({ metadata }) => metadata.finalizers?.length);
+    const seconds = estimate || (isHeld ? FINALIZER_ESTIMATE_SECONDS : 0);
+    const overdue = scope.now - timeOf(namespace.metadata.deletionTimestamp);
+    // With nothing to estimate from, upstream fails the sync and backs off, which comes to about this.
+    queue.addAfter(
+      name,
+      seconds > 0 ? (Math.floor(seconds / 2) + 1) * SECOND : Math.min(overdue / 2, MINUTE),
+      'Look again at what remains.',
+    );
+    return {
+      because: `Its content has been deleted, and it stays until all of that is gone: ${remaining.length} left.`,
+      on: remaining.slice(0, MOST_NAMED).map(targetOf),
+    };
+  }
+
+  /** Gives what is still there afterwards. */
+  function* deleteContent(name: string, kinds: string[]): Task<ApiObject[]> {
+    const reason = `Its namespace ${name} is being deleted.`;
+    for (const kind of kinds) {
+      const doomed = contentOf(name, kind).filter((object) => !isDeleting(object));
+      yield* all(
+        doomed.map((object) =>
+          ignoring(['NotFound'], client.delete(kind, keyOf(object), reason, { propagation: 'Background' })),
+        ),
+      );
+    }
+    return kinds.flatMap((kind) => contentOf(name, kind));
+  }
+
+  function* report(name: string, remaining: ApiObject[]): Task {
+    const found = conditionsFor(remaining, server.discovery).map((condition) => ({
+      ...condition,
+      lastTransitionTime: timestamp(scope.now),
+    }));
+    const update = (current: Namespace): Namespace => ({
+      ...current,
+      status: { ...current.status, conditions: found.reduce(setCondition, current.status.conditions ?? []) },
+    });
+    yield* client.patch('Namespace', name, update, `Objects that remain in it: ${remaining.length}.`, {
+      subresource: 'status',
+    });
+  }
+
+  function* finalize(name: string): Task {
+    const letGo = (current: Namespace): Namespace => ({
+      ...current,
+      spec: { finalizers: unlessEmpty(current.spec.finalizers?.filter((finalizer) => finalizer !== 'kubernetes')) },
+    });
+    yield* client.patch('Namespace', name, letGo, 'Nothing remains in it.', { subresource: 'status' });
+  }
+
+  /** The longest grace period of its pods in seconds, or 0 once that has passed. */
+  function gracefulTermination(namespace: Namespace, pods: ApiObject[]): number {
+    const longest = pods.reduce(
+      (most, pod) =>
+        isKind(pod, 'Pod') && !isFinished(pod) ? Math.max(most, pod.spec.terminationGracePeriodSeconds ?? 0) : most,
+      0,
+    );
+    return scope.now - timeOf(namespace.metadata.deletionTimestamp) > longest * SECOND ? 0 : longest;
+  }
+
+  const queue: WorkQueue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'Namespace',
+    workers: 10,
+    sync: (name) => ignoring(['NotFound'], sync(name)),
+    retryDelay: (failures) => backOff(5, failures, MINUTE),
+  });
+  namespaces.on(({ key, object }) => {
+    if (object && isDeleting(object))
+      queue.addAfter(key, DELETION_GRACE, 'Give every API server time to refuse new content.');
+  });
+}

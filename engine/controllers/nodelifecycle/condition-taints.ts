@@ -1,7 +1,7 @@
 import { ignoring } from '../../api/errors.ts';
 import { conditionOf, type Key } from '../../api/meta.ts';
 import type { Node, Taint } from '../../api/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -20,7 +20,7 @@ const APPLIES = new Map<string, (node: Node) => boolean>([
 ]);
 
 /** Keeps each node's NoSchedule taints in step with its conditions and its cordon. */
-export function startConditionTaints(manager: Manager, client = new Client(manager, 'node-controller')): void {
+export function startConditionTaints(manager: Manager, client: Client): void {
   const nodes = manager.informers.of('Node');
   const enabled = manager.release.has('nodeConditionTaints');
 

@@ -1,6 +1,11 @@
+import { Client } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { startConditionTaints } from './condition-taints.ts';
+import { NodeMonitor } from './monitor.ts';
 
 export function startNodeLifecycleController(manager: Manager): void {
-  startConditionTaints(manager);
+  const client = new Client(manager, 'node-controller');
+  startConditionTaints(manager, client);
+  new NodeMonitor(manager, client, new EventRecorder(client)).start();
 }

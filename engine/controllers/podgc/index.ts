@@ -1,3 +1,112 @@
+import { byNode } from '../../api/collection.ts';
+import { ignoring } from '../../api/errors.ts';
+import { compareText } from '../../api/json.ts';
+import { holds, isDeleting, type Key, keyOf, targetOf } from '../../api/meta.ts';
+import { disrupted } from '../../api/pod-conditions.ts';
+import { isFinished } from '../../api/pods.ts';
+import type { Node, Pod } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import { Grid } from '../../client/grid.ts';
 import type { Manager } from '../../client/informer.ts';
+import { all, SECOND, type Task } from '../../kernel/task.ts';
 
-export function startPodGarbageCollector(_manager: Manager): void {}
+const ACTOR = 'pod-garbage-collector';
+const CHECK_PERIOD = 20 * SECOND;
+const QUARANTINE = 40 * SECOND;
+const TERMINATED_POD_THRESHOLD = 12_500;
+/** In place of a node's name: the checks that are about no node. */
+const NO_NODE = '';
+
+/** Removes by force the pods that no kubelet will ever confirm as stopped, and the oldest of too many finished ones. */
+export function startPodGarbageCollector(manager: Manager): void {
+  const { scope, journal, release, informers } = manager;
+  const client = new Client(manager, ACTOR);
+  const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
+  const finished = new Set<Key>();
+  const unscheduledTerminating = new Set<Key>();
+  /** When the quarantine of each missing node ends. */
+  const quarantined = new Map<string, number>();
+  const grid = new Grid<string>(scope, CHECK_PERIOD, manager.random.fresh('pod gc'), function* (names) {
+    for (const name of names) yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
+  });
+
+  const isOutOfService = (node: Node): boolean =>
+    node.spec.taints?.some(({ key }) => key === 'node.kubernetes.io/out-of-service') === true &&
+    !holds(node.status, 'Ready') &&
+    release.has('outOfServiceTaint');
+
+  function* collectFrom(name: string): Task {
+    const node = nodes.get(name);
+    const bound = pods.by(byNode, name);
+    const until =
+      quarantined.get(name) ??
+      grid.next(scope.now - CHECK_PERIOD + 1) + (release.has('orphanedPodQuarantine') ? QUARANTINE : 0);
+    const isHeld = !node && scope.now < until && bound.length > 0;
+    const because = `Its Node ${name} no longer exists. The pod garbage collector waits 40s in case it comes back, then removes the pod.`;
+    for (const pod of bound) journal.decide(ACTOR, targetOf(pod), isHeld ? { because, until } : undefined);
+    if (isHeld) return void quarantined.set(name, grid.add(name, until));
+    quarantined.delete(name);
+    if (!node)
+      yield* collect(bound, `Its Node ${name} no longer exists.`, (pod) =>
+        disrupted(manager, pod, 'DeletionByPodGC', 'PodGC: node no longer exists'),
+      );
+    else if (isOutOfService(node))
+      yield* collect(
+        bound.filter(isDeleting),
+        `It is terminating on ${name}, which is unready and tainted as out of service.`,
+      );
+  }
+
+  function* collectLeftovers(): Task {
+    const lookUp = (keys: Set<Key>): Pod[] => [...keys].flatMap((key) => pods.get(key) ?? []);
+    yield* collect(lookUp(unscheduledTerminating), 'It is terminating and was never bound to a node.');
+    const surplus = finished.size - TERMINATED_POD_THRESHOLD;
+    if (surplus > 0)
+      yield* collect(
+        lookUp(finished).toSorted(evictedThenOldest).slice(0, surplus),
+        `${finished.size} pods have finished, and only ${TERMINATED_POD_THRESHOLD} are kept.`,
+      );
+  }
+
+  function* collect(doomed: Pod[], reason: string, mark = (pod: Pod): Pod => pod): Task {
+    function* remove(pod: Pod): Task {
+      const { uid, generation } = pod.metadata;
+      const observedGeneration = release.has('podGeneration') ? generation : undefined;
+      const fail = (current: Pod): Pod =>
+        current.metadata.uid === uid
+          ? mark({ ...current, status: { ...current.status, observedGeneration, phase: 'Failed' } })
+          : current;
+      if (!isFinished(pod) && release.has('disruptionTarget'))
+        yield* client.patch('Pod', keyOf(pod), fail, reason, { subresource: 'status' });
+      yield* client.delete('Pod', keyOf(pod), reason, { uid, gracePeriodSeconds: 0 });
+    }
+    yield* all(doomed.map((pod) => ignoring(['NotFound', 'Conflict'], remove(pod))));
+  }
+
+  nodes.on(({ key, object }) => {
+    if (!object || quarantined.has(key) || isOutOfService(object)) grid.add(key);
+  });
+  pods.on(
+    ({
+      key,
+      old,
+      object: pod,
+      last: {
+        spec: { nodeName },
+      },
+    }) => {
+      if (pod && isFinished(pod)) finished.add(key);
+      else if (old && isFinished(old)) finished.delete(key);
+      if (!nodeName) unscheduledTerminating[pod && isDeleting(pod) && !isFinished(pod) ? 'add' : 'delete'](key);
+      if (finished.size > TERMINATED_POD_THRESHOLD || unscheduledTerminating.size > 0) grid.add(NO_NODE);
+      if (!pod || !nodeName || (old?.spec.nodeName && isDeleting(old) === isDeleting(pod))) return;
+      const node = nodes.get(nodeName);
+      if (!node || isOutOfService(node)) grid.add(nodeName);
+    },
+  );
+}
+
+function evictedThenOldest(a: Pod, b: Pod): number {
+  const rank = ({ status }: Pod): number => (status.reason === 'Evicted' ? 0 : 1);
+  return rank(a) - rank(b) || compareText(a.metadata.creationTimestamp, b.metadata.creationTimestamp);
+}

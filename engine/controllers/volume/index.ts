@@ -1,3 +1,8 @@
 import type { Manager } from '../../client/informer.ts';
+import { VolumeBinder } from './binder.ts';
+import { startStorageProtection } from './protection.ts';
 
-export function startVolumeControllers(_manager: Manager): void {}
+export function startVolumeControllers(manager: Manager): void {
+  new VolumeBinder(manager).start();
+  startStorageProtection(manager);
+}

@@ -1,0 +1,103 @@
+import { byNode } from '../../api/collection.ts';
+import { ignoring } from '../../api/errors.ts';
+import { conditionOf, controllerOf, isDeleting, keyOf } from '../../api/meta.ts';
+import type { Node, Pod, Taint } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Manager } from '../../client/informer.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';
+
+/** Gets the pods off an unready node: with a NoExecute taint or, on old releases, by deleting them. */
+export class Evictor {
+  constructor(
+    private readonly manager: Manager,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {}
+
+  *evict(name: string): Task {
+    const node = this.manager.informers.of('Node').get(name);
+    const wanted = node && taintFor(node);
+    if (!node || !wanted) return;
+    if (!this.manager.release.has('taintBasedEviction')) return yield* this.deletePods(node);
+    yield* swapTaints(
+      this.client,
+      name,
+      [wanted],
+      [],
+      'The node is unready, and it is its turn to have its pods evicted.',
+    );
+  }
+
+  /** A node that has one of the two taints gets the other without queueing. Gives whether it had one. */
+  *swapTaint(node: Node): Task<boolean> {
+    const present = taintsOn(node);
+    const wanted = taintFor(node);
+    const stale = present.filter(({ key }) => key !== wanted?.key);
+    if (wanted && stale.length > 0)
+      yield* swapTaints(
+        this.client,
+        node.metadata.name,
+        [wanted],
+        stale,
+        `Its Ready condition now calls for ${wanted.key}.`,
+      );
+    return present.length > 0;
+  }
+
+  removeTaints(name: string, reason: string): Task {
+    return swapTaints(this.client, name, [], taintsOn(this.manager.informers.of('Node').get(name)), reason);
+  }
+
+  private *deletePods(node: Node): Task {
+    const { name } = node.metadata;
+    const pods = this.manager.informers.of('Pod').by(byNode, name);
+    if (pods.length > 0)
+      this.events.normal(node, 'DeletingAllPods', `Node ${name} event: Deleting all Pods from Node ${name}.`);
+    for (const pod of pods) yield* ignoring(['NotFound', 'Conflict'], this.deletePod(pod, name));
+  }
+
+  private *deletePod(pod: Pod, node: string): Task {
+    const { scope, release } = this.manager;
+    const { name, uid } = pod.metadata;
+    const key = keyOf(pod);
+    const reason = `Its node ${node} has been unready for 5 minutes.`;
+    const lost = { reason: 'NodeLost', message: `Node ${node} which was running pod ${name} is unresponsive` };
+    if (release.has('podsOutliveSilentNode'))
+      yield* this.client.patch(
+        'Pod',
+        key,
+        (current) => ({ ...current, status: { ...current.status, ...lost } }),
+        reason,
+        { subresource: 'status' },
+      );
+    if (controllerOf(pod)?.kind === 'DaemonSet') return;
+    if (!isDeleting(pod)) {
+      this.events.normal(pod, 'NodeControllerEviction', `Marking for deletion Pod ${name} from Node ${node}`);
+      yield* this.client.delete('Pod', key, reason, { uid });
+    }
+    if (release.has('podsOutliveSilentNode')) return;
+    const force = this.client.delete(
+      'Pod',
+      key,
+      'Its grace period is over, and its node cannot confirm that it has stopped.',
+      { uid, gracePeriodSeconds: 0 },
+    );
+    scope.after((pod.spec.terminationGracePeriodSeconds ?? 0) * SECOND, () => {
+      if (this.manager.informers.of('Pod').get(key)) scope.spawn(ignoring(['NotFound', 'Conflict'], force));
+    });
+  }
+}
+
+function taintFor(node: Node): Taint | undefined {
+  const status = conditionOf(node.status, 'Ready')?.status;
+  return status && status !== 'True'
+    ? { key: status === 'False' ? NOT_READY : UNREACHABLE, effect: 'NoExecute' }
+    : undefined;
+}
+
+const taintsOn = (node: Node | undefined): Taint[] =>
+  node?.spec.taints?.filter(
+    ({ key, effect }) => effect === 'NoExecute' && (key === NOT_READY || key === UNREACHABLE),
+  ) ?? [];

@@ -1,0 +1,174 @@
+import { byNode } from '../../api/collection.ts';
+import { ApiError, attempt } from '../../api/errors.ts';
+import { conditionOf, holds, keyOf, setCondition } from '../../api/meta.ts';
+import { zoneOf } from '../../api/nodes.ts';
+import { isReady } from '../../api/pods.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { Condition, Node, Pod } from '../../api/types/index.ts';
+import type { Client } from '../../client/client.ts';
+import type { EventRecorder } from '../../client/events.ts';
+import type { Informer, Manager } from '../../client/informer.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import { Grid } from '../../client/grid.ts';
+import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { Evictor } from './evictor.ts';
+import { Zones } from './zones.ts';
+
+const MONITOR_PERIOD = 5 * SECOND;
+const STARTUP_GRACE = MINUTE;
+const POD_EVICTION_TIMEOUT = 5 * MINUTE;
+const WORKERS = 8;
+
+/** Upstream looks at every node every 5 seconds. This looks at the same moments, but only at nodes for which something is due. */
+export class NodeMonitor {
+  private readonly nodes: Informer<'Node'>;
+  private readonly evictor: Evictor;
+  private readonly zones: Zones;
+  private readonly grid: Grid<string>;
+  private readonly grace: number;
+  /** For each known node, the latest sign of life other than its lease. */
+  private readonly seenAt = new Map<string, number>();
+  /** When evictions last resumed, which gives every node a fresh grace period. */
+  private resumedAt = 0;
+
+  constructor(
+    private readonly manager: Manager,
+    private readonly client: Client,
+    private readonly events: EventRecorder,
+  ) {
+    this.nodes = manager.informers.of('Node');
+    this.evictor = new Evictor(manager, client, events);
+    this.zones = new Zones(manager, (name) => this.evictor.evict(name));
+    this.grid = new Grid(manager.scope, MONITOR_PERIOD, manager.random.fresh('node monitor'), (names) =>
+      this.monitorNodeHealth(names),
+    );
+    this.grace = (manager.release.has('longerNodeGrace') ? 50 : 40) * SECOND;
+  }
+
+  start(): void {
+    const { scope, server } = this.manager;
+    server.heartbeats.watch(scope, (name) => this.grid.add(name));
+    this.nodes.on(({ key, old, object }) => {
+      if (
+        old &&
+        object &&
+        readyOf(old)?.lastHeartbeatTime !== readyOf(object)?.lastHeartbeatTime &&
+        this.seenAt.has(key)
+      )
+        this.seenAt.set(key, scope.now);
+      this.grid.add(key);
+    });
+  }
+
+  private *monitorNodeHealth(names: string[]): Task {
+    const pending = names.values();
+    yield* all(Array.from({ length: Math.min(WORKERS, names.length) }, () => this.checkEach(pending)));
+    const change = this.zones.handleDisruption();
+    if (change === 'resumed') this.resumedAt = this.manager.scope.now;
+    if (!change) return;
+    for (const name of this.zones.unready()) {
+      this.grid.add(name);
+      if (change === 'stopped')
+        yield* this.reprieve(name, 'No node is Ready, so the fault may lie with the control plane: evictions stop.');
+    }
+  }
+
+  private *checkEach(names: Iterable<string>): Task {
+    for (const name of names) if ((yield* attempt(this.check(name))) instanceof ApiError) this.grid.add(name);
+  }
+
+  private *check(name: string): Task {
+    const { scope, server, release } = this.manager;
+    const node = this.nodes.get(name);
+    if (!node) return this.forget(name);
+    if (!this.seenAt.has(name)) {
+      this.seenAt.set(name, scope.now);
+      this.events.normal(node, 'RegisteredNode', `Node ${name} event: Registered Node ${name} in Controller`);
+    }
+    const observed = readyOf(node);
+    const probedAt = this.grid.next(
+      Math.max(server.heartbeats.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
+    );
+    const deadline = observed ? probedAt + this.grace : timeOf(node.metadata.creationTimestamp) + STARTUP_GRACE;
+    const mayFallSilent = observed?.status !== 'Unknown' && !server.heartbeats.isBeating(name);
+    const current = mayFallSilent && scope.now >= deadline ? yield* this.markUnknown(node, scope.now - probedAt) : node;
+    if (mayFallSilent && current === node) this.grid.add(name, deadline);
+    this.zones.record(name, zoneOf(node), holds(current.status, 'Ready'));
+
+    const ready = readyOf(release.has('promptNoExecuteTaint') ? current : node);
+    if (ready?.status === 'True') yield* this.reprieve(name, 'The node is Ready.');
+    else if (ready)
+      yield* this.condemn(
+        current,
+        ready.status === 'False' ? Math.max(timeOf(ready.lastTransitionTime), this.resumedAt) : probedAt,
+      );
+    if (current !== node && observed?.status === 'True') yield* this.markPodsNotReady(node);
+  }
+
+  private *condemn(node: Node, since: number): Task {
+    const { name } = node.metadata;
+    const due = this.manager.release.has('taintBasedEviction') ? 0 : since + POD_EVICTION_TIMEOUT;
+    if (this.manager.scope.now < due) this.grid.add(name, due);
+    else if (!(yield* this.evictor.swapTaint(node))) this.zones.enqueue(name);
+  }
+
+  private *reprieve(name: string, reason: string): Task {
+    this.zones.dequeue(name);
+    yield* attempt(this.evictor.removeTaints(name, reason));
+  }
+
+  private forget(name: string): void {
+    this.zones.forget(name);
+    if (this.seenAt.delete(name))
+      this.events.normal(
+        { apiVersion: 'v1', kind: 'Node', name },
+        'RemovingNode',
+        `Node ${name} event: Removing Node ${name} from Controller`,
+      );
+  }
+
+  private markUnknown(node: Node, silence: number): Task<Node> {
+    const lastTransitionTime = timestamp(this.manager.scope.now);
+    const unknown = (type: string): Condition => {
+      const known = conditionOf(node.status, type);
+      const why = known
+        ? { ...known, reason: 'NodeStatusUnknown', message: 'Kubelet stopped posting node status.' }
+        : {
+            type,
+            lastHeartbeatTime: node.metadata.creationTimestamp,
+            reason: 'NodeStatusNeverUpdated',
+            message: 'Kubelet never posted node status.',
+          };
+      return { ...why, status: 'Unknown', lastTransitionTime };
+    };
+    const conditions = ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure']
+      .map(unknown)
+      .reduce(setCondition, node.status.conditions ?? []);
+    const reason = `No heartbeat for ${formatDuration(Math.round(silence / SECOND) * SECOND)}, and the grace period is ${formatDuration(this.grace)}.`;
+    return this.client.updateStatus({ ...node, status: { ...node.status, conditions } }, reason);
+  }
+
+  /** Only Ready changes: ContainersReady stays as the kubelet left it. */
+  private *markPodsNotReady(node: Node): Task {
+    const { scope, informers, release } = this.manager;
+    const { name } = node.metadata;
+    this.events.normal(node, 'NodeNotReady', `Node ${name} status is now: NodeNotReady`);
+    const unready = (condition: Condition): Condition =>
+      condition.type === 'Ready' && condition.status === 'True'
+        ? { ...condition, status: 'False', lastTransitionTime: timestamp(scope.now) }
+        : condition;
+    const mark = (pod: Pod): Pod =>
+      pod.spec.nodeName === name
+        ? { ...pod, status: { ...pod.status, conditions: pod.status.conditions?.map(unready) } }
+        : pod;
+    for (const pod of informers.of('Pod').by(byNode, name).filter(isReady)) {
+      const outcome = yield* attempt(
+        this.client.patch('Pod', keyOf(pod), mark, `Its node ${name} has gone silent.`, { subresource: 'status' }),
+      );
+      if (!(outcome instanceof ApiError) && release.has('podNodeNotReadyEvent'))
+        this.events.warning(pod, 'NodeNotReady', 'Node is not ready');
+    }
+  }
+}
+
+const readyOf = (node: Node): Condition | undefined => conditionOf(node.status, 'Ready');

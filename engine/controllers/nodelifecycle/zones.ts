@@ -1,0 +1,147 @@
+import { attempt } from '../../api/errors.ts';
+import type { Manager } from '../../client/informer.ts';
+import { TokenBucket } from '../../client/rate-limit.ts';
+import type { Timer } from '../../kernel/clock.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+
+const POLL_PERIOD = 100;
+const LARGE_ZONE = 50;
+const UNHEALTHY_SHARE = 0.55;
+
+/** How often a zone may start to evict a node. */
+interface Pace {
+  interval: number;
+  because: string;
+}
+
+const NORMAL: Pace = {
+  interval: 10 * SECOND,
+  because: 'It is unready, and waits its turn: a zone starts to evict one node every 10s.',
+};
+const REDUCED: Pace = {
+  interval: 100 * SECOND,
+  because: "At least 55% of its zone's nodes are unready, so only one starts to be evicted every 100s.",
+};
+const STOPPED: Pace = {
+  interval: Infinity,
+  because: "At least 55% of its zone's nodes are unready. In a zone of up to 50 nodes, that stops evictions.",
+};
+const ALL_DOWN: Pace = {
+  interval: Infinity,
+  because: 'No node is Ready. The fault may lie with the control plane, so no pod is evicted.',
+};
+
+class Zone {
+  size = 0;
+  readonly unready = new Set<string>();
+  readonly queue = new Set<string>();
+  /** Taken from the queue, and not Ready since. */
+  readonly evicted = new Set<string>();
+  pace = NORMAL;
+  timer: Timer | undefined;
+
+  constructor(public limiter: TokenBucket) {}
+}
+
+/** The health of each zone, and its rate-limited queue of nodes whose pods are to go. */
+export class Zones {
+  private readonly zones = new Map<string, Zone>();
+  private readonly byNode = new Map<string, Zone>();
+  private allDown = false;
+
+  constructor(
+    private readonly manager: Manager,
+    private readonly evict: (node: string) => Task,
+  ) {}
+
+  unready(): string[] {
+    return [...this.zones.values()].flatMap(({ unready }) => [...unready]);
+  }
+
+  record(node: string, zoneName: string, isReady: boolean): void {
+    const hasZones = this.manager.release.has('zoneStates');
+    const name = hasZones ? zoneName : '';
+    const zone = this.zones.get(name) ?? new Zone(new TokenBucket(NORMAL.interval, hasZones ? 1 : 10));
+    this.zones.set(name, zone);
+    if (this.byNode.get(node) !== zone) {
+      this.forget(node);
+      this.byNode.set(node, zone);
+      zone.size++;
+    }
+    zone.unready[isReady ? 'delete' : 'add'](node);
+  }
+
+  forget(node: string): void {
+    const zone = this.byNode.get(node);
+    if (!zone) return;
+    this.dequeue(node);
+    this.byNode.delete(node);
+    zone.unready.delete(node);
+    zone.size--;
+  }
+
+  enqueue(node: string): void {
+    const zone = this.byNode.get(node);
+    if (!zone || zone.evicted.has(node) || zone.queue.has(node)) return;
+    zone.queue.add(node);
+    this.explain(node, zone.pace);
+    this.poll(zone);
+  }
+
+  dequeue(node: string): void {
+    const zone = this.byNode.get(node);
+    zone?.evicted.delete(node);
+    if (zone?.queue.delete(node)) this.explain(node, undefined);
+  }
+
+  /** Sets each zone's pace from its health. Tells when all evictions have just stopped, or resumed. */
+  handleDisruption(): 'stopped' | 'resumed' | undefined {
+    if (!this.manager.release.has('zoneStates')) return undefined;
+    const zones = [...this.zones.values()].filter(({ size }) => size > 0);
+    const wasAllDown = this.allDown;
+    this.allDown = zones.length > 0 && zones.every(({ size, unready }) => unready.size === size);
+    for (const zone of zones) this.setPace(zone, this.allDown ? ALL_DOWN : paceOf(zone));
+    if (this.allDown === wasAllDown) return undefined;
+    return this.allDown ? 'stopped' : 'resumed';
+  }
+
+  private setPace(zone: Zone, pace: Pace): void {
+    if (zone.pace === pace) return;
+    const { now } = this.manager.scope;
+    const wasSpent = zone.pace.interval === Infinity || zone.limiter.delay(now) > 0;
+    zone.pace = pace;
+    if (pace.interval < Infinity) zone.limiter = new TokenBucket(pace.interval, 1);
+    if (wasSpent) zone.limiter.reserve(now);
+    for (const node of zone.queue) this.explain(node, pace);
+    zone.timer?.cancel();
+    zone.timer = undefined;
+    this.poll(zone);
+  }
+
+  private poll(zone: Zone): void {
+    const { scope } = this.manager;
+    const [first] = zone.queue;
+    if (zone.timer || first === undefined || zone.pace.interval === Infinity) return;
+    zone.timer = scope.after(Math.max(POLL_PERIOD, zone.limiter.delay(scope.now)), () => {
+      zone.timer = undefined;
+      const [node] = zone.queue;
+      if (node === undefined) return;
+      zone.limiter.reserve(scope.now);
+      this.dequeue(node);
+      zone.evicted.add(node);
+      scope.spawn(attempt(this.evict(node)));
+      this.poll(zone);
+    });
+  }
+
+  private explain(node: string, pace: Pace | undefined): void {
+    this.manager.journal.decide('node-controller', { kind: 'Node', key: node }, pace && { because: pace.because });
+  }
+}
+
+/** A zone that is down altogether is emptied at the normal pace: the other zones show that the control plane is fine. */
+function paceOf({ size, unready }: Zone): Pace {
+  const isPartlyDisrupted = unready.size < size && unready.size > 2 && unready.size / size >= UNHEALTHY_SHARE;
+  if (!isPartlyDisrupted) return NORMAL;
+  return size > LARGE_ZONE ? REDUCED : STOPPED;
+}

@@ -1,0 +1,104 @@
+import type { Objects } from '../../api/collection.ts';
+import { referenceTo } from '../../api/meta.ts';
+import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../api/types/index.ts';
+import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../api/volumes.ts';
+import type { Cure, Waiting } from '../../history/entries.ts';
+
+const PROVISIONER = 'kubesim.io/volumes';
+
+/** An event for the claim, and the same in plain words. */
+interface Hindrance {
+  type: 'normal' | 'warning';
+  reason: string;
+  message: string;
+  waiting: Waiting;
+}
+
+/** A claim that names no class is provisioned as if the cluster had a default one. */
+export function whyNotProvisioned(
+  objects: Objects,
+  claim: PersistentVolumeClaim,
+  storageClass: StorageClass | undefined,
+): Hindrance | undefined {
+  const name = classNameOf(claim);
+  if (name === undefined) return undefined;
+  if (name === '') {
+    const waiting = {
+      because: 'No free PersistentVolume matches it, and its empty storageClassName rules out provisioning.',
+    };
+    return {
+      type: 'normal',
+      reason: 'FailedBinding',
+      message: 'no persistent volumes available for this claim and no storage class is set',
+      waiting,
+    };
+  }
+  if (!storageClass) {
+    const waiting = {
+      because: `No free PersistentVolume matches it, and there is no StorageClass ${name} to provision one.`,
+      cures: [createClass(name)],
+    };
+    return {
+      type: 'warning',
+      reason: 'ProvisioningFailed',
+      message: `storageclass.storage.k8s.io "${name}" not found`,
+      waiting,
+    };
+  }
+  if (waitsForConsumer(storageClass) && !claim.metadata.annotations?.[SELECTED_NODE]) {
+    const waiting = {
+      because: `Its StorageClass ${name} binds a claim only once a pod that uses it has been given a node.`,
+    };
+    const users = usersOf(objects.of('Pod'), claim)
+      .filter(({ spec }) => !spec.nodeName)
+      .map(({ metadata }) => metadata.name);
+    if (users.length === 0)
+      return {
+        type: 'normal',
+        reason: 'WaitForFirstConsumer',
+        message: 'waiting for first consumer to be created before binding',
+        waiting,
+      };
+    return {
+      type: 'normal',
+      reason: 'WaitForPodScheduled',
+      message: `waiting for pod${users.length > 1 ? 's' : ''} ${users.join()} to be scheduled`,
+      waiting,
+    };
+  }
+  if (canProvision(storageClass)) return undefined;
+  const waiting = { because: `No free PersistentVolume matches it, and its StorageClass ${name} has no provisioner.` };
+  return {
+    type: 'warning',
+    reason: 'ProvisioningFailed',
+    message: `no volume plugin matched name: ${storageClass.provisioner}`,
+    waiting,
+  };
+}
+
+export function newVolume(
+  claim: PersistentVolumeClaim,
+  storageClass: StorageClass | undefined,
+): Draft<PersistentVolume> {
+  const { accessModes, resources, volumeMode } = claim.spec;
+  const name = `pvc-${claim.metadata.uid}`;
+  return {
+    apiVersion: 'v1',
+    kind: 'PersistentVolume',
+    metadata: { name, annotations: { 'pv.kubernetes.io/provisioned-by': storageClass?.provisioner ?? PROVISIONER } },
+    spec: {
+      capacity: resources?.requests,
+      accessModes,
+      volumeMode,
+      claimRef: referenceTo(claim),
+      storageClassName: storageClass?.metadata.name,
+      persistentVolumeReclaimPolicy: storageClass?.reclaimPolicy ?? 'Delete',
+      hostPath: { path: `/var/lib/volumes/${name}` },
+    },
+  };
+}
+
+function createClass(name: string): Cure {
+  const manifest = `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: { name: "${name}" }\nprovisioner: ${PROVISIONER}`;
+  return { label: `Create the StorageClass ${name}`, run: `kubectl create -f - <<EOF\n${manifest}\nEOF` };
+}
