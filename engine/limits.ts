@@ -4,6 +4,9 @@ import { HOUR } from './kernel/task.ts';
 export const LIMITS = {
   /** Characters in a file, a paste or an inflated link. */
   input: 8 * 1024 * 1024,
+  nesting: 200,
+  /** Values in a file once its aliases are expanded. */
+  values: 1_000_000,
   nodes: 10_000,
   livePods: 200_000,
   runLength: 31 * 24 * HOUR,

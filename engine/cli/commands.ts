@@ -4,13 +4,14 @@ import { InputError } from '../manifests/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf } from '../scenario/format.ts';
 import { toUrl } from '../scenario/link.ts';
+import { withoutSecrets } from '../scenario/secrets.ts';
 import { Simulation } from '../scenario/simulation.ts';
 import { ALL_RELEASES } from '../scenario/sweep.ts';
 import { readSource } from './input.ts';
 import { run } from './run.ts';
 import { DEFAULT_PORT, serve } from './serve.ts';
 import { sweep } from './sweep.ts';
-import { print } from './terminal.ts';
+import { print, printError } from './terminal.ts';
 
 const USAGE = `kubesim: Kubernetes' controllers, scheduler and kubelets, simulated.
 
@@ -85,7 +86,9 @@ async function linkCommand(args: string[]): Promise<number> {
   const base = values.base ?? (import.meta.env?.KUBESIM_PUBLIC_URL || `http://localhost:${DEFAULT_PORT}/`);
   if (!/^https?:\/\/\S+$/.test(base) || !URL.canParse(base))
     throw new InputError(`--base must be an http or https URL, not "${base}"`);
-  const { scenario } = await readSource(positionals);
+  const given = (await readSource(positionals)).scenario;
+  const scenario = values['keep-secrets'] ? given : withoutSecrets(given);
+  if (scenario !== given) printError('The values of Secrets are blanked. Use --keep-secrets to keep them.');
   const simulation = new Simulation(scenario);
   simulation.runUntil(durationOf(scenario), LINK_BUDGET);
   return print(`${toUrl(base, { scenario, time: 0, outcome: simulation.outcome() })}\n`);

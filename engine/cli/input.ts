@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { LIMITS } from '../limits.ts';
 import { InputError } from '../manifests/input-error.ts';
+import { decodeText } from '../manifests/text.ts';
 import { isLink } from '../scenario/link.ts';
 import { type Input, readInput } from '../scenario/read.ts';
 
@@ -16,8 +17,8 @@ export async function readSource([source, ...others]: string[], kubernetes?: str
   if (source === undefined || others.length > 0)
     throw new InputError('Give one file, one link, or - for standard input. See kubesim --help.');
   if (isLink(source)) return readInput(source, 'link', kubernetes);
-  const bytes = await readBytes(source);
-  return readInput(new TextDecoder().decode(bytes), source === '-' ? 'standard input' : basename(source), kubernetes);
+  const file = source === '-' ? 'standard input' : basename(source);
+  return readInput(decodeText(await readBytes(source), file), file, kubernetes);
 }
 
 /** Stops at the limit, so that an endless stream is refused too. */
@@ -35,6 +36,5 @@ async function readBytes(file: string): Promise<Uint8Array> {
     const code = error instanceof Error && 'code' in error ? String(error.code) : '';
     throw new InputError(CAUSES.get(code) ?? `it cannot be read (${code})`, { file });
   }
-  if (size > LIMITS.input) throw new InputError(`it is past the limit of ${LIMITS.input} bytes`, { file });
   return Buffer.concat(chunks);
 }

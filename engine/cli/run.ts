@@ -10,8 +10,9 @@ import { print, printError, Progress } from './terminal.ts';
 const SLICE = 5000;
 
 /** Gives the exit code. */
-export async function run({ scenario, isPlain }: Input, json: boolean): Promise<number> {
+export async function run({ scenario, isPlain, notes }: Input, json: boolean): Promise<number> {
   const simulation = new Simulation(scenario);
+  for (const note of notes) simulation.journal.notices.add(note);
   if (json) {
     await streamJson(simulation, scenario);
   } else {

@@ -1,7 +1,9 @@
 import type * as z from 'zod/mini';
 import { valueAt } from '../api/json.ts';
 import { InputError } from '../manifests/input-error.ts';
-import { DEFAULTS, FORMAT, minorOf, type Scenario, scenarioSchema } from './format.ts';
+import { didYouMean } from '../manifests/nearest.ts';
+import { DIFFERENCES } from '../releases.ts';
+import { DEFAULTS, FORMAT, KEYS, minorOf, type Scenario, scenarioSchema } from './format.ts';
 
 type Path = readonly PropertyKey[];
 type Locate = (path: Path) => InputError['place'];
@@ -32,7 +34,16 @@ function explain(issues: readonly z.core.$ZodIssue[], parent: Path): { path: Pat
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = [...parent, ...(issue?.path ?? [])];
   if (issue?.code === 'unrecognized_keys')
-    return { path: [...path, ...issue.keys.slice(0, 1)], problem: 'is not a known key' };
+    return {
+      path: [...path, ...issue.keys.slice(0, 1)],
+      problem: `is not a known key.${didYouMean(issue.keys[0] ?? '', KEYS)}`,
+    };
+  if (issue?.code === 'custom' && path[0] === 'behaviours') {
+    return {
+      path: [path[0]],
+      problem: `has no entry "${String(issue.input)}".${didYouMean(String(issue.input), Object.keys(DIFFERENCES))}`,
+    };
+  }
   if (issue?.input === undefined) return { path, problem: 'is missing' };
   if (issue.code === 'invalid_type' && issue.expected === 'object') return { path, problem: 'must be a mapping' };
   if (issue.code !== 'invalid_union' || issue.message !== 'Invalid input') return { path, problem: issue.message };

@@ -1,25 +1,90 @@
-import { readManifests } from '../manifests/read.ts';
+import { formatDuration } from '../kernel/duration.ts';
+import { SECOND } from '../kernel/task.ts';
+import { newestServing } from '../manifests/check.ts';
+import { type Paste, readPaste } from '../manifests/paste.ts';
+import { splitPaste } from '../manifests/pieces.ts';
+import { cleanText } from '../manifests/text.ts';
 import { checkScenario } from './check.ts';
-import type { Scenario } from './format.ts';
+import type { Scenario, Step } from './format.ts';
 import { isLink, parseLink } from './link.ts';
 import { parseScenario } from './text.ts';
 
 export interface Input {
   scenario: Scenario;
-  /** Whether the scenario was made here, around plain manifests. */
+  /** Whether the scenario was made here, around a paste. */
   isPlain: boolean;
+  /** The help that a paste was given. */
+  notes: string[];
 }
 
-/** Reads whatever a person gives: a link, a scenario or plain manifests. Throws an `InputError`. */
+/** A command that never ends gets this long before the next one starts, as in a second terminal. */
+const WATCH_TIME = 10 * SECOND;
+const SCENARIO_KEYS = new Set(['format', 'steps', 'kubernetes', 'nodes', 'duration']);
+
+/** The one reader of whatever a person gives: a link, a scenario, manifests or commands. Throws an `InputError`. */
 export function readInput(text: string, file: string, kubernetes?: string): Input {
-  const release = kubernetes === undefined ? {} : { kubernetes };
-  if (isLink(text)) return { scenario: checkScenario({ ...parseLink(text).scenario, ...release }), isPlain: false };
-  if (/^format:|"format"\s*:\s*\d/m.test(text))
-    return { scenario: checkScenario({ ...parseScenario(text, file), ...release }), isPlain: false };
-  readManifests(text, file);
-  const steps = [{ at: '0s', run: 'kubectl apply -f manifests.yaml' }];
+  const chosen = kubernetes === undefined ? {} : { kubernetes };
+  if (isLink(text)) {
+    const { scenario } = parseLink(text);
+    return { scenario: checkScenario({ ...scenario, ...chosen }), isPlain: false, notes: [] };
+  }
+  const scenario = scenarioIn(text, file);
+  if (scenario) return { scenario: checkScenario({ ...scenario, ...chosen }), isPlain: false, notes: [] };
+
+  const paste = readPaste(text, file);
+  const { minor, removed } = kubernetes === undefined ? newestServing(paste.manifests, file) : {};
+  const notes = removed
+    ? [
+        `This runs on 1.${minor}, the last release that serves ${removed.kind} as ${removed.apiVersion}.`,
+        ...paste.notes,
+      ]
+    : paste.notes;
+  const about = notes.length > 0 ? { about: notes.join(' ') } : {};
   return {
-    scenario: checkScenario({ format: 1, ...release, steps, files: { 'manifests.yaml': text } }),
+    scenario: checkScenario({
+      format: 1,
+      ...about,
+      kubernetes: kubernetes ?? `1.${minor}`,
+      steps: stepsOf(paste),
+      files: paste.files,
+    }),
     isPlain: true,
+    notes,
   };
+}
+
+/** Undefined if the text is not meant as a scenario, whether bare or in Markdown. */
+export function scenarioIn(text: string, file: string): Scenario | undefined {
+  const clean = cleanText(text, file);
+  const fenced = /^```/m.test(clean)
+    ? splitPaste(clean).find((piece) => piece.type === 'manifests' && isScenario(piece.text))
+    : undefined;
+  if (fenced) return parseScenario(fenced.text, file, fenced.offset);
+  return isScenario(clean) ? parseScenario(clean, file) : undefined;
+}
+
+/** By its top-level keys, since its `files` hold manifests and a manifest's data may hold anything. */
+function isScenario(text: string): boolean {
+  const keys = /^\s*\{/.test(text)
+    ? topLevelKeys(text)
+    : [...text.matchAll(/^["']?(\w+)["']?\s*:/gm)].map(([, key]) => key);
+  return keys.some((key) => SCENARIO_KEYS.has(key ?? '')) && !keys.includes('kind') && !keys.includes('apiVersion');
+}
+
+function topLevelKeys(json: string): string[] {
+  try {
+    return Object.keys(JSON.parse(json));
+  } catch {
+    return [/\w+/.exec(json)?.[0] ?? ''];
+  }
+}
+
+/** One after another, as a script runs them. */
+function stepsOf({ commands }: Paste): Step[] {
+  let at = 0;
+  return commands.map((run) => {
+    const step = { at: formatDuration(at), run };
+    if (/\s(-w|--watch|--follow)\b|\blogs\b.*\s-f\b/.test(run)) at += WATCH_TIME;
+    return step;
+  });
 }
