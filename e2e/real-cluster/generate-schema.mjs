@@ -18,8 +18,17 @@ const KINDS = {
 };
 const SCALARS = { Quantity: 'Quantity', IntOrString: 'IntOrString', Time: 'Time', MicroTime: 'Time' };
 /** Optional in the document, but the engine counts on finding them, if only empty. */
-const ALWAYS_PRESENT =
-  /\.spec$|^(?:ReplicaSet|ReplicationController)Spec\.template$|^Container\.image$|^Event\.(?:source|type|reason|message)$|^PersistentVolumeClaim\.metadata$/;
+const ALWAYS_PRESENT = new Set(
+  `ReplicaSetSpec.template ReplicationControllerSpec.template Container.image ContainerStatus.state
+  ContainerStatus.lastState Endpoint.conditions Event.source Event.type Event.reason Event.message
+  Event.reportingComponent Event.reportingInstance PersistentVolumeClaim.metadata`.split(/\s+/),
+);
+/** The document sorts the values of an enum, but the server's refusals list these in their own order. */
+const VALUES_IN_MESSAGES = {
+  'PodSpec.restartPolicy': ['Always', 'OnFailure', 'Never'],
+  'PodSpec.dnsPolicy': ['ClusterFirstWithHostNet', 'ClusterFirst', 'Default', 'None'],
+  'Toleration.effect': ['NoSchedule', 'PreferNoSchedule', 'NoExecute'],
+};
 
 const { definitions } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const table = {};
@@ -42,10 +51,10 @@ function addType(id) {
   table[name] = {};
   for (const [field, schema] of Object.entries(properties)) {
     const strategies = schema['x-kubernetes-patch-strategy']?.split(',') ?? [];
-    const values = schema.enum ?? schema.items?.enum;
+    const values = VALUES_IN_MESSAGES[`${name}.${field}`] ?? schema.enum ?? schema.items?.enum;
     table[name][field] = [
       typeOf(schema),
-      required.includes(field) ? 'required' : ALWAYS_PRESENT.test(`${name}.${field}`) && 'present',
+      required.includes(field) ? 'required' : (field === 'spec' || ALWAYS_PRESENT.has(`${name}.${field}`)) && 'present',
       ...strategies.map((how) => (how === 'merge' ? `merge=${schema['x-kubernetes-patch-merge-key'] ?? ''}` : how)),
       values && `enum=${values.join('|')}`,
     ]

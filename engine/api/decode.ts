@@ -23,7 +23,8 @@ export function decode(manifest: unknown, discovery: Discovery, context: Context
   }
   const { kind, apiVersion } = manifest;
   discovery.learnFrom(manifest);
-  if (!discovery.byKind(kind)?.versions.includes(apiVersion))
+  const resource = discovery.byKind(kind);
+  if (!resource?.versions.includes(apiVersion))
     throw new ApiError('NotFound', `no matches for kind "${kind}" in version "${apiVersion}"`);
 
   const { value, problems } = checkManifest(kind, toCurrentShape(manifest, kind, apiVersion), (field, content, path) =>
@@ -37,6 +38,7 @@ export function decode(manifest: unknown, discovery: Discovery, context: Context
       `${kind} in version "${version}" cannot be handled as a ${kind}: ${wrong?.message}`,
     );
   }
+  if (!resource.namespaced) delete value.metadata.namespace;
   const rollbackTo = rollbackOf(manifest);
   return {
     draft: rollbackTo && isRecord(value.spec) ? { ...value, spec: { ...value.spec, rollbackTo } } : value,

@@ -14,14 +14,14 @@ export interface DeleteOptions {
   dryRun?: boolean;
 }
 
+const MAX_GRACE_SECONDS = 100_000_000_000;
 const FINALIZERS = { Foreground: 'foregroundDeletion', Orphan: 'orphan', Background: undefined };
 const ORPHANING = /^(Job |ReplicationController |CronJob .*beta|(Deployment|\w+Set) .*beta)/;
 
 /** The object as a delete call leaves it. */
 export function markedForDeletion(old: ApiObject, options: DeleteOptions, release: Release, now: number): ApiObject {
   const { deletionTimestamp, deletionGracePeriodSeconds: given = 0, generation } = old.metadata;
-  const asked =
-    options.gracePeriodSeconds !== undefined && options.gracePeriodSeconds < 0 ? 1 : options.gracePeriodSeconds;
+  const asked = options.gracePeriodSeconds && usable(options.gracePeriodSeconds);
   if (given > 0 && (asked === undefined || asked >= given)) return old;
   const finalizers = release.has('garbageCollector') ? finalizersFor(old, options) : old.metadata.finalizers;
   if (deletionTimestamp && given === 0) return withMeta(old, { finalizers });
@@ -35,7 +35,7 @@ export function markedForDeletion(old: ApiObject, options: DeleteOptions, releas
     });
   }
   const isRunning = isKind(old, 'Pod') && old.spec.nodeName && !isFinished(old);
-  const grace = isRunning ? Math.abs(asked ?? old.spec.terminationGracePeriodSeconds ?? 0) : 0;
+  const grace = isRunning ? (asked ?? usable(old.spec.terminationGracePeriodSeconds ?? 0)) : 0;
   const marked = withMeta(old, {
     finalizers,
     deletionTimestamp: timestamp(now + grace * SECOND),
@@ -51,6 +51,9 @@ export const isGone = (object: ApiObject): boolean =>
   !object.metadata.deletionGracePeriodSeconds &&
   !object.metadata.finalizers?.length &&
   !(isKind(object, 'Namespace') && object.spec.finalizers?.length);
+
+/** A negative grace period means one second. The cap keeps the deadline a date that can be written. */
+const usable = (seconds: number): number => (seconds < 0 ? 1 : Math.min(seconds, MAX_GRACE_SECONDS));
 
 function finalizersFor(
   { kind, apiVersion, metadata }: ApiObject,

@@ -8,8 +8,11 @@ export const nameSuffix = (stream: Stream, release: Release): string =>
     release.has('consonantSuffixes') ? 'bcdfghjklmnpqrstvwxz2456789' : 'abcdefghijklmnopqrstuvwxyz0123456789',
   );
 
-/** A version 4 UUID. */
+const UUID = 'xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx';
+
 export function newUid(stream: Stream): string {
-  const hex = (digits: number): string => stream.text(digits, '0123456789abcdef');
-  return [hex(8), hex(4), `4${hex(3)}`, stream.text(1, '89ab') + hex(3), hex(12)].join('-');
+  const codes: number[] = [];
+  for (let i = 0; i < UUID.length; i++)
+    codes.push(UUID[i] === 'x' ? '0123456789abcdef'.charCodeAt(stream.below(16)) : UUID.charCodeAt(i));
+  return String.fromCharCode(...codes);
 }

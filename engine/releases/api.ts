@@ -26,10 +26,6 @@ export const API = {
   },
 
   serviceLinks: { since: 13, what: 'Pods have the field enableServiceLinks.' },
-  daemonSetSurge: { since: 22, what: 'A DaemonSet can surge during an update.' },
-  statefulSetMinReadySeconds: { since: 23, what: 'StatefulSets have minReadySeconds.' },
-  statefulSetClaimRetention: { since: 27, what: 'A StatefulSet can delete its claims.' },
-  statefulSetStartOrdinal: { since: 27, what: 'A StatefulSet can number its pods from a start other than 0.' },
   indexedJobs: { since: 22, what: 'A Job can be Indexed.' },
   suspendedJobs: { since: 22, what: 'A Job can be suspended.' },
   jobPodFailurePolicy: { since: 26, what: 'Jobs have a podFailurePolicy.' },

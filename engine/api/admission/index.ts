@@ -1,6 +1,7 @@
 import { fill, refine } from '../defaults/fill.ts';
 import { ApiError } from '../errors.ts';
 import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../meta.ts';
+import { milli } from '../quantity.ts';
 import type { ApiObject, Node, PersistentVolumeClaim } from '../types/index.ts';
 import { withLimitDefaults } from './limit-range.ts';
 import { withDefaultTolerations, withPriority } from './pod.ts';
@@ -30,9 +31,11 @@ export function admitCreate(object: ApiObject, request: Request): ApiObject {
   return object;
 }
 
-/** A pod's update need not repeat what admission once added. */
 export function admitUpdate(object: ApiObject, old: ApiObject, request: Request): ApiObject {
+  if (isKind(object, 'PersistentVolumeClaim') && isKind(old, 'PersistentVolumeClaim'))
+    checkResize(object, old, request);
   if (!isKind(object, 'Pod') || !isKind(old, 'Pod')) return object;
+  // A pod's update need not repeat what admission once added.
   const { priority, preemptionPolicy } = old.spec;
   return refine(object, {
     spec: (spec) => withDefaultTolerations(fill(spec, { priority, preemptionPolicy }), request),
@@ -62,6 +65,16 @@ function withDefaultClass(claim: PersistentVolumeClaim, { store }: Request): Per
     .all()
     .findLast(({ metadata }) => metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true');
   return newest ? { ...claim, spec: { ...claim.spec, storageClassName: newest.metadata.name } } : claim;
+}
+
+function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim, request: Request): void {
+  const grows = milli(spec.resources?.requests?.storage) > milli(old.spec.resources?.requests?.storage);
+  if (!grows || old.status.phase !== 'Bound') return;
+  if (!request.store.of('StorageClass').get(spec.storageClassName ?? '')?.allowVolumeExpansion)
+    throw request.forbidden(
+      'only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize',
+    );
+  request.journal.notice('Volume expansion is not modelled: a claim keeps its capacity.');
 }
 
 function protect(object: ApiObject, shortName: string, { release }: Request): ApiObject {

@@ -24,7 +24,7 @@ const parsed = new Map<string, Fields>();
 
 /** The fields of the struct at a path such as `['spec', 'containers', 0]`. A list stands for its items. */
 export function fieldsAt(kind: string, path: Path): Fields | undefined {
-  let type = kind;
+  let type = hasSchema(kind) ? kind : 'object';
   for (const step of path) {
     if (typeof step === 'string') type = fieldsOf(itemType(type))?.get(step)?.type ?? 'object';
   }

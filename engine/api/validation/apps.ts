@@ -1,6 +1,7 @@
-import { isEqual } from '../json.ts';
+import { isEqual, isList, valueAt } from '../json.ts';
 import { matches } from '../labels.ts';
 import type {
+  ControllerRevision,
   DaemonSet,
   Deployment,
   IntOrString,
@@ -11,7 +12,7 @@ import type {
   StatefulSet,
 } from '../types/index.ts';
 import type { Field } from './field.ts';
-import { checkAmount } from './formats.ts';
+import { checkAmount, checkAtMostAll, checkShare } from './formats.ts';
 import { checkLabelsAndAnnotations, checkSelector } from './meta.ts';
 import { checkPodSpec } from './pod.ts';
 import { checkClaimSpec } from './storage.ts';
@@ -53,6 +54,12 @@ export function checkWorkload(field: Field, workload: Workload, old: Workload | 
     field.at('selector').immutable(spec.selector, old.spec.selector);
 }
 
+/** Upstream takes any data, but the only controllers here that read it expect a template. */
+export function checkRevision(root: Field, { data }: ControllerRevision): void {
+  if (!isList(valueAt(data, 'spec', 'template', 'spec', 'containers')))
+    root.at('data').required('must hold a pod template');
+}
+
 export function checkTemplate(
   field: Field,
   template: PodTemplate,
@@ -85,9 +92,10 @@ function checkDeployment(field: Field, { spec }: Deployment): void {
   if (rollingUpdate && type === 'Recreate') limits.forbidden("may not be specified when strategy `type` is 'Recreate'");
   else if (rollingUpdate) {
     checkAmount(limits.at('maxUnavailable'), rollingUpdate.maxUnavailable);
-    checkAmount(limits.at('maxSurge'), rollingUpdate.maxSurge, true);
+    checkAmount(limits.at('maxSurge'), rollingUpdate.maxSurge);
     if (isZero(rollingUpdate.maxUnavailable) && isZero(rollingUpdate.maxSurge))
       limits.at('maxUnavailable').invalid(rollingUpdate.maxUnavailable, 'may not be 0 when `maxSurge` is 0');
+    checkAtMostAll(limits.at('maxUnavailable'), rollingUpdate.maxUnavailable);
   }
   if ((spec.progressDeadlineSeconds ?? Infinity) <= (spec.minReadySeconds ?? 0))
     field.at('progressDeadlineSeconds').invalid(spec.progressDeadlineSeconds, 'must be greater than minReadySeconds');
@@ -96,8 +104,8 @@ function checkDeployment(field: Field, { spec }: Deployment): void {
 function checkDaemonSet(field: Field, { spec: { updateStrategy } }: DaemonSet): void {
   if (updateStrategy?.type !== 'RollingUpdate') return;
   const { maxUnavailable, maxSurge } = updateStrategy.rollingUpdate ?? {};
-  checkAmount(field.at('maxUnavailable'), maxUnavailable);
-  checkAmount(field.at('maxSurge'), maxSurge);
+  checkShare(field.at('maxUnavailable'), maxUnavailable);
+  checkShare(field.at('maxSurge'), maxSurge);
   if (isZero(maxUnavailable) && isZero(maxSurge)) field.at('maxUnavailable').required('cannot be 0 when maxSurge is 0');
   if (!isZero(maxUnavailable) && !isZero(maxSurge))
     field.at('maxSurge').invalid(maxSurge, 'may not be set when maxUnavailable is non-zero');
@@ -109,7 +117,7 @@ function checkStatefulSet(field: Field, { spec }: StatefulSet, old: StatefulSet 
   if (rollingUpdate && type === 'OnDelete')
     update.invalid(rollingUpdate, "only allowed for updateStrategy 'RollingUpdate'");
   update.at('partition').nonNegative(rollingUpdate?.partition);
-  checkAmount(update.at('maxUnavailable'), rollingUpdate?.maxUnavailable);
+  checkShare(update.at('maxUnavailable'), rollingUpdate?.maxUnavailable);
   field.at('ordinals', 'start').nonNegative(spec.ordinals?.start);
   field.each('volumeClaimTemplates', spec.volumeClaimTemplates, (at, claim) =>
     checkClaimSpec(at.at('spec'), claim.spec),

@@ -11,7 +11,7 @@ import type {
   Service,
 } from '../types/index.ts';
 import type { Field } from './field.ts';
-import { checkAmount, checkFormat, checkPort, dnsLabel, labelValue, qualifiedName } from './formats.ts';
+import { checkFormat, checkPort, checkShare, dnsLabel, labelValue, qualifiedName } from './formats.ts';
 import { checkLabels, checkSelector } from './meta.ts';
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
@@ -56,8 +56,8 @@ export function checkBudget(
 ): void {
   if (spec.minAvailable !== undefined && spec.maxUnavailable !== undefined)
     field.invalid(spec, 'minAvailable and maxUnavailable cannot be both set');
-  checkAmount(field.at('minAvailable'), spec.minAvailable);
-  checkAmount(field.at('maxUnavailable'), spec.maxUnavailable);
+  checkShare(field.at('minAvailable'), spec.minAvailable);
+  checkShare(field.at('maxUnavailable'), spec.maxUnavailable);
   checkSelector(field.at('selector'), spec.selector);
   if (old && !release.has('mutableBudgets') && !isEqual(spec, old.spec))
     field.forbidden('updates to poddisruptionbudget spec are forbidden.');

@@ -100,10 +100,19 @@ export function checkPort(field: Field, port: IntOrString | undefined): void {
   else field.between(port, 1, 65_535);
 }
 
-/** A count or a percentage, which may pass 100% only if `unbounded`. */
-export function checkAmount(field: Field, amount: IntOrString | undefined, unbounded = false): void {
-  if (typeof amount !== 'string') return field.nonNegative(amount);
-  checkFormat(field, amount, percent);
-  if (!unbounded && amount.endsWith('%') && parseInt(amount, 10) > 100)
+/** A count or a percentage. */
+export function checkAmount(field: Field, amount: IntOrString | undefined): void {
+  if (typeof amount === 'string') checkFormat(field, amount, percent);
+  else field.nonNegative(amount);
+}
+
+export function checkAtMostAll(field: Field, amount: IntOrString | undefined): void {
+  if (typeof amount === 'string' && amount.endsWith('%') && parseInt(amount, 10) > 100)
     field.invalid(amount, 'must not be greater than 100%');
+}
+
+/** A count, or a percentage of at most 100. */
+export function checkShare(field: Field, amount: IntOrString | undefined): void {
+  checkAmount(field, amount);
+  checkAtMostAll(field, amount);
 }

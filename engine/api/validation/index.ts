@@ -3,7 +3,7 @@ import { isList, isRecord } from '../json.ts';
 import { controllerOf, isKind } from '../meta.ts';
 import { fieldsOf, hasSchema, itemType } from '../schema/table.ts';
 import type { ApiObject, Container } from '../types/index.ts';
-import { checkReplicationController, checkWorkload } from './apps.ts';
+import { checkReplicationController, checkRevision, checkWorkload } from './apps.ts';
 import { checkCronJob, checkJob } from './batch.ts';
 import {
   checkAutoscaler,
@@ -56,6 +56,7 @@ function checkBody(root: Field, object: ApiObject, previous: ApiObject | undefin
   )
     checkWorkload(spec, object, old(object.kind));
   else if (isKind(object, 'ReplicationController')) checkReplicationController(spec, object);
+  else if (isKind(object, 'ControllerRevision')) checkRevision(root, object);
   else if (isKind(object, 'Job')) checkJob(spec, object, old('Job'));
   else if (isKind(object, 'CronJob')) checkCronJob(root, object);
   else if (isKind(object, 'Service')) checkService(spec, object, old('Service'));
