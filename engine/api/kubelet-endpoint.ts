@@ -5,12 +5,17 @@ import type { Pod } from './types/index.ts';
 /** What the API server reaches on a running, connected kubelet. Each call may throw an `ApiError`. */
 export interface KubeletEndpoint {
   /** Writes the container's output so far; with `follow`, until it exits. */
-  logs(
-    pod: Pod,
-    container: string,
-    options: { previous?: boolean; follow?: boolean; tail?: number; since?: number; timestamps?: boolean },
-    out: (text: string) => void,
-  ): Task;
+  logs(pod: Pod, container: string, options: LogOptions, out: (text: string) => void): Task;
   /** Gives the command's exit code. */
   exec(pod: Pod, container: string, command: string[], streams: Streams): Task<number>;
+}
+
+export interface LogOptions {
+  previous?: boolean;
+  follow?: boolean;
+  /** How many lines. All, if it is negative. */
+  tail?: number;
+  /** A time, in milliseconds since 1970. */
+  since?: number;
+  timestamps?: boolean;
 }

@@ -1,3 +1,5 @@
+import { Stream, hashText } from '../kernel/random.ts';
+
 /** How an image's process acts. Times are milliseconds, with Infinity for "never". A list has a value per start. */
 export interface ImageEntry {
   pullTime?: number;
@@ -7,4 +9,63 @@ export interface ImageEntry {
   exitsAfter?: number[];
   exitCode?: number[];
   stopsAfter?: number[];
+}
+
+/** What an entry says of one start. */
+export type Conduct = Record<Exclude<keyof ImageEntry, 'pullTime' | 'missing'>, number>;
+
+export interface Image {
+  /** In full, such as `docker.io/library/nginx:latest`. */
+  name: string;
+  /** The name with a digest in place of the tag. */
+  id: string;
+  size: number;
+}
+
+export const HEX = '0123456789abcdef';
+
+/** Where all machines pull from. It also counts each image's starts, for the entries that are lists. */
+export class Registry {
+  private readonly resolved = new Map<string, Image>();
+  private readonly starts = new Map<string, number>();
+
+  constructor(private readonly entries: ReadonlyMap<string, ImageEntry>) {}
+
+  entryOf(reference: string): ImageEntry {
+    const { entries } = this;
+    return entries.get(reference) ?? entries.get(withTag(reference)) ?? entries.get(repositoryOf(reference)) ?? {};
+  }
+
+  resolve(reference: string): Image {
+    let image = this.resolved.get(reference);
+    if (!image) this.resolved.set(reference, (image = describe(reference)));
+    return image;
+  }
+
+  nextStart(reference: string): Conduct {
+    const { name } = this.resolve(reference);
+    const start = this.starts.get(name) ?? 0;
+    this.starts.set(name, start + 1);
+    const entry = this.entryOf(reference);
+    const pick = (values: number[] | undefined): number | undefined => values?.[start] ?? values?.at(-1);
+    return {
+      healthyAfter: pick(entry.healthyAfter) ?? 0,
+      hangsAfter: pick(entry.hangsAfter) ?? Infinity,
+      exitsAfter: pick(entry.exitsAfter) ?? Infinity,
+      exitCode: pick(entry.exitCode) ?? 0,
+      stopsAfter: pick(entry.stopsAfter) ?? 0,
+    };
+  }
+}
+
+const repositoryOf = (reference: string): string => reference.replace(/(:[^:/@]*)?(@.*)?$/, '');
+
+const withTag = (reference: string): string =>
+  reference === repositoryOf(reference) ? `${reference}:latest` : reference;
+
+function describe(reference: string): Image {
+  const hasHost = /^([^/]*[.:][^/]*|localhost)\//.test(reference);
+  const name = (hasHost ? '' : reference.includes('/') ? 'docker.io/' : 'docker.io/library/') + withTag(reference);
+  const digest = /@(.*)/.exec(name)?.[1] ?? `sha256:${new Stream(hashText(name)).text(64, HEX)}`;
+  return { name, id: `${repositoryOf(name)}@${digest}`, size: 2_765_507 };
 }

@@ -1,0 +1,98 @@
+import { suitsNode } from '../../api/labels.ts';
+import { isDeleting } from '../../api/meta.ts';
+import { isFinished, podResources, tolerates } from '../../api/pods.ts';
+import { milli } from '../../api/quantity.ts';
+import type { ContainerPort, Node, Pod, Taint } from '../../api/types/index.ts';
+import { isCritical } from './eviction-manager.ts';
+import type { Kubelet } from './kubelet.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+interface Refusal {
+  reason: string;
+  message: string;
+}
+
+const MEMORY_PRESSURE: Taint = { key: 'node.kubernetes.io/memory-pressure', effect: 'NoSchedule' };
+
+/** The kubelet's own check that a pod fits, which catches the pods that bypass the scheduler or race with it. */
+export class Admission {
+  private readonly admitted = new Set<PodWorker>();
+  /** In thousandths, by resource. */
+  private readonly used = new Map<string, number>();
+
+  constructor(private readonly kubelet: Kubelet) {}
+
+  admit(worker: PodWorker): void {
+    const { pod } = worker;
+    if (isFinished(pod)) return;
+    const requests = requestsOf(pod);
+    const refusal = isDeleting(pod) ? undefined : (this.pressureAgainst(pod) ?? this.misfit(pod, requests));
+    if (refusal) return worker.reject(refusal.reason, refusal.message);
+    this.admitted.add(worker);
+    this.count(requests, 1);
+  }
+
+  release(worker: PodWorker): void {
+    if (this.admitted.delete(worker)) this.count(requestsOf(worker.pod), -1);
+  }
+
+  private count(requests: Map<string, number>, sign: number): void {
+    for (const [name, amount] of requests) this.used.set(name, (this.used.get(name) ?? 0) + sign * amount);
+  }
+
+  private pressureAgainst(pod: Pod): Refusal | undefined {
+    const { evictions } = this.kubelet;
+    const memory = evictions.reports('memory');
+    const disk = evictions.reports('disk');
+    if ((!memory && !disk) || isCritical(pod)) return undefined;
+    const toleratesMemory = pod.spec.tolerations?.some((toleration) => tolerates(toleration, MEMORY_PRESSURE));
+    if (!disk && (pod.status.qosClass !== 'BestEffort' || toleratesMemory)) return undefined;
+    const conditions = [...(memory ? ['MemoryPressure'] : []), ...(disk ? ['DiskPressure'] : [])];
+    return { reason: 'Evicted', message: `The node had condition: [${conditions.join(' ')}]. ` };
+  }
+
+  private misfit(pod: Pod, requests: Map<string, number>): Refusal | undefined {
+    const { node } = this.kubelet.nodeStatus;
+    if (!node) return undefined;
+    for (const [name, amount] of requests) {
+      const used = this.used.get(name) ?? 0;
+      const capacity = milli(node.status.allocatable?.[name]);
+      if (amount === 0 || used + amount <= capacity) continue;
+      const unit = name === 'cpu' ? 1 : 1000;
+      const numbers = `requested: ${amount / unit}, used: ${used / unit}, capacity: ${capacity / unit}`;
+      return { reason: `OutOf${name}`, message: `Node didn't have enough resource: ${name}, ${numbers}` };
+    }
+    if (!suitsNode(pod.spec, node)) return predicate('NodeAffinity', "didn't match Pod's node affinity/selector");
+    if (this.portsClash(pod)) return predicate('NodePorts', "didn't have free ports for the requested pod ports");
+    if (this.kubelet.release.has('kubeletChecksTaints') && !toleratesNode(pod, node))
+      return predicate('TaintToleration', "had taints that the pod didn't tolerate");
+    return undefined;
+  }
+
+  private portsClash(pod: Pod): boolean {
+    const overlap = (a = '0.0.0.0', b = '0.0.0.0'): boolean => a === b || a === '0.0.0.0' || b === '0.0.0.0';
+    return hostPortsOf(pod).some((wanted) =>
+      [...this.admitted]
+        .flatMap((worker) => hostPortsOf(worker.pod))
+        .some(
+          (held) =>
+            held.hostPort === wanted.hostPort &&
+            held.protocol === wanted.protocol &&
+            overlap(held.hostIP, wanted.hostIP),
+        ),
+    );
+  }
+}
+
+const requestsOf = (pod: Pod): Map<string, number> => podResources(pod.spec).set('pods', 1000);
+
+const hostPortsOf = ({ spec }: Pod): ContainerPort[] =>
+  spec.containers.flatMap(({ ports = [] }) => ports.filter(({ hostPort }) => hostPort));
+
+const toleratesNode = ({ spec }: Pod, { spec: { taints = [] } }: Node): boolean =>
+  taints.every((taint) => taint.effect !== 'NoExecute' || spec.tolerations?.some((each) => tolerates(each, taint)));
+
+const predicate = (reason: string, finding: string): Refusal => ({
+  reason,
+  message: `Predicate ${reason} failed: node(s) ${finding}`,
+});

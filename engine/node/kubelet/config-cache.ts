@@ -1,0 +1,82 @@
+import { splitKey, toKey } from '../../api/meta.ts';
+import type { ConfigMap, Secret } from '../../api/types/index.ts';
+import type { Waiting } from '../../history/entries.ts';
+import { commandName } from '../../history/explain.ts';
+import type { Kubelet } from './kubelet.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+export type ConfigKind = 'ConfigMap' | 'Secret';
+
+/** The ConfigMaps and Secrets that a node's pods use. While the API cannot be reached, it has them as last read. */
+export class ConfigCache {
+  /** By kind and key. */
+  private readonly entries = new Map<string, { object?: ConfigMap | Secret; readers: Set<PodWorker> }>();
+  private watching = false;
+
+  constructor(private readonly kubelet: Kubelet) {}
+
+  /** The object's data, as text. */
+  read(worker: PodWorker, kind: ConfigKind, name: string): Map<string, string> | Missing {
+    const { connection, connected } = this.kubelet;
+    const key = toKey(worker.pod.metadata.namespace, name);
+    const entry = this.entries.get(`${kind}/${key}`) ?? { readers: new Set() };
+    this.entries.set(`${kind}/${key}`, entry);
+    entry.readers.add(worker);
+    this.watch();
+    if (connected) entry.object = connection.server.store.of(kind).get(key);
+    const { object } = entry;
+    if (!object) return new Missing(kind, key, `${kind.toLowerCase()} "${name}" not found`);
+    const [plain, encoded] = object.kind === 'Secret' ? [{}, object.data] : [object.data, object.binaryData];
+    const data = new Map(Object.entries<string>(plain ?? {}));
+    for (const [item, text] of Object.entries(encoded ?? {})) data.set(item, fromBase64(text));
+    return data;
+  }
+
+  release(worker: PodWorker): void {
+    for (const [id, { readers }] of this.entries)
+      if (readers.delete(worker) && readers.size === 0) this.entries.delete(id);
+  }
+
+  /** A change reaches a pod's volumes only with its next periodic sync. */
+  private watch(): void {
+    if (this.watching) return;
+    this.watching = true;
+    const { connection, scope } = this.kubelet;
+    for (const kind of ['ConfigMap', 'Secret']) {
+      connection.server.store.watch(scope, kind, ({ key }) => {
+        for (const reader of this.entries.get(`${kind}/${key}`)?.readers ?? []) reader.wakeAtResync();
+      });
+    }
+  }
+}
+
+/** An object that a pod needs and that is not there, or one item of it. */
+export class Missing {
+  constructor(
+    private readonly kind: ConfigKind | 'PersistentVolumeClaim',
+    private readonly key: string,
+    /** In upstream's words. */
+    readonly message: string,
+    private readonly item?: string,
+  ) {}
+
+  explain(consequence: string): Waiting {
+    const { kind, key, item } = this;
+    const because = `${consequence}: ${this.message}. The kubelet keeps trying.`;
+    if (kind === 'PersistentVolumeClaim') return { because, on: [{ kind, key }] };
+    if (item !== undefined) {
+      const patch = JSON.stringify({ [kind === 'Secret' ? 'stringData' : 'data']: { [item]: 'value' } });
+      return {
+        because,
+        cures: [{ label: `Add the key ${item}`, run: `kubectl patch ${commandName({ kind, key })} -p '${patch}'` }],
+      };
+    }
+    const { namespace, name } = splitKey(key);
+    const run = `kubectl create ${kind === 'Secret' ? 'secret generic' : 'configmap'} ${name}${namespace === 'default' ? '' : ` -n ${namespace}`}`;
+    return { because, cures: [{ label: `Create the ${kind}`, run }] };
+  }
+}
+
+function fromBase64(text: string): string {
+  return new TextDecoder().decode(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)));
+}

@@ -1,0 +1,66 @@
+import { ApiError } from '../../api/errors.ts';
+import type { KubeletEndpoint, LogOptions } from '../../api/kubelet-endpoint.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Streams } from '../../shell/program.ts';
+import { KILLED, type Process } from '../runtime/process.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+
+/** What `kubectl logs` and `kubectl exec` reach. */
+export class Endpoint implements KubeletEndpoint {
+  constructor(private readonly runtime: Runtime) {}
+
+  *logs(pod: Pod, container: string, options: LogOptions, out: (text: string) => void): Task {
+    const { previous = false, follow, tail = -1, since = 0, timestamps } = options;
+    const process = this.loggedBy(pod, container, previous);
+    const { log } = process;
+    let position = tail < 0 ? 0 : log.dropped + log.lines.length - tail;
+    for (;;) {
+      for (const { time, text } of log.lines.slice(Math.max(0, position - log.dropped))) {
+        if (time >= since) out(timestamps ? `${new Date(time).toISOString().replace('Z', '000000Z')} ${text}` : text);
+      }
+      position = log.dropped + log.lines.length;
+      if (!follow || process.exit) return;
+      yield* log.grown.wait();
+    }
+  }
+
+  *exec(pod: Pod, container: string, command: string[], streams: Streams): Task<number> {
+    const process = this.latest(pod, container);
+    if (!process || process.exit)
+      throw new ApiError(
+        'InternalError',
+        `Internal error occurred: unable to upgrade connection: container not found ("${container}")`,
+      );
+    return (yield* process.exec(command, streams)) ?? KILLED;
+  }
+
+  private latest(pod: Pod, container: string): Process | undefined {
+    return this.runtime.sandboxes.get(pod.metadata.uid)?.latest(container);
+  }
+
+  /** The status says which run is meant: while a container waits to restart, its last run is also the previous one. */
+  private loggedBy(pod: Pod, container: string, previous: boolean): Process {
+    const { containerStatuses = [], initContainerStatuses = [] } = pod.status;
+    const status = [...containerStatuses, ...initContainerStatuses].find(({ name }) => name === container);
+    const id = previous ? status?.lastState.terminated?.containerID : status?.containerID;
+    const latest = this.latest(pod, container);
+    const process = [latest, latest?.previous].find((candidate) => id && candidate?.launch.id === id);
+    if (process) return process;
+
+    const subject = `container "${container}" in pod "${pod.metadata.name}"`;
+    if (previous) throw new ApiError('BadRequest', `previous terminated ${subject} not found`);
+    const reason = status?.state.waiting?.reason;
+    const state = reason
+      ? `is waiting to start: ${PULL_STATES.get(reason) ?? reason}`
+      : status
+        ? 'is terminated'
+        : 'is not available';
+    throw new ApiError('BadRequest', `${subject} ${state}`);
+  }
+}
+
+const PULL_STATES = new Map([
+  ['ErrImagePull', "image can't be pulled"],
+  ['ImagePullBackOff', 'trying and failing to pull image'],
+]);

@@ -1,0 +1,79 @@
+import { podResources } from '../../api/pods.ts';
+import type { Pod } from '../../api/types/index.ts';
+import { MINUTE, SECOND, Signal, type Task } from '../../kernel/task.ts';
+import type { Pressure } from './host.ts';
+import type { Kubelet } from './kubelet.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+const PRESSURE_TRANSITION_PERIOD = 5 * MINUTE;
+const POD_CLEANUP_TIMEOUT = 30 * SECOND;
+const SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
+
+/** The default hard thresholds. What is available is made up: the model has no usage, only the fault. */
+const SHORTAGES = {
+  memory: { resource: 'memory', numbers: 'Threshold quantity: 100Mi, available: 50Mi' },
+  disk: { resource: 'ephemeral-storage', numbers: 'Threshold quantity: 10Gi, available: 5Gi' },
+};
+
+export const isCritical = ({ spec }: Pod): boolean => (spec.priority ?? 0) >= SYSTEM_CRITICAL_PRIORITY;
+
+/** While the machine is short of memory or disk, evicts its pods one at a time. */
+export class EvictionManager {
+  /** Until when each condition is reported. */
+  private readonly conditions = new Map<Pressure, number>();
+  private changed: Signal | undefined;
+
+  constructor(private readonly kubelet: Kubelet) {}
+
+  reports(kind: Pressure): boolean {
+    return this.conditions.has(kind);
+  }
+
+  /** For when the pressure or the pods have changed. */
+  check(): void {
+    const { host, release, scope, connection } = this.kubelet;
+    if (this.changed) return this.changed.notify();
+    if (host.state.pressure.length === 0) return;
+    if (!release.has('evictionManager'))
+      return connection.journal.notice('The kubelet of this release has no eviction manager: pressure has no effect.');
+    scope.spawn(this.monitor((this.changed = new Signal())));
+  }
+
+  private *monitor(changed: Signal): Task {
+    const { scope, host } = this.kubelet;
+    for (;;) {
+      yield this.kubelet.nextSlowTick() - scope.now;
+      for (let victim = this.synchronize(); victim; victim = this.synchronize()) {
+        const limit = scope.now + POD_CLEANUP_TIMEOUT;
+        while (victim.stage !== 'reclaimed' && scope.now < limit) yield SECOND;
+      }
+      if (this.conditions.size === 0 && host.state.pressure.length === 0) break;
+      yield* changed.wait(Math.min(...this.conditions.values()) - scope.now - 1);
+    }
+    this.changed = undefined;
+  }
+
+  /** Gives the pod that it has evicted, if any. */
+  private synchronize(): PodWorker | undefined {
+    const { host, nodeStatus, scope, workers } = this.kubelet;
+    const { pressure } = host.state;
+    for (const [kind, until] of this.conditions) {
+      if (until === Infinity) this.conditions.set(kind, scope.now + PRESSURE_TRANSITION_PERIOD);
+      else if (until <= scope.now) this.conditions.delete(kind);
+    }
+    for (const kind of pressure) this.conditions.set(kind, Infinity);
+    nodeStatus.check();
+    if (pressure.length === 0) return undefined;
+
+    const { resource, numbers } = SHORTAGES[pressure.includes('memory') ? 'memory' : 'disk'];
+    nodeStatus.event('warning', 'EvictionThresholdMet', `Attempting to reclaim ${resource}`);
+    // Without usage figures, a pod counts as exceeding its request when it has none.
+    const hasRequest = ({ pod }: PodWorker): number => (podResources(pod.spec).get(resource) ? 1 : 0);
+    const priority = ({ pod }: PodWorker): number => pod.spec.priority ?? 0;
+    const [victim] = [...workers.values()]
+      .filter((worker) => !worker.mustStop && !isCritical(worker.pod))
+      .toSorted((a, b) => hasRequest(a) - hasRequest(b) || priority(a) - priority(b));
+    victim?.evict(`The node was low on resource: ${resource}. ${numbers}. `);
+    return victim;
+  }
+}

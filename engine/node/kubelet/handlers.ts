@@ -1,0 +1,45 @@
+import type { Handler } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import { cannotFollow } from '../../shell/index.ts';
+import type { Process } from '../runtime/process.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+const MOST_OUTPUT = 10 * 1024;
+
+/** Whether the shell can run a command of a container, a probe or a hook. If not, the user is told what happens `instead`. */
+export function canFollow({ kubelet }: PodWorker, command: readonly string[], instead: string): boolean {
+  const obstacle = cannotFollow(command);
+  if (obstacle)
+    kubelet.connection.journal.notice(`\`${abridge(command.join(' '))}\` is not run: ${obstacle}. ${instead}`);
+  return !obstacle;
+}
+
+/** Runs a command in a container. There is no exit code if it timed out. */
+export function* capture(
+  process: Process,
+  command: readonly string[],
+  timeout?: number,
+): Task<{ code?: number; output: string }> {
+  let output = '';
+  function out(text: string): void {
+    output = (output + text).slice(0, MOST_OUTPUT);
+  }
+  const code = yield* process.exec(command, { out, err: out }, timeout);
+  return { code, output };
+}
+
+/** The error that a request gets from a process that does not listen. */
+export function dial({ sandbox }: PodWorker, { spec }: Process, { httpGet, tcpSocket, grpc }: Handler): string {
+  const port = (httpGet ?? tcpSocket ?? grpc)?.port;
+  const address = `${sandbox.address}:${spec.ports?.find(({ name }) => name === port)?.containerPort ?? port}`;
+  if (grpc) return `timeout: failed to connect service "${address}" within 1s: context deadline exceeded`;
+  const error = `dial tcp ${address}: connect: ${sandbox.ready ? 'connection refused' : 'network is unreachable'}`;
+  if (!httpGet) return error;
+  const { scheme = 'HTTP', path = '/' } = httpGet;
+  return `Get "${scheme.toLowerCase()}://${address}/${path.replace(/^\//, '')}": ${error}`;
+}
+
+function abridge(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > 60 ? `${line.slice(0, 59)}…` : line;
+}

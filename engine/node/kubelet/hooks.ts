@@ -1,0 +1,43 @@
+import type { Handler } from '../../api/types/index.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Process } from '../runtime/process.ts';
+import { canFollow, capture, dial } from './handlers.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+/** Gives the hook's error, if it fails. */
+export function* runHook(
+  worker: PodWorker,
+  process: Process,
+  kind: 'PostStart' | 'PreStop',
+  hook: Handler,
+): Task<string | undefined> {
+  const { events, release } = worker.kubelet;
+  const error = yield* perform(worker, process, hook);
+  if (!error) return undefined;
+  const handler = hook.exec
+    ? `Exec lifecycle hook ([${hook.exec.command?.join(' ')}])`
+    : `HTTP lifecycle hook (${hook.httpGet?.path})`;
+  const detail = `${handler} for Container "${process.spec.name}" in Pod "${worker.fullName}" failed - error: ${error}`;
+  events.warning(
+    worker.reference(process.spec),
+    `Failed${kind}Hook`,
+    release.has('terseHookEvents') ? `${kind}Hook failed` : detail,
+  );
+  return detail;
+}
+
+function* perform(worker: PodWorker, process: Process, hook: Handler): Task<string | undefined> {
+  if (hook.sleep)
+    return (yield* process.wait(hook.sleep.seconds * SECOND))
+      ? 'container terminated before sleep hook finished'
+      : undefined;
+  // Reaching into a container takes a moment.
+  yield worker.kubelet.jitter.between(10, 50);
+  if (!hook.exec) return process.health().healthy ? undefined : dial(worker, process, hook);
+  const { command = [] } = hook.exec;
+  if (!canFollow(worker, command, 'The hook is taken to succeed at once.')) return undefined;
+  const { code, output } = yield* capture(process, command);
+  return code === 0
+    ? undefined
+    : `command '${command.join(' ')}' exited with ${code}: , message: ${JSON.stringify(output)}`;
+}

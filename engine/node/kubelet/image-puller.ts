@@ -1,0 +1,85 @@
+import type { Container } from '../../api/types/index.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Image } from '../images.ts';
+import type { Kubelet } from './kubelet.ts';
+import type { PodWorker, Setback } from './pod-worker.ts';
+
+/** Pulls one image at a time, in the order asked. */
+export class ImagePuller {
+  private busyUntil = 0;
+
+  constructor(private readonly kubelet: Kubelet) {}
+
+  /** Gives what stands in the way, if the image cannot be had. */
+  *ensure(worker: PodWorker, container: Container): Task<Setback | undefined> {
+    const { events, host, scope } = this.kubelet;
+    const { image: reference, imagePullPolicy: policy } = container;
+    const image = host.runtime.registry.resolve(reference);
+    const about = worker.reference(container);
+    if (policy !== 'Always' && host.runtime.images.has(image.name))
+      return void events.normal(about, 'Pulled', `Container image "${reference}" already present on machine`);
+
+    const key = `pull ${reference}`;
+    const fail = (reason: string, message: string): Setback => {
+      events.warning(about, 'Failed', `Error: ${reason}`);
+      return { waiting: { reason, message }, explanation: explain(container, worker.backOff.until(key)) };
+    };
+    if (policy === 'Never') {
+      const message = `Container image "${reference}" is not present with pull policy of Never`;
+      events.warning(about, 'ErrImageNeverPull', message);
+      return fail('ErrImageNeverPull', message);
+    }
+    if (worker.setbacks?.has(container.name) && scope.now < worker.backOff.until(key)) {
+      const message = `Back-off pulling image "${reference}"`;
+      events.normal(about, 'BackOff', message);
+      return fail(
+        'ImagePullBackOff',
+        this.kubelet.release.has('backOffKeepsPullError') ? `${message}: ErrImagePull: ${notFound(image)}` : message,
+      );
+    }
+    if (yield* this.pull(worker, container, image)) return undefined;
+    events.warning(about, 'Failed', `Failed to pull image "${reference}": ${notFound(image)}`);
+    worker.backOff.step(key, scope.now, scope.now);
+    return fail('ErrImagePull', notFound(image));
+  }
+
+  /** Gives false if the registry does not have the image. */
+  private *pull(worker: PodWorker, container: Container, image: Image): Task<boolean> {
+    const { events, host, jitter, release, scope } = this.kubelet;
+    const about = worker.reference(container);
+    const { missing, pullTime = 0 } = host.runtime.registry.entryOf(container.image);
+    const duration = jitter.between(30, 60) + (missing ? 0 : pullTime);
+    const queued = Math.max(0, this.busyUntil - scope.now);
+    this.busyUntil = scope.now + queued + duration;
+    events.normal(about, 'Pulling', `Pulling image "${container.image}"`);
+    if (queued + duration > SECOND) {
+      const turn = queued > SECOND ? ' A kubelet pulls one image at a time, and others come first.' : '';
+      worker.waitFor({ because: `The image ${container.image} is being pulled.${turn}`, until: this.busyUntil });
+    }
+    yield queued + duration;
+    if (missing) return false;
+
+    host.runtime.images.set(image.name, image);
+    this.kubelet.nodeStatus.check();
+    let message = `Successfully pulled image "${container.image}"`;
+    if (release.has('pullDurationInEvent')) message += ` in ${formatDuration(duration)}`;
+    if (release.has('pullWaitInEvent')) message += ` (${formatDuration(queued + duration)} including waiting)`;
+    if (release.has('imageSizeInEvent')) message += `. Image size: ${image.size} bytes.`;
+    events.normal(about, 'Pulled', message);
+    return true;
+  }
+}
+
+const notFound = ({ name }: Image): string =>
+  `rpc error: code = NotFound desc = failed to pull and unpack image "${name}": failed to resolve reference "${name}": ${name}: not found`;
+
+function explain({ image, imagePullPolicy }: Container, until: number): Setback['explanation'] {
+  if (imagePullPolicy === 'Never')
+    return { because: `The image ${image} is not on the node, and its pull policy is Never.` };
+  return {
+    because: `The registry has no image ${image}. The kubelet tries again after 10s, twice as long each time up to 5m.`,
+    until,
+    cures: [{ label: 'Push the image', run: `image ${image} missing=false` }],
+  };
+}

@@ -1,0 +1,75 @@
+import { isSidecar } from '../../api/pods.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import { all, SECOND, suspend, type Task } from '../../kernel/task.ts';
+import type { Process } from '../runtime/process.ts';
+import { runHook } from './hooks.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+const MINIMUM_GRACE = 2 * SECOND;
+
+interface Options {
+  /** In seconds. By default the pod's own. */
+  grace?: number;
+  /** Processes that should be gone before this one gets SIGTERM. */
+  after?: Process[];
+}
+
+/** Stops a pod's containers side by side, but each sidecar after all that were started later, and then its sandbox. */
+export function* killPod(worker: PodWorker, grace?: number): Task {
+  const { sandbox, kubelet } = worker;
+  const running = sandbox.running();
+  yield* all(
+    running.map((process, i) => {
+      const after = isSidecar(process.spec) ? running.slice(i + 1) : [];
+      const message = kubelet.release.has('eventsNameContainers')
+        ? `Stopping container ${process.spec.name}`
+        : `Killing container with id ${process.launch.id}: Need to kill Pod`;
+      return killContainer(worker, process, message, { grace, after });
+    }),
+  );
+  if (!sandbox.ready) return;
+  yield kubelet.jitter.between(100, 300);
+  sandbox.tearDown();
+}
+
+/** Runs the preStop hook, sends SIGTERM, and sends SIGKILL if the process outlasts what is left of the grace period. */
+export function* killContainer(worker: PodWorker, process: Process, message: string, options: Options): Task {
+  const { events, release, scope } = worker.kubelet;
+  const { name, lifecycle } = process.spec;
+  const grace = (options.grace ?? worker.pod.spec.terminationGracePeriodSeconds ?? 30) * SECOND;
+  const began = scope.now;
+  const isDoubled =
+    worker.stage === 'stopping' && release.has('graceRestartsAfterHook') && !release.has('hookCountsAgainstGrace');
+  const remaining = (): number => grace - Math.floor((scope.now - began) / SECOND) * SECOND;
+  const wait = (because: string, until: number): void =>
+    worker.waitFor({ because: `Container ${name} ${because}`, until });
+  const period = `the grace period of ${formatDuration(grace)}`;
+  events.normal(worker.reference(process.spec), 'Killing', message);
+
+  if (lifecycle?.preStop && grace > 0 && !process.exit) {
+    const killAt = began + grace + (isDoubled ? grace : MINIMUM_GRACE);
+    worker.sandbox.report(name, 'preStop', 'The kubelet runs its preStop hook.', { killAt });
+    wait(`runs its preStop hook. SIGTERM follows when the hook ends, or ${period} does.`, began + grace);
+    yield* leaveAfter(grace, runHook(worker, process, 'PreStop', lifecycle.preStop));
+  }
+  for (const other of options.after ?? []) yield* other.wait(Math.max(0, began + grace - scope.now));
+  if (process.exit) return;
+
+  const left = Math.max(isDoubled ? grace : remaining(), MINIMUM_GRACE);
+  process.terminate(scope.now + left);
+  if (yield* process.wait(0)) return;
+  wait(`has had SIGTERM and still runs. It gets SIGKILL when ${period} is over.`, scope.now + left);
+  if (!(yield* process.wait(left))) process.kill();
+}
+
+/** Waits for a task, but no longer than `timeout`. The task runs on. */
+function leaveAfter(timeout: number, task: Task<unknown>): Task {
+  return suspend((scope, resume) => {
+    function* run(): Task {
+      yield* task;
+      resume();
+    }
+    scope.spawn(run());
+    scope.after(timeout, resume);
+  });
+}

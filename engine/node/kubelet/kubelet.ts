@@ -1,0 +1,134 @@
+import { timeOf } from '../../api/time.ts';
+import type { Pod } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
+import type { Connection } from '../../client/connection.ts';
+import { EventRecorder } from '../../client/events.ts';
+import { Informer } from '../../client/informer.ts';
+import type { Stream } from '../../kernel/random.ts';
+import type { Scope } from '../../kernel/scope.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Release } from '../../releases.ts';
+import { Admission } from './admission.ts';
+import { ConfigCache } from './config-cache.ts';
+import { Endpoint } from './endpoint.ts';
+import { EvictionManager } from './eviction-manager.ts';
+import type { Host } from './host.ts';
+import { ImagePuller } from './image-puller.ts';
+import { NodeStatus } from './node-status.ts';
+import { PodWorker } from './pod-worker.ts';
+import { StatusManager } from './status-manager.ts';
+
+/** The node's lease, its status, the batch of pod statuses and the eviction manager all have this period. */
+const SLOW_LOOP = 10 * SECOND;
+
+/** One run of a kubelet. All that it knows is lost when its scope closes, and the next one asks the runtime. */
+export class Kubelet {
+  readonly name: string;
+  readonly scope: Scope;
+  readonly release: Release;
+  readonly startedAt: number;
+  /** For the delays that a real machine adds. */
+  readonly jitter: Stream;
+  readonly client: Client;
+  readonly events: EventRecorder;
+  /** By pod UID. */
+  readonly workers = new Map<string, PodWorker>();
+  readonly admission = new Admission(this);
+  readonly configs = new ConfigCache(this);
+  readonly evictions = new EvictionManager(this);
+  readonly images = new ImagePuller(this);
+  readonly nodeStatus = new NodeStatus(this);
+  readonly statuses = new StatusManager(this);
+  private readonly relistPhase: number;
+  private readonly slowPhase: number;
+  private pods: Informer<'Pod'> | undefined;
+  /** Open while the API server can be reached. */
+  private link: Scope | undefined;
+
+  constructor(
+    readonly connection: Connection,
+    readonly host: Host,
+  ) {
+    this.name = host.hardware.name;
+    this.scope = connection.scope;
+    this.release = connection.release;
+    this.startedAt = this.scope.now;
+    this.jitter = connection.random.fresh('kubelet', this.name);
+    this.relistPhase = this.jitter.below(SECOND);
+    this.slowPhase = this.jitter.below(SLOW_LOOP);
+
+    const limits = this.release.has('fasterKubeletClient') ? { qps: 50, burst: 100 } : { qps: 5, burst: 10 };
+    const actor = `kubelet/${this.name}`;
+    this.client = new Client(connection, actor, limits);
+    this.events = new EventRecorder(new Client(connection, actor, limits), 'kubelet', { host: this.name });
+    this.scope.onClose(() => {
+      for (const worker of this.workers.values()) worker.abandon();
+    });
+    this.evictions.check();
+    this.networkChanged();
+  }
+
+  get connected(): boolean {
+    return this.host.state.connected;
+  }
+
+  /** When the PLEG, which lists the containers each second, first does so after a time. */
+  relistAfter(time: number): number {
+    return tickAfter(time, SECOND, this.relistPhase);
+  }
+
+  nextSlowTick(): number {
+    return tickAfter(this.scope.now, SLOW_LOOP, this.slowPhase);
+  }
+
+  networkChanged(): void {
+    this.link?.close();
+    if (!this.connected) return;
+    this.link = this.scope.child();
+    this.link.spawn(this.connect(this.link));
+  }
+
+  private *connect(link: Scope): Task {
+    const { kubelets, heartbeats } = this.connection.server;
+    kubelets.set(this.name, new Endpoint(this.host.runtime));
+    link.onClose(() => {
+      kubelets.delete(this.name);
+      heartbeats.stop(this.name);
+    });
+    // A kubelet that was cut off notices only when it next retries.
+    yield this.jitter.between(200, this.pods ? 3 * SECOND : 400);
+    yield* this.nodeStatus.join();
+    heartbeats.start(this.name, SLOW_LOOP);
+    yield this.jitter.between(700, 1200);
+    if (this.pods) this.pods.relist();
+    else this.watchPods();
+    this.statuses.retry();
+  }
+
+  private watchPods(): void {
+    const pods = (this.pods = new Informer(this.connection, 'Pod', this.client.actor, this.name));
+    const age = (pod: Pod): number => timeOf(pod.metadata.creationTimestamp);
+    for (const pod of pods.all().toSorted((a, b) => age(a) - age(b))) this.podChanged(pod);
+    for (const [uid, { pod }] of this.host.runtime.sandboxes)
+      if (!this.workers.has(uid)) this.workerOf(pod).remove(true);
+    pods.on(({ object, last }) =>
+      object ? this.podChanged(object) : this.workers.get(last.metadata.uid)?.remove(false),
+    );
+  }
+
+  private podChanged(pod: Pod): void {
+    const known = this.workers.get(pod.metadata.uid);
+    if (known) return known.update(pod);
+    this.admission.admit(this.workerOf(pod));
+    this.evictions.check();
+  }
+
+  private workerOf(pod: Pod): PodWorker {
+    const worker = new PodWorker(this, pod);
+    this.workers.set(pod.metadata.uid, worker);
+    return worker;
+  }
+}
+
+const tickAfter = (time: number, period: number, phase: number): number =>
+  (Math.floor((time - phase) / period) + 1) * period + phase;

@@ -1,0 +1,80 @@
+import { unlessEmpty } from '../../api/meta.ts';
+import type { Condition, Labels, Node } from '../../api/types/index.ts';
+import { HEX } from '../images.ts';
+import type { Kubelet } from './kubelet.ts';
+
+const MAX_IMAGES = 50;
+
+/** A condition of the node, and the event that tells of it. */
+interface Report {
+  condition: Condition;
+  event: string;
+}
+
+const report = (type: string, holds: boolean, finding: string, message: string): Report => ({
+  condition: { type, status: holds ? 'True' : 'False', reason: `Kubelet${finding}`, message: `kubelet ${message}` },
+  event: `Node${finding}`,
+});
+
+const DISK_SPACE = report('OutOfDisk', false, 'HasSufficientDisk', 'has sufficient disk space available');
+const ENOUGH_MEMORY = report('MemoryPressure', false, 'HasSufficientMemory', 'has sufficient memory available');
+const SHORT_OF_MEMORY = report('MemoryPressure', true, 'HasInsufficientMemory', 'has insufficient memory available');
+const ENOUGH_DISK = report('DiskPressure', false, 'HasNoDiskPressure', 'has no disk pressure');
+const SHORT_OF_DISK = report('DiskPressure', true, 'HasDiskPressure', 'has disk pressure');
+const ENOUGH_PIDS = report('PIDPressure', false, 'HasSufficientPID', 'has sufficient PID available');
+const READY = report('Ready', true, 'Ready', 'is posting ready status');
+
+export function nodeConditions({ release, evictions }: Kubelet): Report[] {
+  const pressures = [
+    evictions.reports('memory') ? SHORT_OF_MEMORY : ENOUGH_MEMORY,
+    evictions.reports('disk') ? SHORT_OF_DISK : ENOUGH_DISK,
+  ];
+  return [
+    ...(release.has('outOfDiskRemoved') ? [] : [DISK_SPACE]),
+    ...(release.has('evictionManager') ? pressures : []),
+    ...(release.has('pidPressure') ? [ENOUGH_PIDS] : []),
+    READY,
+  ];
+}
+
+export function nodeLabels({ release, name, host }: Kubelet): Labels {
+  return {
+    ...(release.has('platformLabels') && { 'beta.kubernetes.io/arch': 'amd64', 'beta.kubernetes.io/os': 'linux' }),
+    ...(release.has('stablePlatformLabels') && { 'kubernetes.io/arch': 'amd64', 'kubernetes.io/os': 'linux' }),
+    'kubernetes.io/hostname': name,
+    ...host.hardware.labels,
+  };
+}
+
+/** The node's status, but for its conditions. */
+export function describeNode({ connection, release, name, host }: Kubelet): Node['status'] {
+  const { cpu, memory, pods } = host.hardware;
+  const images = [...host.runtime.images.values()].slice(-MAX_IMAGES);
+  const bootID = connection.random.stream('boot', `${name}/${host.boots}`).text(32, HEX);
+  return {
+    capacity: {
+      cpu,
+      'ephemeral-storage': '100Gi',
+      'hugepages-1Gi': '0',
+      'hugepages-2Mi': '0',
+      memory,
+      pods: `${pods}`,
+    },
+    addresses: [
+      { type: 'InternalIP', address: host.runtime.addresses.host },
+      { type: 'Hostname', address: name },
+    ],
+    daemonEndpoints: { kubeletEndpoint: { Port: 10250 } },
+    nodeInfo: {
+      bootID: bootID.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
+      kernelVersion: '6.1.0',
+      osImage: 'Debian GNU/Linux 12 (bookworm)',
+      containerRuntimeVersion: 'containerd://1.6.20',
+      kubeletVersion: `v${release.name}.0`,
+      kubeProxyVersion: '',
+      operatingSystem: 'linux',
+      architecture: 'amd64',
+    },
+    images: unlessEmpty(images.map((image) => ({ names: [image.id, image.name], sizeBytes: image.size }))),
+  };
+}

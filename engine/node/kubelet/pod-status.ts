@@ -1,0 +1,153 @@
+import { isEqual } from '../../api/json.ts';
+import { isDeleting } from '../../api/meta.ts';
+import { isFinished, isSidecar } from '../../api/pods.ts';
+import { timestamp } from '../../api/time.ts';
+import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../api/types/index.ts';
+import { KILLED, type Process } from '../runtime/process.ts';
+import { podConditions } from './conditions.ts';
+import { phaseOfContainers, shouldRestart } from './lifecycle.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+const NO_STATE: ContainerState = {};
+const CREATING: ContainerState = { waiting: { reason: 'ContainerCreating' } };
+const INITIALIZING: ContainerState = { waiting: { reason: 'PodInitializing' } };
+const UNKNOWN: ContainerState = {
+  terminated: {
+    exitCode: KILLED,
+    reason: 'ContainerStatusUnknown',
+    message: 'The container could not be located when the pod was terminated',
+    startedAt: null,
+    finishedAt: null,
+  },
+};
+
+/** The pod's status as the runtime and the probes give it now. It shares what has not changed with the last one. */
+export function generateStatus(worker: PodWorker): PodStatus {
+  const { pod, status: old } = worker;
+  const statusesOf = (containers: Container[], before: ContainerStatus[] | undefined): ContainerStatus[] =>
+    shared(
+      before,
+      containers.map((container, i) => containerStatus(worker, container, before?.[i])),
+    );
+  return assemble(
+    worker,
+    phaseOf(worker),
+    pod.spec.initContainers && statusesOf(pod.spec.initContainers, old.initContainerStatuses),
+    statusesOf(pod.spec.containers, old.containerStatuses),
+  );
+}
+
+/** The last status with the probes' latest results. Between syncs, the kubelet does not look at the runtime. */
+export function withProbeResults(worker: PodWorker): PodStatus {
+  const { status, probes, sandbox } = worker;
+  function refresh(old: ContainerStatus): ContainerStatus {
+    const process = sandbox.latest(old.name);
+    const isProbed = old.state.running && old.started !== false && old.containerID === process?.launch.id;
+    if (!isProbed || !process?.spec.readinessProbe || probes.isReady(process) === old.ready) return old;
+    return { ...old, ready: !old.ready };
+  }
+  const phase = worker.verdict ? 'Failed' : status.phase;
+  return assemble(worker, phase, status.initContainerStatuses?.map(refresh), status.containerStatuses?.map(refresh));
+}
+
+export function phaseOf({ pod, sandbox, verdict, stage, kubelet }: PodWorker): PodStatus['phase'] {
+  if (isFinished(pod)) return pod.status.phase;
+  if (verdict) return 'Failed';
+  const hasStopped = stage === 'stopped' || stage === 'reclaimed';
+  const isOver = hasStopped && isDeleting(pod) && kubelet.release.has('deletedPodsFinish');
+  const phase = phaseOfContainers(pod.spec, sandbox, isOver ? 'Never' : pod.spec.restartPolicy);
+  return isOver && stage === 'reclaimed' && phase === 'Pending' ? 'Failed' : phase;
+}
+
+export const isTerminal = (phase: PodStatus['phase']): boolean => phase === 'Succeeded' || phase === 'Failed';
+
+function assemble(
+  worker: PodWorker,
+  phase: PodStatus['phase'],
+  initContainerStatuses: ContainerStatus[] | undefined,
+  containerStatuses: ContainerStatus[] | undefined,
+): PodStatus {
+  const { pod, sandbox, status: old, stage, kubelet } = worker;
+  const { release } = kubelet;
+  const hostIP = kubelet.host.runtime.addresses.host;
+  const podIP = pod.spec.hostNetwork ? hostIP : sandbox.address;
+  const status: PodStatus = {
+    observedGeneration: release.has('podGeneration') ? pod.metadata.generation : undefined,
+    phase,
+    conditions: undefined,
+    message: worker.verdict?.message ?? pod.status.message,
+    reason: worker.verdict?.reason ?? pod.status.reason,
+    hostIP,
+    hostIPs: release.has('hostIPsField') ? (old.hostIPs ?? [{ ip: hostIP }]) : undefined,
+    podIP,
+    podIPs: podIP && release.has('podIPsField') ? shared(old.podIPs, [{ ip: podIP }]) : undefined,
+    startTime: old.startTime ?? timestamp(kubelet.scope.now),
+    initContainerStatuses,
+    containerStatuses,
+    qosClass: pod.status.qosClass,
+  };
+  status.conditions = podConditions(worker, status);
+  // Controllers take a terminal phase to mean that nothing runs any more.
+  const mayRun = stage === 'running' || stage === 'stopping';
+  if (!isTerminal(phase) || isFinished(pod) || !mayRun || !release.has('terminalPhaseAfterStop')) return status;
+  return { ...status, phase: old.phase, message: old.message, reason: old.reason };
+}
+
+function containerStatus(worker: PodWorker, container: Container, old: ContainerStatus | undefined): ContainerStatus {
+  const { pod, sandbox, probes, kubelet } = worker;
+  const { release } = kubelet;
+  const process = sandbox.latest(container.name);
+  const [state, lastState] = statesOf(worker, container, process);
+  const isRunning = process !== undefined && !process.exit;
+  const isInit = !isSidecar(container) && !pod.spec.containers.includes(container);
+  const hasResources = process && release.has('resourcesInStatus');
+  return shared(old, {
+    name: container.name,
+    state,
+    lastState,
+    ready: isInit
+      ? state.terminated?.exitCode === 0
+      : isRunning && probes.hasStarted(process) && probes.isReady(process),
+    restartCount: process?.restarts ?? 0,
+    image: process?.launch.image.name ?? container.image,
+    imageID: process?.launch.image.id ?? '',
+    containerID: process?.launch.id,
+    started: release.has('startupProbes') ? isRunning && probes.hasStarted(process) : undefined,
+    allocatedResources: hasResources ? container.resources?.requests : undefined,
+    resources: hasResources ? container.resources : undefined,
+    volumeMounts: release.has('volumeMountsInStatus') ? (old?.volumeMounts ?? mountsOf(container)) : undefined,
+  });
+}
+
+/** The state, and the last state. */
+function statesOf(
+  worker: PodWorker,
+  container: Container,
+  process: Process | undefined,
+): [ContainerState, ContainerState] {
+  const { spec } = worker.pod;
+  const setback = worker.setbacks?.get(container.name);
+  if (process) {
+    if (setback && shouldRestart(spec, container, process)) return [{ waiting: setback.waiting }, stateOf(process)];
+    return [stateOf(process), process.previous ? stateOf(process.previous) : NO_STATE];
+  }
+  if (setback) return [{ waiting: setback.waiting }, NO_STATE];
+  if (spec.initContainers?.length) return [INITIALIZING, NO_STATE];
+  return [worker.stage === 'reclaimed' && isTerminal(phaseOf(worker)) ? UNKNOWN : CREATING, NO_STATE];
+}
+
+function stateOf({ exit, startedAt: time, launch }: Process): ContainerState {
+  const startedAt = timestamp(time);
+  if (!exit) return { running: { startedAt } };
+  const { code: exitCode, reason, message } = exit;
+  return {
+    terminated: { exitCode, reason, message, startedAt, finishedAt: timestamp(exit.time), containerID: launch.id },
+  };
+}
+
+const mountsOf = ({ volumeMounts }: Container): ContainerStatus['volumeMounts'] =>
+  volumeMounts?.map(({ name, mountPath, readOnly }) =>
+    readOnly ? { name, mountPath, readOnly, recursiveReadOnly: 'Disabled' } : { name, mountPath },
+  );
+
+const shared = <T>(old: T | undefined, next: T): T => (old !== undefined && isEqual(old, next) ? old : next);

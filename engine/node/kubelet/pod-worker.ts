@@ -1,0 +1,262 @@
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, referenceTo, targetOf } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import { timeOf, timestamp } from '../../api/time.ts';
+import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../api/types/index.ts';
+import type { Waiting } from '../../history/entries.ts';
+import type { Timer } from '../../kernel/clock.ts';
+import { MINUTE, SECOND, type Signal, type Task } from '../../kernel/task.ts';
+import type { Observer, Sandbox } from '../runtime/sandbox.ts';
+import { BackOff } from './back-off.ts';
+import type { Kubelet } from './kubelet.ts';
+import { generateStatus, isTerminal, withProbeResults } from './pod-status.ts';
+import { Probes } from './probes.ts';
+import { syncPod } from './sync-pod.ts';
+import { terminatePod } from './terminate-pod.ts';
+import { explainPod } from './waits.ts';
+
+const SYNC_FREQUENCY = MINUTE;
+const BACK_OFF_PERIOD = 10 * SECOND;
+
+/** Why a container could not be started: for its status, and for the journal. */
+export interface Setback {
+  waiting: NonNullable<ContainerState['waiting']>;
+  explanation: Waiting;
+}
+
+/** Looks after one pod. It does one sync at a time, and each waits for a listing of containers newer than the last. */
+export class PodWorker implements Observer {
+  stage: 'running' | 'stopping' | 'stopped' | 'reclaimed' = 'running';
+  /** The status as the kubelet has it, which the API gets a little later. */
+  status: PodStatus;
+  /** The status as the API had it after the kubelet's last write. */
+  written: PodStatus | undefined;
+  /** Set when the kubelet itself fails the pod. */
+  verdict: { reason: string; message: string } | undefined;
+  /** In seconds, in place of the pod's own. */
+  graceOverride: number | undefined;
+  /** The API no longer has the pod. */
+  removed = false;
+  /** By container name. */
+  setbacks: Map<string, Setback> | undefined;
+  /** Notified, for a sync that waits, when another is asked for. */
+  interruption: Signal | undefined;
+  readonly sandbox: Sandbox;
+  readonly probes = new Probes(this);
+  private backOffs: BackOff | undefined;
+  private busy = false;
+  /** The journal entry that asked for the next sync, if one is due. */
+  private pending: number | undefined;
+  /** The next sync needs a listing from after this time. */
+  private staleAt = 0;
+  private resync: Timer | undefined;
+  private deadline: Timer | undefined;
+
+  constructor(
+    readonly kubelet: Kubelet,
+    public pod: Pod,
+  ) {
+    this.status = pod.status;
+    this.sandbox = kubelet.host.runtime.sandboxOf(pod);
+    this.sandbox.observer = this;
+    this.wake();
+  }
+
+  get mustStop(): boolean {
+    return this.stage !== 'running' || this.removed || !!this.verdict || isDeleting(this.pod) || isFinished(this.pod);
+  }
+
+  get backOff(): BackOff {
+    return (this.backOffs ??= new BackOff());
+  }
+
+  /** As upstream's messages name a pod. */
+  get fullName(): string {
+    const { name, namespace, uid } = this.pod.metadata;
+    return `${name}_${namespace}(${uid})`;
+  }
+
+  update(pod: Pod): void {
+    const old = this.pod;
+    this.pod = this.sandbox.pod = pod;
+    if (pod.status !== this.written && pod.status !== old.status) this.kubelet.statuses.sendLater(this);
+    if (needsSync(old, pod)) this.wake();
+  }
+
+  /** An orphan is one that went while no kubelet ran, and gets no grace. */
+  remove(isOrphan: boolean): void {
+    this.waitFor(undefined);
+    this.removed = true;
+    if (isOrphan) this.graceOverride = 1;
+    this.kubelet.admission.release(this);
+    if (this.stage === 'reclaimed') this.forget();
+    else this.wake();
+  }
+
+  reject(reason: string, message: string): void {
+    const { events, release, scope, statuses } = this.kubelet;
+    events.warning(this.pod, reason, message);
+    this.verdict = { reason, message: `Pod was rejected: ${message}` };
+    if (this.sandbox.attempt > 0) return;
+    const observedGeneration = release.has('podGeneration') ? this.pod.metadata.generation : undefined;
+    const { qosClass } = this.status;
+    this.status = { observedGeneration, phase: 'Failed', ...this.verdict, startTime: timestamp(scope.now), qosClass };
+    this.stage = 'reclaimed';
+    statuses.send(this);
+  }
+
+  evict(message: string): void {
+    this.kubelet.events.warning(this.pod, 'Evicted', message);
+    this.verdict = { reason: 'Evicted', message };
+    this.graceOverride = 1;
+    this.wake();
+  }
+
+  /** The kubelet has stopped. */
+  abandon(): void {
+    this.sandbox.observer = undefined;
+    this.waitFor(undefined);
+  }
+
+  lifecycleChanged(): void {
+    this.staleAt = this.kubelet.scope.now;
+    this.wake();
+  }
+
+  healthChanged(): void {
+    this.probes.poke();
+  }
+
+  readinessChanged(): void {
+    this.setStatus(withProbeResults(this));
+    this.explain();
+  }
+
+  wake(): void {
+    this.pending = this.kubelet.scope.clock.cause;
+    this.interruption?.notify();
+    if (this.busy) return;
+    this.busy = true;
+    this.kubelet.scope.spawn(this.work());
+  }
+
+  /** Lets the sync that comes every minute or so happen once. Most would change nothing, and are left out. */
+  wakeAtResync(): void {
+    const period = this.jittered(SYNC_FREQUENCY);
+    this.wakeAfter(period - ((this.kubelet.scope.now - this.staleAt) % period));
+  }
+
+  publish(): void {
+    this.setStatus(generateStatus(this));
+    this.probes.follow();
+  }
+
+  /** Tells the journal what the pod waits for between syncs. */
+  explain(): void {
+    if (this.stage === 'running') this.waitFor(explainPod(this));
+  }
+
+  waitFor(waiting: Waiting | undefined): void {
+    const { connection, client } = this.kubelet;
+    if (!this.removed) connection.journal.decide(client.actor, targetOf(this.pod), waiting);
+  }
+
+  /** What an event about a container refers to. */
+  reference({ name }: Container): ObjectReference {
+    const list = this.pod.spec.containers.some((container) => container.name === name)
+      ? 'containers'
+      : 'initContainers';
+    return { ...referenceTo(this.pod), fieldPath: `spec.${list}{${name}}` };
+  }
+
+  private *work(): Task {
+    const { scope } = this.kubelet;
+    while (this.pending !== undefined && this.stage !== 'reclaimed') {
+      const listedAt = this.kubelet.relistAfter(this.staleAt);
+      if (listedAt > scope.now) yield listedAt - scope.now;
+      scope.clock.cause = this.pending;
+      this.pending = undefined;
+      this.resync?.cancel();
+      this.resync = undefined;
+      if (this.mustStop) yield* this.terminate();
+      else yield* this.sync();
+      this.staleAt = scope.now;
+    }
+    this.busy = false;
+  }
+
+  private *sync(): Task {
+    this.watchDeadline();
+    const outcome = yield* syncPod(this);
+    if (outcome === 'finished') {
+      this.stage = 'stopping';
+      return this.wake();
+    }
+    if (outcome === 'failed') this.wakeAfter(this.jittered(BACK_OFF_PERIOD));
+    else if (this.probes.benefitFromResync()) this.wakeAtResync();
+    this.explain();
+  }
+
+  private *terminate(): Task {
+    this.stage = 'stopping';
+    this.setbacks = undefined;
+    this.deadline?.cancel();
+    yield* terminatePod(this);
+    if (this.removed) this.forget();
+  }
+
+  private setStatus(status: PodStatus): void {
+    // A pod that was rejected keeps its bare status.
+    const isFinal = isTerminal(this.status.phase) && !this.status.containerStatuses;
+    if (isFinal || isEqual(status, this.status)) return;
+    this.status = status;
+    this.kubelet.statuses.send(this);
+  }
+
+  private watchDeadline(): void {
+    const { scope, events } = this.kubelet;
+    const seconds = this.pod.spec.activeDeadlineSeconds;
+    if (seconds === undefined) return;
+    this.deadline?.cancel();
+    const due = timeOf(this.status.startTime ?? timestamp(scope.now)) + seconds * SECOND;
+    this.deadline = scope.at(this.kubelet.relistAfter(due), () => {
+      if (this.mustStop) return;
+      this.verdict = {
+        reason: 'DeadlineExceeded',
+        message: 'Pod was active on the node longer than the specified deadline',
+      };
+      events.normal(this.pod, this.verdict.reason, this.verdict.message);
+      this.wake();
+    });
+  }
+
+  /** Up to half as much again. The kubelet looks for due pods once a second. */
+  private jittered(period: number): number {
+    return period + this.kubelet.jitter.below(period / 2) + this.kubelet.jitter.below(SECOND);
+  }
+
+  private wakeAfter(delay: number): void {
+    this.resync ??= this.kubelet.scope.after(delay, () => this.wake());
+  }
+
+  private forget(): void {
+    const { workers, events, host } = this.kubelet;
+    const { uid } = this.pod.metadata;
+    workers.delete(uid);
+    host.runtime.sandboxes.delete(uid);
+    events.forget(uid);
+  }
+}
+
+/** A change to the status alone is no reason for a sync, unless it may have opened or closed a readiness gate. */
+function needsSync(old: Pod, pod: Pod): boolean {
+  const [before, after] = [old.metadata, pod.metadata];
+  return (
+    !isEqual(old.spec, pod.spec) ||
+    before.deletionGracePeriodSeconds !== after.deletionGracePeriodSeconds ||
+    !isEqual(before.labels, after.labels) ||
+    !isEqual(before.annotations, after.annotations) ||
+    isFinished(old) !== isFinished(pod) ||
+    (pod.spec.readinessGates !== undefined && !isEqual(old.status.conditions, pod.status.conditions))
+  );
+}

@@ -1,0 +1,156 @@
+import { referenceTo } from '../../api/meta.ts';
+import { isSidecar } from '../../api/pods.ts';
+import type { Container, ContainerStatus } from '../../api/types/index.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Process } from '../runtime/process.ts';
+import { canFollow, capture, dial } from './handlers.ts';
+import type { PodWorker } from './pod-worker.ts';
+import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './probe-worker.ts';
+
+type Worker = ProbeWorker<Process>;
+
+const KINDS = ['startup', 'readiness', 'liveness'] as const;
+const TITLES = { startup: 'Startup', readiness: 'Readiness', liveness: 'Liveness' };
+const NONE: readonly never[] = [];
+/** Commands whose answer can change although no file does. */
+const VOLATILE = /\b(date|RANDOM|SECONDS)\b/;
+
+/** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
+export class Probes implements Prober<Process> {
+  private workers: readonly { container: string; probe: Worker }[] | undefined;
+
+  constructor(private readonly owner: PodWorker) {}
+
+  start(): void {
+    if (this.workers) return;
+    const { spec } = this.owner.pod;
+    const containers = [...(spec.initContainers ?? []).filter(isSidecar), ...spec.containers];
+    const workers = containers.flatMap((container) => KINDS.flatMap((kind) => this.create(container, kind)));
+    this.workers = workers.length > 0 ? workers : NONE;
+    this.follow();
+  }
+
+  stop(): void {
+    for (const { probe } of this.workers ?? NONE) probe.aim(undefined);
+    this.workers = NONE;
+  }
+
+  /** Aims each probe at what the pod's status now shows. */
+  follow(): void {
+    const { sandbox, stage, kubelet } = this.owner;
+    for (const { container, probe } of this.workers ?? NONE) {
+      const process = this.statusOf(container)?.state.running && sandbox.latest(container);
+      const isDue = probe.kind === 'startup' || (process && this.hasStarted(process));
+      const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
+      probe.aim(isDue && (stage === 'running' || !couldKill) ? process : undefined);
+      if (probe.kind === 'readiness' && probe.verdict !== 'success' && kubelet.release.has('manualReadinessProbe'))
+        probe.trigger(kubelet.release.has('manualProbeResetsPeriod'));
+    }
+  }
+
+  poke(): void {
+    for (const { probe } of this.workers ?? NONE) probe.poke();
+  }
+
+  hasStarted(process: Process): boolean {
+    return !this.specOf(process.spec, 'startup') || this.find(process, 'startup')?.verdict === 'success';
+  }
+
+  isReady(process: Process): boolean {
+    return !process.spec.readinessProbe || this.find(process, 'readiness')?.verdict === 'success';
+  }
+
+  /** The probe that has condemned a process, if one has. */
+  fatalFailure(process: Process): Worker | undefined {
+    return [this.find(process, 'liveness'), this.find(process, 'startup')].find(
+      (probe) => probe?.verdict === 'failure',
+    );
+  }
+
+  find(process: Process, kind: ProbeKind): Worker | undefined {
+    return this.workers?.find(({ probe }) => probe.target === process && probe.kind === kind)?.probe;
+  }
+
+  /** The extra probe of a periodic sync matters only where ticks are far apart. */
+  benefitFromResync(): boolean {
+    const isSlow = ({ kind, target, verdict, spec }: Worker): boolean =>
+      kind === 'readiness' && target !== undefined && verdict !== 'success' && spec.periodSeconds > 30;
+    return (
+      this.owner.kubelet.release.has('manualReadinessProbe') &&
+      (this.workers ?? NONE).some(({ probe }) => isSlow(probe))
+    );
+  }
+
+  ask(probe: Worker, process: Process, answered: (answer: Answer) => void): void {
+    const command = probe.spec.exec?.command;
+    if (
+      command &&
+      !process.exit &&
+      !process.hung &&
+      canFollow(this.owner, command, 'The probe acts like an HTTP probe.')
+    )
+      return this.owner.kubelet.scope.spawn(this.exec(probe, process, command, answered));
+    const { healthy, until } = process.health();
+    if (healthy) return answered({ result: 'success', message: '', until });
+    answered({
+      result: 'failure',
+      message: command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec),
+      until,
+    });
+  }
+
+  complain({ kind }: Worker, process: Process, { result, message }: Answer, times: number): void {
+    const text = `${TITLES[kind]} probe ${result === 'error' ? 'errored' : 'failed'}: ${message}`;
+    this.owner.kubelet.events.warning(this.owner.reference(process.spec), 'Unhealthy', text, times);
+  }
+
+  silentUntil(): number {
+    return this.owner.kubelet.events.silentUntil(referenceTo(this.owner.pod));
+  }
+
+  changed({ kind, verdict }: Worker, isVerdict: boolean): void {
+    if (isVerdict && kind === 'readiness') this.owner.readinessChanged();
+    else this.owner.explain();
+    if (isVerdict && (kind !== 'readiness' || verdict === 'failure')) this.owner.wake();
+  }
+
+  private create(container: Container, kind: ProbeKind): { container: string; probe: Worker }[] {
+    const { release, scope, jitter, startedAt } = this.owner.kubelet;
+    const spec = this.specOf(container, kind);
+    if (!spec) return [];
+    const period = spec.periodSeconds * SECOND;
+    const isSpread = !release.has('probesStartAtOnce') || scope.now - startedAt < period;
+    const probe = new ProbeWorker(scope, this, kind, spec, scope.now + (isSpread ? jitter.below(period) : 0));
+    return [{ container: container.name, probe }];
+  }
+
+  private specOf(container: Container, kind: ProbeKind): Container['livenessProbe'] {
+    return kind === 'startup' && !this.owner.kubelet.release.has('startupProbes')
+      ? undefined
+      : container[`${kind}Probe`];
+  }
+
+  private statusOf(container: string): ContainerStatus | undefined {
+    const { containerStatuses, initContainerStatuses } = this.owner.status;
+    const matches = ({ name }: ContainerStatus): boolean => name === container;
+    return containerStatuses?.find(matches) ?? initContainerStatuses?.find(matches);
+  }
+
+  private *exec({ spec }: Worker, process: Process, command: string[], answered: (answer: Answer) => void): Task {
+    const { sandbox, kubelet } = this.owner;
+    const { changes } = sandbox;
+    const timeout = spec.timeoutSeconds * SECOND;
+    const line = command.join(' ');
+    const { code, output } = yield* capture(process, command, timeout);
+    const until = sandbox.changes === changes && !VOLATILE.test(line) ? Infinity : kubelet.scope.now;
+    if (code !== undefined) return answered({ result: code === 0 ? 'success' : 'failure', message: output, until });
+    if (kubelet.release.has('execProbeTimeout'))
+      return answered({
+        result: 'failure',
+        message: `command timed out: "${line}" timed out after ${spec.timeoutSeconds}s`,
+        until,
+      });
+    const message = `rpc error: code = DeadlineExceeded desc = failed to exec in container: timeout ${spec.timeoutSeconds}s exceeded: context deadline exceeded`;
+    answered({ result: 'error', message, until });
+  }
+}

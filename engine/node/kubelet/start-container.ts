@@ -1,0 +1,112 @@
+import type { Container } from '../../api/types/index.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import type { Task } from '../../kernel/task.ts';
+import { HEX } from '../images.ts';
+import type { Launch, Process } from '../runtime/process.ts';
+import type { Sandbox } from '../runtime/sandbox.ts';
+import { Missing } from './config-cache.ts';
+import { environmentOf, expand, type Variables } from './environment.ts';
+import { canFollow } from './handlers.ts';
+import { runHook } from './hooks.ts';
+import { killContainer } from './kill.ts';
+import type { PodWorker, Setback } from './pod-worker.ts';
+import { mountsOf } from './volumes.ts';
+import { logsCure } from './waits.ts';
+
+/** Pulls, creates and starts a container, and runs its postStart hook. Gives what stood in the way, if anything did. */
+export function* startContainer(
+  worker: PodWorker,
+  container: Container,
+  exitedAt: number | undefined,
+): Task<Setback | undefined> {
+  const { kubelet, sandbox } = worker;
+  const { events, jitter, release } = kubelet;
+  const about = worker.reference(container);
+  const setback =
+    (exitedAt === undefined ? undefined : backOff(worker, container, exitedAt)) ??
+    (yield* kubelet.images.ensure(worker, container));
+  if (setback) return setback;
+
+  const variables = environmentOf(worker, container);
+  if (variables instanceof Missing) {
+    events.warning(about, 'Failed', `Error: ${variables.message}`);
+    const explanation = variables.explain(`Container ${container.name} cannot be created without its environment`);
+    return { waiting: { reason: 'CreateContainerConfigError', message: variables.message }, explanation };
+  }
+
+  const named = release.has('eventsNameContainers') ? ` ${container.name}` : '';
+  events.normal(about, 'Created', `Created container${release.has('createdEventColon') ? ':' : ''}${named}`);
+  yield jitter.between(70, 150);
+  const process = sandbox.start(container, {
+    id: `containerd://${jitter.text(64, HEX)}`,
+    image: sandbox.runtime.registry.resolve(container.image),
+    sandboxAttempt: sandbox.attempt,
+    command: commandOf(worker, container, variables),
+    interior: interiorOf(sandbox, container, variables),
+  });
+  events.normal(about, 'Started', `Started container${named}`);
+  return yield* postStart(worker, process);
+}
+
+/** The first restart is at once. */
+function backOff(worker: PodWorker, container: Container, exitedAt: number): Setback | undefined {
+  const { events, release, scope } = worker.kubelet;
+  const { name, image } = container;
+  const key = `restart ${name} ${image}`;
+  const delay = worker.backOff.delay(key, exitedAt);
+  if (scope.now >= exitedAt + delay) return void worker.backOff.step(key, exitedAt, scope.now);
+
+  const which = release.has('backOffEventNamesContainer') ? ` ${name} in pod ${worker.fullName}` : '';
+  events.warning(worker.reference(container), 'BackOff', `Back-off restarting failed container${which}`);
+  const message = `back-off ${formatDuration(delay)} restarting failed container=${name} pod=${worker.fullName}`;
+  const code = worker.sandbox.latest(name)?.exit?.code;
+  return {
+    waiting: { reason: 'CrashLoopBackOff', message },
+    explanation: {
+      because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to 5m, and restarts it at its next look after that.`,
+      until: exitedAt + delay,
+      cures: [logsCure(worker.pod, name)],
+    },
+  };
+}
+
+/** `args` alone are run if they are a command that the shell knows. Otherwise they are for the image's entry point. */
+function commandOf(worker: PodWorker, { command, args = [] }: Container, variables: Variables): string[] | undefined {
+  const words = [...(command ?? []), ...args].map((word) => expand(word, variables));
+  const [program] = words;
+  if (program === undefined || (!command && program.startsWith('-'))) return undefined;
+  return canFollow(worker, words, "The container acts as its image's entry says.") ? words : undefined;
+}
+
+function* postStart(worker: PodWorker, process: Process): Task<Setback | undefined> {
+  const { name, lifecycle } = process.spec;
+  if (!lifecycle?.postStart) return undefined;
+  worker.waitFor({
+    because: `Container ${name} runs its postStart hook. Until that ends, the kubelet does nothing else for the pod.`,
+  });
+  const message = yield* runHook(worker, process, 'PostStart', lifecycle.postStart);
+  if (!message) return undefined;
+  yield* killContainer(worker, process, 'FailedPostStartHook', {});
+  return {
+    waiting: { reason: 'PostStartHookError', message },
+    explanation: { because: `Container ${name} was stopped because its postStart hook failed.` },
+  };
+}
+
+/** Refers to the sandbox alone, as a process may outlive its kubelet. */
+function interiorOf(sandbox: Sandbox, container: Container, variables: Variables): Launch['interior'] {
+  return () => {
+    const { metadata, spec } = sandbox.pod;
+    const standard = {
+      HOME: '/root',
+      HOSTNAME: spec.hostNetwork ? sandbox.runtime.node : (spec.hostname ?? metadata.name),
+      KUBERNETES_SERVICE_HOST: '10.96.0.1',
+      KUBERNETES_SERVICE_PORT: '443',
+      PATH: '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
+    };
+    return {
+      variables: new Map([...Object.entries(standard), ...variables]),
+      mounts: mountsOf(sandbox, container, variables),
+    };
+  };
+}

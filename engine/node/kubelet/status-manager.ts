@@ -1,0 +1,82 @@
+import { ApiError, attempt } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, keyOf } from '../../api/meta.ts';
+import type { Pod, PodStatus } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import { mergeConditions } from './conditions.ts';
+import type { Kubelet } from './kubelet.ts';
+import type { PodWorker } from './pod-worker.ts';
+import { summarize } from './summary.ts';
+
+/** Sends pods' statuses to the API one at a time, and deletes the pods that have stopped. */
+export class StatusManager {
+  /** Each with the journal entry behind its status. */
+  private readonly queue = new Map<PodWorker, number>();
+  /** Those that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
+  private readonly deferred = new Map<PodWorker, number>();
+  private sending = false;
+  private batching = false;
+
+  constructor(private readonly kubelet: Kubelet) {}
+
+  send(worker: PodWorker, cause = this.kubelet.scope.clock.cause): void {
+    this.queue.set(worker, cause);
+    if (this.sending) return;
+    this.sending = true;
+    this.kubelet.scope.spawn(this.drain());
+  }
+
+  sendLater(worker: PodWorker): void {
+    this.deferred.set(worker, this.kubelet.scope.clock.cause);
+    this.retry();
+  }
+
+  retry(): void {
+    const { scope, connected } = this.kubelet;
+    if (this.batching || this.deferred.size === 0 || !connected) return;
+    this.batching = true;
+    scope.at(this.kubelet.nextSlowTick(), () => {
+      this.batching = false;
+      for (const [worker, cause] of this.deferred) this.send(worker, cause);
+      this.deferred.clear();
+    });
+  }
+
+  private *drain(): Task {
+    for (const [worker, cause] of this.queue) {
+      this.queue.delete(worker);
+      if (worker.removed) continue;
+      this.kubelet.scope.clock.cause = cause;
+      const outcome = yield* attempt(this.syncPod(worker));
+      if (outcome instanceof ApiError && outcome.reason === 'Unreachable') this.sendLater(worker);
+    }
+    this.sending = false;
+  }
+
+  private *syncPod(worker: PodWorker): Task {
+    const { client } = this.kubelet;
+    const key = keyOf(worker.pod);
+    const { uid } = worker.pod.metadata;
+    let pod = yield* client.get('Pod', key);
+    if (pod.metadata.uid !== uid) return;
+    const { status, stage } = worker;
+    const merged = merge(pod.status, status);
+    if (!isEqual(merged, pod.status)) {
+      const read = pod;
+      const patch = (current: Pod): Pod =>
+        current.metadata.uid === uid
+          ? { ...current, status: current === read ? merged : merge(current.status, status) }
+          : current;
+      pod = yield* client.patch('Pod', key, patch, summarize(merged, pod.status), { subresource: 'status' });
+    }
+    worker.written = pod.status;
+    if (stage === 'reclaimed' && isDeleting(pod))
+      yield* client.delete('Pod', key, 'Its containers have stopped, so it can go.', { gracePeriodSeconds: 0, uid });
+  }
+}
+
+/** Keeps what other components have put in the status. */
+function merge(current: PodStatus, own: PodStatus): PodStatus {
+  const conditions = mergeConditions(current.conditions, own.conditions);
+  return conditions === own.conditions ? own : { ...own, conditions };
+}

@@ -1,0 +1,100 @@
+import { isSidecar } from '../../api/pods.ts';
+import type { Container } from '../../api/types/index.ts';
+import type { Task } from '../../kernel/task.ts';
+import type { Process } from '../runtime/process.ts';
+import { killContainer, killPod } from './kill.ts';
+import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
+import { isTerminal } from './pod-status.ts';
+import type { PodWorker } from './pod-worker.ts';
+import { startContainer } from './start-container.ts';
+import { mountVolumes } from './volumes.ts';
+
+interface Action {
+  container: Container;
+  /** A running process that has to go first. */
+  kill?: { process: Process; message: string; grace?: number };
+  start: boolean;
+  /** When the container last exited, which is what its back-off counts from. */
+  exitedAt?: number;
+}
+
+/** Reports the pod as it is, and then starts and stops containers to bring it closer to its spec. */
+export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'> {
+  const { sandbox, kubelet } = worker;
+  const { spec } = worker.pod;
+  if (isTerminal(phaseOfContainers(spec, sandbox, spec.restartPolicy))) return yield* finish(worker);
+  // What exits from here on is not in the status, so the next sync deals with it.
+  let actions = sandbox.ready ? computeActions(worker) : undefined;
+  worker.publish();
+  if (!(yield* mountVolumes(worker))) return 'done';
+  worker.probes.start();
+
+  if (!actions) {
+    if (sandbox.attempt > 0)
+      kubelet.events.normal(worker.pod, 'SandboxChanged', 'Pod sandbox changed, it will be killed and re-created.');
+    yield kubelet.jitter.between(100, 400);
+    sandbox.setUp();
+    worker.lifecycleChanged();
+    actions = computeActions(worker);
+  }
+  for (const { kill } of actions)
+    if (kill) yield* killContainer(worker, kill.process, kill.message, { grace: kill.grace });
+  let outcome: 'done' | 'failed' = 'done';
+  for (const { container, start, exitedAt } of actions) {
+    const setback = start ? yield* startContainer(worker, container, exitedAt) : undefined;
+    if (setback) {
+      (worker.setbacks ??= new Map()).set(container.name, setback);
+      outcome = 'failed';
+    } else {
+      worker.setbacks?.delete(container.name);
+    }
+  }
+  return outcome;
+}
+
+/** The main containers are done for good. The pod is too, once its sidecars have been stopped. */
+function* finish(worker: PodWorker): Task<'done' | 'finished'> {
+  worker.publish();
+  if (worker.sandbox.running().length === 0) return 'finished';
+  yield* killPod(worker);
+  return 'done';
+}
+
+function computeActions(worker: PodWorker): Action[] {
+  const { sandbox, probes } = worker;
+  const { spec } = worker.pod;
+  const { initContainers = [] } = spec;
+  const reached = isInitialized(spec, sandbox)
+    ? Infinity
+    : initContainers.findLastIndex(({ name }) => sandbox.current(name));
+  const actions: Action[] = [];
+  for (const [i, container] of initContainers.entries()) {
+    if (i < reached && !isSidecar(container)) continue;
+    const process = sandbox.current(container.name);
+    const action = process ? actionFor(worker, container, process) : { container, start: true };
+    if (action) actions.push(action);
+    const isPassed =
+      process && (isSidecar(container) ? !process.exit && probes.hasStarted(process) : process.exit?.code === 0);
+    if (i >= reached && !isPassed) return actions;
+  }
+  for (const container of spec.containers) {
+    const process = sandbox.latest(container.name);
+    const action = process ? actionFor(worker, container, process) : { container, start: true };
+    if (action) actions.push(action);
+  }
+  return actions;
+}
+
+function actionFor({ pod, probes, kubelet }: PodWorker, container: Container, process: Process): Action | undefined {
+  const exitedAt = (process.exit ?? process.previous?.exit)?.time;
+  if (process.exit)
+    return shouldRestart(pod.spec, container, process) ? { container, start: true, exitedAt } : undefined;
+  const failed = probes.fatalFailure(process);
+  const isChanged = process.spec.image !== container.image;
+  if (!isChanged && !failed) return undefined;
+  const start = isChanged || isSidecar(container) || pod.spec.restartPolicy !== 'Never';
+  const cause = isChanged ? 'definition changed' : `failed ${failed?.kind} probe`;
+  const message = `Container ${container.name} ${cause}${start ? ', will be restarted' : ''}`;
+  const grace = kubelet.release.has('probeGracePeriod') ? failed?.spec.terminationGracePeriodSeconds : undefined;
+  return { container, kill: { process, message, grace }, start, exitedAt };
+}

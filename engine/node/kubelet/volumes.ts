@@ -1,0 +1,128 @@
+import { toKey } from '../../api/meta.ts';
+import type { Container, Pod, Volume } from '../../api/types/index.ts';
+import { backOff } from '../../client/rate-limit.ts';
+import { SECOND, Signal, type Task } from '../../kernel/task.ts';
+import { absolute, type Mount } from '../runtime/files.ts';
+import type { Sandbox } from '../runtime/sandbox.ts';
+import { type ConfigKind, Missing } from './config-cache.ts';
+import { expand, fieldOf, type Variables } from './environment.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+/** How often the kubelet looks whether a pod's volumes are there. */
+const MOUNT_POLL = 300;
+const FIRST_RETRY = 500;
+const LONGEST_RETRY = 122 * SECOND;
+const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+type Source = NonNullable<NonNullable<Volume['projected']>['sources']>[number];
+
+/** Fills the volumes that come from the API. A new sandbox waits for all of them. Gives false if the pod must stop first. */
+export function* mountVolumes(worker: PodWorker): Task<boolean> {
+  const { events, scope } = worker.kubelet;
+  const isMounted = worker.sandbox.ready;
+  for (let failures = 0; ; failures++) {
+    const [name, missing] = fillVolumes(worker) ?? [];
+    if (!missing) break;
+    events.warning(worker.pod, 'FailedMount', `MountVolume.SetUp failed for volume "${name}" : ${missing.message}`);
+    if (isMounted) break;
+    const until = scope.now + backOff(FIRST_RETRY, failures, LONGEST_RETRY);
+    worker.waitFor({ ...missing.explain(`No container starts until the volume ${name} is mounted`), until });
+    while (scope.now < until) {
+      yield* (worker.interruption ??= new Signal()).wait(until - scope.now);
+      if (worker.mustStop) return false;
+    }
+  }
+  if (isMounted) return true;
+  yield MOUNT_POLL;
+  return !worker.mustStop;
+}
+
+export function mountsOf(sandbox: Sandbox, { volumeMounts = [] }: Container, variables: Variables): Mount[] {
+  return volumeMounts.map(({ name, mountPath: path, subPath, subPathExpr }) => {
+    if (path === TOKEN_PATH) return { path, files: new Map([['/namespace', sandbox.pod.metadata.namespace ?? '']]) };
+    const volume = sandbox.pod.spec.volumes?.find((candidate) => candidate.name === name);
+    const files = sandbox.volume(name);
+    subPath ??= subPathExpr && expand(subPathExpr, variables);
+    // An update replaces the volume's directory, which a subPath mount does not follow.
+    return { path, files: subPath && volume && sourcesOf(volume).length > 0 ? new Map(files) : files, subPath };
+  });
+}
+
+/** Gives the first volume that cannot be filled, and what it lacks. */
+function fillVolumes(worker: PodWorker): [string, Missing] | undefined {
+  const { pod, sandbox } = worker;
+  let problem: [string, Missing] | undefined;
+  for (const volume of pod.spec.volumes ?? []) {
+    if (!isNeeded(pod, volume)) continue;
+    const content = volume.persistentVolumeClaim
+      ? checkClaim(worker, volume.persistentVolumeClaim.claimName)
+      : contentOf(worker, volume);
+    if (content instanceof Missing) {
+      problem ??= [volume.name, content];
+    } else if (content) {
+      const files = sandbox.volume(volume.name);
+      files.clear();
+      for (const [path, text] of content) files.set(absolute(path), text);
+      sandbox.changed();
+    }
+  }
+  return problem;
+}
+
+/** A volume that no container mounts is left alone, and the service account's token is always to be had. */
+function isNeeded({ spec }: Pod, volume: Volume): boolean {
+  const mounts = ({ volumeMounts }: Container): boolean | undefined =>
+    volumeMounts?.some(({ name, mountPath }) => name === volume.name && mountPath !== TOKEN_PATH);
+  return spec.containers.some(mounts) || (spec.initContainers?.some(mounts) ?? false);
+}
+
+function checkClaim({ pod, kubelet }: PodWorker, name: string): Missing | undefined {
+  const key = toKey(pod.metadata.namespace, name);
+  const claim = kubelet.connection.server.store.of('PersistentVolumeClaim').get(key);
+  if (claim?.status.phase === 'Bound') return undefined;
+  return new Missing(
+    'PersistentVolumeClaim',
+    key,
+    `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
+  );
+}
+
+function sourcesOf({ configMap, secret, downwardAPI, projected }: Volume): Source[] {
+  if (secret) return [{ secret: { ...secret, name: secret.secretName } }];
+  return configMap || downwardAPI ? [{ configMap, downwardAPI }] : (projected?.sources ?? []);
+}
+
+/** Undefined for a volume that only its containers write to. */
+function contentOf(worker: PodWorker, volume: Volume): Map<string, string> | Missing | undefined {
+  const sources = sourcesOf(volume);
+  if (sources.length === 0) return undefined;
+  const content = new Map<string, string>();
+  for (const { configMap, secret, downwardAPI } of sources) {
+    for (const { path, fieldRef } of downwardAPI?.items ?? [])
+      content.set(path, fieldOf(worker, fieldRef?.fieldPath ?? ''));
+    const source = configMap ?? secret;
+    const missing = source && project(worker, configMap ? 'ConfigMap' : 'Secret', source, content);
+    if (missing) return missing;
+  }
+  return content;
+}
+
+function project(
+  worker: PodWorker,
+  kind: ConfigKind,
+  source: NonNullable<Source['secret']>,
+  content: Map<string, string>,
+): Missing | undefined {
+  const data = worker.kubelet.configs.read(worker, kind, source.name);
+  if (data instanceof Missing) return source.optional ? undefined : data;
+  for (const { key, path } of source.items ?? [...data.keys()].map((name) => ({ key: name, path: name }))) {
+    const text = data.get(key);
+    if (text !== undefined) content.set(path, text);
+    else if (!source.optional) {
+      const message =
+        kind === 'Secret' ? 'references non-existent secret key' : 'configmap references non-existent config key';
+      return new Missing(kind, toKey(worker.pod.metadata.namespace, source.name), `${message}: ${key}`, key);
+    }
+  }
+  return undefined;
+}

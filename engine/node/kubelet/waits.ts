@@ -1,0 +1,58 @@
+import { conditionOf, targetOf } from '../../api/meta.ts';
+import { isSidecar } from '../../api/pods.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { Cure, Waiting } from '../../history/entries.ts';
+import { commandName } from '../../history/explain.ts';
+import type { Process } from '../runtime/process.ts';
+import type { PodWorker } from './pod-worker.ts';
+
+/** What keeps a pod that is meant to run from being ready and well. */
+export function explainPod(worker: PodWorker): Waiting | undefined {
+  const { pod, sandbox, setbacks, status } = worker;
+  for (const { explanation } of setbacks?.values() ?? []) return explanation;
+  for (const process of sandbox.processes) {
+    if (process.exit) continue;
+    const { name } = process.spec;
+    if (!isSidecar(process.spec) && pod.spec.initContainers?.some((container) => container.name === name))
+      return { because: `Init container ${name} still runs, and nothing after it starts until it succeeds.` };
+    const because = explainProbes(worker, process);
+    const run = `pod recover ${commandName(targetOf(pod))}`;
+    if (because) return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
+  }
+  const ready = conditionOf(status, 'Ready');
+  if (ready?.reason !== 'ReadinessGatesNotReady') return undefined;
+  return { because: `Its containers are ready, but a readiness gate is not: ${ready.message}` };
+}
+
+export const logsCure = (pod: Pod, container: string): Cure => ({
+  label: 'Read what it logged',
+  run: `kubectl logs ${commandName(targetOf(pod))} -c ${container}`,
+});
+
+const CONSEQUENCES = {
+  startup: 'It is not ready until that passes, and is killed',
+  liveness: 'It is killed',
+  readiness: 'It is not ready',
+};
+
+function explainProbes({ probes }: PodWorker, process: Process): string | undefined {
+  for (const kind of ['startup', 'liveness', 'readiness'] as const) {
+    const probe = probes.find(process, kind);
+    if (!probe) continue;
+    const { answer, verdict, spec } = probe;
+    const subject = `The ${kind} probe of container ${process.spec.name}, made every ${spec.periodSeconds}s,`;
+    if (answer && answer.result !== 'success') {
+      const consequence =
+        answer.result === 'error'
+          ? 'That counts as neither success nor failure.'
+          : kind === 'readiness' && verdict === 'failure'
+            ? 'It is not ready until that passes.'
+            : `${CONSEQUENCES[kind]} after ${spec.failureThreshold} failures in a row.`;
+      return `${subject} ${answer.result === 'error' ? 'times out' : `fails (${answer.message.trim() || 'no output'})`}. ${consequence}`;
+    }
+    if (verdict === 'success' || kind === 'liveness') continue;
+    if (answer) return `${subject} has to pass ${spec.successThreshold} times in a row.`;
+    return `${subject} has not been made yet${spec.initialDelaySeconds ? `. Its initial delay is ${spec.initialDelaySeconds}s` : ''}.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,87 @@
+import type { Connection } from '../client/connection.ts';
+import type { MachineState } from '../history/entries.ts';
+import type { Registry } from './images.ts';
+import type { Hardware, Host, Pressure } from './kubelet/host.ts';
+import { Kubelet } from './kubelet/kubelet.ts';
+import type { Addresses } from './runtime/addresses.ts';
+import type { Fault } from './runtime/process.ts';
+import { Runtime } from './runtime/runtime.ts';
+
+/** By default a machine has 8 CPUs, 32Gi and room for 110 pods. */
+export type MachineSpec = Pick<Hardware, 'name'> & Partial<Hardware>;
+
+/** One machine, with its kubelet and its processes. Each action is harmless when it has been done already. */
+export class Machine implements Host {
+  readonly runtime: Runtime;
+  state: MachineState = { powered: false, kubelet: false, connected: true, pressure: [] };
+  boots = 0;
+  private kubelet: Kubelet | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly hardware: Hardware,
+    registry: Registry,
+    addresses: Addresses,
+  ) {
+    this.runtime = new Runtime(connection, hardware.name, registry, addresses);
+    this.setPower(true);
+  }
+
+  get connected(): boolean {
+    return this.state.connected;
+  }
+
+  setPower(on: boolean): void {
+    if (on === this.state.powered) return;
+    this.change({ powered: on, kubelet: on }, on ? 'The machine is switched on.' : 'The machine loses power.', () => {
+      if (on) this.boots++;
+      this.runKubelet(on);
+      this.runtime.setPower(on);
+    });
+  }
+
+  setKubelet(running: boolean): void {
+    if (running === this.state.kubelet || !this.state.powered) return;
+    const reason = running ? 'The kubelet starts.' : 'The kubelet stops. Its containers run on, unwatched.';
+    this.change({ kubelet: running }, reason, () => this.runKubelet(running));
+  }
+
+  setNetwork(connected: boolean): void {
+    if (connected === this.connected) return;
+    const reason = `The machine can ${connected ? 'again' : 'no longer'} reach the API server.`;
+    this.change({ connected }, reason, () => this.kubelet?.networkChanged());
+  }
+
+  setPressure(kind: Pressure, on: boolean): void {
+    if (on === this.state.pressure.includes(kind)) return;
+    const pressure = on ? [...this.state.pressure, kind] : this.state.pressure.filter((other) => other !== kind);
+    const reason = on ? `The machine runs short of ${kind}.` : `The machine has enough ${kind} again.`;
+    this.change({ pressure }, reason, () => this.kubelet?.evictions.check());
+  }
+
+  /** Acts on the pod's running processes, or on one container's. Gives false if none runs here. */
+  disturb(podUid: string, fault: Fault, container?: string): boolean {
+    const running = this.runtime.sandboxes.get(podUid)?.running() ?? [];
+    const chosen = running.filter(({ spec }) => container === undefined || spec.name === container);
+    for (const process of chosen) process.suffer(fault);
+    return chosen.length > 0;
+  }
+
+  nodeChanged(): void {
+    this.kubelet?.nodeStatus.check();
+  }
+
+  private runKubelet(running: boolean): void {
+    this.kubelet?.scope.close();
+    const { connection } = this;
+    this.kubelet = running
+      ? new Kubelet({ ...connection, scope: connection.scope.child(), network: this }, this)
+      : undefined;
+  }
+
+  private change(changes: Partial<MachineState>, reason: string, effects: () => void): void {
+    const { name } = this.hardware;
+    this.state = { ...this.state, ...changes };
+    this.connection.journal.causing({ type: 'machine', actor: name, reason, node: name, state: this.state }, effects);
+  }
+}

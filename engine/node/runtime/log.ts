@@ -1,0 +1,34 @@
+import { Signal } from '../../kernel/task.ts';
+
+const MOST_LINES = 2000;
+const LONGEST_LINE = 16 * 1024;
+
+/** A container's output. As with log rotation, only the latest lines are kept. */
+export class Log {
+  readonly lines: { time: number; text: string }[] = [];
+  /** How many lines came before `lines[0]`. */
+  dropped = 0;
+  /** Also notified when the container ends. */
+  readonly grown = new Signal();
+  /** Output that no newline has ended yet. */
+  private partial = '';
+
+  write(time: number, output: string): void {
+    const parts = (this.partial + output).split('\n');
+    this.partial = parts.pop() ?? '';
+    for (const part of parts) this.append(time, `${part}\n`);
+    if (this.partial.length > LONGEST_LINE) this.flush(time);
+  }
+
+  flush(time: number): void {
+    if (this.partial) this.append(time, this.partial);
+    this.partial = '';
+    this.grown.notify();
+  }
+
+  private append(time: number, text: string): void {
+    if (this.lines.length >= MOST_LINES) this.dropped += this.lines.splice(0, MOST_LINES / 2).length;
+    this.lines.push({ time, text });
+    this.grown.notify();
+  }
+}

@@ -1,0 +1,176 @@
+import type { Container } from '../../api/types/index.ts';
+import type { Timer } from '../../kernel/clock.ts';
+import { Signal, suspend, type Task } from '../../kernel/task.ts';
+import { type Running, type ShellOptions, start } from '../../shell/index.ts';
+import type { Streams } from '../../shell/program.ts';
+import type { Conduct, Image } from '../images.ts';
+import { ContainerFiles, type Mount } from './files.ts';
+import { Log } from './log.ts';
+import type { Sandbox } from './sandbox.ts';
+
+export type Fault = 'hang' | 'recover' | 'crash' | 'oom';
+
+/** What the kubelet starts a container with. */
+export interface Launch {
+  id: string;
+  image: Image;
+  sandboxAttempt: number;
+  /** For the shell. Without one, the process acts as its image's entry says. */
+  command?: string[];
+  /** Asked for when a shell first runs in the container, which in most it never does. */
+  interior(): { variables: ReadonlyMap<string, string>; mounts: Mount[] };
+}
+
+export interface Exit {
+  code: number;
+  reason: string;
+  time: number;
+  /** What the container left in its termination log. */
+  message?: string;
+}
+
+export const KILLED = 137;
+
+/** One run of a container. */
+export class Process {
+  readonly startedAt: number;
+  readonly restarts: number;
+  exit: Exit | undefined;
+  hung = false;
+  /** Undefined for a command. */
+  private readonly conduct: Conduct | undefined;
+  private shell: Running | undefined;
+  private exitTimer: Timer | undefined;
+  private ended: Signal | undefined;
+  private output: Log | undefined;
+  private interior: Interior | undefined;
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    readonly spec: Container,
+    readonly launch: Launch,
+    /** The run before this one. Earlier ones are forgotten. */
+    public previous: Process | undefined,
+  ) {
+    this.startedAt = this.now;
+    this.restarts = previous ? previous.restarts + 1 : 0;
+    if (previous) previous.previous = undefined;
+    sandbox.report(spec.name, 'started', previous ? 'The kubelet starts it again.' : 'The kubelet starts it.');
+    if (launch.command) {
+      this.enter().scope.spawn(this.runCommand(launch.command));
+    } else {
+      this.conduct = sandbox.runtime.registry.nextStart(spec.image);
+      this.exitAfter(this.conduct.exitsAfter, this.conduct.exitCode, 'It exits by itself');
+    }
+  }
+
+  get log(): Log {
+    return (this.output ??= new Log());
+  }
+
+  /** Whether it answers on the network now, and until when that is certain to stay so. A command never listens. */
+  health(): { healthy: boolean; until: number } {
+    if (!this.conduct || this.hung || this.exit) return { healthy: false, until: Infinity };
+    const from = this.startedAt + this.conduct.healthyAfter;
+    const to = this.startedAt + this.conduct.hangsAfter;
+    if (this.now >= to) return { healthy: false, until: Infinity };
+    return this.now >= from ? { healthy: true, until: to } : { healthy: false, until: from };
+  }
+
+  terminate(killAt: number): void {
+    this.sandbox.report(this.spec.name, 'sigterm', 'The kubelet sends SIGTERM.', { killAt });
+    this.shell?.signal('TERM');
+    if (this.conduct) this.exitAfter(this.conduct.stopsAfter, 0, 'It shuts down after SIGTERM');
+  }
+
+  kill(): void {
+    this.sandbox.report(this.spec.name, 'sigkill', 'Its grace period is over: the kubelet sends SIGKILL.');
+    this.end(KILLED, 'Error', 'SIGKILL ends it.');
+  }
+
+  suffer(fault: Fault): void {
+    if (fault === 'crash') return this.end(1, 'Error', 'It crashes.');
+    if (fault === 'oom') return this.end(KILLED, 'OOMKilled', 'The kernel kills it for using too much memory.');
+    if (this.hung === (fault === 'hang')) return;
+    this.hung = !this.hung;
+    if (this.hung) this.sandbox.report(this.spec.name, 'hung', 'It stops answering.');
+    else this.sandbox.report(this.spec.name, 'recovered', 'It answers again.');
+  }
+
+  end(code: number, reason: string, explanation: string): void {
+    if (this.exit) return;
+    this.output?.flush(this.now);
+    this.exit = { code, reason, time: this.now, message: this.terminationMessage(code) };
+    this.exitTimer?.cancel();
+    this.interior?.scope.close();
+    this.sandbox.report(this.spec.name, 'exited', explanation, { exitCode: code });
+    this.ended?.notify();
+  }
+
+  /** Gives false if it still runs after `timeout`. */
+  *wait(timeout: number): Task<boolean> {
+    return this.exit !== undefined || (yield* (this.ended ??= new Signal()).wait(timeout));
+  }
+
+  /** Runs a command beside the main process, and dies with it. Gives the exit code, or undefined after `timeout`. */
+  exec(
+    command: readonly string[],
+    streams: Partial<Streams> & Pick<Streams, 'out' | 'err'>,
+    timeout = Infinity,
+  ): Task<number | undefined> {
+    return suspend((caller, resume) => {
+      if (this.exit) return resume(KILLED);
+      const interior = this.enter();
+      const scope = interior.scope.child();
+      scope.onClose(caller.onClose(() => scope.close()));
+      scope.onClose(() => resume(KILLED));
+      scope.after(timeout, () => {
+        resume(undefined);
+        scope.close();
+      });
+      function* run(): Task {
+        resume(yield* start(command, { ...interior, ...streams, scope }).wait());
+        scope.close();
+      }
+      scope.spawn(run());
+    });
+  }
+
+  private get now(): number {
+    return this.sandbox.runtime.scope.now;
+  }
+
+  private *runCommand(command: string[]): Task {
+    const out = (text: string): void => this.log.write(this.now, text);
+    const read = this.spec.stdin ? () => suspend<string>(() => {}) : undefined;
+    this.shell = start(command, { ...this.enter(), isProcessOne: true, read, out, err: out });
+    this.exitWith(yield* this.shell.wait(), 'Its command ends');
+  }
+
+  private exitAfter(delay: number, code: number, how: string): void {
+    if (this.now + delay >= (this.exitTimer?.due ?? Infinity)) return;
+    this.exitTimer?.cancel();
+    this.exitTimer = this.sandbox.runtime.scope.after(delay, () => this.exitWith(code, how));
+  }
+
+  private exitWith(code: number, how: string): void {
+    this.end(code, code === 0 ? 'Completed' : 'Error', `${how}, with code ${code}.`);
+  }
+
+  private enter(): Interior {
+    if (this.interior) return this.interior;
+    const { variables, mounts } = this.launch.interior();
+    const files = new ContainerFiles(mounts, () => this.sandbox.changed());
+    return (this.interior = { variables, files, scope: this.sandbox.runtime.scope.child() });
+  }
+
+  private terminationMessage(code: number): string | undefined {
+    const { terminationMessagePath = '/dev/termination-log', terminationMessagePolicy } = this.spec;
+    const written = this.interior?.files.get(terminationMessagePath);
+    if (written || code === 0 || terminationMessagePolicy !== 'FallbackToLogsOnError') return written?.slice(-4096);
+    const tail = this.log.lines.slice(-80).map(({ text }) => text);
+    return tail.join('').slice(-2048) || undefined;
+  }
+}
+
+type Interior = Pick<ShellOptions, 'scope' | 'variables' | 'files'>;

@@ -1,0 +1,40 @@
+import type { Context } from '../../api/context.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { Scope } from '../../kernel/scope.ts';
+import type { Image, Registry } from '../images.ts';
+import type { Addresses } from './addresses.ts';
+import { Sandbox } from './sandbox.ts';
+
+/** A machine's container runtime: what really runs there, whatever the API says. It outlives kubelets and reboots. */
+export class Runtime {
+  /** By pod UID. */
+  readonly sandboxes = new Map<string, Sandbox>();
+  /** Those that have been pulled, by full name. */
+  readonly images = new Map<string, Image>();
+  /** Closes when the power fails. */
+  scope: Scope;
+
+  constructor(
+    readonly context: Context,
+    readonly node: string,
+    readonly registry: Registry,
+    readonly addresses: Addresses,
+  ) {
+    this.scope = context.scope.child();
+  }
+
+  setPower(on: boolean): void {
+    if (!on) {
+      this.scope.close();
+      for (const sandbox of this.sandboxes.values()) sandbox.losePower();
+    } else if (!this.scope.alive) {
+      this.scope = this.context.scope.child();
+    }
+  }
+
+  sandboxOf(pod: Pod): Sandbox {
+    let sandbox = this.sandboxes.get(pod.metadata.uid);
+    if (!sandbox) this.sandboxes.set(pod.metadata.uid, (sandbox = new Sandbox(this, pod)));
+    return sandbox;
+  }
+}

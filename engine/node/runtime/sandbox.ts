@@ -1,0 +1,108 @@
+import { targetOf } from '../../api/meta.ts';
+import type { Container, Pod } from '../../api/types/index.ts';
+import type { ProcessChange } from '../../history/entries.ts';
+import { type Launch, Process } from './process.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Who is told what happens in a sandbox. */
+export interface Observer {
+  /** A process has started or ended. */
+  lifecycleChanged(): void;
+  /** A probe might now get another answer. */
+  healthChanged(): void;
+}
+
+/** What one pod has on a machine: its address, its volumes and the runs of its containers. */
+export class Sandbox {
+  /** How often it was set up. A reboot makes that necessary again. */
+  attempt = 0;
+  ready = false;
+  address: string | undefined;
+  observer: Observer | undefined;
+  /** Counts the changes to the pod's files and processes. */
+  changes = 0;
+  /** The latest run of each container. */
+  readonly processes: Process[] = [];
+  private volumes: Map<string, Map<string, string>> | undefined;
+
+  constructor(
+    readonly runtime: Runtime,
+    /** As it was last seen by a kubelet. */
+    public pod: Pod,
+  ) {}
+
+  setUp(): void {
+    const { addresses } = this.runtime;
+    this.attempt++;
+    this.ready = true;
+    this.address = this.pod.spec.hostNetwork ? addresses.host : addresses.take();
+  }
+
+  tearDown(): void {
+    if (this.ready && this.address) this.runtime.addresses.release(this.address);
+    this.ready = false;
+  }
+
+  losePower(): void {
+    this.tearDown();
+    for (const process of this.running()) process.end(255, 'Unknown', 'It died with the machine.');
+  }
+
+  latest(container: string): Process | undefined {
+    return this.processes.find(({ spec }) => spec.name === container);
+  }
+
+  /** The container's latest run, unless that was before a reboot. */
+  current(container: string): Process | undefined {
+    const process = this.latest(container);
+    return process?.launch.sandboxAttempt === this.attempt ? process : undefined;
+  }
+
+  running(): Process[] {
+    return this.processes.filter(({ exit }) => !exit);
+  }
+
+  start(spec: Container, launch: Launch): Process {
+    const previous = this.latest(spec.name);
+    const process = new Process(this, spec, launch, previous);
+    this.processes[previous ? this.processes.indexOf(previous) : this.processes.length] = process;
+    return process;
+  }
+
+  /** A volume's files, by their paths inside it. */
+  volume(name: string): Map<string, string> {
+    const files = this.volumes?.get(name) ?? new Map<string, string>();
+    (this.volumes ??= new Map()).set(name, files);
+    return files;
+  }
+
+  changed(): void {
+    this.changes++;
+    this.observer?.healthChanged();
+  }
+
+  /** The entry becomes the cause of whatever follows. */
+  report(
+    container: string,
+    change: ProcessChange['change'],
+    reason: string,
+    { exitCode, killAt }: Partial<ProcessChange> = {},
+  ): void {
+    const { context, node } = this.runtime;
+    const { pod } = this;
+    context.scope.clock.cause = context.journal.record({
+      type: 'process',
+      actor: node,
+      reason,
+      node,
+      pod: targetOf(pod),
+      podUid: pod.metadata.uid,
+      container,
+      change,
+      exitCode,
+      killAt,
+    });
+    if (change === 'started' || change === 'exited') this.observer?.lifecycleChanged();
+    this.changed();
+  }
+}
