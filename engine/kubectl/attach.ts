@@ -4,7 +4,7 @@ import { isFinished } from '../api/pods.ts';
 import type { Pod } from '../api/types/index.ts';
 import { MINUTE, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
-import { awaitDeletion, deleteObject, reportDeletion } from './commands/delete.ts';
+import { awaitDeletion, deleteObject, reportDeletion } from './deletion.ts';
 import { Failure, UsageError } from './errors.ts';
 import { toggle } from './flags.ts';
 import { createGenerated, type Generated } from './generating.ts';

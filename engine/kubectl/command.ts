@@ -1,10 +1,11 @@
 import type { Discovery } from '../api/kinds.ts';
+import type { ApiObject } from '../api/types/index.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Release } from '../releases.ts';
 import type { Io } from '../shell/program.ts';
-import { errorText, Failure } from './errors.ts';
+import { errorText } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';
 
 export interface Command {
@@ -14,6 +15,7 @@ export interface Command {
   /** What follows the command's name in `--help`. */
   usage?: string;
   flags?: readonly Flag[];
+  required?: readonly Flag[];
   /** Flags of the real command that are refused as not modelled, with spaces between: `'kustomize k raw'`. */
   unmodelled?: string;
   /** What its words name, for completion: `'any'` for `KIND NAME…`, or one kind such as `'Pod'`. */
@@ -82,9 +84,9 @@ export class Call {
     return this.line.flags.has(flag);
   }
 
-  require(...flags: Flag[]): void {
-    const missing = flags.filter((flag) => !this.given(flag)).map(({ name }) => `"${name}"`);
-    if (missing.length > 0) throw new Failure(`required flag(s) ${missing.join(', ')} not set`);
+  /** As errors name an object: `deployments/web`. */
+  pathOf({ kind, metadata }: ApiObject): string {
+    return `${this.discovery.byKind(kind)?.plural}/${metadata.name}`;
   }
 
   print(line: string): void {

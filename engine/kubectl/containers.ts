@@ -15,9 +15,12 @@ export function isChosen(call: Call, { name }: Container): boolean {
   return new RegExp(`^${pieces.map((piece) => piece.replace(/\W/g, '\\$&')).join('.*')}$`).test(name);
 }
 
-export function podSpecOf(object: ApiObject): PodSpec {
+export function podSpecOf(call: Call, object: ApiObject): PodSpec {
   const template = templateOf(object);
-  if (!template) throw new Failure(`the object is not a pod or does not have a pod template: ${goType(object)}`);
+  if (!template)
+    throw new Failure(
+      `${call.pathOf(object)} the object is not a pod or does not have a pod template: ${goType(object)}`,
+    );
   return template.spec;
 }
 
@@ -32,7 +35,7 @@ export function* editContainers(
     containers?.map((container) => (isChosen(call, container) ? edit(container) : container));
   const result = yield* attempt(
     changeIfNeeded(call, object, (current) => {
-      const spec = podSpecOf(current);
+      const spec = podSpecOf(call, current);
       return withPodSpec(current, {
         ...spec,
         containers: edited(spec.containers) ?? [],

@@ -1,8 +1,8 @@
 import { ApiError } from '../api/errors.ts';
-import { JsonPathError } from './jsonpath/parse.ts';
 import { InputError } from '../manifests/read.ts';
+import { JsonPathError } from './jsonpath/parse.ts';
 
-/** Ends a command with exit code 1. It is printed after `error: `, unless it starts with that word itself. */
+/** Ends a command with exit code 1. It is printed after `error: `, unless it starts as kubectl's other errors do. */
 export class Failure extends Error {}
 
 /** A `Failure` that is followed by a pointer to the command's help. */
@@ -16,7 +16,7 @@ export function errorText(error: unknown, command: string): string {
   if (error instanceof UsageError) return `error: ${error.message}\nSee '${command} -h' for help and examples`;
   if (error instanceof ApiError) return refusalText(error);
   if (!(error instanceof Failure || error instanceof InputError || error instanceof JsonPathError)) throw error;
-  return /^error[: ]/i.test(error.message) ? error.message : `error: ${error.message}`;
+  return /^(error[: ]|The request)/i.test(error.message) ? error.message : `error: ${error.message}`;
 }
 
 function refusalText({ reason, message, details }: ApiError): string {
@@ -30,3 +30,8 @@ function refusalText({ reason, message, details }: ApiError): string {
 /** As Go joins errors: `[one, two]`. */
 export const aggregate = (problems: readonly string[]): string =>
   problems.length > 1 ? `[${problems.join(', ')}]` : problems.join('');
+
+export const invalidData = (source: string, problem: string): Failure =>
+  new Failure(
+    `error: error validating "${source}": error validating data: ${problem}; if you choose to ignore these errors, turn validation off with --validate=false`,
+  );

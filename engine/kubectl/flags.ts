@@ -1,4 +1,5 @@
 import { formatDuration, parseDuration } from '../kernel/duration.ts';
+import type { Behaviour } from '../releases.ts';
 import { Failure } from './errors.ts';
 
 /** Declare one at module level, list it in a command's `flags`, and read it with `call.get`. */
@@ -8,6 +9,7 @@ export interface Flag<Value = unknown> {
   help: string;
   /** What the flag means without `=value`. Such a flag never takes the next word. */
   bare?: string;
+  deprecated?: { by: Behaviour; advice: string };
   /** The default, as `--help` prints it. */
   shown: string;
   /** The value, from each text that the flag was given in order. Throws if one is malformed. */
@@ -93,3 +95,4 @@ export const FIELD_SELECTOR = text(
 export const ALL = toggle('all', 'Take every object of the given kinds in the namespace.');
 export const ALL_NAMESPACES = toggle('all-namespaces A', 'Look in every namespace.');
 export const IGNORE_NOT_FOUND = toggle('ignore-not-found', 'Do not count a missing object as an error.');
+export const TIMEOUT = duration('timeout', 'How long to wait. Zero is for ever.');

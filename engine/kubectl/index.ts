@@ -1,24 +1,27 @@
 import type { Connection } from '../client/connection.ts';
+import type { Scope } from '../kernel/scope.ts';
 import { suspend, type Task } from '../kernel/task.ts';
-import type { Io, Program } from '../shell/program.ts';
-import { Call, type CommandLine } from './command.ts';
+import type { Program } from '../shell/program.ts';
+import { Call } from './command.ts';
 import { ROOT } from './commands/index.ts';
-import { errorText } from './errors.ts';
-import { HELP } from './flags.ts';
+import { errorText, Failure } from './errors.ts';
+import { HELP, OUTPUT } from './flags.ts';
 import { helpText } from './help.ts';
 import { findCommand, parse } from './parse.ts';
+import { objectPrinter } from './printers/index.ts';
+
+export { complete } from './complete.ts';
 
 export function kubectl(connection: Connection): Program {
   const startUp = connection.random.stream('kubectl');
   return function* (args, io) {
     yield startUp.between(70, 110);
-    const scope = yield* suspend<Connection['scope']>((parent, resume) => resume(parent.child()));
+    const scope = yield* suspend<Scope>((parent, resume) => resume(parent.child()));
     try {
-      return yield* run(
-        { ...connection, scope },
-        io,
-        parse(ROOT, args[0] === 'help' ? [...args.slice(1), '-h'] : args),
-      );
+      const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args);
+      const call = new Call({ ...connection, scope }, io, line);
+      yield* run(call);
+      return call.exitCode;
     } catch (error) {
       io.err(`${errorText(error, findCommand(ROOT, args).path)}\n`);
       return 1;
@@ -28,12 +31,22 @@ export function kubectl(connection: Connection): Program {
   };
 }
 
-/** Whether the command changes nothing in the cluster. */
+/** Whether the command changes nothing in the cluster. `args` is without `kubectl`. */
 export const isReadOnly = (args: readonly string[]): boolean => findCommand(ROOT, args).command.readOnly ?? false;
 
-function* run(connection: Connection, io: Io, line: CommandLine): Task<number> {
-  const call = new Call(connection, io, line);
-  if (line.command.run && !call.get(HELP)) yield* line.command.run(call);
-  else call.print(helpText(line));
-  return call.exitCode;
+function* run(call: Call): Task {
+  const { command, flags } = call.line;
+  if (call.get(HELP) || command === ROOT) return call.print(helpText(call.line));
+  if (!command.run) {
+    call.exitCode = 1;
+    return call.warn(helpText(call.line));
+  }
+  for (const { name, deprecated } of flags.keys())
+    if (deprecated && call.release.has(deprecated.by))
+      call.warn(`Flag --${name} has been deprecated, ${deprecated.advice}`);
+  const missing = (command.required ?? []).filter((flag) => !call.given(flag)).map(({ name }) => `"${name}"`);
+  if (missing.length > 0) throw new Failure(`required flag(s) ${missing.join(', ')} not set`);
+  // A bad format must be refused before anything is changed.
+  if (!command.readOnly && call.get(OUTPUT)) call.printer = objectPrinter(call, call.get(OUTPUT));
+  yield* command.run(call);
 }

@@ -5,7 +5,7 @@ import type { Task } from '../kernel/task.ts';
 import { readManifests } from '../manifests/read.ts';
 import { readAll } from '../shell/program.ts';
 import type { Call } from './command.ts';
-import { Failure } from './errors.ts';
+import { aggregate, Failure, invalidData } from './errors.ts';
 import { FILENAME, NAMESPACE, RECURSIVE } from './flags.ts';
 
 /** One object of a file, as it was written. */
@@ -56,10 +56,7 @@ function itemsOf(value: unknown): unknown[] {
 function place(call: Call, value: unknown, source: string): Manifest {
   const missing = ['apiVersion', 'kind'].filter((field) => !textAt(value, field)).map((field) => `${field} not set`);
   if (!isRecord(value) || missing.length > 0) {
-    const problems = missing.length > 1 ? `[${missing.join(', ')}]` : missing.join('');
-    throw new Failure(
-      `error: error validating "${source}": error validating data: ${problems}; if you choose to ignore these errors, turn validation off with --validate=false`,
-    );
+    throw invalidData(source, aggregate(missing));
   }
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];

@@ -1,5 +1,5 @@
 import type { Command, CommandLine } from './command.ts';
-import { Failure, notModelled } from './errors.ts';
+import { Failure, notModelled, UsageError } from './errors.ts';
 import { type Flag, HELP, NAMESPACE } from './flags.ts';
 
 export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE, HELP];
@@ -12,7 +12,8 @@ export function parse(root: Command, words: readonly string[]): CommandLine {
   const { command, path, rest } = findCommand(root, words);
   const operand = rest[firstOperand(command, rest)];
   if (isAmong(command.unmodelledCommands, operand)) throw notModelled(`"${path} ${operand}"`);
-  if (!command.run && operand !== undefined) throw new Failure(`unknown command "${operand}" for "${path}"`);
+  if (!command.run && operand !== undefined)
+    throw command === root ? unknownCommand(root, operand) : new UsageError(`unknown command "${operand}"`);
   const line = { command, path, args: new Array<string>(), flags: new Map<Flag, string[]>() };
   const declared = [...(command.flags ?? []), ...GLOBAL_FLAGS];
   const misuse = (problem: string): Failure => new Failure(`${problem}\nSee '${path} --help' for usage.`);
@@ -84,6 +85,23 @@ function firstOperand(command: Command, words: readonly string[]): number {
     if (/^(--[^=]+|-.)$/.test(word) && !alone.includes(word)) at++;
   }
   return -1;
+}
+
+function unknownCommand({ subcommands = {} }: Command, typed: string): Failure {
+  const near = Object.keys(subcommands).filter((name) => name.startsWith(typed) || isWithin(2, name, typed));
+  const advice = near.length > 0 ? `\n\nDid you mean this?${near.map((name) => `\n\t${name}`).join('')}` : '';
+  return new Failure(`unknown command "${typed}" for "kubectl"${advice}`);
+}
+
+/** Whether so many edits of one letter can turn `a` into `b`. */
+function isWithin(edits: number, a: string, b: string): boolean {
+  if (!a || !b) return a.length + b.length <= edits;
+  const [restOfA, restOfB] = [a.slice(1), b.slice(1)];
+  if (a[0] === b[0]) return isWithin(edits, restOfA, restOfB);
+  return (
+    edits > 0 &&
+    (isWithin(edits - 1, restOfA, restOfB) || isWithin(edits - 1, restOfA, b) || isWithin(edits - 1, a, restOfB))
+  );
 }
 
 const isAmong = (names: string | undefined, name = ''): boolean => names?.split(' ').includes(name) ?? false;

@@ -4,13 +4,12 @@ import { valueAt } from '../api/json.ts';
 import { matches } from '../api/labels.ts';
 import { isKind, keyOf, targetOf } from '../api/meta.ts';
 import type { ApiObject, DaemonSet, Deployment, Job, ReplicationController } from '../api/types/index.ts';
-import { MINUTE, SECOND, sleep, type Task } from '../kernel/task.ts';
+import { MINUTE, SECOND, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
-import { watchUntil } from './watch.ts';
+import { untilNextPoll, watchUntil } from './watch.ts';
 import { isScalable, withPodSpec, withSpec } from './workloads.ts';
 
-const POLL = SECOND;
 const TIMEOUT = 5 * MINUTE;
 
 /** Removes what the object controls, and leaves the object itself to be deleted. */
@@ -78,7 +77,7 @@ function* changeAndPoll(
     counts.every((count) => !valueAt(current, 'status', count));
   if (!(yield* watchUntil(call, targetOf(object), start + timeout, isEmpty)))
     throw new Failure(`timed out waiting for "${object.metadata.name}" to be synced`);
-  yield* sleep(POLL - ((call.now - start) % POLL));
+  yield* untilNextPoll(call, start);
 }
 
 const deleteDependent = (call: Call, object: ApiObject): Task<unknown> =>

@@ -29,6 +29,13 @@ export function* resolve(call: Call, args: readonly string[] = call.args): Task<
 
 /** Reads `KIND NAME…`, `KIND/NAME…`, `a,b`, `all` and `-f`. A kind alone needs `--all` or a selector, or `bareKind`. */
 export function* queriesOf(call: Call, args: readonly string[], { bareKind = false } = {}): Task<Query[]> {
+  const queries = yield* readQueries(call, args, bareKind);
+  if (call.release.has('endpointsDeprecated') && queries.some(({ resource }) => resource.kind === 'Endpoints'))
+    call.warn('Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice');
+  return queries;
+}
+
+function* readQueries(call: Call, args: readonly string[], bareKind: boolean): Task<Query[]> {
   if (call.get(FILENAME).length > 0) {
     if (args.length > 0)
       throw new Failure(
@@ -127,13 +134,15 @@ function bySelectors(call: Call, resource: Resource): Query {
     };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    const version = resource.versions[0].replace(/^v1$/, '/v1');
     throw new ApiError(
       error.reason,
-      `Unable to find "${version}, Resource=${resource.plural}" that match label selector "${labels}", field selector "${fields}": ${error.message}`,
+      `Unable to find "${groupVersionResource(resource)}" that match label selector "${labels}", field selector "${fields}": ${error.message}`,
     );
   }
 }
+
+export const groupVersionResource = ({ group, versions, plural }: Resource): string =>
+  `${group ? '' : '/'}${versions[0]}, Resource=${plural}`;
 
 const NO_RESOURCES = `You must provide one or more resources by argument or filename.
 Example resource specifications include:

@@ -1,14 +1,14 @@
 // How what a person wrote becomes an object that can be sent.
 import { ApiError } from '../api/errors.ts';
-import { isRecord, type JsonObject, valueAt } from '../api/json.ts';
+import { isEqual, isRecord, type JsonObject, valueAt } from '../api/json.ts';
+import { matches } from '../api/labels.ts';
 import type { ApiObject, Draft } from '../api/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
-import { Failure } from './errors.ts';
+import { Failure, invalidData } from './errors.ts';
 import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
-import { matches } from '../api/labels.ts';
 import { type Manifest, manifestsOf } from './manifests.ts';
-import { toJson } from './printers/text.ts';
+import { goValue, toJson } from './printers/text.ts';
 import { parseLabelSelector } from './selectors.ts';
 import { RECORD, WRITE_FLAGS } from './writing.ts';
 
@@ -63,21 +63,28 @@ export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace
   return annotated(`${toJson(annotated())}\n`);
 }
 
-/** Decodes a body, and treats its unknown fields as `--validate` says. */
-export function validated(call: Call, body: unknown, source: string): Draft {
+/** Decodes a body, and treats its unknown fields as `--validate` says. `patched` is the object that it was merged into. */
+export function validated(call: Call, body: unknown, source: string, patched?: ApiObject): Draft {
   const { draft, fieldErrors } = call.connection.server.decode(body);
   const { kind, apiVersion } = draft;
   const mode = call.get(VALIDATE);
   if (mode === 'warn') for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
   if (mode !== 'strict' || fieldErrors.length === 0) return draft;
   const problems = fieldErrors.join(', ');
-  if (call.release.has('serverFieldValidation')) {
-    const cannot = `${kind} in version "${apiVersion.replace(/.*\//, '')}" cannot be handled as a ${kind}`;
-    throw new ApiError('BadRequest', `${cannot}: strict decoding error: ${problems}`);
-  }
-  throw new Failure(
-    `error: error validating "${source}": error validating data: ValidationError(${kind}): ${problems}; if you choose to ignore these errors, turn validation off with --validate=false`,
-  );
+  if (!call.release.has('serverFieldValidation')) throw invalidData(source, `ValidationError(${kind}): ${problems}`);
+  if (patched) throw invalidPatch(difference(patched, body), `strict decoding error: ${problems}`);
+  const cannot = `${kind} in version "${apiVersion.replace(/.*\//, '')}" cannot be handled as a ${kind}`;
+  throw new ApiError('BadRequest', `${cannot}: strict decoding error: ${problems}`);
+}
+
+const invalidPatch = (patch: unknown, problem: string): Failure =>
+  new Failure(`The request is invalid: patch: Invalid value: ${JSON.stringify(goValue(patch))}: ${problem}`);
+
+/** The merge patch that turns `from` into `to`. */
+function difference(from: unknown, to: unknown): unknown {
+  if (!isRecord(from) || !isRecord(to)) return to ?? null;
+  const changed = Object.keys({ ...from, ...to }).filter((key) => !isEqual(valueAt(from, key), valueAt(to, key)));
+  return Object.fromEntries(changed.map((key) => [key, difference(valueAt(from, key), valueAt(to, key))]));
 }
 
 /** The draft as the next version of an object. */

@@ -1,6 +1,6 @@
 import type { Key } from '../api/meta.ts';
 import type { ApiObject, ObjectOf } from '../api/types/index.ts';
-import { Signal, type Task } from '../kernel/task.ts';
+import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 
@@ -40,5 +40,8 @@ export const isGone =
 /** For a `--timeout` whose zero means for ever. */
 export const deadlineAfter = ({ now }: Call, timeout: number): number => (timeout > 0 ? now + timeout : Infinity);
 
-export const timedOut = ({ discovery }: Call, { kind, metadata }: ApiObject): Failure =>
-  new Failure(`timed out waiting for the condition on ${discovery.byKind(kind)?.plural}/${metadata.name}`);
+export const timedOut = (call: Call, object: ApiObject): Failure =>
+  new Failure(`timed out waiting for the condition on ${call.pathOf(object)}`);
+
+/** Where kubectl looks once a second, it sees a change only at the next look. */
+export const untilNextPoll = ({ now }: Call, start: number): Task => sleep(SECOND - ((now - start) % SECOND));

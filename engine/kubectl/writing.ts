@@ -1,6 +1,6 @@
 // What the commands that change objects share: dry runs, --record, and the line that says what was done.
 import { compareText, isEqual } from '../api/json.ts';
-import { keyOf, withMeta } from '../api/meta.ts';
+import { keyOf } from '../api/meta.ts';
 import type { ApiObject, Draft } from '../api/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
@@ -22,7 +22,10 @@ export const DRY_RUN: Flag<'none' | 'client' | 'server'> = {
   },
 };
 
-export const RECORD = toggle('record', 'Note this command in the change-cause annotation. Deprecated.');
+export const RECORD: Flag<boolean> = {
+  ...toggle('record', 'Note this command in the change-cause annotation.'),
+  deprecated: { by: 'recordDeprecated', advice: '--record will be removed in the future' },
+};
 
 export const WRITE_FLAGS = [DRY_RUN, OUTPUT];
 /** For a command that changes the objects that it is pointed at. */
@@ -67,7 +70,7 @@ export function report(call: Call, object: Draft, operation: string): void {
 export const dryRunNote = (call: Call): string =>
   ({ none: '', client: ' (dry run)', server: ' (server dry run)' })[call.get(DRY_RUN)];
 
-export function nameOf(call: Call, object: Draft): string {
+function nameOf(call: Call, object: Draft): string {
   const { name = '<unknown>' } = object.metadata;
   return call.release.has('kubectlSlashNames')
     ? `${kindOf(call, object)}/${name}`
@@ -79,9 +82,6 @@ export function kindOf({ release }: Call, { kind, apiVersion }: Draft): string {
   const [group, version] = apiVersion.split('/');
   return kind.toLowerCase() + (version && release.has('kubectlNamesGroups') ? `.${group}` : '');
 }
-
-export const withAnnotations = (object: ApiObject, added: Record<string, string>): ApiObject =>
-  withMeta(object, { annotations: { ...object.metadata.annotations, ...added } });
 
 function recorded<T extends Draft>(call: Call, object: T): T {
   if (!call.get(RECORD)) return object;

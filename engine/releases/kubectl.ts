@@ -7,8 +7,11 @@ export const KUBECTL = {
   rolloutRestart: { since: 15, what: 'kubectl has the command rollout restart.' },
   runMakesOnlyPods: { since: 18, what: 'kubectl run makes only pods, rather than a Deployment by default.', pr: 87077 },
   cascadeForeground: { since: 20, what: 'kubectl delete takes --cascade=background, foreground or orphan.', pr: 93384 },
+  recordDeprecated: { since: 22, what: 'kubectl warns that --record is deprecated.' },
   kustomizeVersion: { since: 24, what: 'kubectl version names a version of Kustomize.' },
   serverFieldValidation: { since: 25, what: 'The server refuses unknown fields in a manifest, rather than kubectl.' },
   execNeedsDashes: { since: 31, what: 'kubectl exec needs -- before the command.' },
+  endpointsDeprecated: { since: 33, what: 'kubectl warns that Endpoints are deprecated.' },
+  cpuPercentDeprecated: { since: 34, what: 'kubectl autoscale warns that --cpu-percent is deprecated.' },
   deleteNamesNamespace: { since: 34, what: 'kubectl delete says which namespace an object was in.' },
 };

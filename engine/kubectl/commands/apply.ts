@@ -68,11 +68,11 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
   }
   const body = bodyOf(manifest, true);
   const merge = (object: ApiObject): unknown => threeWayMerge(resource.kind, lastApplied(object) ?? {}, body, object);
-  if (call.get(DRY_RUN) === 'client')
-    return report(call, current, isEqual(merge(current), current) ? 'unchanged' : 'configured');
-  if (isEqual(merge(current), current))
-    return report(call, current, call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
-  const edit = (object: ApiObject): ApiObject => succeeding(object, validated(call, merge(object), manifest.source));
+  const isSame = isEqual(merge(current), current);
+  if (isSame || call.get(DRY_RUN) === 'client')
+    return report(call, current, isSame && call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
+  const edit = (object: ApiObject): ApiObject =>
+    succeeding(object, validated(call, merge(object), manifest.source, object));
   try {
     report(call, yield* naming('patching', manifest, change(call, current, edit)), 'configured');
   } catch (error) {

@@ -1,29 +1,32 @@
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { FILENAME, integer, RECURSIVE, text } from '../flags.ts';
+import { FILENAME, type Flag, integer, RECURSIVE, text } from '../flags.ts';
 import { createGenerated, GENERATE_FLAGS, NAME } from '../generating.ts';
-import { resolve } from '../resolve.ts';
+import { groupVersionResource, resolve, resourceOf } from '../resolve.ts';
 import { isScalable } from '../workloads.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
 
 const MIN = integer('min', 'The fewest replicas.', -1);
 const MAX = integer('max', 'The most replicas. Required.', -1);
-const CPU_PERCENT = integer(
-  'cpu-percent',
-  "The average CPU use to aim for, as a percentage of the pods' requests.",
-  -1,
-);
+const CPU_PERCENT: Flag<number> = {
+  ...integer('cpu-percent', "The average CPU use to aim for, as a percentage of the pods' requests.", -1),
+  deprecated: {
+    by: 'cpuPercentDeprecated',
+    advice:
+      "Use --cpu with percentage or resource quantity format (e.g., '70%' for utilization or '500m' for milliCPU).",
+  },
+};
 const CPU = text('cpu', 'The average CPU use to aim for, such as 70% or 500m.');
 
 export const autoscale: Command = {
   summary: 'Create a HorizontalPodAutoscaler for a workload.',
   usage: '(-f FILENAME | TYPE NAME | TYPE/NAME) [--min=MINPODS] --max=MAXPODS [--cpu=CPU]',
   flags: [...GENERATE_FLAGS, FILENAME, RECURSIVE, RECORD, NAME, MIN, MAX, CPU_PERCENT, CPU],
+  required: [MAX],
   unmodelled: `${UNMODELLED} memory`,
   takes: 'any',
   *run(call) {
     const [min, max] = [call.get(MIN), call.get(MAX)];
-    call.require(MAX);
     if (max < 1) throw new Failure(`--max=MAXPODS is required and must be at least 1, max: ${max}`);
     if (max < min)
       throw new Failure(`--max=MAXPODS must be larger or equal to --min=MINPODS, max: ${max}, min: ${min}`);
@@ -33,7 +36,10 @@ export const autoscale: Command = {
 
     yield* call.each(yield* resolve(call), function* (object) {
       const { apiVersion, kind, metadata } = object;
-      if (!isScalable(object)) throw new Failure(`cannot autoscale a ${kind}: could not find scale subresource`);
+      if (!isScalable(object))
+        throw new Failure(
+          `cannot autoscale a ${kind}: could not find scale subresource for ${groupVersionResource(resourceOf(call, kind))} in discovery information`,
+        );
       const scaleTargetRef = { apiVersion, kind, name: metadata.name };
       const autoscaler = {
         kind: 'HorizontalPodAutoscaler',

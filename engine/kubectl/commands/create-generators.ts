@@ -7,7 +7,7 @@ import { createGenerated, generator } from '../generating.ts';
 import { intOrString, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
 import { splitOnce } from '../parse.ts';
 import { parseLabelSelector } from '../selectors.ts';
-import { cronjob, deployment, job } from './create-workloads.ts';
+import { WORKLOAD_GENERATORS } from './create-workloads.ts';
 
 const LITERALS = repeated('from-literal', 'A key and its value, as KEY=VALUE.');
 const FILES = list('from-file', 'A file to hold, as PATH or KEY=PATH.');
@@ -61,8 +61,7 @@ const secret = generator(
 
 const service = (type: string, ...flags: Flag[]): Command =>
   generator(`Create a Service of type ${type}.`, [TCP, ...flags], (call, name) => {
-    if (type === 'ExternalName') call.require(EXTERNAL_NAME);
-    else if (!call.given(TCP) && call.get(CLUSTER_IP) !== 'None')
+    if (type !== 'ExternalName' && !call.given(TCP) && call.get(CLUSTER_IP) !== 'None')
       throw new Failure('at least one tcp port specifier must be provided');
     const ports = call.get(TCP).map((given) => {
       const [port, target = port] = splitOnce(given, ':');
@@ -127,9 +126,7 @@ const priorityclass = generator(
 
 export const GENERATORS: Record<string, Command> = {
   configmap: { ...configmap, aliases: 'cm' },
-  cronjob: { ...cronjob, aliases: 'cj' },
-  deployment: { ...deployment, aliases: 'deploy' },
-  job,
+  ...WORKLOAD_GENERATORS,
   namespace: { ...namespace, aliases: 'ns' },
   poddisruptionbudget: { ...budget, aliases: 'pdb' },
   priorityclass: { ...priorityclass, aliases: 'pc' },
@@ -140,7 +137,7 @@ export const GENERATORS: Record<string, Command> = {
     aliases: 'svc',
     subcommands: {
       clusterip: service('ClusterIP', CLUSTER_IP),
-      externalname: service('ExternalName', EXTERNAL_NAME),
+      externalname: { ...service('ExternalName', EXTERNAL_NAME), required: [EXTERNAL_NAME] },
       loadbalancer: service('LoadBalancer'),
       nodeport: service('NodePort', NODE_PORT),
     },

@@ -14,8 +14,7 @@ const FROM = text('from', 'Take the Job from a CronJob, such as cronjob/report.'
 const SCHEDULE = text('schedule', 'When to run, in the format of cron.');
 const RESTART = text('restart', 'The restart policy: OnFailure or Never.', 'OnFailure');
 
-export const deployment = generator('Create a Deployment.', [IMAGES, REPLICAS, PORT], function* (call, name) {
-  call.require(IMAGES);
+const deployment = generator('Create a Deployment.', [IMAGES, REPLICAS, PORT], function* (call, name) {
   const labels = { app: name };
   const containers = call.get(IMAGES).map((image, at) => ({
     name: (image.split('/').at(-1) ?? '')
@@ -36,7 +35,7 @@ export const deployment = generator('Create a Deployment.', [IMAGES, REPLICAS, P
   );
 });
 
-export const job = generator('Create a Job.', [IMAGE, FROM], function* (call, name) {
+const job = generator('Create a Job.', [IMAGE, FROM], function* (call, name) {
   if (Boolean(call.get(IMAGE)) === Boolean(call.get(FROM)))
     throw new Failure('either --image or --from must be specified');
   if (call.get(FROM) && commandOf(call)) throw new Failure('cannot specify --from and command');
@@ -45,12 +44,17 @@ export const job = generator('Create a Job.', [IMAGE, FROM], function* (call, na
   yield* createGenerated(call, { kind: 'Job', metadata: { name }, spec, status: {} }, { noun: 'job:' });
 });
 
-export const cronjob = generator('Create a CronJob.', [IMAGE, SCHEDULE, RESTART], function* (call, name) {
-  call.require(IMAGE, SCHEDULE);
+const cronjob = generator('Create a CronJob.', [IMAGE, SCHEDULE, RESTART], function* (call, name) {
   const jobTemplate = { metadata: { name }, spec: jobSpec(call, name, call.get(RESTART)) };
   const spec = { schedule: call.get(SCHEDULE), jobTemplate };
   yield* createGenerated(call, { kind: 'CronJob', metadata: { name }, spec, status: {} }, { noun: 'cronjob:' });
 });
+
+export const WORKLOAD_GENERATORS = {
+  cronjob: { ...cronjob, aliases: 'cj', required: [IMAGE, SCHEDULE] },
+  deployment: { ...deployment, aliases: 'deploy', required: [IMAGES] },
+  job,
+};
 
 function* createFromCronJob(call: Call, name: string): Task {
   const [typed = '', sourceName = ''] = call.get(FROM).split('/');

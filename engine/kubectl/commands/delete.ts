@@ -1,39 +1,34 @@
 import { ignoring } from '../../api/errors.ts';
-import { keyOf, targetOf } from '../../api/meta.ts';
-import type { DeleteOptions } from '../../api/server.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
+import {
+  awaitDeletion,
+  CASCADE,
+  deleteObject,
+  FORCE,
+  GRACE_PERIOD,
+  propagationOf,
+  reportDeletion,
+} from '../deletion.ts';
 import { Failure, UsageError } from '../errors.ts';
 import {
   ALL,
   ALL_NAMESPACES,
-  duration,
   FIELD_SELECTOR,
   FILENAME,
   IGNORE_NOT_FOUND,
-  integer,
   NAMESPACE,
   OUTPUT,
-  parseBoolean,
   RECURSIVE,
   SELECTOR,
-  text,
+  TIMEOUT,
   toggle,
 } from '../flags.ts';
-import { reap } from '../reapers.ts';
 import { fetch, queriesOf, type Query } from '../resolve.ts';
 import { naming } from '../sending.ts';
-import { deadlineAfter, isGone, timedOut, watchUntil } from '../watch.ts';
-import { DRY_RUN, dryRunNote, kindOf, WRITE_FLAGS } from '../writing.ts';
+import { DRY_RUN, WRITE_FLAGS } from '../writing.ts';
 
-export const FORCE = toggle('force', 'Remove objects from the API at once, even if their processes still run.');
-export const GRACE_PERIOD = integer('grace-period', 'Seconds that a pod has to stop. Negative leaves its own.', -1);
-export const TIMEOUT = duration('timeout', 'How long to wait. Zero is for ever.');
-export const CASCADE = {
-  ...text('cascade', 'What becomes of dependents: background, foreground or orphan.', 'background'),
-  bare: 'background',
-};
 const NOW = toggle('now', 'The same as --grace-period=1.');
 const WAIT = toggle('wait', 'Return only when the objects are gone.', true);
 
@@ -89,47 +84,6 @@ function* deleteMatches(call: Call, query: Query, grace: number, deleted: ApiObj
     deleted.push(object);
     reportDeletion(call, object, grace === 0 && call.release.has('serverSideDeletion') ? 'force deleted' : 'deleted');
   }
-}
-
-/** A negative `grace` leaves the object's own. */
-export function* deleteObject(call: Call, object: ApiObject, grace: number): Task<ApiObject> {
-  const dryRun = call.get(DRY_RUN);
-  if (dryRun === 'client') return object;
-  const propagation = propagationOf(call);
-  if (propagation !== 'Orphan' && dryRun === 'none' && !call.release.has('serverSideDeletion'))
-    yield* reap(call, object);
-  return yield* call.client.delete(object.kind, keyOf(object), call.reason, {
-    propagation,
-    gracePeriodSeconds: grace < 0 ? undefined : grace,
-    dryRun: dryRun === 'server',
-  });
-}
-
-export function reportDeletion(call: Call, object: ApiObject, operation: string): void {
-  const { name, namespace } = object.metadata;
-  const from = namespace && call.release.has('deleteNamesNamespace') ? ` from ${namespace} namespace` : '';
-  const kind = kindOf(call, object);
-  call.print(call.get(OUTPUT) ? `${kind}/${name}` : `${kind} "${name}" ${operation}${from}${dryRunNote(call)}`);
-}
-
-export function* awaitDeletion(call: Call, objects: readonly ApiObject[]): Task {
-  const deadline = deadlineAfter(call, call.get(TIMEOUT));
-  yield* call.each(objects, function* (object) {
-    if (!(yield* watchUntil(call, targetOf(object), deadline, isGone(object)))) throw timedOut(call, object);
-  });
-}
-
-function propagationOf(call: Call): DeleteOptions['propagation'] {
-  const given = call.get(CASCADE);
-  const cascades = given === 'background' || parseBoolean(given);
-  if (cascades !== undefined) return cascades ? 'Background' : 'Orphan';
-  if (!call.release.has('cascadeForeground'))
-    throw new Failure(
-      `invalid argument "${given}" for "--cascade" flag: strconv.ParseBool: parsing "${given}": invalid syntax`,
-    );
-  if (given === 'foreground') return 'Foreground';
-  if (given === 'orphan') return 'Orphan';
-  throw new Failure(`invalid cascade value (${given}). Must be "background", "foreground", or "orphan"`);
 }
 
 function gracePeriodOf(call: Call): number {

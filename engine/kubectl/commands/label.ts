@@ -1,5 +1,6 @@
 import { withMeta } from '../../api/meta.ts';
 import type { ApiObject, Labels } from '../../api/types/index.ts';
+import { labelValue } from '../../api/validation/formats.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
@@ -55,6 +56,10 @@ function* mark(call: Call, noun: Noun): Task {
 }
 
 function checkLabels(added: Labels, removed: string[]): void {
+  for (const [key, value] of Object.entries(added)) {
+    const problems = labelValue(value);
+    if (problems.length > 0) throw new Failure(`invalid label value: "${key}=${value}": ${problems.join(';')}`);
+  }
   if (removed.some((key) => Object.hasOwn(added, key)))
     throw new Failure('can not both modify and remove a label in the same command');
 }

@@ -3,13 +3,13 @@ import { toKey } from '../../api/meta.ts';
 import type { Draft } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
+import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeletion } from '../deletion.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { FILENAME, OUTPUT } from '../flags.ts';
+import { FILENAME, OUTPUT, TIMEOUT } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
 import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, succeeding, validated } from '../sending.ts';
 import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
-import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeletion, TIMEOUT } from './delete.ts';
 
 export const replace: Command = {
   summary: 'Replace objects with those in a file.',

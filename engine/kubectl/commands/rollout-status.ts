@@ -3,10 +3,9 @@ import { revisionOf } from '../../api/templates.ts';
 import type { ApiObject, DaemonSet, Deployment, StatefulSet } from '../../api/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { integer, toggle } from '../flags.ts';
+import { integer, TIMEOUT, toggle } from '../flags.ts';
 import { groupKind, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { deadlineAfter, watchUntil } from '../watch.ts';
-import { TIMEOUT } from './delete.ts';
 
 const WATCH = toggle('watch w', 'Follow the rollout until it is done.', true);
 const REVISION = integer('revision', 'Fail if the rollout is of another revision than this.');

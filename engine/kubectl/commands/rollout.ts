@@ -2,7 +2,7 @@ import { isKind } from '../../api/meta.ts';
 import { timestamp } from '../../api/time.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import type { Call, Command } from '../command.ts';
-import { Failure } from '../errors.ts';
+import { Failure, UsageError } from '../errors.ts';
 import { OUTPUT } from '../flags.ts';
 import { isRolledOut, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { withSpec, withValueAt } from '../workloads.ts';
@@ -32,7 +32,7 @@ const pausing = (summary: string, paused: boolean): Command => ({
 const restart: Command = {
   ...rolloutCommand('Replace all the pods of a workload, as its update strategy says.', [OUTPUT]),
   *run(call) {
-    if (!call.release.has('rolloutRestart')) throw new Failure('unknown command "restart" for "kubectl rollout"');
+    if (!call.release.has('rolloutRestart')) throw new UsageError('unknown command "restart"');
     yield* call.each(yield* rolloutTargets(call), function* (object) {
       if (!isRolledOut(object)) throw refusal(call, object, 'restarting is not supported');
       if (isKind(object, 'Deployment') && object.spec.paused)

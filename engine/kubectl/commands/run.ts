@@ -57,10 +57,10 @@ export const run: Command = {
     PRIVILEGED,
     ...OVERRIDE_FLAGS,
   ],
+  required: [IMAGE],
   unmodelled: `${UNMODELLED} cascade f filename force grace-period leave-stdin-open pod-running-timeout R recursive timeout wait`,
   *run(call) {
     const [name] = call.args;
-    call.require(IMAGE);
     if (name === undefined) throw new UsageError('NAME is required for run');
     if (call.get(EXPOSE) && !call.given(PORT)) throw new UsageError('--port must be set when exposing a service');
     const attached = attaches(call);

@@ -1,11 +1,11 @@
-import { ApiError } from '../../api/errors.ts';
+import { ApiError, attempt } from '../../api/errors.ts';
 import { isKind, targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
-import { Failure } from '../errors.ts';
+import { aggregate, Failure } from '../errors.ts';
 import { duration, integer } from '../flags.ts';
-import { resolve } from '../resolve.ts';
+import { fetch, queriesOf } from '../resolve.ts';
 import { watchUntil } from '../watch.ts';
 import { isScalable, withSpec } from '../workloads.ts';
 import { change, CHANGE_FLAGS, DRY_RUN, report, UNMODELLED } from '../writing.ts';
@@ -18,15 +18,20 @@ export const scale: Command = {
   summary: 'Set the size of a Deployment, ReplicaSet, ReplicationController or StatefulSet.',
   usage: '--replicas=COUNT (-f FILENAME | TYPE NAME)',
   flags: [...CHANGE_FLAGS, REPLICAS, CURRENT_REPLICAS, TIMEOUT],
+  required: [REPLICAS],
   unmodelled: `${UNMODELLED} resource-version`,
   takes: 'any',
   *run(call) {
-    call.require(REPLICAS);
     if (call.get(REPLICAS) < 0)
       throw new Failure('The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0');
-    const objects = yield* resolve(call);
-    if (objects.length === 0 && call.exitCode === 0) throw new Failure('no objects passed to scale');
+    const found: (ApiObject[] | ApiError)[] = [];
+    for (const query of yield* queriesOf(call, call.args)) found.push(yield* attempt(fetch(call, query)));
+    const objects = found.flatMap((result) => (result instanceof ApiError ? [] : result));
+    const refusals = found.filter((result) => result instanceof ApiError);
+    if (objects.length === 0)
+      throw new Failure(`no objects passed to scale ${aggregate(refusals.map(({ message }) => message))}`.trim());
     for (const object of objects) yield* scaleObject(call, object);
+    for (const refusal of refusals) call.fail(refusal);
   },
 };
 

@@ -37,24 +37,26 @@ export const setEnv: Command = {
       ...(yield* references(call)),
     ].map((variable) => ({ ...variable, name: call.get(PREFIX) + variable.name }));
     yield* call.each(yield* resolve(call, names), function* (object) {
-      const chosen = allContainers(podSpecOf(object)).filter((container) => isChosen(call, container));
+      const chosen = allContainers(podSpecOf(call, object)).filter((container) => isChosen(call, container));
       if (chosen.length === 0)
         call.warn(
           `Warning: ${object.kind}/${object.metadata.name} does not have any containers matching "${call.get(CONTAINERS)}"`,
         );
       if (call.get(LIST))
-        for (const container of chosen) listVariables(call, object, withEnv(call, container, added, removed));
-      else yield* editContainers(call, object, 'env', (container) => withEnv(call, container, added, removed));
+        for (const container of chosen) listVariables(call, object, withEnv(call, object, container, added, removed));
+      else yield* editContainers(call, object, 'env', (container) => withEnv(call, object, container, added, removed));
     });
   },
 };
 
-function withEnv(call: Call, container: Container, added: EnvVar[], removed: string[]): Container {
+function withEnv(call: Call, object: ApiObject, container: Container, added: EnvVar[], removed: string[]): Container {
   const variables = new Map(container.env?.map((variable) => [variable.name, variable]));
   for (const variable of added) {
     const old = variables.get(variable.name);
     if (old && old.value !== variable.value && !call.get(OVERWRITE))
-      throw new Failure(`'${old.name}' already has a value (${old.value ?? ''}), and --overwrite is false`);
+      throw new Failure(
+        `${call.pathOf(object)} '${old.name}' already has a value (${old.value ?? ''}), and --overwrite is false`,
+      );
     variables.set(variable.name, variable);
   }
   return { ...container, env: unlessEmpty([...variables.values()].filter(({ name }) => !removed.includes(name))) };
@@ -69,10 +71,14 @@ function* references(call: Call): Task<EnvVar[]> {
   return Object.keys(source.data ?? {})
     .filter((key) => !call.given(KEYS) || call.get(KEYS).includes(key))
     .toSorted(compareText)
-    .map((key) => ({
-      name: key.replace(/\W/g, '_').toUpperCase(),
-      valueFrom: source.kind === 'Secret' ? { secretKeyRef: { name, key } } : { configMapKeyRef: { name, key } },
-    }));
+    .map((key) => {
+      const variable = key.replace(/\W/g, '_').toUpperCase();
+      if (variable !== key) call.warn(`Warning: key ${key} transferred to ${variable}`);
+      return {
+        name: variable,
+        valueFrom: { [source.kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef']: { name, key } },
+      };
+    });
 }
 
 function listVariables(call: Call, { kind, metadata }: ApiObject, container: Container): void {

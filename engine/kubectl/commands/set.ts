@@ -28,7 +28,7 @@ const image: Command = {
         'all containers are already specified by *, but saw more than one container_name=container_image pairs',
       );
     yield* call.each(yield* resolve(call, names), function* (object) {
-      const known = ['*', ...allContainers(podSpecOf(object)).map(({ name }) => name)];
+      const known = ['*', ...allContainers(podSpecOf(call, object)).map(({ name }) => name)];
       for (const name of images.keys())
         if (!known.includes(name)) call.fail(new Failure(`unable to find container named "${name}"`));
       yield* editContainers(call, object, 'image', (container) => ({
@@ -58,7 +58,7 @@ const resources: Command = {
       },
     });
     yield* call.each(yield* resolve(call), function* (object) {
-      if (!allContainers(podSpecOf(object)).some((container) => isChosen(call, container)))
+      if (!allContainers(podSpecOf(call, object)).some((container) => isChosen(call, container)))
         throw new Failure(`unable to find container named ${call.get(CONTAINERS)}`);
       yield* editContainers(call, object, 'resource requirements', resized);
     });

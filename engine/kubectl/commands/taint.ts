@@ -1,8 +1,10 @@
 import { isKind, unlessEmpty } from '../../api/meta.ts';
 import type { ApiObject, Taint } from '../../api/types/index.ts';
+import { labelValue, qualifiedName } from '../../api/validation/formats.ts';
 import type { Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { ALL, SELECTOR, toggle } from '../flags.ts';
+import { splitOnce } from '../parse.ts';
 import { resolve, resourceOf } from '../resolve.ts';
 import { withSpec } from '../workloads.ts';
 import { change, report, UNMODELLED, WRITE_FLAGS } from '../writing.ts';
@@ -67,9 +69,11 @@ function parseTaint(text: string): Taint {
 }
 
 function parsePattern(text: string): Pattern {
-  const [, key, value, effect] = /^([^=:]+)(?:=([^=:]*))?(?::([^:]*))?$/.exec(text) ?? [];
-  if (!key) throw new UsageError(`invalid taint spec: ${text}`);
+  const [pair, effect] = splitOnce(text, ':');
   if (effect !== undefined && effect !== 'NoSchedule' && effect !== 'PreferNoSchedule' && effect !== 'NoExecute')
     throw new UsageError(`invalid taint effect: ${effect}, unsupported taint effect`);
+  const [key, value = ''] = effect ? splitOnce(pair, '=') : [pair];
+  const problems = [...labelValue(value), ...qualifiedName(key)];
+  if (problems.length > 0) throw new UsageError(`invalid taint spec: ${text}, ${problems.join('; ')}`);
   return { key, value: value || undefined, effect };
 }

@@ -1,7 +1,8 @@
+import { ignoring } from '../../api/errors.ts';
 import { isList, isRecord, valueAt } from '../../api/json.ts';
 import { targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
-import { SECOND, Signal, type Task } from '../../kernel/task.ts';
+import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import {
@@ -21,11 +22,10 @@ import { goValue } from '../printers/text.ts';
 import { covers, fetch, fetchAll, queriesOf, type Query } from '../resolve.ts';
 import { isGone, timedOut, watchUntil } from '../watch.ts';
 import { report, UNMODELLED } from '../writing.ts';
-import { ignoring } from '../../api/errors.ts';
 
 const FOR = text('for', "What to wait for: create, delete, condition=NAME[=VALUE] or jsonpath='{PATH}'[=VALUE].");
 const TIMEOUT = duration('timeout', 'How long to wait. Zero looks once, and negative is a week.', 30 * SECOND);
-const WEEK = 7 * 24 * 3600 * SECOND;
+const WEEK = 7 * 24 * HOUR;
 
 export const wait: Command = {
   summary: 'Wait until objects meet a condition.',
@@ -49,7 +49,7 @@ export const wait: Command = {
         goal === 'delete' ? isGone(object) : (now?: ApiObject): boolean => now !== undefined && isMet((latest = now));
       if (yield* watchUntil(call, targetOf(object), deadline, isDone)) return report(call, latest, 'condition met');
       if (call.get(TIMEOUT) !== 0) throw timedOut(call, object);
-      throw new Failure(`condition not met for ${call.discovery.byKind(object.kind)?.plural}/${object.metadata.name}`);
+      throw new Failure(`condition not met for ${call.pathOf(object)}`);
     });
   },
 };

@@ -1,0 +1,81 @@
+// How `kubectl drain` gets one pod off its node.
+import { ApiError, attempt } from '../api/errors.ts';
+import { matches } from '../api/labels.ts';
+import { keyOf, targetOf } from '../api/meta.ts';
+import { timeOf } from '../api/time.ts';
+import type { Pod } from '../api/types/index.ts';
+import type { Waiting } from '../history/entries.ts';
+import { formatDuration } from '../kernel/duration.ts';
+import { SECOND, sleep, type Task } from '../kernel/task.ts';
+import type { Call } from './command.ts';
+import { GRACE_PERIOD } from './deletion.ts';
+import { integer, TIMEOUT, toggle } from './flags.ts';
+import { isGone, untilNextPoll, watchUntil } from './watch.ts';
+import { DRY_RUN, dryRunNote, report } from './writing.ts';
+
+const DISABLE_EVICTION = toggle('disable-eviction', 'Delete pods, whatever their PodDisruptionBudgets say.');
+const SKIP_WAIT = integer('skip-wait-for-delete-timeout', 'Skip a pod this many seconds after its deletion was due.');
+export const EVICTION_FLAGS = [DISABLE_EVICTION, SKIP_WAIT, GRACE_PERIOD, TIMEOUT];
+
+const RETRY = 5 * SECOND;
+
+/** Evicts the pod and waits until it is gone. Gives what went wrong, if anything did. */
+export function* removePod(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
+  const { name, namespace } = pod.metadata;
+  const timedOut = `global timeout reached: ${formatDuration(call.get(TIMEOUT))}`;
+  const refusal = yield* askUntil(call, pod, deadline, timedOut);
+  if (refusal) return `${failedToEvict(pod)}: ${refusal}`;
+  if (call.get(DRY_RUN) !== 'none') return undefined;
+
+  const start = call.now;
+  const patience = skippedAt(call, call.connection.server.store.of('Pod').get(keyOf(pod)) ?? pod);
+  if (yield* watchUntil(call, targetOf(pod), Math.min(deadline, patience), isGone(pod))) {
+    yield* untilNextPoll(call, start);
+    report(call, pod, evicts(call) ? 'evicted' : 'deleted');
+  } else if (deadline < patience) {
+    return `error when waiting for pod "${name}" in namespace "${namespace}" to terminate: ${timedOut}`;
+  }
+  return undefined;
+}
+
+export function skippedAt(call: Call, { metadata: { deletionTimestamp } }: Pod): number {
+  const seconds = call.get(SKIP_WAIT);
+  return deletionTimestamp && seconds > 0 ? timeOf(deletionTimestamp) + seconds * SECOND : Infinity;
+}
+
+const evicts = (call: Call): boolean => call.release.has('evictionApi') && !call.get(DISABLE_EVICTION);
+
+const failedToEvict = ({ metadata }: Pod): string =>
+  `error when evicting pods/"${metadata.name}" -n "${metadata.namespace}"`;
+
+/** Asks again for as long as a budget refuses. Gives the reason for giving up, if it does. */
+function* askUntil(call: Call, pod: Pod, deadline: number, timedOut: string): Task<string | undefined> {
+  const { client, connection, reason } = call;
+  const [key, grace, dryRun] = [keyOf(pod), call.get(GRACE_PERIOD), call.get(DRY_RUN)];
+  const options = { gracePeriodSeconds: grace < 0 ? undefined : grace, dryRun: dryRun === 'server' };
+  const decide = (waiting?: Waiting): void => connection.journal.decide(client.actor, targetOf(pod), waiting);
+  connection.scope.onClose(decide);
+  for (;;) {
+    if (evicts(call)) call.print(`evicting pod ${key}${dryRunNote(call)}`);
+    if (dryRun === 'client') return undefined;
+    if (call.now >= deadline) return timedOut;
+    const result = yield* attempt(
+      evicts(call) ? client.evict(key, reason, options) : client.delete('Pod', key, reason, options),
+    );
+    if (!(result instanceof ApiError) || result.reason === 'NotFound') break;
+    if (result.reason !== 'TooManyRequests') return result.message;
+    decide(budgetWait(call, pod));
+    call.warn(`${failedToEvict(pod)} (will retry after 5s): ${result.message}`);
+    yield* sleep(RETRY);
+  }
+  decide();
+  return undefined;
+}
+
+function budgetWait({ connection }: Call, { metadata, spec }: Pod): Waiting {
+  const budgets = connection.server.store.of('PodDisruptionBudget').inNamespace(metadata.namespace);
+  return {
+    because: `kubectl drain wants this pod off ${spec.nodeName}, but a PodDisruptionBudget refuses. It asks again every 5 seconds.`,
+    on: budgets.filter((budget) => matches(budget.spec.selector, metadata.labels)).map(targetOf),
+  };
+}
