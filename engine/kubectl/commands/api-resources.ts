@@ -4,7 +4,7 @@ import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { list, text, toggle } from '../flags.ts';
 import { type Cells, Table } from '../printers/table.ts';
-import { NO_HEADERS } from './get.ts';
+import { NO_HEADERS } from './reading.ts';
 
 const OUTPUT = text('output o', 'How to print: wide or name.');
 const API_GROUP = text('api-group', 'Keep to one API group.');

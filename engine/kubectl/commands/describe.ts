@@ -6,7 +6,7 @@ import { describeObject } from '../describers/index.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
 import { fetch, type Query, queriesOf } from '../resolve.ts';
-import { CHUNK_SIZE, missingType, sayNoneFound } from './get.ts';
+import { CHUNK_SIZE, missingType, sayNoneFound } from './reading.ts';
 
 const SHOW_EVENTS = toggle('show-events', "Show each object's events.", true);
 

@@ -8,8 +8,7 @@ import { eventInterval, occurrences } from '../printers/cells.ts';
 import { objectPrinter } from '../printers/index.ts';
 import { type Cells, Table } from '../printers/table.ts';
 import { fetch, resourceOf } from '../resolve.ts';
-import { follow } from './follow.ts';
-import { CHUNK_SIZE, NO_HEADERS, WATCH } from './get.ts';
+import { CHUNK_SIZE, follow, NO_HEADERS, WATCH } from './reading.ts';
 
 const FOR = text('for', 'Keep to the events of one object, such as pod/web.');
 const TYPES = list('types', 'Keep to events of these types: Normal, Warning.');

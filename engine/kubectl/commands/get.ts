@@ -9,7 +9,6 @@ import {
   FIELD_SELECTOR,
   FILENAME,
   IGNORE_NOT_FOUND,
-  integer,
   list,
   RECURSIVE,
   SELECTOR,
@@ -21,11 +20,8 @@ import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
 import { type Cells, cellsOf, Table } from '../printers/table.ts';
 import { toJson } from '../printers/text.ts';
 import { fetchAll, type Query, queriesOf } from '../resolve.ts';
-import { follow } from './follow.ts';
+import { CHUNK_SIZE, follow, missingType, NO_HEADERS, sayNoneFound, WATCH } from './reading.ts';
 
-export const NO_HEADERS = toggle('no-headers', 'Leave out the headings.');
-export const WATCH = toggle('watch w', 'After listing, print each change.');
-export const CHUNK_SIZE = integer('chunk-size', 'How many objects to ask for at once. It changes nothing here.', 500);
 const OUTPUT = text('output o', 'How to print: wide, json, yaml, name, jsonpath=TEMPLATE or custom-columns=SPEC.');
 const WATCH_ONLY = toggle('watch-only', 'Print each change, without listing first.');
 const WATCH_EVENTS = toggle('output-watch-events', 'Say of each change whether it adds, modifies or deletes.');
@@ -90,16 +86,6 @@ function checkFlags(call: Call): void {
   if (call.get(WATCH_EVENTS) && !call.get(WATCH) && !call.get(WATCH_ONLY)) {
     throw new Failure('--output-watch-events option can only be used with --watch or --watch-only');
   }
-}
-
-export const missingType = (verb: string): string =>
-  `You must specify the type of resource to ${verb}. Use "kubectl api-resources" for a complete list of supported resources.`;
-
-export function sayNoneFound(call: Call, queries: readonly Query[]): void {
-  if (call.exitCode !== 0 || call.get(IGNORE_NOT_FOUND)) return;
-  if (!call.release.has('emptyListNamesNamespace')) return call.warn('No resources found.');
-  const isNamespaced = queries.every(({ namespace }) => namespace !== undefined);
-  call.warn(`No resources found${isNamespaced ? ` in ${call.namespace} namespace.` : ''}`);
 }
 
 function* printTables(call: Call, queries: Query[]): Task {

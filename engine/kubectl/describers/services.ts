@@ -43,7 +43,7 @@ export const SERVICE_DESCRIBERS: Describers = {
 };
 
 function describeService(service: Service, connection: Connection): Lines {
-  const { metadata, spec } = service;
+  const { spec } = service;
   const isDualStack = connection.release.has('dualStackServices');
   return [
     heading(service, connection),

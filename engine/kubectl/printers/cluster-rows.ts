@@ -1,3 +1,4 @@
+import { isRecord, valueAt } from '../../api/json.ts';
 import { conditionOf, isDeleting, toKey } from '../../api/meta.ts';
 import type { ApiObject, Event, Node, Service, StorageClass } from '../../api/types/index.ts';
 import {
@@ -121,6 +122,10 @@ export function storedRow(object: ApiObject, { AGE, wide }: RowOptions): Row {
         PORTS: at('spec.tls[*]').length > 0 ? '80, 443' : '80',
         AGE,
       };
+    case 'NetworkPolicy': {
+      const selector = valueAt(object, 'spec', 'podSelector');
+      return { 'POD-SELECTOR': selectorText(isRecord(selector) ? selector : undefined), AGE };
+    }
     default:
       return { AGE };
   }
