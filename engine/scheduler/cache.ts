@@ -49,8 +49,8 @@ export class Cache {
     const known = this.nodes.get(name);
     const info = known ?? new NodeInfo(node);
     if (!known || this.talliesFollowTaints || !isEqual(labels, known.node.metadata.labels)) this.dropLayout();
-    this.currentLayout?.forgetVerdicts(info);
     info.setNode(node);
+    this.currentLayout?.nodeChanged(info);
     this.nodes.set(name, info);
     this.softTainted[info.softTaints.length > 0 ? 'add' : 'delete'](info);
     if (!known)

@@ -28,10 +28,8 @@ export interface Rejection {
 
 export type Filter = (node: NodeInfo) => Rejection | undefined;
 
-/** The nodes that passed every filter, and the points that each has so far. */
+/** The indexes of the nodes that passed every filter, and the points that each has so far. */
 export interface Ranking {
-  readonly nodes: readonly NodeInfo[];
-  readonly points: number[];
+  readonly indexes: Int32Array;
+  readonly points: Int32Array;
 }
-
-export const MAX_SCORE = 100;

@@ -165,7 +165,7 @@ function curesFor(cycle: Cycle, rejections: Map<NodeInfo, Rejection>): Cure[] {
       cure,
     },
   ] of rejections) {
-    const step = !cures.has(reason) && node.hasRoomFor(cycle.template) && cure?.();
+    const step = !cures.has(reason) && node.lacks(cycle.template).length === 0 && cure?.();
     if (step) cures.set(reason, step);
   }
   return [...cures.values(), addNode(cycle) ?? []].flat();

@@ -1,12 +1,13 @@
 import type { ContainerPort } from '../api/types/index.ts';
 import type { Cycle, Filter, Rejection } from './cycle.ts';
+import type { Layout } from './layout.ts';
 import type { NodeInfo, Placement } from './node-info.ts';
 import { nodeRules } from './node-rules.ts';
 import { podAffinityFilters } from './pod-affinity.ts';
 import { spreadFilters } from './spread.ts';
 import { volumeFilters } from './volumes.ts';
 
-/** Whether one pod may go on a node. `fits` runs for hundreds of nodes a pod, so it does only what this pod needs. */
+/** Whether one pod may go on a node. `search` visits hundreds of nodes a pod, so it does only what this pod needs. */
 export class Filters {
   private readonly verdicts: Int8Array;
   private readonly ports: Filter[];
@@ -14,11 +15,11 @@ export class Filters {
   private readonly others: Filter[];
   private readonly nominees = new Map<NodeInfo, Placement[]>();
   private readonly isPlain: boolean;
-  private readonly rules: ReturnType<typeof nodeRules>;
+  private readonly layout: Layout;
 
   constructor(private readonly cycle: Cycle) {
     const { pod, template, cache } = cycle;
-    this.rules = nodeRules(cycle);
+    this.layout = cache.layout;
     this.verdicts = cache.layout.verdictsOn(template.nodeRules);
     this.ports = template.hostPorts.length > 0 ? [(node) => portRejection(template.hostPorts, node)] : [];
     this.others = [...volumeFilters(cycle), ...spreadFilters(cycle), ...podAffinityFilters(cycle)];
@@ -26,17 +27,28 @@ export class Filters {
       if (uid !== pod.metadata.uid && nominee.template.priority >= template.priority)
         this.nominees.set(nominee.node, [...(this.nominees.get(nominee.node) ?? []), nominee]);
     }
-    this.isPlain = this.ports.length + this.others.length + this.nominees.size === 0;
+    this.isPlain = template.extended.length + this.ports.length + this.others.length + this.nominees.size === 0;
   }
 
   fits(node: NodeInfo): boolean {
-    if ((this.verdicts[node.index] || this.judge(node)) < 0 || !node.hasRoomFor(this.cycle.template)) return false;
-    return this.isPlain || this.passesTheRest(node);
+    return this.fitsAt(node.index);
+  }
+
+  /** The indexes of up to `enough` nodes that fit, looking on from `start`, and where the search stopped. */
+  search(start: number, enough: number): { indexes: Int32Array; end: number } {
+    const { nodes, scratch } = this.layout;
+    let found = 0;
+    let index = start;
+    for (let left = nodes.length; left > 0 && found < enough; left--, index++) {
+      if (index >= nodes.length) index = 0;
+      if (this.fitsAt(index)) scratch.indexes[found++] = index;
+    }
+    return { indexes: scratch.indexes.subarray(0, found), end: index };
   }
 
   /** What the first filter that fails says, in upstream's order. */
   rejection(node: NodeInfo): Rejection | undefined {
-    const { usable, taints, affinity } = this.rules;
+    const { usable, taints, affinity } = nodeRules(this.cycle);
     const room: Filter = () => roomRejection(this.cycle, node);
     const first = this.cycle.release.has('taintsFilteredFirst')
       ? [taints, affinity, ...this.ports, room]
@@ -45,14 +57,23 @@ export class Filters {
     return this.withNominees(node, () => firstRejection(filters, node)) ?? firstRejection(this.others, node);
   }
 
-  private judge(node: NodeInfo): number {
-    const { usable, taints, affinity } = this.rules;
-    return (this.verdicts[node.index] = (usable(node) ?? taints(node) ?? affinity(node)) ? -1 : 1);
+  private fitsAt(index: number): boolean {
+    const { cpu, memory } = this.cycle.template;
+    if ((this.verdicts[index] || this.judge(index)) < 0 || !this.layout.room.holds(index, cpu, memory)) return false;
+    return this.isPlain || this.passesTheRest(index);
   }
 
-  private passesTheRest(node: NodeInfo): boolean {
+  private judge(index: number): number {
+    const node = this.layout.nodes[index];
+    return (this.verdicts[index] = node && !firstRejection(Object.values(nodeRules(this.cycle)), node) ? 1 : -1);
+  }
+
+  private passesTheRest(index: number): boolean {
+    const node = this.layout.nodes[index];
+    if (!node) return false;
     if (this.nominees.size > 0 && this.nominees.has(node)) return !this.rejection(node);
-    return !firstRejection(this.ports, node) && !firstRejection(this.others, node);
+    const hasExtended = this.cycle.template.extended.every(([name, amount]) => amount <= node.free(name));
+    return hasExtended && !firstRejection(this.ports, node) && !firstRejection(this.others, node);
   }
 
   private withNominees(node: NodeInfo, check: () => Rejection | undefined): Rejection | undefined {
@@ -73,10 +94,10 @@ function firstRejection(filters: Filter[], node: NodeInfo): Rejection | undefine
 }
 
 function roomRejection({ template, release }: Cycle, node: NodeInfo): Rejection | undefined {
-  if (node.hasRoomFor(template)) return undefined;
-  const lacking = [...template.requests].filter(([name, amount]) => amount > Math.max(0, node.free(name)));
+  const lacking = node.lacks(template);
   const reasons = lacking.map(([name]) => `Insufficient ${name}`);
-  if (node.podCount >= node.maxPods) reasons.push('Too many pods');
+  if (node.placements.size >= node.maxPods) reasons.push('Too many pods');
+  if (reasons.length === 0) return undefined;
   const isTooSmall =
     release.has('oversizedPodSkipsPreemption') && lacking.some(([name, amount]) => amount > node.allocatable(name));
   return { reasons, resolvable: !isTooSmall, triggers: ['podGone'] };

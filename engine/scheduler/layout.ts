@@ -1,6 +1,7 @@
 import { zoneOf } from '../api/nodes.ts';
 import type { LabelSelector, Pod } from '../api/types/index.ts';
 import type { NodeInfo } from './node-info.ts';
+import { Room } from './room.ts';
 import { SelectorIndex } from './selectors.ts';
 
 /** Bounds memory: what is dropped is worked out again when it is next needed. */
@@ -22,6 +23,9 @@ export class Layout {
   /** Zone by zone in turn, as upstream's node tree lists them. */
   readonly nodes: NodeInfo[];
   readonly hasZones: boolean;
+  readonly room: Room;
+  /** Working space for one pod at a time, with a cell for each node. */
+  readonly scratch: { indexes: Int32Array; points: Int32Array; values: Float64Array };
   /** By node rules: whether each node meets them. 1 is yes, −1 no, and 0 not known yet. */
   private readonly verdicts = new Map<string, Int8Array>();
   private readonly topologies = new Map<string, Topology>();
@@ -39,6 +43,13 @@ export class Layout {
     this.nodes = ranked.toSorted((a, b) => a.turn - b.turn).map(({ info }) => info);
     this.nodes.forEach((node, index) => (node.index = index));
     this.hasZones = [...turns.keys()].some(Boolean);
+    this.room = new Room(this.nodes);
+    const { length } = this.nodes;
+    this.scratch = {
+      indexes: new Int32Array(length),
+      points: new Int32Array(length),
+      values: new Float64Array(length),
+    };
   }
 
   verdictsOn(nodeRules: string): Int8Array {
@@ -46,8 +57,9 @@ export class Layout {
     return remember(this.verdicts, nodeRules, () => new Int8Array(this.nodes.length));
   }
 
-  forgetVerdicts({ index }: NodeInfo): void {
-    for (const verdicts of this.verdicts.values()) verdicts[index] = 0;
+  nodeChanged(node: NodeInfo): void {
+    this.room.update(node);
+    for (const verdicts of this.verdicts.values()) verdicts[node.index] = 0;
   }
 
   topology(key: string): Topology {
@@ -76,6 +88,7 @@ export class Layout {
   }
 
   count(pod: Pod, node: NodeInfo, sign: number): void {
+    this.room.update(node);
     for (const { query, tally } of this.following.candidates(pod.metadata.labels))
       if (counts(query, pod, node)) tally.add(node, sign);
   }

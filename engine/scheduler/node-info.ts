@@ -17,14 +17,13 @@ export class NodeInfo {
   cpu = 0;
   memory = 0;
   maxPods = 0;
-  podCount = 0;
-  requestedCpu = 0;
-  requestedMemory = 0;
   scoredCpu = 0;
   scoredMemory = 0;
   softTaints: Taint[] = [];
   readonly placements = new Set<Placement>();
   readonly withHostPorts = new Set<Placement>();
+  private requestedCpu = 0;
+  private requestedMemory = 0;
   private readonly extended = new Map<string, number>();
 
   constructor(public node: Node) {
@@ -51,18 +50,13 @@ export class NodeInfo {
     return this.allocatable(resource) - (this.extended.get(resource) ?? 0);
   }
 
-  hasRoomFor({ cpu, memory, extended }: Template): boolean {
-    return (
-      this.podCount < this.maxPods &&
-      (cpu === 0 || cpu <= this.cpu - this.requestedCpu) &&
-      (memory === 0 || memory <= this.memory - this.requestedMemory) &&
-      (extended.length === 0 || extended.every(([name, amount]) => amount <= this.free(name)))
-    );
+  /** The requests that it cannot meet. */
+  lacks({ requests }: Template): [name: string, amount: number][] {
+    return [...requests].filter(([name, amount]) => amount > Math.max(0, this.free(name)));
   }
 
   count(placement: Placement, sign: 1 | -1): void {
     const { template } = placement;
-    this.podCount += sign;
     this.requestedCpu += sign * template.cpu;
     this.requestedMemory += sign * template.memory;
     this.scoredCpu += sign * template.scoredCpu;

@@ -76,7 +76,7 @@ export class Scheduler {
     const filters = new Filters(cycle);
     const feasible = this.findNodesThatFit(cycle, filters);
     const best = bestOf(cycle, feasible);
-    const node = best[this.chance.below(best.length)];
+    const node = cache.layout.nodes[best[this.chance.below(best.length)] ?? -1];
     if (!node) return this.diagnoses.make(cycle, filters);
 
     cache.nominate(pod, undefined);
@@ -91,24 +91,24 @@ export class Scheduler {
   }
 
   /** In a large cluster the search stops once it has enough nodes, and the next one goes on from there. */
-  private findNodesThatFit({ pod, cache }: Cycle, filters: Filters): NodeInfo[] {
+  private findNodesThatFit({ pod, cache }: Cycle, filters: Filters): Int32Array {
     const nominated = cache.nominated.get(pod.metadata.uid)?.node;
-    if (nominated && filters.fits(nominated)) return [nominated];
+    if (nominated && filters.fits(nominated)) return Int32Array.of(nominated.index);
     const named = pinnedTo(pod.spec)?.flatMap((name) => cache.nodes.get(name) ?? []);
-    if (named) return named.filter((node) => filters.fits(node));
+    if (named)
+      return Int32Array.from(
+        named.filter((node) => filters.fits(node)),
+        ({ index }) => index,
+      );
 
-    const { nodes } = cache.layout;
-    const percentage = Math.max(5, 50 - Math.floor(nodes.length / 125));
-    const enough = Math.max(100, Math.floor((nodes.length * percentage) / 100));
-    const feasible: NodeInfo[] = [];
-    let index = this.nextStartNodeIndex;
-    for (let left = nodes.length; left > 0 && feasible.length < enough; left--) {
-      if (index >= nodes.length) index = 0;
-      const node = nodes[index++];
-      if (node && filters.fits(node)) feasible.push(node);
-    }
-    this.nextStartNodeIndex = index;
-    return feasible;
+    const { size } = cache.nodes;
+    const percentage = Math.max(5, 50 - Math.floor(size / 125));
+    const { indexes, end } = filters.search(
+      this.nextStartNodeIndex,
+      Math.max(100, Math.floor((size * percentage) / 100)),
+    );
+    this.nextStartNodeIndex = end;
+    return indexes;
   }
 
   private *bind(queued: Queued, pod: Pod, node: NodeInfo, reason: string): Task {

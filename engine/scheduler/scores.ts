@@ -1,73 +1,76 @@
 import { matchesNodeTerm } from '../api/labels.ts';
-import { type Cycle, MAX_SCORE, type Ranking } from './cycle.ts';
+import type { Cycle, Ranking } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 import { isTolerated } from './node-rules.ts';
 import { podAffinityScore } from './pod-affinity.ts';
+import { MAX_SCORE } from './room.ts';
 import { scoreSpread } from './spread.ts';
-import type { Template } from './template.ts';
 
-/** The nodes with the most points. A score that would be the same for every node is left out. */
-export function bestOf(cycle: Cycle, nodes: readonly NodeInfo[]): readonly NodeInfo[] {
-  if (nodes.length < 2) return nodes;
-  const { pod, template, cache, release } = cycle;
-  const ranking = { nodes, points: nodes.map((node) => leastAllocated(template, node) + balanced(template, node)) };
-  const [taintWeight, affinityWeight] = release.has('preferencesOutweighResources') ? [3, 2] : [1, 1];
+/** Of the nodes with these indexes, those with the most points. A score that would be the same for all is left out. */
+export function bestOf(cycle: Cycle, indexes: Int32Array): number[] {
+  if (indexes.length < 2) return [...indexes];
+  const { room, scratch } = cycle.cache.layout;
+  const ranking = { indexes, points: scratch.points };
+  room.score(cycle.template, indexes, ranking.points);
   scoreSpread(cycle, ranking);
+  scorePreferences(cycle, ranking);
+  return highest(ranking);
+}
 
-  if (cache.softTainted.size > 0)
-    addScaled(
-      ranking,
-      -taintWeight,
-      ({ softTaints }) => softTaints.filter((taint) => !isTolerated(pod.spec, taint)).length,
-      0,
-    );
-  const preferences = pod.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution;
-  if (preferences)
-    addScaled(
-      ranking,
-      affinityWeight,
-      ({ node }) =>
-        preferences.reduce((sum, { weight, preference }) => sum + (matchesNodeTerm(preference, node) ? weight : 0), 0),
-      0,
-    );
+function scorePreferences(cycle: Cycle, ranking: Ranking): void {
+  const {
+    pod: { spec },
+    cache,
+    release,
+  } = cycle;
+  const hasWeights = release.has('preferencesOutweighResources');
+  if (cache.softTainted.size > 0) {
+    const untolerated = ({ softTaints }: NodeInfo): number =>
+      softTaints.filter((taint) => !isTolerated(spec, taint)).length;
+    addScaled(cycle, ranking, hasWeights ? -3 : -1, untolerated, 0);
+  }
+  const terms = spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution;
+  if (terms) {
+    const liking = ({ node }: NodeInfo): number =>
+      terms.reduce((sum, { weight, preference }) => sum + (matchesNodeTerm(preference, node) ? weight : 0), 0);
+    addScaled(cycle, ranking, hasWeights ? 2 : 1, liking, 0);
+  }
   const company = podAffinityScore(cycle);
-  if (company) addScaled(ranking, affinityWeight, company);
-
-  const most = Math.max(...ranking.points);
-  return nodes.filter((_, i) => ranking.points[i] === most);
+  if (company) addScaled(cycle, ranking, hasWeights ? 2 : 1, company);
 }
-
-function leastAllocated({ scoredCpu, scoredMemory }: Template, node: NodeInfo): number {
-  return (
-    (percentLeft(node.scoredCpu + scoredCpu, node.cpu) + percentLeft(node.scoredMemory + scoredMemory, node.memory)) >>
-    1
-  );
-}
-
-const percentLeft = (requested: number, capacity: number): number =>
-  requested < capacity ? Math.floor(((capacity - requested) * MAX_SCORE) / capacity) : 0;
-
-/** Highest where the same share of CPU and of memory would be taken. */
-function balanced({ cpu, memory }: Template, node: NodeInfo): number {
-  if (cpu + memory === 0) return 0;
-  const imbalance = share(node.requestedCpu + cpu, node.cpu) - share(node.requestedMemory + memory, node.memory);
-  return Math.floor(MAX_SCORE * (1 - Math.abs(imbalance) / 2));
-}
-
-const share = (requested: number, capacity: number): number => (requested < capacity ? requested / capacity : 1);
 
 /** Scales a score so that `floor`, by default its lowest value, earns nothing and its highest earns all. */
 function addScaled(
-  { nodes, points }: Ranking,
+  { cache }: Cycle,
+  { indexes, points }: Ranking,
   weight: number,
   score: (node: NodeInfo) => number,
-  floor?: number,
+  floor = Infinity,
 ): void {
-  const values = nodes.map(score);
-  const least = floor ?? Math.min(...values);
-  const range = Math.max(...values) - least;
-  if (range > 0)
-    values.forEach(
-      (value, i) => (points[i] = (points[i] ?? 0) + weight * Math.floor((MAX_SCORE * (value - least)) / range)),
-    );
+  const {
+    nodes,
+    scratch: { values },
+  } = cache.layout;
+  let least = floor;
+  let most = -Infinity;
+  for (let i = 0; i < indexes.length; i++) {
+    const node = nodes[indexes[i] ?? 0];
+    const value = (values[i] = node ? score(node) : 0);
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+  }
+  for (let i = 0; i < indexes.length && most > least; i++)
+    points[i] = (points[i] ?? 0) + weight * Math.floor((MAX_SCORE * ((values[i] ?? 0) - least)) / (most - least));
+}
+
+function highest({ indexes, points }: Ranking): number[] {
+  let best: number[] = [];
+  let most = -Infinity;
+  for (let i = 0; i < indexes.length; i++) {
+    const own = points[i] ?? 0;
+    if (own > most) best = [];
+    if (own >= most) best.push(indexes[i] ?? 0);
+    if (own > most) most = own;
+  }
+  return best;
 }

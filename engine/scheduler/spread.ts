@@ -1,8 +1,9 @@
-import { type Cycle, type Filter, MAX_SCORE, type Ranking, type Rejection } from './cycle.ts';
+import type { Cycle, Filter, Ranking, Rejection } from './cycle.ts';
 import type { Tally } from './layout.ts';
-import type { NodeInfo } from './node-info.ts';
+import { MAX_SCORE } from './room.ts';
 import { constraintsOf, HOSTNAME, ZONE } from './spread-constraints.ts';
 
+const WEIGHT = 2;
 const REASON = "node(s) didn't match pod topology spread constraints";
 const SKEWED: Rejection = { reasons: [REASON], resolvable: true, triggers: ['podPlaced', 'podGone'] };
 const UNLABELLED: Rejection = { reasons: [`${REASON} (missing required label)`] };
@@ -22,52 +23,75 @@ export function spreadFilters(cycle: Cycle): Filter[] {
 
 /** Adds points for having few of the pod's kind on a node, and in its zone. */
 export function scoreSpread(cycle: Cycle, ranking: Ranking): void {
-  const { soft, isDefault } = constraintsOf(cycle);
   const { cache, release } = cycle;
-  const tallied = soft
-    .filter(({ topologyKey }) => !isDefault || topologyKey !== ZONE || cache.layout.hasZones)
-    .map((constraint) => ({ constraint, tally: cache.tally(constraint.query) }));
-  if (tallied.length === 0) return;
-  if (isDefault && !release.has('defaultTopologySpread'))
-    return scoreSelectorSpread(
-      tallied.map(({ tally }) => tally),
-      ranking,
-    );
+  const { soft, isDefault } = constraintsOf(cycle);
+  const constraints =
+    isDefault && !cache.layout.hasZones ? soft.filter(({ topologyKey }) => topologyKey !== ZONE) : soft;
+  const tallies = constraints.map(({ query }) => cache.tally(query));
+  if (isDefault && !release.has('defaultTopologySpread')) return scoreSelectorSpread(tallies, ranking);
+  if (tallies.length === 0) return;
 
-  const { nodes, points } = ranking;
-  const scored = isDefault ? nodes : nodes.filter((node) => tallied.every(({ tally }) => tally.covers(node)));
-  const crowding = scored.map(() => 0.5);
-  for (const { constraint, tally } of tallied) {
-    const weight = logarithm(2 + (constraint.topologyKey === HOSTNAME ? scored.length : domainsAmong(scored, tally)));
-    scored.forEach((node, i) => {
-      if (tally.covers(node)) crowding[i] = (crowding[i] ?? 0) + tally.around(node) * weight + constraint.maxSkew - 1;
-    });
+  // Crowding starts at a half, so that truncating rounds it. A node that lacks one of the pod's own keys gets no points.
+  const { indexes } = ranking;
+  const crowding = cache.layout.scratch.values.fill(0.5, 0, indexes.length);
+  const scored = isDefault ? indexes : indexes.filter((index) => tallies.every(({ domains }) => domains[index]));
+  for (const { topologyKey, maxSkew, query } of constraints) {
+    const tally = cache.tally(query);
+    const weight = logarithm(2 + (topologyKey === HOSTNAME ? scored.length : domainsAmong(scored, tally)));
+    addCrowding(crowding, indexes, tally, weight, maxSkew - 1, isDefault ? 0 : -Infinity);
   }
-  const least = Math.floor(Math.min(...crowding));
-  const most = Math.floor(Math.max(...crowding));
-  for (let i = 0, next = 0; i < nodes.length; i++) {
-    if (nodes[i] !== scored[next]) continue;
-    const own = Math.floor(crowding[next++] ?? 0);
-    points[i] = (points[i] ?? 0) + 2 * (most === 0 ? MAX_SCORE : Math.floor((MAX_SCORE * (most + least - own)) / most));
+  addEmptiness(crowding, ranking);
+}
+
+function addCrowding(
+  crowding: Float64Array,
+  indexes: Int32Array,
+  { domains, counts }: Tally,
+  weight: number,
+  base: number,
+  unlabelled: number,
+): void {
+  for (let i = 0; i < indexes.length; i++) {
+    const domain = domains[indexes[i] ?? 0] ?? 0;
+    crowding[i] = (crowding[i] ?? 0) + (domain === 0 ? unlabelled : (counts[domain] ?? 0) * weight + base);
+  }
+}
+
+function addEmptiness(crowding: Float64Array, { indexes: { length }, points }: Ranking): void {
+  let least = Infinity;
+  let most = 0;
+  for (let i = 0; i < length; i++) {
+    const own = crowding[i] ?? 0;
+    if (own >= 0 && own < least) least = own;
+    if (own > most) most = own;
+  }
+  const [floor, ceiling] = [least | 0, most | 0];
+  for (let i = 0; i < length; i++) {
+    const own = crowding[i] ?? 0;
+    if (own < 0) continue;
+    const above = (own | 0) - floor;
+    points[i] = (points[i] ?? 0) + WEIGHT * (above === 0 ? MAX_SCORE : ((MAX_SCORE * (ceiling - above)) / ceiling) | 0);
   }
 }
 
 /** The older rule: the zone counts for two thirds, and the node for one. */
-function scoreSelectorSpread([hosts, zones]: Tally[], { nodes, points }: Ranking): void {
-  function emptiness(tally: Tally | undefined): (node: NodeInfo) => number {
-    const most = nodes.reduce((largest, node) => Math.max(largest, tally?.around(node) ?? 0), 0);
-    return (node) => (tally && most > 0 ? MAX_SCORE * (1 - tally.around(node) / most) : MAX_SCORE);
+function scoreSelectorSpread([hosts, zones]: Tally[], { indexes, points }: Ranking): void {
+  function emptiness({ domains, counts }: Tally): (index: number) => number {
+    const around = (index: number): number => counts[domains[index] ?? 0] ?? 0;
+    const most = indexes.reduce((largest, index) => Math.max(largest, around(index)), 1);
+    return (index) => MAX_SCORE * (1 - around(index) / most);
   }
-  const [ofHost, ofZone] = [emptiness(hosts), emptiness(zones)];
-  nodes.forEach((node, i) => {
+  if (!hosts) return;
+  const [ofHost, ofZone] = [emptiness(hosts), zones && emptiness(zones)];
+  indexes.forEach((index, i) => {
     points[i] =
-      (points[i] ?? 0) + Math.floor(zones?.covers(node) ? (ofHost(node) + 2 * ofZone(node)) / 3 : ofHost(node));
+      (points[i] ?? 0) + (ofZone && zones?.domains[index] ? (ofHost(index) + 2 * ofZone(index)) / 3 : ofHost(index));
   });
 }
 
-function domainsAmong(nodes: readonly NodeInfo[], { domains, counts }: Tally): number {
+function domainsAmong(indexes: Int32Array, { domains, counts }: Tally): number {
   const seen = new Uint8Array(counts.length);
-  for (const { index } of nodes) seen[domains[index] ?? 0] = 1;
+  for (let i = 0; i < indexes.length; i++) seen[domains[indexes[i] ?? 0] ?? 0] = 1;
   return seen.reduce((sum, one) => sum + one, 0);
 }
 

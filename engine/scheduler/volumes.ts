@@ -28,7 +28,7 @@ const rejection = (reason: string): Rejection => ({ reasons: [reason], triggers:
 
 /** What is wrong with the pod's claims on any node. */
 export function claimProblem({ pod, cache: { objects } }: Cycle): Rejection | undefined {
-  for (const key of claimKeysOf(pod)) {
+  for (const key of hasClaims(pod) ? claimKeysOf(pod) : []) {
     const claim = objects.of('PersistentVolumeClaim').get(key);
     const named = `persistentvolumeclaim "${splitKey(key).name}"`;
     if (!claim) return { ...rejection(`${named} not found`), cure: () => createClaim(key) };

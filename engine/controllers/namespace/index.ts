@@ -16,6 +16,7 @@ const LIMITS = { qps: 400, burst: 3000 };
 const DELETION_GRACE = 5 * SECOND;
 const FINALIZER_ESTIMATE_SECONDS = 15;
 const MOST_NAMED = 10;
+const RECHECK = 'Look again at what remains.';
 
 /** Empties a namespace that is being deleted, and then lets it go. */
 export function startNamespaceController(manager: Manager): void {
@@ -24,31 +25,29 @@ export function startNamespaceController(manager: Manager): void {
   const namespaces = manager.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => server.store.of(kind).inNamespace(name);
 
+  const hasGone = (object: ApiObject): boolean => !server.store.of(object.kind).get(keyOf(object));
+  /** Upstream looks again every `period`. Here a look is skipped unless something in the namespace has changed. */
+  const resting = new Map<string, { since: number; period: number }>();
+
   function* sync(name: Key): Task<Waiting | void> {
     const namespace = namespaces.get(name);
+    resting.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
     const estimate = gracefulTermination(namespace, contentOf(name, 'Pod'));
-    let remaining = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
-    if (remaining.length === 0)
-      remaining = yield* deleteContent(
-        name,
-        server.discovery
-          .all()
-          .filter(({ namespaced }) => namespaced)
-          .map(({ kind }) => kind),
-      );
-    if (release.has('namespaceConditions')) yield* report(name, remaining);
+    const kinds = server.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
+    const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
+    const remaining = pods.length > 0 ? pods : yield* deleteContent(name, kinds);
+    // While it waits for the pods that go first, upstream reports that nothing remains.
+    if (release.has('namespaceConditions')) yield* report(name, pods.length > 0 ? [] : remaining);
     if (remaining.length === 0) return yield* finalize(name);
 
     const isHeld = remaining.some(({ metadata }) => metadata.finalizers?.length);
     const seconds = estimate || (isHeld ? FINALIZER_ESTIMATE_SECONDS : 0);
     const overdue = scope.now - timeOf(namespace.metadata.deletionTimestamp);
     // With nothing to estimate from, upstream fails the sync and backs off, which comes to about this.
-    queue.addAfter(
-      name,
-      seconds > 0 ? (Math.floor(seconds / 2) + 1) * SECOND : Math.min(overdue / 2, MINUTE),
-      'Look again at what remains.',
-    );
+    const period = seconds > 0 ? (Math.floor(seconds / 2) + 1) * SECOND : Math.min(overdue / 2, MINUTE);
+    resting.set(name, { since: scope.now, period });
+    if (estimate > 0 || remaining.some(hasGone)) queue.addAfter(name, period, RECHECK);
     return {
       because: `Its content has been deleted, and it stays until all of that is gone: ${remaining.length} left.`,
       on: remaining.slice(0, MOST_NAMED).map(targetOf),
@@ -108,6 +107,20 @@ export function startNamespaceController(manager: Manager): void {
     sync: (name) => ignoring(['NotFound'], sync(name)),
     retryDelay: (failures) => backOff(5, failures, MINUTE),
   });
+  server.store.watch(
+    scope,
+    '*',
+    ({
+      object: {
+        metadata: { namespace = '' },
+      },
+    }) => {
+      const rest = resting.get(namespace);
+      if (!rest) return;
+      resting.delete(namespace);
+      queue.addAfter(namespace, rest.period - ((scope.now - rest.since) % rest.period), RECHECK);
+    },
+  );
   namespaces.on(({ key, object }) => {
     if (object && isDeleting(object))
       queue.addAfter(key, DELETION_GRACE, 'Give every API server time to refuse new content.');
