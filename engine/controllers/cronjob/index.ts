@@ -25,13 +25,12 @@ export function startCronJobController(manager: Manager): void {
   const { scope, release, informers } = manager;
   const client = new Client(manager, ACTOR);
   const events = new EventRecorder(client);
-  const cronJobs = informers.of('CronJob');
   const allJobs = informers.of('Job');
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'CronJob', sync });
   const polls = !release.has('cronJobTimers');
   const firstPoll = scope.now + manager.random.stream('cronjob poll').below(POLL_PERIOD);
 
-  cronJobs.on(({ key, old, object }) => {
+  informers.of('CronJob').on(({ key, old, object }) => {
     const rescheduled = old && object && old.spec.schedule !== object.spec.schedule;
     if (rescheduled && !polls) wakeAtNextStart(object);
     else enqueue(key);
@@ -58,7 +57,8 @@ export function startCronJobController(manager: Manager): void {
   }
 
   function* sync(key: Key): Task<Waiting | void> {
-    const cronJob = cronJobs.get(key);
+    // Upstream reads it from the server whenever its cache seems to lack its own last write.
+    const cronJob = manager.server.store.of('CronJob').get(key);
     if (!cronJob) return;
     const owned = allJobs.by(byController, cronJob.metadata.uid);
     const jobs = new Jobs(cronJob, client, events);

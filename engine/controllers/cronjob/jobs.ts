@@ -1,6 +1,6 @@
 import { ApiError, attempt, ignoring } from '../../api/errors.ts';
 import { outcomeOf } from '../../api/jobs.ts';
-import { controllerOf, controllerReference, keyOf, referenceTo, toKey, unlessEmpty } from '../../api/meta.ts';
+import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } from '../../api/meta.ts';
 import { timeOf, timestamp } from '../../api/time.ts';
 import type { CronJob, Draft, Job, ObjectReference } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
@@ -22,10 +22,6 @@ export class Jobs {
   /** Brings the active list in line with the Jobs that exist. */
   *observe(jobs: Job[]): Task {
     const { release } = this.client.connection;
-    if (jobs.some((job) => !outcomeOf(job) && !this.isActive(job))) {
-      // The cache may not show the last status write yet.
-      this.cronJob = yield* this.client.get('CronJob', keyOf(this.cronJob));
-    }
     for (const job of jobs) {
       const { name, uid } = job.metadata;
       const outcome = outcomeOf(job)?.type;

@@ -40,7 +40,7 @@ export function expectedOf(
     if (!isScalable(workload)) return `found no controllers for pod "${pod.metadata.name}"`;
     workloads.add(workload);
   }
-  const expectedPods = [...workloads].reduce((sum, workload) => sum + (workload.spec.replicas ?? 1), 0);
+  const expectedPods = [...workloads].reduce((sum, workload) => sum + workload.spec.replicas, 0);
   const desiredHealthy =
     maxUnavailable === undefined
       ? scaled(minAvailable, expectedPods, Math.ceil)

@@ -20,7 +20,12 @@ export function startEndpointsController(manager: Manager): WorkQueue {
   const pods = informers.of('Pod');
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Service', sync, maxRetries: 15 });
   informers.of('Endpoints').on(({ key, object }) => {
-    if (!object) queue.add(key);
+    if (!object) return queue.add(key);
+    const service = services.get(key);
+    const mirrored =
+      service && !selectorOf(service) && !object.metadata.labels?.['endpointslice.kubernetes.io/skip-mirror'];
+    if (mirrored && release.has('endpointSliceController'))
+      manager.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
   });
   return queue;
 

@@ -9,6 +9,7 @@ import type { Informer, Manager } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
+import type { Stream } from '../../kernel/random.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
@@ -24,6 +25,7 @@ import { waitOf } from './waits.ts';
 const ACTOR = 'job-controller';
 const BUILT_IN = 'kubernetes.io/job-controller';
 const BATCH_PERIOD = SECOND;
+const MAX_REPLY_DELAY = 7;
 
 /** Runs a Job's pods until enough have succeeded, or it gives up. */
 export function startJobController(manager: Manager): void {
@@ -38,9 +40,10 @@ class JobController {
   private readonly podControl: PodControl;
   private readonly finalizers: Finalizers;
   private readonly queue: WorkQueue;
+  private readonly replies: Stream;
   private readonly tracks: boolean;
   private readonly streaks = new Map<Key, Streak>();
-  /** The back-off of old releases: how often in a row a sync has met a new failure. */
+  /** The back-off of old releases: how many syncs in a row have failed, or met a new failed pod. */
   private readonly requeues = new Map<Key, number>();
 
   constructor(private readonly manager: Manager) {
@@ -48,6 +51,7 @@ class JobController {
     this.tracks = release.has('jobTrackingFinalizers');
     const byControllerRef = this.tracks || release.has('jobControllerRef');
     const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
+    this.replies = manager.random.stream('reply', ACTOR);
     this.client = new Client(manager, ACTOR);
     this.events = new EventRecorder(this.client);
     this.jobs = informers.of('Job');
@@ -97,7 +101,15 @@ class JobController {
     }
     const { managedBy = BUILT_IN } = job.spec;
     if (managedBy !== BUILT_IN) return { because: `It is left to ${managedBy}, which does not run in this cluster.` };
-    return yield* this.syncJob(key, job);
+    if (this.manager.release.has('jobBackoffRecord')) return yield* this.syncJob(key, job);
+
+    // On old releases a refused call lengthens the same back-off as a failed pod. That includes the conflict of a
+    // sync that comes before the cache shows the last status, which the server's reply races.
+    const result = yield* attempt(this.syncJob(key, job));
+    yield this.replies.below(MAX_REPLY_DELAY);
+    if (!(result instanceof ApiError)) return result;
+    this.requeue(key, `Retry after: ${result.message}`);
+    return result instanceof SyncError ? { ...result.waiting, until: this.queue.dueAt(key) } : undefined;
   }
 
   private *syncJob(key: Key, job: Job): Task<Waiting | void> {
@@ -161,12 +173,16 @@ class JobController {
   private backOffByQueue(key: Key, job: Job, { failed }: Census, wroteStatus: boolean): void {
     const { release } = this.manager;
     if (failed > (job.status.failed ?? 0) && release.has('jobBackoffLimit')) {
-      const requeues = (this.requeues.get(key) ?? 0) + 1;
-      this.requeues.set(key, requeues);
-      this.queue.addAfter(key, delayAfter(requeues, release), 'A pod has failed, so the sync is retried');
+      this.requeue(key, 'A pod has failed, so the sync is retried');
     } else if (wroteStatus || this.tracks) {
       this.requeues.delete(key);
     }
+  }
+
+  private requeue(key: Key, reason: string): void {
+    const requeues = (this.requeues.get(key) ?? 0) + 1;
+    this.requeues.set(key, requeues);
+    this.queue.addAfter(key, delayAfter(requeues, this.manager.release), reason);
   }
 }
 

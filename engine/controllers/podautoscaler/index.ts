@@ -44,7 +44,7 @@ export function startPodAutoscaler(manager: Manager): void {
     if (!object) states.delete(key);
     else if (!old || !isEqual(old.spec, object.spec)) wake(object);
   });
-  manager.server.metrics?.watch(scope, () => autoscalers.all().forEach(wake));
+  manager.server.metrics.watch(scope, () => autoscalers.all().forEach(wake));
   // A workload's status changes whenever one of its pods comes, goes or changes readiness.
   for (const kind of SCALABLE_KINDS)
     informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach(wake));

@@ -62,7 +62,7 @@ export class Reconciliation {
 
   private *scale(target: Scalable): Task {
     const { minReplicas = 1, maxReplicas } = this.autoscaler.spec;
-    const { replicas: current = 1 } = target.spec;
+    const current = target.spec.replicas;
     this.note('SucceededGetScale');
     this.status = { ...this.status, currentReplicas: current };
     if (current === 0 && minReplicas > 0) {
@@ -177,7 +177,7 @@ export class Reconciliation {
 
   private *rescale(target: Scalable, replicas: number, why: string): Task {
     const { client, events } = this.tools;
-    const { replicas: current = 1 } = target.spec;
+    const current = target.spec.replicas;
     const resize = (latest: ApiObject): ApiObject =>
       isScalable(latest) ? { ...latest, spec: { ...latest.spec, replicas } } : latest;
     yield* client.patch<string>(target.kind, keyOf(target), resize, `${why}: from ${current} to ${replicas}`);

@@ -1,3 +1,70 @@
+import { isEqual } from '../../api/json.ts';
+import { isDeleting, isKind, type Key, keyOf } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
+import { quotaKinds, quotaUsed } from '../../api/quota.ts';
+import { timeOf } from '../../api/time.ts';
+import type { ApiObject } from '../../api/types/index.ts';
+import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 
-export function startResourceQuotaController(_manager: Manager): void {}
+const ACTOR = 'resourcequota-controller';
+const RESYNC_PERIOD = 5 * MINUTE;
+
+/** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
+export function startResourceQuotaController(manager: Manager): void {
+  const { scope, informers, server } = manager;
+  const client = new Client(manager, ACTOR);
+  const quotas = informers.of('ResourceQuota');
+  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'ResourceQuota', sync });
+  const watched = new Set<string>();
+  const started = scope.now;
+
+  quotas.on(({ key, old, object }) => {
+    if (!object) return;
+    if (old && isEqual(old.spec, object.spec)) return addAtResync(key);
+    queue.add(key);
+    for (const kind of quotaKinds(object)) if (!watched.has(kind)) watch(kind);
+  });
+
+  function watch(kind: string): void {
+    watched.add(kind);
+    informers.of(kind).on(({ old, object, last }) => {
+      const frees = !object || (old && mayUseLess(old, object));
+      if (!frees && !isDeleting(last)) return;
+      for (const quota of quotas.inNamespace(last.metadata.namespace)) {
+        if (!quotaKinds(quota).includes(kind)) continue;
+        if (frees) queue.add(keyOf(quota));
+        else addAtResync(keyOf(quota));
+      }
+    });
+  }
+
+  /** Upstream recounts every 5 minutes. Only the recounts that can find something are run. */
+  function addAtResync(key: Key): void {
+    if (queue.dueAt(key) === undefined)
+      queue.addAfter(key, RESYNC_PERIOD - ((scope.now - started) % RESYNC_PERIOD), 'It is recounted every 5 minutes');
+  }
+
+  function* sync(key: Key): Task {
+    const quota = quotas.get(key);
+    if (!quota) return;
+    const pods = informers.of('Pod').inNamespace(quota.metadata.namespace);
+    if (pods.some((pod) => isDeleting(pod) && countsUntil(pod) >= scope.now)) addAtResync(key);
+    const { hard } = quota.spec;
+    const status = { hard, used: hard && quotaUsed(server.store, quota, scope.now) };
+    if (isEqual(status, quota.status)) return;
+    const usage = Object.entries(status.used ?? {}).map(([name, used]) => `${name} ${used} of ${hard?.[name]}`);
+    yield* client.updateStatus({ ...quota, status }, `A recount finds ${usage.join(', ') || 'nothing'}`);
+  }
+}
+
+const mayUseLess = (old: ApiObject, object: ApiObject): boolean =>
+  isKind(old, 'Pod') && isKind(object, 'Pod')
+    ? isFinished(object) && !isFinished(old)
+    : ['Service', 'PersistentVolumeClaim'].includes(object.kind) && !isEqual(old.spec, object.spec);
+
+/** A pod that is stuck Terminating stops counting a second grace period after it should have gone. */
+const countsUntil = ({ metadata }: ApiObject): number =>
+  timeOf(metadata.deletionTimestamp) + (metadata.deletionGracePeriodSeconds ?? 0) * SECOND;
