@@ -20,7 +20,6 @@ const CHILD_KINDS = new Map([
   ['Deployment', 'ReplicaSet'],
   ['CronJob', 'Job'],
 ]);
-const MOST_CHILDREN = 2;
 const MOST_REASONS = 8;
 /** These are taken off by the cluster itself, and removing them by hand is no cure. */
 const OWN_FINALIZERS = /^(foregroundDeletion|orphan)$|kubernetes\.io\//;
@@ -42,14 +41,16 @@ export function explain(moment: Moment, release: Release, subject: Target): Reas
       cures,
     }));
     const below = waits.length > 0 ? depth + 1 : depth;
-    const named = waits.flatMap(({ on = [] }) => on).flatMap((other) => visit(other, below));
-    if (named.length > 0) return [...own, ...named];
-    const found: Reason[][] = [];
-    for (const child of childrenOf(object, moment)) {
-      const reasons = found.length < MOST_CHILDREN ? visit(targetOf(child), below) : [];
-      if (reasons.length > 0) found.push(reasons);
-    }
-    return [...own, ...found.flat()];
+    const named = waits.flatMap(({ on = [] }) => on);
+    const next = named.length > 0 ? named : childrenOf(object, moment).map(targetOf);
+    // Of siblings that wait for the same thing, one tells it all.
+    const distinct = new Map(
+      next
+        .map((other) => visit(other, below))
+        .toReversed()
+        .map((reasons) => [reasons[0]?.because, reasons]),
+    );
+    return [...own, ...[...distinct.values()].toReversed().flat()];
   }
   const stopped = {
     target: subject,
@@ -82,7 +83,7 @@ function faultOf(node: string, state: MachineState | undefined): { text: string;
     text,
     cures: [{ label, run: `node ${action} ${node}` }],
   });
-  if (!state) return { text: `there is no machine named ${node}`, cures: [] };
+  if (!state) return fault(`there is no machine named ${node}`, `Add ${node}`, 'add');
   if (!state.powered) return fault(`${node} is powered off`, `Power on ${node}`, 'power-on');
   if (!state.kubelet) return fault(`the kubelet on ${node} is stopped`, 'Start the kubelet', 'start-kubelet');
   return state.connected ? undefined : fault(`${node} cannot reach the API server`, `Reconnect ${node}`, 'reconnect');

@@ -37,6 +37,8 @@ export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Mani
   }
   const fail = (problem: string, ...path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
   if (!isRecord(value)) throw fail('this is not a Kubernetes object, which has apiVersion, kind and metadata.');
+  const unfilled = placeholderIn(value, []);
+  if (unfilled) throw fail(`${String(at(value, unfilled))}: ${TEMPLATE}`, ...unfilled);
   const { apiVersion, kind } = value;
   if (typeof apiVersion === 'string' && typeof kind === 'string') return [{ apiVersion, kind, value, lineOf }];
   const missing = typeof kind === 'string' ? 'apiVersion' : 'kind';
@@ -49,13 +51,6 @@ export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Mani
 export function faultsOf({ apiVersion, kind, value, lineOf }: Manifest, file: string): InputError[] {
   const fault = (problem: string, path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
   const { problems } = checkManifest(kind, toCurrentShape(value, kind, apiVersion));
-  const unfilled =
-    placeholderIn(value, []) ??
-    problems.find(
-      ({ path }) =>
-        PLACEHOLDER.test(JSON.stringify(at(value, path) ?? '').slice(1, -1)) && typeof at(value, path) === 'string',
-    )?.path;
-  if (unfilled) return [fault(`${String(at(value, unfilled))}: ${TEMPLATE}`, unfilled)];
   const faults = problems.map((problem) => fault(describe(problem, kind, value), problem.path));
   const isNamed = ['name', 'generateName'].some((key) => valueAt(value, 'metadata', key));
   return isNamed || faults.length > 0
@@ -108,11 +103,12 @@ function describe({ fault, path, message }: Problem, kind: string, value: JsonOb
           : ' Remove it, or check its indentation.');
     return `unknown field "${formatPath(path)}" in a ${kind}.${cure}`;
   }
+  const found = at(value, path);
+  if (typeof found === 'string' && PLACEHOLDER.test(found)) return `${found}: ${TEMPLATE}`;
   const [, goType] = /of type (\S+)$/.exec(message) ?? [];
-  if (!goType) return `${formatPath(path)} cannot be ${JSON.stringify(at(value, path))}: ${message}.`;
+  if (!goType) return `${formatPath(path)} cannot be ${JSON.stringify(found)}: ${message}.`;
   const wanted =
     TYPE_NAMES.get(goType) ?? (goType.startsWith('[]') ? 'a list, with "- " before each item' : 'a mapping');
-  const found = at(value, path);
   const isScalar = typeof found !== 'object';
   const cure = !isScalar
     ? ''

@@ -19,7 +19,6 @@ export interface Input {
 
 /** A command that never ends gets this long before the next one starts, as in a second terminal. */
 const WATCH_TIME = 10 * SECOND;
-const SCENARIO_KEYS = new Set(['format', 'steps', 'kubernetes', 'nodes', 'duration']);
 
 /** The one reader of whatever a person gives: a link, a scenario, manifests or commands. Throws an `InputError`. */
 export function readInput(text: string, file: string, kubernetes?: string): Input {
@@ -68,7 +67,7 @@ function isScenario(text: string): boolean {
   const keys = /^\s*\{/.test(text)
     ? topLevelKeys(text)
     : [...text.matchAll(/^["']?(\w+)["']?\s*:/gm)].map(([, key]) => key);
-  return keys.some((key) => SCENARIO_KEYS.has(key ?? '')) && !keys.includes('kind') && !keys.includes('apiVersion');
+  return (keys.includes('format') || keys.includes('steps')) && !keys.includes('kind') && !keys.includes('apiVersion');
 }
 
 function topLevelKeys(json: string): string[] {

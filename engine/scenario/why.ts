@@ -31,7 +31,7 @@ function print({ target, depth, because, until, cures }: Reason, { time }: Momen
   const seconds = (milliseconds: number): string => formatDuration(Math.ceil(milliseconds / SECOND) * SECOND);
   const lines = [
     `${target.kind} ${splitKey(target.key).name}: ${because}`,
-    ...(until === undefined ? [] : [`  Until ${seconds(until)}, which is in ${seconds(until - time)}.`]),
+    ...(until === undefined ? [] : [`  Its next move is due at ${seconds(until)}, in ${seconds(until - time)}.`]),
     ...cures.map(({ label, run }) => `  ${label}: ${run}`),
   ];
   return lines.map((line) => `${'  '.repeat(depth)}${line}\n`).join('');
