@@ -1,19 +1,40 @@
-import type { Target } from '../engine/dashboard/index.ts';
-import { engine } from './engine.ts';
+import type { Step, Target } from '../engine/dashboard/index.ts';
+import { ask, engine } from './engine.ts';
+import { clockTime } from './format.ts';
 import { type Toast, useStore } from './store.ts';
 
 let nextToast = 0;
 
 export function toast(content: Omit<Toast, 'id'>): void {
-  useStore.setState(({ toasts }) => ({ toasts: [...toasts.slice(-2), { ...content, id: nextToast++ }] }));
+  useStore.setState(({ toasts }) => ({ toasts: [...toasts.slice(-1), { ...content, id: nextToast++ }] }));
 }
 
 /** What every button does: adds a command as a step, and plays on so that its effect is seen. */
 export async function perform(run: string, files?: Record<string, string>): Promise<void> {
-  const result = await engine.act({ run }, files);
-  if (result.error !== undefined) return toast({ tone: 'error', text: result.error });
+  const index = await act({ run }, files);
+  if (index === undefined) return;
+  toast({ tone: 'info', text: '', command: run, stepAt: await ask('stepTime', index) });
   await engine.play();
 }
+
+/** Adds a step at the cursor and gives its index. It says so when that forks the run, or when the step is refused. */
+export async function act(step: Omit<Step, 'at'>, files?: Record<string, string>): Promise<number | undefined> {
+  const forks = useStore.getState().status?.isInPast;
+  const result = await engine.act(step, files);
+  if (result.error !== undefined) return void toast({ tone: 'error', text: result.error });
+  if (!forks) return result.value;
+  const at = (await ask('stepTime', result.value)) ?? 0;
+  const hasLater = (await ask('stepTimes')).some((time) => time > at);
+  const drop = { label: 'Drop the later steps', perform: () => void engine.dropStepsAfter(at) };
+  toast({
+    tone: 'info',
+    text: `You acted in the past, so the run forks at ${clockTime(at)}.${hasLater ? ' The later steps are played anew.' : ''}`,
+    actions: [{ label: 'Undo', perform: () => void engine.undo() }, ...(hasLater ? [drop] : [])],
+  });
+  return result.value;
+}
+
+export const togglePlay = (): void => void (useStore.getState().status?.playing ? engine.pause() : engine.play());
 
 export const inspect = (target: Target): void => useStore.setState({ inspected: { target } });
 

@@ -1,43 +1,83 @@
-import { wrap } from 'comlink';
+import { type Remote, wrap } from 'comlink';
 import { useEffect, useState } from 'react';
-import type { ViewName, ViewParams, ViewResult } from '../engine/dashboard/index.ts';
+import { shallow } from 'zustand/shallow';
+import type { Scenario, ViewName, ViewParams, ViewResult } from '../engine/dashboard/index.ts';
 import { useStore } from './store.ts';
-import type { Query } from './worker/view-cache.ts';
+import type { Answer, Query } from './worker/view-cache.ts';
 import type { Engine } from './worker/worker.ts';
 
-/** The page's way to the worker. The page imports only types from the engine. */
-export const engine = wrap<Engine>(new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' }));
+/** Seconds of silence after which the worker counts as hung. One slice of a huge cluster may take far longer. */
+const PATIENCE = 20;
+const OBJECTS_PER_SECOND = 2000;
 
-const subscriptions = new Map<string, Query & { receive(result: unknown): void }>();
+/** The page's way to the worker. The page imports only types from the engine. */
+export let engine: Remote<Engine>;
+
+const subscriptions = new Map<string, Query & { receive(answer: Answer): void }>();
 let nextId = 0;
 
 /** A view, kept up to date while the component is on screen. Until the first answer it is undefined; after a change of `params`, the last one. */
 export function useView<Name extends ViewName>(name: Name, params?: ViewParams<Name>): ViewResult<Name> | undefined;
 export function useView(name: ViewName, params?: unknown): unknown {
-  const [result, receive] = useState<unknown>();
+  const [{ result, error }, receive] = useState<Answer>({});
   const json = JSON.stringify(params ?? null);
   useEffect(() => {
     const id = String(nextId++);
     subscriptions.set(id, { id, name, params: JSON.parse(json) ?? undefined, receive });
     return () => void subscriptions.delete(id);
   }, [name, json]);
+  if (error !== undefined) throw new Error(error);
   return result;
 }
 
 /** A view, once. */
 export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>): Promise<ViewResult<Name>>;
-export function ask(name: ViewName, params?: ViewParams<ViewName>): Promise<unknown> {
+export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>): unknown {
   return engine.ask(name, params);
 }
 
-/** Pulls what is on screen, at most once a frame. */
-export async function pullFrames(): Promise<never> {
-  for (;;) {
-    const { status, views } = await engine.frame(
-      [...subscriptions.values()].map(({ id, name, params }) => ({ id, name, params })),
-    );
-    useStore.setState({ status });
-    for (const [id, result] of views) subscriptions.get(id)?.receive(result);
-    await new Promise(requestAnimationFrame);
+interface Listeners {
+  onEdit(scenario: Scenario): void;
+  /** The worker has been ended, and nothing answers until the next `startEngine`. */
+  onDeath(cause: string): void;
+}
+
+/** Starts a worker, and pulls what is on screen from it, at most once a frame, for as long as it lives. */
+export function startEngine({ onEdit, onDeath }: Listeners): void {
+  const worker = new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
+  const remote = (engine = wrap<Engine>(worker));
+  let isAlive = true;
+  let silence: number | undefined;
+  // Ticks are counted, not the clock read, so that a laptop's sleep is not taken for a hang.
+  const watchdog = setInterval(() => {
+    const size = useStore.getState().status?.size ?? 0;
+    if (silence !== undefined && ++silence > PATIENCE + size / OBJECTS_PER_SECOND) die('it stopped answering');
+  }, 1000);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    die(event.message || 'it could not be loaded');
+  };
+
+  function die(cause: string): void {
+    if (!isAlive) return;
+    isAlive = false;
+    clearInterval(watchdog);
+    worker.terminate();
+    onDeath(cause);
   }
+
+  async function pull(): Promise<void> {
+    while (isAlive) {
+      silence = 0;
+      const { status, views, edited } = await remote.frame(
+        [...subscriptions.values()].map(({ id, name, params }) => ({ id, name, params })),
+      );
+      silence = undefined;
+      if (!shallow(status, useStore.getState().status)) useStore.setState({ status });
+      for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
+      if (edited) onEdit(edited);
+      await new Promise(requestAnimationFrame);
+    }
+  }
+  pull().catch((error: unknown) => die(String(error)));
 }

@@ -1,8 +1,8 @@
 import { createRoot } from 'react-dom/client';
-import { engine, pullFrames } from './engine.ts';
+import { App } from './App.tsx';
+import { begin } from './opening.ts';
 import './styles.css';
 
+begin();
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<p>kubesim</p>);
-await engine.open(await (await fetch('scenarios/welcome.yaml')).text(), 'welcome.yaml');
-void pullFrames();
+if (root) createRoot(root).render(<App />);

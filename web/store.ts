@@ -3,7 +3,7 @@ import type { Target } from '../engine/dashboard/index.ts';
 import type { Status } from './worker/worker.ts';
 
 export type DrawerTab = 'events' | 'terminal' | 'steps' | 'changes' | 'structure' | 'queues';
-export type DialogName = 'gallery' | 'share' | 'scenario' | 'sweep' | 'compare';
+export type DialogName = 'gallery' | 'share' | 'release' | 'keys' | 'scenario' | 'sweep' | 'compare';
 
 /** What is open in the inspector: an object, or a change by its journal entry. */
 export type Inspected = { target: Target; entry?: undefined } | { entry: number; target?: undefined };
@@ -14,12 +14,25 @@ export interface Toast {
   text: string;
   /** The command that was run, shown as code. */
   command?: string;
+  /** The step whose output is shown as it comes, by its time. */
+  stepAt?: number;
   actions?: { label: string; perform: () => void }[];
+}
+
+/** A recording of a real cluster: a file that the person gave, or a gallery entry's take on a release. */
+export type RecordingSource = File | { entry: string; release: string };
+
+/** Something wrong that stays on screen until it is dismissed. */
+export interface Problem {
+  text: string;
+  offersDownload?: boolean;
 }
 
 interface State {
   /** Undefined until the worker's first answer. It changes every frame, so select single fields of it. */
   status: Status | undefined;
+  /** The gallery entry that the scenario was opened from, such as `reports/96090`. */
+  entry: string | undefined;
   /** The workload that the editor and the charts are about. Undefined leaves the choice to them. */
   workload: Target | undefined;
   inspected: Inspected | undefined;
@@ -27,15 +40,24 @@ interface State {
   hoverTime: number | undefined;
   drawer: DrawerTab | undefined;
   dialog: DialogName | undefined;
+  /** What the compare dialog opens with. It is cleared when the dialog closes. */
+  recording: RecordingSource | undefined;
   toasts: Toast[];
+  problem: Problem | undefined;
 }
 
 export const useStore = create<State>(() => ({
   status: undefined,
+  entry: undefined,
   workload: undefined,
   inspected: undefined,
   hoverTime: undefined,
   drawer: undefined,
   dialog: undefined,
+  recording: undefined,
   toasts: [],
+  problem: undefined,
 }));
+
+/** In another page's iframe: the run alone, and no saved work is read or written. */
+export const isEmbedded = new URLSearchParams(location.search).has('embed');

@@ -1,5 +1,6 @@
 // What the dashboard's worker calls. Unlike `engine/index.ts`, it is no promise to anyone else.
 export { InputError } from '../manifests/input-error.ts';
+export { decodeText } from '../manifests/text.ts';
 export type { Target } from '../api/meta.ts';
 export type { Cure } from '../history/entries.ts';
 export { checkScenario } from '../scenario/check.ts';

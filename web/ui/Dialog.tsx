@@ -20,7 +20,7 @@ export function Dialog({
     <dialog
       ref={dialog}
       aria-labelledby={id}
-      onClose={() => useStore.setState({ dialog: undefined })}
+      onClose={() => useStore.setState({ dialog: undefined, recording: undefined })}
       className={`m-auto max-h-[92dvh] max-w-[96vw] flex-col rounded-2xl border bg-panel text-ink shadow-2xl backdrop:bg-[#0c111b]/60 open:flex ${className}`}
     >
       <header className="flex items-center justify-between px-5 pt-4 pb-2">

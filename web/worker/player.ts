@@ -1,17 +1,21 @@
-import { durationOf, milliseconds, type Session } from '../../engine/dashboard/index.ts';
+import { durationOf, render, type Session } from '../../engine/dashboard/index.ts';
+import { SPEEDS } from '../speeds.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 8;
+const SEARCH = 100;
 const BUDGET = 300;
 const IDLE_INTERVAL = 16;
-/** Past the scenario's end nothing says where "as fast as possible" should stop, so it is an hour a second. */
-const TOP_SPEED = 3600;
+/** Past the scenario's end nothing says where "as fast as possible" should stop, so it goes at least this much further. */
+const LEAST_SPRINT = 10 * 60_000;
+/** A scenario starts at the speed that plays it in about this many milliseconds. */
+const PLAYING_TIME = 30_000;
 
 /** Moves a session's cursor with the wall clock, and does its work in slices so that pause always answers. */
 export class Player {
   playing = false;
   /** Simulated seconds per second. Infinity is as fast as possible. */
-  speed = 1;
+  speed: number;
   pausesAtNotes: boolean;
   /** Where playing pauses by itself. A person who acts has taken over, and it plays on. */
   pausesAt: number | undefined;
@@ -26,8 +30,14 @@ export class Player {
   constructor(readonly session: Session) {
     this.pausesAtNotes = session.scenario.lesson ?? false;
     this.pausesAt = durationOf(session.scenario);
+    const wanted = this.pausesAt / PLAYING_TIME;
+    this.speed = SPEEDS.find((speed) => speed >= wanted * 0.7) ?? Infinity;
     // A message comes back at once, where a timer would wait 4 ms.
     this.turn.port1.onmessage = () => this.tick();
+  }
+
+  get isAtNote(): boolean {
+    return this.noteTimes().includes(this.session.cursor);
   }
 
   /** To be called after anything that may have given it work. */
@@ -44,7 +54,30 @@ export class Player {
     this.isStopping = false;
   }
 
+  /** To the nearest moment at which an object or a process changed. */
+  stepToChange(direction: -1 | 1): void {
+    const { session } = this;
+    this.pause();
+    const from = session.time;
+    const nearest = (): number | undefined => render(session, 'changeTime', { from, direction });
+    let time = nearest();
+    // What has not been played yet is played in growing strides, so that little is run beyond the change.
+    const deadline = performance.now() + SEARCH;
+    for (let stride = 1; time === undefined && direction > 0 && stride < LEAST_SPRINT; stride *= 2) {
+      session.seek(session.frontier + stride);
+      while (!session.work(BUDGET)) if (performance.now() > deadline) return;
+      time = nearest();
+    }
+    session.seek(time ?? (direction > 0 ? session.cursor : 0));
+  }
+
+  seek(time: number): void {
+    this.session.seek(time);
+    this.isStopping = false;
+  }
+
   close(): void {
+    this.playing = false;
     this.turn.port1.close();
   }
 
@@ -61,17 +94,19 @@ export class Player {
   }
 
   private advance(elapsed: number): void {
-    const { cursor, simulation } = this.session;
-    const notes = this.pausesAtNotes
-      ? simulation.steps.filter(({ step }) => step.note).map(({ step }) => milliseconds(step.at))
-      : [];
-    const stop = Math.min(...[this.pausesAt ?? Infinity, ...notes].filter((time) => time > cursor));
-    const speed = stop === Infinity ? Math.min(this.speed, TOP_SPEED) : this.speed;
+    const { speed, session } = this;
+    const { cursor } = session;
+    if (speed === Infinity && (this.pausesAt ?? 0) <= cursor) this.pausesAt = cursor + Math.max(cursor, LEAST_SPRINT);
+    const stop = Math.min(...[this.pausesAt ?? Infinity, ...this.noteTimes()].filter((time) => time > cursor));
     // A tab that was asleep, or an engine that fell behind, does not make up for lost time.
     this.owed += speed === Infinity ? Infinity : Math.min(elapsed, 100) * speed;
     const step = Math.min(Math.floor(this.owed), stop - cursor);
     this.owed = this.owed === Infinity ? 0 : this.owed % 1;
-    this.session.seek(cursor + step);
+    session.seek(cursor + step);
     this.isStopping = cursor + step === stop;
+  }
+
+  private noteTimes(): number[] {
+    return this.pausesAtNotes ? this.session.simulation.steps.filter(({ step }) => step.note).map(({ at }) => at) : [];
   }
 }

@@ -6,33 +6,48 @@ export interface Query {
   params: ViewParams<ViewName>;
 }
 
+/** A view that throws costs the page one component, not every frame. */
+export interface Answer {
+  result?: unknown;
+  error?: string;
+}
+
 /** While the run moves by itself, no view is made more often than this, nor given more than a tenth of the time. */
 const LEAST_INTERVAL = 80;
 const COST_FACTOR = 10;
 
 /** Remembers what the page has, so that it is sent only what has changed. */
 export class ViewCache {
-  private sent = new Map<string, { json: string | undefined; state: string; freshUntil: number }>();
+  private sent = new Map<string, { json: string; state: string; freshUntil: number }>();
 
   /** After a person's action every view is made again at once. */
   expire(): void {
     for (const view of this.sent.values()) Object.assign(view, { state: '', freshUntil: 0 });
   }
 
-  changed(session: Session, queries: Query[]): [id: string, result: unknown][] {
-    const state = `${session.time} ${session.simulation.connection.scope.clock.fired}`;
+  changed(session: Session, queries: Query[]): [id: string, Answer][] {
+    const { simulation, time } = session;
+    const state = `${time} ${simulation.reached} ${simulation.connection.scope.clock.fired}`;
     const known = this.sent;
     this.sent = new Map();
-    return queries.flatMap(({ id, name, params }): [string, unknown][] => {
+    return queries.flatMap((query): [string, Answer][] => {
       const start = performance.now();
-      const last = known.get(id);
-      if (last) this.sent.set(id, last);
+      const last = known.get(query.id);
+      if (last) this.sent.set(query.id, last);
       if (last && (last.state === state || start < last.freshUntil)) return [];
-      const result = render(session, name, params);
-      const json = JSON.stringify(result);
+      const answer = answerTo(session, query);
+      const json = JSON.stringify(answer);
       const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR);
-      this.sent.set(id, { json, state, freshUntil });
-      return last && last.json === json ? [] : [[id, result]];
+      this.sent.set(query.id, { json, state, freshUntil });
+      return last && last.json === json ? [] : [[query.id, answer]];
     });
+  }
+}
+
+function answerTo(session: Session, { name, params }: Query): Answer {
+  try {
+    return { result: render(session, name, params) };
+  } catch (error) {
+    return { error: String(error) };
   }
 }

@@ -1,9 +1,11 @@
 import { expose } from 'comlink';
 import {
   checkScenario,
+  decodeText,
   durationOf,
   InputError,
   isLink,
+  milliseconds,
   parseLink,
   readInput,
   render,
@@ -14,7 +16,7 @@ import {
   type ViewParams,
 } from '../../engine/dashboard/index.ts';
 import { Player } from './player.ts';
-import { ViewCache, type Query } from './view-cache.ts';
+import { type Query, ViewCache } from './view-cache.ts';
 
 /** Errors cross to the page as values. */
 export type Result<Value> = { value: Value; error?: undefined } | { error: string; line?: number };
@@ -22,21 +24,31 @@ export type Result<Value> = { value: Value; error?: undefined } | { error: strin
 export type Status = ReturnType<typeof status>;
 export type Engine = typeof engine;
 
-let player = new Player(new Session(checkScenario({ format: 1 })));
 const cache = new ViewCache();
+let opened = checkScenario({ format: 1 });
+let player = new Player(new Session(opened));
+let openings = 0;
+/** The scenario as the page last had it. */
+let handed = opened;
+let isHanded = true;
 
 function status() {
   const { session, playing, speed, pausesAtNotes, isBehind } = player;
-  const { title, about, kubernetes = '', ...scenario } = session.scenario;
+  const { title, about, kubernetes = '', seed = 1, behaviours = {} } = handed;
+  const { objects } = session.simulation.present();
   return {
+    /** Counts the scenarios that have been opened. 0 is the empty cluster that the worker starts with. */
+    openings,
     title,
     about,
     kubernetes,
+    seed,
+    switches: Object.keys(behaviours).length,
     /** Times are milliseconds from the start. `time` is the moment on show; it trails `cursor` while `isBehind`. */
     time: session.time,
     cursor: session.cursor,
     frontier: session.frontier,
-    duration: durationOf(scenario),
+    duration: Math.max(durationOf(handed), wholeSecond(session.cursor), wholeSecond(session.frontier)),
     playing,
     speed,
     pausesAtNotes,
@@ -46,61 +58,122 @@ function status() {
     canRedo: session.canRedo,
     diverged: session.diverged,
     stopped: session.simulation.stopped?.reason,
+    size: objects.of('Pod').size + objects.of('Node').size,
   };
 }
+
+const wholeSecond = (time: number): number => Math.ceil(time / 1000) * 1000;
 
 /** Does something to the session, and lets the player and the views catch up with it. */
 function change<Value>(action: (session: Session) => Value): Result<Value> {
   try {
-    return { value: action(player.session) };
-  } catch (error) {
-    if (error instanceof InputError) return { error: error.message, line: error.place.line };
-    throw error;
-  } finally {
+    const value = action(player.session);
     cache.expire();
     player.wake();
+    return { value };
+  } catch (error) {
+    if (error instanceof InputError) return { error: error.message, line: error.place.line };
+    // The run can no longer be trusted. The page hears of this, and starts another worker.
+    reportError(error);
+    return { error: String(error) };
   }
 }
 
-function start(session: Session, time: number): void {
+/** A change to the scenario itself, which the page has to save. */
+const rewrite = <Value>(action: (session: Session) => Value): Result<Value> =>
+  change((session) => {
+    const value = action(session);
+    handed = session.scenario;
+    isHanded = false;
+    return value;
+  });
+
+function start(session: Session, time: number): Scenario {
   player.close();
   player = new Player(session);
+  opened = handed = session.scenario;
+  isHanded = true;
+  openings++;
   session.seek(time);
+  return opened;
 }
 
 const engine = {
-  /** The status, and those of the views on screen that have changed. */
-  frame: (queries: Query[]) => ({ status: status(), views: cache.changed(player.session, queries) }),
+  /** The status, those of the views on screen that have changed, and the scenario if it has been edited. */
+  frame(queries: Query[]) {
+    const edited = isHanded ? undefined : handed;
+    isHanded = true;
+    return { status: status(), views: cache.changed(player.session, queries), edited };
+  },
   ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
 
-  /** Opens a link, a scenario or plain manifests, paused. On an error the run stays as it was. */
-  open: (text: string, file: string) =>
+  /** Opens a link, a scenario or plain manifests, and plays it. On an error the run stays as it was. */
+  open: (input: string | Uint8Array, file: string) =>
     change(() => {
+      const text = typeof input === 'string' ? input : decodeText(input, file);
       const link = isLink(text) ? parseLink(text) : undefined;
-      start(new Session(link?.scenario ?? readInput(text, file).scenario, link?.outcome), link?.time ?? 0);
-      return status();
+      const session = new Session(link?.scenario ?? readInput(text, file).scenario, link?.outcome);
+      const scenario = start(session, link?.time ?? 0);
+      player.playing = !player.isAtNote;
+      return scenario;
     }),
-  restore: (scenario: unknown, time: number) => change(() => start(new Session(checkScenario(scenario)), time)),
+  /** Opens saved work, paused. `original` is what `revert` goes back to. */
+  restore: (scenario: unknown, time: number, original: unknown = scenario) =>
+    change(() => {
+      const first = checkScenario(original);
+      const restored = start(new Session(checkScenario(scenario)), time);
+      opened = first;
+      return restored;
+    }),
 
   play: () => change(() => void (player.playing = true)),
   pause: () => change(() => player.pause()),
+  /** Pauses on a whole second, which is where a scenario that is saved now ends. */
+  settle: () =>
+    change((session) => {
+      player.pause();
+      if (!session.isInPast) player.seek(wholeSecond(session.cursor));
+    }),
   setSpeed: (speed: number) => change(() => void (player.speed = speed)),
   setPausesAtNotes: (pauses: boolean) => change(() => void (player.pausesAtNotes = pauses)),
-  seek: (time: number) => change((session) => session.seek(time)),
+  seek: (time: number) => change(() => player.seek(time)),
+  stepToChange: (direction: -1 | 1) => change(() => player.stepToChange(direction)),
+  /** Plays the same steps again from 0s. */
+  restart: () => change(replay),
 
   /** Adds a step at the cursor, and gives its index among the session's steps. */
   act: (step: Omit<Step, 'at'>, files?: Record<string, string>) =>
-    change((session) => {
+    rewrite((session) => {
       const { index } = session.act(step, files);
       player.pausesAt = undefined;
       return index;
     }),
-  interrupt: (index: number) => change((session) => session.interrupt(index)),
+  interrupt: (index: number) => rewrite((session) => session.interrupt(index)),
   /** Changes keys of the scenario, and replays it to the cursor. */
-  edit: (changes: Partial<Scenario>) =>
-    change((session) => session.edit(checkScenario({ ...session.scenario, ...changes }))),
-  undo: () => change((session) => session.undo()),
-  redo: () => change((session) => session.redo()),
+  edit: (changes: Partial<Scenario>) => rewrite((session) => edit(session, changes)),
+  dropStepsAfter: (time: number) =>
+    rewrite((session) =>
+      edit(session, { steps: session.scenario.steps?.filter(({ at }) => milliseconds(at) <= time) }),
+    ),
+  /** Back to the scenario as it was opened. It can be undone. */
+  revert: () =>
+    rewrite((session) => {
+      session.edit(opened);
+      replay(session);
+    }),
+  undo: () => rewrite((session) => session.undo()),
+  redo: () => rewrite((session) => session.redo()),
 };
+
+function edit(session: Session, changes: Partial<Scenario>): void {
+  session.edit(checkScenario({ ...session.scenario, ...changes }));
+  if (player.pausesAt !== undefined) player.pausesAt = durationOf(session.scenario);
+}
+
+function replay(session: Session): void {
+  player.seek(0);
+  player.pausesAt = durationOf(session.scenario);
+  player.playing = !player.isAtNote;
+}
 
 expose(engine);

@@ -1,0 +1,64 @@
+// What the browser tests share: the ways in, the way through time, and the accessibility check.
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Locator, type Page } from '@playwright/test';
+import { checkScenario } from '../engine/scenario/check.ts';
+import { milliseconds } from '../engine/scenario/format.ts';
+import { toFragment } from '../engine/scenario/link.ts';
+import { readInput } from '../engine/scenario/read.ts';
+
+export const clock = (page: Page): Locator => page.getByRole('timer', { name: 'Now' });
+
+/** Opens a gallery entry, such as `reports/96090`. With a time such as `1m30s`, it is paused there. */
+export async function openEntry(page: Page, entry: string, time?: string): Promise<void> {
+  await visit(page, `#scenario=${entry}`, time);
+}
+
+/** Opens a scenario, given as text or as an object, by way of a link. With a time, it is paused there. */
+export async function openScenario(page: Page, scenario: string | object, time?: string): Promise<void> {
+  const checked = typeof scenario === 'string' ? readInput(scenario, 'test.yaml').scenario : checkScenario(scenario);
+  await visit(page, `#${toFragment({ scenario: checked, time: 0 })}`, time);
+}
+
+async function visit(page: Page, address: string, time?: string): Promise<void> {
+  await page.goto('about:blank');
+  await page.goto(`./${address}`);
+  await expect(page.getByRole('main')).not.toBeEmpty();
+  if (time !== undefined) await goTo(page, time);
+}
+
+/** Pauses at a time within the scenario's duration. Going back leaves the run in its past, where acting forks it. */
+export async function goTo(page: Page, time: string): Promise<void> {
+  const wanted = String(milliseconds(time));
+  const slider = page.getByRole('slider', { name: 'Time', exact: true });
+  // The slider tells of a change only, so it is first moved elsewhere if it is there already.
+  await expect(async () => {
+    await slider.evaluate((input: HTMLInputElement, value) => {
+      for (const next of input.value === value ? [Math.abs(Number(value) - 1), value] : [value]) {
+        Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value')?.set?.call(input, next);
+        input.dispatchEvent(new Event('input', { bubbles: true }));
+      }
+    }, wanted);
+    await expect(slider).toHaveValue(wanted, { timeout: 5000 });
+  }).toPass();
+  await expect(clock(page)).toHaveAttribute('data-time', wanted);
+  await expect(clock(page)).toHaveAttribute('aria-busy', 'false');
+}
+
+/** Opens one of the drawer's tabs, such as `Terminal`, and gives it. */
+export async function openDrawer(page: Page, name: string): Promise<Locator> {
+  const button = page.getByRole('navigation', { name: 'Drawer' }).getByRole('button', { name });
+  if ((await button.getAttribute('aria-expanded')) !== 'true') await button.click();
+  return page.getByRole('contentinfo').getByRole('region', { name, exact: true });
+}
+
+/** No serious or critical violation, in the light theme and in the dark. */
+export async function expectAccessible(page: Page): Promise<void> {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    expect(serious, `in the ${colorScheme} theme`).toEqual([]);
+  }
+}

@@ -1,0 +1,84 @@
+import { lazy } from 'react';
+import Charts from './charts/Charts.tsx';
+import About from './layout/About.tsx';
+import { Drawer } from './layout/Drawer.tsx';
+import Header from './layout/Header.tsx';
+import Now from './layout/Now.tsx';
+import { Transport } from './layout/Transport.tsx';
+import Nodes from './nodes/Nodes.tsx';
+import { isEmbedded, useStore } from './store.ts';
+import { Boundary } from './ui/Boundary.tsx';
+import WorkloadPanel from './workload/WorkloadPanel.tsx';
+
+const Inspector = lazy(() => import('./inspector/Inspector.tsx'));
+const DIALOGS = {
+  gallery: lazy(() => import('./gallery/GalleryDialog.tsx')),
+  share: lazy(() => import('./share/ShareDialog.tsx')),
+  release: lazy(() => import('./layout/ReleaseDialog.tsx')),
+  keys: lazy(() => import('./layout/KeysDialog.tsx')),
+  scenario: lazy(() => import('./steps/ScenarioDialog.tsx')),
+  sweep: lazy(() => import('./sweep/SweepDialog.tsx')),
+  compare: lazy(() => import('./compare/CompareDialog.tsx')),
+};
+
+export function App() {
+  const dialog = useStore((state) => state.dialog);
+  const openings = useStore((state) => state.status?.openings);
+  const OpenDialog = dialog && DIALOGS[dialog];
+  return (
+    <div className="flex h-dvh flex-col">
+      <Header />
+      {/* Each scenario starts with panels that remember nothing of the last. */}
+      {openings ? <Workspace key={openings} /> : <main className="flex-1" />}
+      <footer className="border-t bg-panel">
+        {Boolean(openings) && <Drawer key={openings} />}
+        <Transport />
+      </footer>
+      <Boundary key={dialog} name="This dialog">
+        {OpenDialog && <OpenDialog />}
+      </Boundary>
+    </div>
+  );
+}
+
+/** The inspector has a column of its own on a wide screen, the workload's on a laptop, and a sheet on a phone. */
+function Workspace() {
+  const isInspecting = useStore((state) => state.inspected !== undefined);
+  const column = 'flex shrink-0 flex-col gap-2 lg:w-84 xl:w-88 2xl:w-100';
+  return (
+    <main className="flex min-h-0 flex-1 gap-2 overflow-auto p-2 max-lg:flex-col">
+      {!isEmbedded && (
+        <div className={`${column} max-lg:order-1 lg:overflow-auto ${isInspecting ? 'lg:max-2xl:hidden' : ''}`}>
+          <About />
+          <div className="grid min-h-96 flex-1 grid-cols-1 lg:min-h-72 lg:grid-rows-1">
+            <Boundary name="The workload">
+              <WorkloadPanel />
+            </Boundary>
+          </div>
+        </div>
+      )}
+      <div className="flex min-w-0 flex-col gap-2 lg:flex-1 lg:overflow-auto">
+        <Boundary name="The narration">
+          <Now />
+        </Boundary>
+        <Boundary name="The nodes">
+          <Nodes />
+        </Boundary>
+        <div className="grid flex-1 grid-cols-1 lg:min-h-96 lg:grid-rows-1">
+          <Boundary name="The charts">
+            <Charts />
+          </Boundary>
+        </div>
+      </div>
+      {isInspecting && (
+        <div
+          className={`${column} max-lg:fixed max-lg:inset-x-1 max-lg:top-1/5 max-lg:bottom-1 max-lg:z-20 lg:max-2xl:-order-1`}
+        >
+          <Boundary name="The inspector">
+            <Inspector />
+          </Boundary>
+        </div>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,58 @@
+import { ChevronsDownUp, ChevronsUpDown, X } from 'lucide-react';
+import { lazy, useState } from 'react';
+import { type DrawerTab, useStore } from '../store.ts';
+import { Boundary } from '../ui/Boundary.tsx';
+import { Button } from '../ui/Button.tsx';
+
+const TABS = [
+  { tab: 'events', label: 'Events', Content: lazy(() => import('../events/Events.tsx')) },
+  { tab: 'terminal', label: 'Terminal', Content: lazy(() => import('../terminal/Terminal.tsx')) },
+  { tab: 'steps', label: 'Steps', Content: lazy(() => import('../steps/Steps.tsx')) },
+  { tab: 'changes', label: 'Changes', Content: lazy(() => import('../why/Changes.tsx')) },
+  { tab: 'structure', label: 'Structure', Content: lazy(() => import('../structure/Structure.tsx')) },
+  { tab: 'queues', label: 'Queues', Content: lazy(() => import('../queues/Queues.tsx')) },
+] as const;
+
+const show = (drawer: DrawerTab | undefined): void => useStore.setState({ drawer });
+
+export function Drawer() {
+  const open = useStore(({ drawer }) => TABS.find(({ tab }) => tab === drawer));
+  const [isTall, setTall] = useState(false);
+  if (!open) return null;
+  return (
+    <section aria-label={open.label} className={`flex border-b ${isTall ? 'h-[62dvh]' : 'h-[34dvh]'}`}>
+      <div className="flex min-w-0 flex-1 flex-col overflow-auto">
+        <Boundary key={open.tab} name={open.label}>
+          <open.Content />
+        </Boundary>
+      </div>
+      <div className="flex flex-col gap-1 border-l p-1">
+        <Button look="quiet" aria-label="Close the drawer" onClick={() => show(undefined)}>
+          <X />
+        </Button>
+        <Button look="quiet" aria-label="Taller drawer" aria-pressed={isTall} onClick={() => setTall(!isTall)}>
+          {isTall ? <ChevronsDownUp /> : <ChevronsUpDown />}
+        </Button>
+      </div>
+    </section>
+  );
+}
+
+export function DrawerButtons() {
+  const drawer = useStore((state) => state.drawer);
+  return (
+    <nav aria-label="Drawer" className="flex overflow-x-auto p-0.5 max-lg:w-full max-lg:justify-between">
+      {TABS.map(({ tab, label }) => (
+        <Button
+          key={tab}
+          look="quiet"
+          aria-expanded={drawer === tab}
+          className="aria-expanded:bg-sunken aria-expanded:text-accent max-sm:px-1.5 max-sm:text-xs"
+          onClick={() => show(drawer === tab ? undefined : tab)}
+        >
+          {label}
+        </Button>
+      ))}
+    </nav>
+  );
+}

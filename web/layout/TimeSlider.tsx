@@ -1,0 +1,84 @@
+import { memo, useState } from 'react';
+import { engine, useView } from '../engine.ts';
+import { clockTime } from '../format.ts';
+import { useStore } from '../store.ts';
+
+/** Milliseconds that a key moves the cursor by. The slider's own step is one, so that dragging is smooth. */
+const KEY_STEPS = new Map([
+  ['ArrowLeft', -1000],
+  ['ArrowDown', -1000],
+  ['ArrowRight', 1000],
+  ['ArrowUp', 1000],
+]);
+
+export function TimeSlider() {
+  const { time = 0, cursor = 0, frontier = 0, duration = 0, isBehind } = useStore((state) => state.status) ?? {};
+  // While it is held, the thumb follows the pointer and does not wait for the worker.
+  const [held, hold] = useState<number>();
+  const share = (moment: number): string => `${(100 * moment) / (duration || 1)}%`;
+  function seek(moment: number): void {
+    void engine.pause();
+    void engine.seek(moment);
+  }
+  return (
+    <div className="flex min-w-48 flex-1 items-center gap-3">
+      <div className="relative flex h-7 flex-1 items-center">
+        <div className="absolute inset-x-2 h-1.5 rounded-full bg-line">
+          <div className="absolute h-full rounded-full bg-accent/30" style={{ width: share(frontier) }} />
+          <div className="absolute h-full rounded-full bg-accent" style={{ width: share(time) }} />
+          <StepMarks duration={duration} />
+        </div>
+        <input
+          type="range"
+          aria-label="Time"
+          aria-valuetext={clockTime(cursor)}
+          className="scrubber relative w-full"
+          max={duration}
+          value={held ?? cursor}
+          onPointerDown={() => hold(cursor)}
+          onLostPointerCapture={() => hold(undefined)}
+          onPointerUp={() => hold(undefined)}
+          onChange={({ target }) => {
+            if (held !== undefined) hold(target.valueAsNumber);
+            seek(target.valueAsNumber);
+          }}
+          onKeyDown={(event) => {
+            const step = KEY_STEPS.get(event.key);
+            if (step === undefined) return;
+            event.preventDefault();
+            seek(cursor + step * (event.shiftKey ? 10 : 1));
+          }}
+        />
+        {isBehind && (
+          <p className="appears-late absolute -top-8 right-0 rounded-md bg-ink px-2 py-0.5 text-xs whitespace-nowrap text-panel tabular-nums">
+            Simulating… {clockTime(time)} of {clockTime(cursor)}
+          </p>
+        )}
+      </div>
+      <p className="whitespace-nowrap text-muted tabular-nums">
+        <span
+          role="timer"
+          aria-label="Now"
+          aria-busy={isBehind}
+          data-time={time}
+          className="text-base font-semibold text-ink"
+        >
+          {clockTime(time)}
+        </span>{' '}
+        / {clockTime(duration)}
+      </p>
+    </div>
+  );
+}
+
+const StepMarks = memo(function StepMarks({ duration }: { duration: number }) {
+  return useView('stepTimes')
+    ?.filter((at) => at <= duration)
+    .map((at) => (
+      <span
+        key={at}
+        className="absolute top-1/2 size-2 -translate-1/2 rotate-45 border border-panel bg-ink"
+        style={{ left: `${(100 * at) / (duration || 1)}%` }}
+      />
+    ));
+});

@@ -1,0 +1,23 @@
+import { Component, type ReactNode, Suspense } from 'react';
+import { Button } from './Button.tsx';
+
+/** Keeps a part's failure, or the wait for its code, from the rest of the page. */
+export class Boundary extends Component<{ name: string; children: ReactNode }, { error?: string }> {
+  override state: { error?: string } = {};
+
+  static getDerivedStateFromError = (error: unknown) => ({
+    error: error instanceof Error ? error.message : String(error),
+  });
+
+  override render() {
+    if (this.state.error === undefined) return <Suspense>{this.props.children}</Suspense>;
+    return (
+      <div role="alert" className="flex flex-wrap items-center gap-3 rounded-xl border bg-panel p-3">
+        <p className="min-w-0 flex-1 wrap-anywhere">
+          {this.props.name} could not be shown. <span className="text-muted">{this.state.error}</span>
+        </p>
+        <Button onClick={() => this.setState({ error: undefined })}>Try again</Button>
+      </div>
+    );
+  }
+}

@@ -1,0 +1,3 @@
+export default function Change(_: { entry: number }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Changes(_: { target?: { kind: string; key: string } }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Waiting(_: { target: { kind: string; key: string } }) {
+  return null;
+}
