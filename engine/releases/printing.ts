@@ -29,5 +29,6 @@ export const PRINTING = {
   describeTemplatePlacement: { since: 30, what: "kubectl describe shows a template's node selector and tolerations." },
   deletedPodShowsOutcome: { since: 31, what: 'A deleted pod that has finished shows how, rather than Terminating.' },
   preemptionPolicyColumn: { since: 32, what: 'kubectl get shows the preemption policy of a PriorityClass.' },
+  endpointsDeprecated: { since: 33, what: 'kubectl warns that Endpoints give way to EndpointSlices.' },
   quotaAgeLast: { since: 33, what: 'AGE is the last column of kubectl get quota.' },
 };

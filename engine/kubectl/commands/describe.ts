@@ -5,8 +5,8 @@ import type { Call, Command } from '../command.ts';
 import { describeObject } from '../describers/index.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
-import { fetch, type Query, queriesOf } from '../resolve.ts';
-import { CHUNK_SIZE, missingType, sayNoneFound } from './reading.ts';
+import { fetch, type Query } from '../resolve.ts';
+import { CHUNK_SIZE, missingType, queriesToRead, sayNoneFound } from './reading.ts';
 
 const SHOW_EVENTS = toggle('show-events', "Show each object's events.", true);
 
@@ -19,7 +19,7 @@ export const describe: Command = {
   readOnly: true,
   *run(call) {
     if (call.args.length + call.get(FILENAME).length === 0) throw new Failure(missingType('describe'));
-    const queries = yield* queriesOf(call, call.args, { bareKind: true });
+    const queries = yield* queriesToRead(call);
     let described = 0;
     yield* call.each(queries, function* (query) {
       for (const object of yield* fetchByPrefix(call, query)) {

@@ -19,8 +19,8 @@ import { customColumns, sortedBy } from '../printers/columns.ts';
 import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
 import { type Cells, cellsOf, Table } from '../printers/table.ts';
 import { toJson } from '../printers/text.ts';
-import { fetchAll, type Query, queriesOf } from '../resolve.ts';
-import { CHUNK_SIZE, follow, missingType, NO_HEADERS, sayNoneFound, WATCH } from './reading.ts';
+import { fetchAll, type Query } from '../resolve.ts';
+import { CHUNK_SIZE, follow, missingType, NO_HEADERS, queriesToRead, sayNoneFound, WATCH } from './reading.ts';
 
 const OUTPUT = text('output o', 'How to print: wide, json, yaml, name, jsonpath=TEMPLATE or custom-columns=SPEC.');
 const WATCH_ONLY = toggle('watch-only', 'Print each change, without listing first.');
@@ -60,7 +60,7 @@ export const get: Command = {
   readOnly: true,
   *run(call) {
     checkFlags(call);
-    const queries = yield* queriesOf(call, call.args, { bareKind: true });
+    const queries = yield* queriesToRead(call);
     const output = call.get(OUTPUT);
     const isTable = /^(wide$|custom-columns|$)/.test(output);
     const isWatch = call.get(WATCH) || call.get(WATCH_ONLY);

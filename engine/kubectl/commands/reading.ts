@@ -4,11 +4,19 @@ import type { ApiObject } from '../../api/types/index.ts';
 import { Signal, type Task } from '../../kernel/task.ts';
 import type { Call } from '../command.ts';
 import { IGNORE_NOT_FOUND, integer, toggle } from '../flags.ts';
-import { covers, type Query } from '../resolve.ts';
+import { covers, queriesOf, type Query } from '../resolve.ts';
 
 export const NO_HEADERS = toggle('no-headers', 'Leave out the headings.');
 export const WATCH = toggle('watch w', 'After listing, print each change.');
 export const CHUNK_SIZE = integer('chunk-size', 'How many objects to ask for at once. It changes nothing here.', 500);
+
+export function* queriesToRead(call: Call): Task<Query[]> {
+  const queries = yield* queriesOf(call, call.args, { bareKind: true });
+  if (call.release.has('endpointsDeprecated') && queries.some(({ resource }) => resource.kind === 'Endpoints')) {
+    call.warn('Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice');
+  }
+  return queries;
+}
 
 export const missingType = (verb: string): string =>
   `You must specify the type of resource to ${verb}. Use "kubectl api-resources" for a complete list of supported resources.`;

@@ -9,7 +9,7 @@ export type Lines = string | false | undefined | Lines[];
 
 export type Describers = ByKind<Connection, Lines>;
 
-const flatten = (lines: Lines): string[] =>
+export const flatten = (lines: Lines): string[] =>
   Array.isArray(lines) ? lines.flatMap(flatten) : typeof lines === 'string' ? [lines] : [];
 
 export const render = (lines: Lines): string =>
