@@ -72,8 +72,7 @@ function changesGeneration(object: ApiObject, old: ApiObject): boolean {
 }
 
 function newPodStatus(spec: PodSpec, now: number): PodStatus {
-  const main = qosOf(spec.containers);
-  const qosClass = !spec.initContainers?.length || qosOf(spec.initContainers) === main ? main : 'Burstable';
+  const qosClass = qosClassOf(spec);
   if (!spec.schedulingGates?.length) return { phase: 'Pending', qosClass };
   const gated = {
     type: 'PodScheduled',
@@ -86,7 +85,14 @@ function newPodStatus(spec: PodSpec, now: number): PodStatus {
   return { phase: 'Pending', conditions: [gated], qosClass };
 }
 
-const qosOf = memoized((containers: Container[]): PodStatus['qosClass'] => {
+function qosClassOf({ containers, initContainers, resources }: PodSpec): PodStatus['qosClass'] {
+  if (resources?.limits ?? resources?.requests)
+    return qosOf([{ resources: { ...resources, requests: { ...resources.limits, ...resources.requests } } }]);
+  const main = qosOf(containers);
+  return !initContainers?.length || qosOf(initContainers) === main ? main : 'Burstable';
+}
+
+const qosOf = memoized((containers: Pick<Container, 'resources'>[]): PodStatus['qosClass'] => {
   const amounts = containers.flatMap(({ resources }) =>
     ['cpu', 'memory'].map((name) => [milli(resources?.requests?.[name]), milli(resources?.limits?.[name])]),
   );
