@@ -15,7 +15,7 @@ export interface LogOptions {
   follow?: boolean;
   /** How many lines. All, if it is negative. */
   tail?: number;
-  /** A time, in milliseconds since 1970. */
+  /** How far back to go, in milliseconds. */
   since?: number;
   timestamps?: boolean;
 }

@@ -2,6 +2,8 @@ import type { Connection } from '../client/connection.ts';
 import { type ImageEntry, Registry } from './images.ts';
 import { Machine, type MachineSpec } from './machine.ts';
 import { AddressPlan } from './runtime/addresses.ts';
+import type { Directory } from './runtime/files.ts';
+import { Runtime } from './runtime/runtime.ts';
 
 export type { ImageEntry, Machine, MachineSpec };
 
@@ -9,6 +11,7 @@ export type { ImageEntry, Machine, MachineSpec };
 export class Fleet {
   readonly machines = new Map<string, Machine>();
   private readonly registry: Registry;
+  private readonly claims = new Map<string, Directory>();
   private readonly addresses = new AddressPlan();
 
   /** `images` is keyed by `name:tag` or `name`, and is read at each pull and start: steps change it. */
@@ -17,13 +20,20 @@ export class Fleet {
     images: ReadonlyMap<string, ImageEntry>,
   ) {
     this.registry = new Registry(images);
+    const {
+      server: { store },
+      scope,
+    } = connection;
     // One watch for all: with one each, every write to a Node would visit every kubelet.
-    connection.server.store.watch(connection.scope, 'Node', ({ key }) => this.machines.get(key)?.nodeChanged());
+    store.watch(scope, 'Node', ({ key }) => this.machines.get(key)?.nodeChanged());
+    store.watch(scope, 'PersistentVolumeClaim', ({ type, object }) => {
+      if (type === 'DELETED') this.claims.delete(object.metadata.uid);
+    });
   }
 
   /** Powers on a new machine, whose kubelet registers its Node. */
   add({ name, labels = {}, cpu = '8', memory = '32Gi', pods = 110 }: MachineSpec): void {
-    const hardware = { name, labels, cpu, memory, pods };
-    this.machines.set(name, new Machine(this.connection, hardware, this.registry, this.addresses.next(pods)));
+    const runtime = new Runtime(this.connection, name, this.registry, this.claims, this.addresses.next(pods));
+    this.machines.set(name, new Machine(this.connection, { name, labels, cpu, memory, pods }, runtime));
   }
 }

@@ -1,18 +1,17 @@
 import type { Connection } from '../client/connection.ts';
 import type { MachineState } from '../history/entries.ts';
-import type { Registry } from './images.ts';
+
 import type { Hardware, Host, Pressure } from './kubelet/host.ts';
 import { Kubelet } from './kubelet/kubelet.ts';
-import type { Addresses } from './runtime/addresses.ts';
+
 import type { Fault } from './runtime/process.ts';
-import { Runtime } from './runtime/runtime.ts';
+import type { Runtime } from './runtime/runtime.ts';
 
 /** By default a machine has 8 CPUs, 32Gi and room for 110 pods. */
 export type MachineSpec = Pick<Hardware, 'name'> & Partial<Hardware>;
 
 /** One machine, with its kubelet and its processes. Each action is harmless when it has been done already. */
 export class Machine implements Host {
-  readonly runtime: Runtime;
   state: MachineState = { powered: false, kubelet: false, connected: true, pressure: [] };
   boots = 0;
   private kubelet: Kubelet | undefined;
@@ -20,10 +19,8 @@ export class Machine implements Host {
   constructor(
     private readonly connection: Connection,
     readonly hardware: Hardware,
-    registry: Registry,
-    addresses: Addresses,
+    readonly runtime: Runtime,
   ) {
-    this.runtime = new Runtime(connection, hardware.name, registry, addresses);
     this.setPower(true);
   }
 

@@ -11,13 +11,14 @@ export class Endpoint implements KubeletEndpoint {
   constructor(private readonly runtime: Runtime) {}
 
   *logs(pod: Pod, container: string, options: LogOptions, out: (text: string) => void): Task {
-    const { previous = false, follow, tail = -1, since = 0, timestamps } = options;
+    const { previous = false, follow, tail = -1, since = Infinity, timestamps } = options;
     const process = this.loggedBy(pod, container, previous);
     const { log } = process;
+    const from = this.runtime.scope.now - since;
     let position = tail < 0 ? 0 : log.dropped + log.lines.length - tail;
     for (;;) {
       for (const { time, text } of log.lines.slice(Math.max(0, position - log.dropped))) {
-        if (time >= since) out(timestamps ? `${new Date(time).toISOString().replace('Z', '000000Z')} ${text}` : text);
+        if (time >= from) out(timestamps ? `${new Date(time).toISOString().replace('Z', '000000Z')} ${text}` : text);
       }
       position = log.dropped + log.lines.length;
       if (!follow || process.exit) return;
@@ -32,7 +33,7 @@ export class Endpoint implements KubeletEndpoint {
         'InternalError',
         `Internal error occurred: unable to upgrade connection: container not found ("${container}")`,
       );
-    return (yield* process.exec(command, streams)) ?? KILLED;
+    return (yield* process.exec(command, streams)).code ?? KILLED;
   }
 
   private latest(pod: Pod, container: string): Process | undefined {

@@ -1,7 +1,7 @@
 import type { Handler } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { cannotFollow } from '../../shell/index.ts';
-import type { Process } from '../runtime/process.ts';
+import type { Execution, Process } from '../runtime/process.ts';
 import type { PodWorker } from './pod-worker.ts';
 
 const MOST_OUTPUT = 10 * 1024;
@@ -14,18 +14,18 @@ export function canFollow({ kubelet }: PodWorker, command: readonly string[], in
   return !obstacle;
 }
 
-/** Runs a command in a container. There is no exit code if it timed out. */
+/** Runs a command in a container, and keeps what it prints. */
 export function* capture(
   process: Process,
   command: readonly string[],
   timeout?: number,
-): Task<{ code?: number; output: string }> {
+): Task<Execution & { output: string }> {
   let output = '';
   function out(text: string): void {
     output = (output + text).slice(0, MOST_OUTPUT);
   }
-  const code = yield* process.exec(command, { out, err: out }, timeout);
-  return { code, output };
+  const execution = yield* process.exec(command, { out, err: out }, timeout);
+  return { ...execution, output };
 }
 
 /** The error that a request gets from a process that does not listen. */

@@ -45,6 +45,7 @@ export class PodWorker implements Observer {
   readonly probes = new Probes(this);
   private backOffs: BackOff | undefined;
   private busy = false;
+  private syncing = false;
   /** The journal entry that asked for the next sync, if one is due. */
   private pending: number | undefined;
   /** The next sync needs a listing from after this time. */
@@ -80,7 +81,9 @@ export class PodWorker implements Observer {
     const old = this.pod;
     this.pod = this.sandbox.pod = pod;
     if (pod.status !== this.written && pod.status !== old.status) this.kubelet.statuses.sendLater(this);
-    if (needsSync(old, pod)) this.wake();
+    if (!needsSync(old, pod)) return;
+    if (this.stage === 'reclaimed') this.kubelet.statuses.send(this);
+    else this.wake();
   }
 
   /** An orphan is one that went while no kubelet ran, and gets no grace. */
@@ -151,9 +154,9 @@ export class PodWorker implements Observer {
     this.probes.follow();
   }
 
-  /** Tells the journal what the pod waits for between syncs. */
+  /** Tells the journal what the pod waits for. A sync that is under way says so itself. */
   explain(): void {
-    if (this.stage === 'running') this.waitFor(explainPod(this));
+    if (this.stage === 'running' && !this.syncing) this.waitFor(explainPod(this));
   }
 
   waitFor(waiting: Waiting | undefined): void {
@@ -187,7 +190,9 @@ export class PodWorker implements Observer {
 
   private *sync(): Task {
     this.watchDeadline();
+    this.syncing = true;
     const outcome = yield* syncPod(this);
+    this.syncing = false;
     if (outcome === 'finished') {
       this.stage = 'stopping';
       return this.wake();

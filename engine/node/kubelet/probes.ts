@@ -12,8 +12,6 @@ type Worker = ProbeWorker<Process>;
 const KINDS = ['startup', 'readiness', 'liveness'] as const;
 const TITLES = { startup: 'Startup', readiness: 'Readiness', liveness: 'Liveness' };
 const NONE: readonly never[] = [];
-/** Commands whose answer can change although no file does. */
-const VOLATILE = /\b(date|RANDOM|SECONDS)\b/;
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
 export class Probes implements Prober<Process> {
@@ -83,12 +81,9 @@ export class Probes implements Prober<Process> {
 
   ask(probe: Worker, process: Process, answered: (answer: Answer) => void): void {
     const command = probe.spec.exec?.command;
-    if (
-      command &&
-      !process.exit &&
-      !process.hung &&
-      canFollow(this.owner, command, 'The probe acts like an HTTP probe.')
-    )
+    // What a command that is not run would have left in the container's files cannot be known.
+    const isKnown = !process.exit && !process.hung && !(process.spec.command && !process.launch.command);
+    if (command && isKnown && canFollow(this.owner, command, 'The probe acts like an HTTP probe.'))
       return this.owner.kubelet.scope.spawn(this.exec(probe, process, command, answered));
     const { healthy, until } = process.health();
     if (healthy) return answered({ result: 'success', message: '', until });
@@ -141,8 +136,8 @@ export class Probes implements Prober<Process> {
     const { changes } = sandbox;
     const timeout = spec.timeoutSeconds * SECOND;
     const line = command.join(' ');
-    const { code, output } = yield* capture(process, command, timeout);
-    const until = sandbox.changes === changes && !VOLATILE.test(line) ? Infinity : kubelet.scope.now;
+    const { code, output, hasReadClock } = yield* capture(process, command, timeout);
+    const until = sandbox.changes === changes && !hasReadClock ? Infinity : kubelet.scope.now;
     if (code !== undefined) return answered({ result: code === 0 ? 'success' : 'failure', message: output, until });
     if (kubelet.release.has('execProbeTimeout'))
       return answered({

@@ -75,7 +75,7 @@ function commandOf(worker: PodWorker, { command, args = [] }: Container, variabl
   const words = [...(command ?? []), ...args].map((word) => expand(word, variables));
   const [program] = words;
   if (program === undefined || (!command && program.startsWith('-'))) return undefined;
-  return canFollow(worker, words, "The container acts as its image's entry says.") ? words : undefined;
+  return canFollow(worker, words, "The container, and its probes, act as its image's entry says.") ? words : undefined;
 }
 
 function* postStart(worker: PodWorker, process: Process): Task<Setback | undefined> {

@@ -2,7 +2,7 @@ import { toKey } from '../../api/meta.ts';
 import type { Container, Pod, Volume } from '../../api/types/index.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SECOND, Signal, type Task } from '../../kernel/task.ts';
-import { absolute, type Mount } from '../runtime/files.ts';
+import { absolute, Directory, directoryAt, type Mount } from '../runtime/files.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
 import { type ConfigKind, Missing } from './config-cache.ts';
 import { expand, fieldOf, type Variables } from './environment.ts';
@@ -38,33 +38,26 @@ export function* mountVolumes(worker: PodWorker): Task<boolean> {
 }
 
 export function mountsOf(sandbox: Sandbox, { volumeMounts = [] }: Container, variables: Variables): Mount[] {
-  return volumeMounts.map(({ name, mountPath: path, subPath, subPathExpr }) => {
-    if (path === TOKEN_PATH) return { path, files: new Map([['/namespace', sandbox.pod.metadata.namespace ?? '']]) };
-    const volume = sandbox.pod.spec.volumes?.find((candidate) => candidate.name === name);
-    const files = sandbox.volume(name);
-    subPath ??= subPathExpr && expand(subPathExpr, variables);
-    // An update replaces the volume's directory, which a subPath mount does not follow.
-    return { path, files: subPath && volume && sourcesOf(volume).length > 0 ? new Map(files) : files, subPath };
+  const { metadata, spec } = sandbox.pod;
+  return volumeMounts.map(({ name, mountPath: path, subPathExpr = '', subPath = expand(subPathExpr, variables) }) => {
+    if (path === TOKEN_PATH)
+      return { path, directory: new Directory(new Map([['/namespace', metadata.namespace ?? '']])) };
+    const volume = spec.volumes?.find((candidate) => candidate.name === name) ?? { name };
+    if (volume.hostPath)
+      return { path, directory: sandbox.runtime.disk, subPath: `${volume.hostPath.path}/${subPath}` };
+    const directory = directoryAt(sandbox.volumes, name);
+    // An update swaps the volume's directory, which a subPath mount does not follow.
+    const isFrozen = subPath && sourcesOf(volume).length > 0;
+    return { path, directory: isFrozen ? new Directory(new Map(directory.files)) : directory, subPath };
   });
 }
 
 /** Gives the first volume that cannot be filled, and what it lacks. */
 function fillVolumes(worker: PodWorker): [string, Missing] | undefined {
-  const { pod, sandbox } = worker;
   let problem: [string, Missing] | undefined;
-  for (const volume of pod.spec.volumes ?? []) {
-    if (!isNeeded(pod, volume)) continue;
-    const content = volume.persistentVolumeClaim
-      ? checkClaim(worker, volume.persistentVolumeClaim.claimName)
-      : contentOf(worker, volume);
-    if (content instanceof Missing) {
-      problem ??= [volume.name, content];
-    } else if (content) {
-      const files = sandbox.volume(volume.name);
-      files.clear();
-      for (const [path, text] of content) files.set(absolute(path), text);
-      sandbox.changed();
-    }
+  for (const volume of worker.pod.spec.volumes ?? []) {
+    const missing = isNeeded(worker.pod, volume) && (attachClaim(worker, volume) ?? fill(worker, volume));
+    if (missing) problem ??= [volume.name, missing];
   }
   return problem;
 }
@@ -76,15 +69,19 @@ function isNeeded({ spec }: Pod, volume: Volume): boolean {
   return spec.containers.some(mounts) || (spec.initContainers?.some(mounts) ?? false);
 }
 
-function checkClaim({ pod, kubelet }: PodWorker, name: string): Missing | undefined {
+function attachClaim({ pod, kubelet, sandbox }: PodWorker, volume: Volume): Missing | undefined {
+  const name = volume.persistentVolumeClaim?.claimName;
+  if (name === undefined || sandbox.volumes.has(volume.name)) return undefined;
   const key = toKey(pod.metadata.namespace, name);
   const claim = kubelet.connection.server.store.of('PersistentVolumeClaim').get(key);
-  if (claim?.status.phase === 'Bound') return undefined;
-  return new Missing(
-    'PersistentVolumeClaim',
-    key,
-    `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
-  );
+  if (claim?.status.phase !== 'Bound')
+    return new Missing(
+      'PersistentVolumeClaim',
+      key,
+      `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
+    );
+  sandbox.volumes.set(volume.name, directoryAt(sandbox.runtime.claims, claim.metadata.uid));
+  return undefined;
 }
 
 function sourcesOf({ configMap, secret, downwardAPI, projected }: Volume): Source[] {
@@ -92,19 +89,19 @@ function sourcesOf({ configMap, secret, downwardAPI, projected }: Volume): Sourc
   return configMap || downwardAPI ? [{ configMap, downwardAPI }] : (projected?.sources ?? []);
 }
 
-/** Undefined for a volume that only its containers write to. */
-function contentOf(worker: PodWorker, volume: Volume): Map<string, string> | Missing | undefined {
+function fill(worker: PodWorker, volume: Volume): Missing | undefined {
   const sources = sourcesOf(volume);
   if (sources.length === 0) return undefined;
   const content = new Map<string, string>();
   for (const { configMap, secret, downwardAPI } of sources) {
     for (const { path, fieldRef } of downwardAPI?.items ?? [])
-      content.set(path, fieldOf(worker, fieldRef?.fieldPath ?? ''));
+      content.set(absolute(path), fieldOf(worker, fieldRef?.fieldPath ?? ''));
     const source = configMap ?? secret;
     const missing = source && project(worker, configMap ? 'ConfigMap' : 'Secret', source, content);
     if (missing) return missing;
   }
-  return content;
+  directoryAt(worker.sandbox.volumes, volume.name).replace(content);
+  return undefined;
 }
 
 function project(
@@ -117,7 +114,7 @@ function project(
   if (data instanceof Missing) return source.optional ? undefined : data;
   for (const { key, path } of source.items ?? [...data.keys()].map((name) => ({ key: name, path: name }))) {
     const text = data.get(key);
-    if (text !== undefined) content.set(path, text);
+    if (text !== undefined) content.set(absolute(path), text);
     else if (!source.optional) {
       const message =
         kind === 'Secret' ? 'references non-existent secret key' : 'configmap references non-existent config key';

@@ -1,56 +1,84 @@
 import type { Files } from '../../shell/program.ts';
 
+/** The content of a volume, by absolute paths inside it. Several containers may share one. */
+export class Directory {
+  private readonly watchers = new Set<() => void>();
+
+  constructor(readonly files = new Map<string, string>()) {}
+
+  /** Removes the file if given no text. */
+  write(path: string, text: string | undefined): void {
+    if (this.files.get(path) === text) return;
+    if (text === undefined) this.files.delete(path);
+    else this.files.set(path, text);
+    for (const watcher of this.watchers) watcher();
+  }
+
+  replace(files: ReadonlyMap<string, string>): void {
+    for (const path of new Set([...this.files.keys(), ...files.keys()])) this.write(path, files.get(path));
+  }
+
+  watch(onChange: () => void): () => void {
+    this.watchers.add(onChange);
+    return () => this.watchers.delete(onChange);
+  }
+}
+
 export interface Mount {
   path: string;
-  /** The volume's files, by their paths inside it. */
-  files: Map<string, string>;
+  directory: Directory;
+  /** The part of the directory that is seen at `path`. */
   subPath?: string;
 }
 
 /** What a container sees: files of its own, and volumes mounted over them. */
 export class ContainerFiles implements Files {
-  private readonly own = new Map<string, string>();
+  private readonly own = new Directory();
   /** The deepest first, so that it wins. */
   private readonly mounts: Required<Mount>[];
 
-  constructor(
-    mounts: Mount[],
-    private readonly changed: () => void,
-  ) {
+  constructor(mounts: Mount[]) {
     this.mounts = mounts
-      .map(({ path, files, subPath = '' }) => ({ path: absolute(path), files, subPath: absolute(subPath) }))
+      .map(({ path, directory, subPath = '' }) => ({ path: absolute(path), directory, subPath: absolute(subPath) }))
       .toSorted((a, b) => b.path.length - a.path.length);
   }
 
   get(path: string): string | undefined {
-    const [files, name] = this.locate(path);
-    return files.get(name);
+    const [directory, name] = this.locate(path);
+    return directory.files.get(name);
   }
 
   set(path: string, text: string): void {
-    const [files, name] = this.locate(path);
-    if (files.get(name) === text) return;
-    files.set(name, text);
-    this.changed();
+    const [directory, name] = this.locate(path);
+    directory.write(name, text);
   }
 
   delete(path: string): boolean {
-    const [files, name] = this.locate(path);
-    const existed = files.delete(name);
-    if (existed) this.changed();
+    const [directory, name] = this.locate(path);
+    const existed = directory.files.has(name);
+    directory.write(name, undefined);
     return existed;
   }
 
   *keys(): Iterable<string> {
-    yield* this.own.keys();
-    for (const { path, files, subPath } of this.mounts) {
-      for (const name of files.keys()) if (isWithin(name, subPath)) yield path + name.slice(subPath.length);
+    yield* this.own.files.keys();
+    for (const { path, directory, subPath } of this.mounts) {
+      // A mount is a directory even while it is empty, unless it is of a single file.
+      if (!directory.files.has(subPath)) yield `${path}/`;
+      for (const name of directory.files.keys()) if (isWithin(name, subPath)) yield path + name.slice(subPath.length);
     }
   }
 
-  private locate(path: string): [Map<string, string>, string] {
+  watch(onChange: () => void): () => void {
+    const withdrawals = [this.own, ...this.mounts.map(({ directory }) => directory)].map((each) =>
+      each.watch(onChange),
+    );
+    return () => withdrawals.forEach((withdraw) => withdraw());
+  }
+
+  private locate(path: string): [Directory, string] {
     const mount = this.mounts.find((candidate) => isWithin(path, candidate.path));
-    return mount ? [mount.files, mount.subPath + path.slice(mount.path.length)] : [this.own, path];
+    return mount ? [mount.directory, mount.subPath + path.slice(mount.path.length)] : [this.own, path];
   }
 }
 
@@ -58,3 +86,9 @@ export class ContainerFiles implements Files {
 export const absolute = (path: string): string => `/${path}`.replace(/\/+/g, '/').replace(/\/$/, '');
 
 const isWithin = (path: string, directory: string): boolean => path === directory || path.startsWith(`${directory}/`);
+
+export function directoryAt(directories: Map<string, Directory>, key: string): Directory {
+  const directory = directories.get(key) ?? new Directory();
+  directories.set(key, directory);
+  return directory;
+}

@@ -29,6 +29,12 @@ export interface Exit {
   message?: string;
 }
 
+export interface Execution {
+  /** Absent if it timed out. */
+  code?: number;
+  hasReadClock?: boolean;
+}
+
 export const KILLED = 137;
 
 /** One run of a container. */
@@ -112,24 +118,25 @@ export class Process {
     return this.exit !== undefined || (yield* (this.ended ??= new Signal()).wait(timeout));
   }
 
-  /** Runs a command beside the main process, and dies with it. Gives the exit code, or undefined after `timeout`. */
+  /** Runs a command beside the main process, and dies with it. */
   exec(
     command: readonly string[],
     streams: Partial<Streams> & Pick<Streams, 'out' | 'err'>,
     timeout = Infinity,
-  ): Task<number | undefined> {
+  ): Task<Execution> {
     return suspend((caller, resume) => {
-      if (this.exit) return resume(KILLED);
+      if (this.exit) return resume({ code: KILLED });
       const interior = this.enter();
       const scope = interior.scope.child();
       scope.onClose(caller.onClose(() => scope.close()));
-      scope.onClose(() => resume(KILLED));
+      scope.onClose(() => resume({ code: KILLED }));
       scope.after(timeout, () => {
-        resume(undefined);
+        resume({});
         scope.close();
       });
       function* run(): Task {
-        resume(yield* start(command, { ...interior, ...streams, scope }).wait());
+        const shell = start(command, { ...interior, ...streams, scope });
+        resume({ code: yield* shell.wait(), hasReadClock: shell.hasReadClock() });
         scope.close();
       }
       scope.spawn(run());
@@ -160,8 +167,10 @@ export class Process {
   private enter(): Interior {
     if (this.interior) return this.interior;
     const { variables, mounts } = this.launch.interior();
-    const files = new ContainerFiles(mounts, () => this.sandbox.changed());
-    return (this.interior = { variables, files, scope: this.sandbox.runtime.scope.child() });
+    const files = new ContainerFiles(mounts);
+    const scope = this.sandbox.runtime.scope.child();
+    scope.onClose(files.watch(() => this.sandbox.changed()));
+    return (this.interior = { variables, files, scope });
   }
 
   private terminationMessage(code: number): string | undefined {

@@ -3,6 +3,7 @@ import type { Pod } from '../../api/types/index.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import type { Image, Registry } from '../images.ts';
 import type { Addresses } from './addresses.ts';
+import { Directory } from './files.ts';
 import { Sandbox } from './sandbox.ts';
 
 /** A machine's container runtime: what really runs there, whatever the API says. It outlives kubelets and reboots. */
@@ -11,6 +12,8 @@ export class Runtime {
   readonly sandboxes = new Map<string, Sandbox>();
   /** Those that have been pulled, by full name. */
   readonly images = new Map<string, Image>();
+  /** What hostPath volumes show. */
+  readonly disk = new Directory();
   /** Closes when the power fails. */
   scope: Scope;
 
@@ -18,6 +21,8 @@ export class Runtime {
     readonly context: Context,
     readonly node: string,
     readonly registry: Registry,
+    /** What is stored on claims, by their UIDs. All machines share it. */
+    readonly claims: Map<string, Directory>,
     readonly addresses: Addresses,
   ) {
     this.scope = context.scope.child();

@@ -1,6 +1,7 @@
 import { targetOf } from '../../api/meta.ts';
 import type { Container, Pod } from '../../api/types/index.ts';
 import type { ProcessChange } from '../../history/entries.ts';
+import type { Directory } from './files.ts';
 import { type Launch, Process } from './process.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -23,7 +24,7 @@ export class Sandbox {
   changes = 0;
   /** The latest run of each container. */
   readonly processes: Process[] = [];
-  private volumes: Map<string, Map<string, string>> | undefined;
+  private directories: Map<string, Directory> | undefined;
 
   constructor(
     readonly runtime: Runtime,
@@ -69,11 +70,9 @@ export class Sandbox {
     return process;
   }
 
-  /** A volume's files, by their paths inside it. */
-  volume(name: string): Map<string, string> {
-    const files = this.volumes?.get(name) ?? new Map<string, string>();
-    (this.volumes ??= new Map()).set(name, files);
-    return files;
+  /** By name. */
+  get volumes(): Map<string, Directory> {
+    return (this.directories ??= new Map());
   }
 
   changed(): void {
