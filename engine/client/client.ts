@@ -94,13 +94,16 @@ export class Client {
 
   private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {
     const { scope, journal, network } = this.connection;
-    yield this.bucket(kind).reserve(scope.now) + this.latency.between(4, 12);
+    yield this.bucket(kind).reserve(scope.now) + this.latency.between(3, 7);
     try {
       if (network?.connected === false) {
         yield DIAL_TIMEOUT;
         throw new ApiError('Unreachable', 'dial tcp: connect: no route to host');
       }
-      return perform();
+      const result = perform();
+      // The reply races the watch event, so the caller's cache may or may not show the write yet.
+      yield this.latency.between(1, 5);
+      return result;
     } catch (error) {
       if (error instanceof ApiError && reason) {
         journal.record({

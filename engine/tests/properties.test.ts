@@ -1,0 +1,265 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Session } from '../dashboard/index.ts';
+import { checkScenario } from '../scenario/check.ts';
+import { durationOf } from '../scenario/format.ts';
+import { Simulation } from '../scenario/simulation.ts';
+import { podSpec, run, workload, yaml } from './run.ts';
+
+const NODES = ['node-1', 'node-2', 'node-3'];
+const PROBED = podSpec({
+  readinessProbe: { httpGet: { port: 80 }, periodSeconds: 2 },
+  livenessProbe: { httpGet: { port: 80 }, initialDelaySeconds: 20 },
+});
+
+/** The workloads that a release serves, in an API version that it serves them in. */
+function workloads(minor, spec = {}) {
+  const versioned = (object, old) => ({ ...object, apiVersion: minor < 9 ? old : 'apps/v1' });
+  return [
+    versioned(workload('Deployment', 'web', { replicas: 4, ...spec }, PROBED), 'extensions/v1beta1'),
+    versioned(workload('DaemonSet', 'agent', {}, PROBED), 'extensions/v1beta1'),
+    ...(minor < 5
+      ? []
+      : [versioned(workload('StatefulSet', 'db', { replicas: 3, serviceName: 'db' }, PROBED), 'apps/v1beta1')]),
+  ];
+}
+
+const setImage = (target, tag) =>
+  `kubectl patch ${target} -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","image":"web:${tag}"}]}}}}'`;
+const somePod = fc
+  .integer({ min: 1, max: 9 })
+  .map((n) => `$(kubectl get pods --no-headers | awk '{print $1}' | head -${n} | tail -1)`);
+const join = (...parts) =>
+  fc
+    .tuple(...parts.map((part) => (typeof part === 'string' ? fc.constant(part) : part)))
+    .map((words) => words.join(''));
+
+const command = fc.oneof(
+  fc
+    .tuple(fc.constantFrom('deployment/web', 'statefulset/db', 'daemonset/agent'), fc.integer({ min: 1, max: 3 }))
+    .map(([target, tag]) => setImage(target, tag)),
+  join('kubectl scale ', fc.constantFrom('deployment/web', 'statefulset/db'), ' --replicas=', fc.nat(6)),
+  join('kubectl delete pod ', somePod),
+  join('kubectl delete ', fc.constantFrom('deployment/web', 'statefulset/db', 'rs --all')),
+  fc.constantFrom(
+    'kubectl apply -f all.yaml',
+    'kubectl rollout undo deployment/web',
+    'control-plane stop',
+    'control-plane start',
+  ),
+  join(
+    'node ',
+    fc.constantFrom('power-off', 'power-on', 'stop-kubelet', 'start-kubelet', 'disconnect', 'reconnect'),
+    ' ',
+    fc.constantFrom(...NODES),
+  ),
+  join('node ', fc.constantFrom('power-off', 'disconnect', 'stop-kubelet'), ' ', fc.constantFrom(...NODES)),
+  join('kubectl ', fc.constantFrom('cordon', 'uncordon'), ' ', fc.constantFrom(...NODES)),
+  join('pod ', fc.constantFrom('hang', 'crash', 'oom'), ' ', somePod),
+);
+
+const images = fc.record({
+  web: fc.record({
+    healthyAfter: fc.array(fc.constantFrom('0s', '3s', '9s'), { minLength: 1, maxLength: 4 }),
+    stopsAfter: fc.constantFrom('0s', '5s', 'never'),
+  }),
+});
+/** Both bursts of steps and gaps long enough for evictions. */
+const time = fc.oneof(fc.integer({ min: 1, max: 40_000 }), fc.integer({ min: 1, max: 600_000 })).map((at) => `${at}ms`);
+
+const scenarios = (minors = fc.integer({ min: 2, max: 34 })) =>
+  fc
+    .record({
+      minor: minors,
+      seed: fc.nat(1000),
+      images,
+      steps: fc.array(fc.record({ at: time, run: command }), { minLength: 3, maxLength: 14 }),
+    })
+    .map(({ minor, steps, ...rest }) =>
+      checkScenario({
+        format: 1,
+        kubernetes: `1.${minor}`,
+        ...rest,
+        steps: [{ at: '0s', run: 'kubectl apply -f all.yaml' }, ...steps],
+        duration: '11m',
+        files: { 'all.yaml': yaml(workloads(minor)) },
+      }),
+    );
+
+const check = (arbitraries, holds, numRuns = 40) =>
+  fc.assert(fc.property(...arbitraries, holds), {
+    seed: Number(process.env.SEED ?? 1),
+    numRuns: Number(process.env.RUNS ?? numRuns),
+  });
+
+const objectsOf = ({ objects }) =>
+  Object.fromEntries(
+    objects
+      .kinds()
+      .map((kind) => [kind, objects.of(kind).all()])
+      .filter(([, all]) => all.length > 0),
+  );
+
+function settle(session, time = session.cursor) {
+  session.seek(time);
+  while (!session.work(500));
+}
+
+test('a scenario gives the same digest however its run is sliced', () => {
+  check(
+    [scenarios(), fc.integer({ min: 1, max: 200 }), fc.integer({ min: 300, max: 60_000 })],
+    (scenario, budget, stride) => {
+      const sliced = new Simulation(scenario);
+      const end = durationOf(scenario);
+      for (let at = 0; at < end + stride; at += stride) while (!sliced.runUntil(Math.min(at, end), budget));
+      expect(sliced.digest()).toBe(run(scenario).digest);
+    },
+  );
+});
+
+test('rewinding to a moment gives exactly the objects of a fresh run to that moment', () => {
+  check(
+    [scenarios(), fc.array(fc.nat(660_000), { minLength: 3, maxLength: 3 })],
+    (scenario, moments) => {
+      const session = new Session(scenario);
+      settle(session, durationOf(scenario));
+      // The very millisecond of a change is where an error of one would show.
+      const { entries } = session.journal;
+      for (const at of [...moments, entries[moments[0] % entries.length].time]) {
+        settle(session, at);
+        const fresh = new Simulation(scenario);
+        fresh.runUntil(at);
+        expect(objectsOf(session.moment())).toEqual(objectsOf(fresh.present()));
+        expect(session.moment().facts.processes).toEqual(fresh.present().facts.processes);
+      }
+    },
+    15,
+  );
+});
+
+test('whatever is done in a session, in the present or the past, its scenario replays it', () => {
+  const action = fc.record({
+    at: fc.nat(90_000),
+    run: fc.oneof(command, fc.constant('kubectl get pods -w')),
+    next: fc.constantFrom('', '', 'undo', 'interrupt'),
+  });
+  check(
+    [scenarios(), fc.array(action, { minLength: 1, maxLength: 5 })],
+    (scenario, actions) => {
+      const session = new Session(scenario);
+      for (const { at, run: text, next } of actions) {
+        settle(session, at);
+        const { index } = session.act({ run: text });
+        settle(session, session.cursor + 150);
+        if (next === 'undo') session.undo();
+        if (next === 'interrupt') session.interrupt(index);
+        settle(session);
+      }
+      settle(session, durationOf(session.scenario));
+      expect(session.simulation.digest()).toBe(run(session.scenario).digest);
+    },
+    25,
+  );
+});
+
+test('on 1.34 a rollout stays within its surge and unavailable bounds', () => {
+  const limits = fc.tuple(fc.nat(3), fc.nat(3)).filter(([surge, unavailable]) => surge + unavailable > 0);
+  const rollouts = fc.array(fc.tuple(fc.integer({ min: 30_000, max: 70_000 }), fc.integer({ min: 2, max: 4 })), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  check(
+    [fc.integer({ min: 1, max: 8 }), limits, fc.nat(5), images, rollouts],
+    (replicas, [maxSurge, maxUnavailable], minReadySeconds, behaviour, edits) => {
+      const [web] = workloads(34, {
+        replicas,
+        minReadySeconds,
+        strategy: { rollingUpdate: { maxSurge, maxUnavailable } },
+      });
+      const result = run({
+        images: behaviour,
+        files: { 'web.yaml': web },
+        steps: [
+          '0s kubectl apply -f web.yaml',
+          ...edits.map(([at, tag]) => `${at}ms ${setImage('deployment/web', tag)}`),
+        ],
+        duration: '5m',
+      });
+      const live = new Map();
+      for (const { t, object } of result.versions('Pod')) {
+        if (object.metadata.deletionTimestamp) live.delete(object.metadata.uid);
+        else
+          live.set(
+            object.metadata.uid,
+            object.status.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
+          );
+        if (t >= 30)
+          expect([...live.values()].filter(Boolean).length).toBeGreaterThanOrEqual(replicas - maxUnavailable);
+      }
+      const wanted = new Map();
+      for (const { object } of result.versions('ReplicaSet')) {
+        wanted.set(object.metadata.uid, object.spec.replicas);
+        expect([...wanted.values()].reduce((sum, count) => sum + count)).toBeLessThanOrEqual(replicas + maxSurge);
+      }
+      expect(result.objects('Deployment')[0].status).toMatchObject({
+        updatedReplicas: replicas,
+        availableReplicas: replicas,
+      });
+      expect(result.objects('ReplicaSet').length).toBeGreaterThan(1);
+    },
+  );
+});
+
+/** The most processes that ever ran at once under one name of the StatefulSet's pods. */
+function mostNamesakes({ journal }) {
+  const alive = new Map();
+  let most = 0;
+  for (const entry of journal.filter(({ type, pod }) => type === 'process' && pod.key.startsWith('default/db-'))) {
+    if (entry.change === 'started') alive.set(entry.podUid, entry.pod.key);
+    if (entry.change === 'exited') alive.delete(entry.podUid);
+    most = Math.max(most, [...alive.values()].filter((key) => key === entry.pod.key).length);
+  }
+  return most;
+}
+
+test('on 1.34 no two processes share the name of a StatefulSet pod, unless one was forced out', () => {
+  check([scenarios(fc.constant(34))], (scenario) => {
+    expect(mostNamesakes(run(scenario))).toBeLessThanOrEqual(1);
+  });
+  const steps = [
+    '0s kubectl apply -f all.yaml',
+    '20s node disconnect --hosting db-0',
+    '90s kubectl delete pod db-0 --force --grace-period=0',
+  ];
+  expect(mostNamesakes(run({ files: { 'all.yaml': workloads(34) }, steps }))).toBe(2);
+});
+
+test('once faults are undone, every workload converges', () => {
+  const undoings = [
+    'control-plane start',
+    ...NODES.flatMap((node) =>
+      ['node power-on', 'node start-kubelet', 'node reconnect', 'kubectl uncordon'].map((verb) => `${verb} ${node}`),
+    ),
+  ];
+  check([scenarios()], (scenario) => {
+    const result = run({
+      ...scenario,
+      steps: [...scenario.steps, ...undoings.map((text) => `11m ${text}`)],
+      duration: '50m',
+    });
+    const pods = result.objects('Pod').filter(({ status }) => status.phase !== 'Failed');
+    const states = (name) =>
+      pods
+        .filter(({ metadata }) => metadata.labels.app === name)
+        .map(({ metadata, status }) =>
+          metadata.deletionTimestamp ? 'Terminating' : status.conditions?.find(({ type }) => type === 'Ready')?.status,
+        );
+    for (const { metadata, spec } of ['Deployment', 'StatefulSet', 'DaemonSet'].flatMap((kind) =>
+      result.objects(kind),
+    )) {
+      expect({ [metadata.name]: states(metadata.name) }).toEqual({
+        [metadata.name]: Array(spec.replicas ?? NODES.length).fill('True'),
+      });
+    }
+  });
+});
