@@ -23,6 +23,12 @@ export const NODES = {
     what: 'An unschedulable pod that no event wakes is tried again after 5 minutes, rather than 1.',
     pr: 108761,
   },
+  pinnedPodSkipsNodes: { since: 24, what: 'For a pod that names its node, FailedScheduling leaves out the others.' },
+  everyFilterReports: { since: 25, what: 'FailedScheduling counts a node under every filter that it fails.' },
+  firstFilterReports: {
+    since: 27,
+    what: 'FailedScheduling again counts a node only under the first filter that it fails.',
+  },
   preFilterMessage: { since: 26, what: 'A failure that is about no node in particular is not counted by node.' },
   preemptorUidInEvent: { since: 29, what: 'The Preempted event names the preempting pod by its UID.' },
   pinnedPodMessage: { since: 32, what: 'FailedScheduling counts apart the nodes that a pod rules out by name.' },
@@ -39,7 +45,7 @@ export const NODES = {
   zoneStates: { since: 4, what: 'Evictions slow down or stop when much of a zone is unready.' },
   podNodeNotReadyEvent: { since: 19, what: 'A pod that is marked not ready with its node gets a NodeNotReady event.' },
   promptNoExecuteTaint: {
-    since: 27,
+    since: 32,
     what: 'A silent node is queued for its NoExecute taint when it turns Unknown, rather than one check later.',
   },
   separateTaintEviction: { since: 29, what: 'Taint eviction is a controller of its own.' },

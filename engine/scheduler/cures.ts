@@ -1,7 +1,11 @@
-import { type Key, splitKey } from '../api/meta.ts';
-import type { Taint } from '../api/types/index.ts';
+import { matches, suitsNode } from '../api/labels.ts';
+import { type Key, splitKey, withMeta } from '../api/meta.ts';
+import { formatQuantity } from '../api/quantity.ts';
+import type { Node, PodSpec, Requirement, Taint } from '../api/types/index.ts';
 import type { Cure } from '../history/entries.ts';
 import type { Cycle } from './cycle.ts';
+import type { NodeInfo } from './node-info.ts';
+import type { Template } from './template.ts';
 
 const GIB = 1000 * (1 << 30);
 
@@ -13,9 +17,44 @@ export function removeTaint(node: string, { key, effect }: Taint): Cure | undefi
   return { label: `Remove the taint ${key} from ${node}`, run: `kubectl taint node ${node} ${key}:${effect}-` };
 }
 
-export function labelNode(node: string, labels: [string, string][]): Cure {
-  const pairs = labels.map((pair) => pair.join('=')).join(' ');
-  return { label: `Label ${node} with ${pairs}`, run: `kubectl label node ${node} ${pairs} --overwrite` };
+/** Gives a node the labels that the pod's selector and the first term of its affinity ask for, if that is enough. */
+export function labelNode(node: Node, spec: PodSpec): Cure | undefined {
+  const { name, labels } = node.metadata;
+  const [term] = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
+  const unmet = (term?.matchExpressions ?? []).filter(
+    (requirement) => !matches({ matchExpressions: [requirement] }, labels),
+  );
+  const changes = new Map<string, string | undefined>([
+    ...unmet.map((requirement) => [requirement.key, valueMeeting(requirement)] as const),
+    ...Object.entries(spec.nodeSelector ?? {}).filter(([key, value]) => labels?.[key] !== value),
+  ]);
+  const after = [...new Map([...Object.entries(labels ?? {}), ...changes])].filter(
+    (pair): pair is [string, string] => pair[1] !== undefined,
+  );
+  if (changes.has('kubernetes.io/hostname') || !suitsNode(spec, withMeta(node, { labels: Object.fromEntries(after) })))
+    return undefined;
+  const words = [...changes].map(([key, value]) => (value === undefined ? `${key}-` : `${key}=${value}`)).join(' ');
+  return { label: `Label ${name} with ${words}`, run: `kubectl label node ${name} ${words} --overwrite` };
+}
+
+function valueMeeting({ operator, values: [first] = [] }: Requirement): string | undefined {
+  if (operator === 'Gt' || operator === 'Lt') return String(Number(first) + (operator === 'Gt' ? 1 : -1));
+  return operator === 'In' ? first : operator === 'Exists' ? 'true' : undefined;
+}
+
+/** A resource such as a GPU, which a device plugin would report. */
+export const isExtended = (resource: string): boolean => resource.includes('/') || resource.startsWith('hugepages-');
+
+export function advertise(node: NodeInfo, template: Template): Cure | undefined {
+  const lacking = node.lacks(template).filter(([name]) => isExtended(name));
+  if (lacking.length === 0) return undefined;
+  const amounts = Object.fromEntries(
+    lacking.map(([name, amount]) => [name, formatQuantity(node.allocatable(name) - node.free(name) + amount)]),
+  );
+  return {
+    label: `Give ${node.name} enough ${Object.keys(amounts).join(' and ')}`,
+    run: `kubectl patch node ${node.name} --subresource=status -p '${JSON.stringify({ status: { capacity: amounts, allocatable: amounts } })}'`,
+  };
 }
 
 /** None if the pod needs something that a new node lacks. */
@@ -28,7 +67,7 @@ export function addNode({ pod: { spec }, template, cache }: Cycle): Cure | undef
     ({ topologyKey, whenUnsatisfiable }) =>
       whenUnsatisfiable === 'DoNotSchedule' && topologyKey !== 'kubernetes.io/hostname',
   );
-  if (needsLabels || needsCompany || needsTopology || template.extended.some(([name]) => name !== 'ephemeral-storage'))
+  if (needsLabels || needsCompany || needsTopology || template.extended.some(([name]) => isExtended(name)))
     return undefined;
   let number = cache.nodes.size + 1;
   while (cache.nodes.has(`node-${number}`)) number++;

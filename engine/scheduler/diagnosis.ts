@@ -3,7 +3,7 @@ import { isDeleting, targetOf } from '../api/meta.ts';
 import { formatQuantity } from '../api/quantity.ts';
 import { hasClaims, isBound } from '../api/volumes.ts';
 import type { Cure, Waiting } from '../history/entries.ts';
-import { addNode } from './cures.ts';
+import { addNode, isExtended } from './cures.ts';
 import type { Cycle, Rejection, Trigger } from './cycle.ts';
 import type { Filters } from './filters.ts';
 import type { NodeInfo } from './node-info.ts';
@@ -23,6 +23,7 @@ export interface Diagnosis {
 }
 
 const NOT_NAMED: Rejection = { reasons: ["node(s) didn't satisfy plugin(s) [NodeAffinity]"] };
+const SKIPPED: Rejection = { reasons: [], resolvable: true };
 
 /** Pods that are alike fail alike while nothing changes, so a thousand Pending replicas cost one look at the nodes. */
 export class Diagnoses {
@@ -76,11 +77,12 @@ function diagnose(cycle: Cycle, filters: Filters): Diagnosis {
       waiting: { because: 'The cluster has no nodes.', cures: [addNode(cycle) ?? []].flat() },
     };
 
-  const named = release.has('pinnedPodMessage') ? pinnedTo(pod.spec) : undefined;
+  const unnamed = release.has('pinnedPodMessage') ? NOT_NAMED : SKIPPED;
+  const named = release.has('pinnedPodSkipsNodes') ? pinnedTo(pod.spec) : undefined;
   const rejections = new Map(
     cache.layout.nodes.map((node) => [
       node,
-      ((named?.includes(node.name) ?? true) && filters.rejection(node)) || NOT_NAMED,
+      ((named?.includes(node.name) ?? true) && filters.rejection(node)) || unnamed,
     ]),
   );
   const reasons = [...rejections.values()].flatMap((rejection) => rejection.reasons);
@@ -165,7 +167,7 @@ function curesFor(cycle: Cycle, rejections: Map<NodeInfo, Rejection>): Cure[] {
       cure,
     },
   ] of rejections) {
-    const step = !cures.has(reason) && node.lacks(cycle.template).length === 0 && cure?.();
+    const step = !cures.has(reason) && node.lacks(cycle.template).every(([name]) => isExtended(name)) && cure?.();
     if (step) cures.set(reason, step);
   }
   return [...cures.values(), addNode(cycle) ?? []].flat();

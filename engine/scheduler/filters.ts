@@ -1,4 +1,5 @@
 import type { ContainerPort } from '../api/types/index.ts';
+import { advertise } from './cures.ts';
 import type { Cycle, Filter, Rejection } from './cycle.ts';
 import type { Layout } from './layout.ts';
 import type { NodeInfo, Placement } from './node-info.ts';
@@ -50,11 +51,14 @@ export class Filters {
   rejection(node: NodeInfo): Rejection | undefined {
     const { usable, taints, affinity } = nodeRules(this.cycle);
     const room: Filter = () => roomRejection(this.cycle, node);
-    const first = this.cycle.release.has('taintsFilteredFirst')
+    const { release } = this.cycle;
+    const first = release.has('taintsFilteredFirst')
       ? [taints, affinity, ...this.ports, room]
       : [room, ...this.ports, affinity, taints];
     const filters = [usable, ...first, ...this.others];
-    return this.withNominees(node, () => firstRejection(filters, node)) ?? firstRejection(this.others, node);
+    const combine =
+      release.has('everyFilterReports') && !release.has('firstFilterReports') ? everyRejection : firstRejection;
+    return this.withNominees(node, () => combine(filters, node)) ?? combine(this.others, node);
   }
 
   private fitsAt(index: number): boolean {
@@ -93,6 +97,17 @@ function firstRejection(filters: Filter[], node: NodeInfo): Rejection | undefine
   return undefined;
 }
 
+function everyRejection(filters: Filter[], node: NodeInfo): Rejection | undefined {
+  const all = filters.flatMap((filter) => filter(node) ?? []);
+  if (all.length < 2) return all[0];
+  return {
+    reasons: [...new Set(all.flatMap(({ reasons }) => reasons))],
+    resolvable: all.every(({ resolvable }) => resolvable),
+    triggers: all.flatMap(({ triggers = [] }) => triggers),
+    cure: all[0]?.cure,
+  };
+}
+
 function roomRejection({ template, release }: Cycle, node: NodeInfo): Rejection | undefined {
   const lacking = node.lacks(template);
   const reasons = lacking.map(([name]) => `Insufficient ${name}`);
@@ -100,7 +115,7 @@ function roomRejection({ template, release }: Cycle, node: NodeInfo): Rejection 
   if (reasons.length === 0) return undefined;
   const isTooSmall =
     release.has('oversizedPodSkipsPreemption') && lacking.some(([name, amount]) => amount > node.allocatable(name));
-  return { reasons, resolvable: !isTooSmall, triggers: ['podGone'] };
+  return { reasons, resolvable: !isTooSmall, triggers: ['podGone'], cure: () => advertise(node, template) };
 }
 
 const PORT_TAKEN: Rejection = {

@@ -1,4 +1,4 @@
-import { matches, suitsNode } from '../api/labels.ts';
+import { suitsNode } from '../api/labels.ts';
 import { holds } from '../api/meta.ts';
 import { tolerates } from '../api/pods.ts';
 import type { PodSpec, Taint } from '../api/types/index.ts';
@@ -26,17 +26,10 @@ export function nodeRules({ pod, release }: Cycle): Record<'usable' | 'taints' |
       const taint = untoleratedTaint(spec, node);
       return taint && { reasons: [taintReason(taint, release)], cure: () => removeTaint(node.name, taint) };
     },
-    affinity({ node, name }) {
+    affinity({ node }) {
       if (suitsNode(spec, node)) return undefined;
       const what = release.has('affinitySelectorMessage') ? "Pod's node affinity/selector" : 'node selector';
-      const lacking = Object.entries(spec.nodeSelector ?? {}).filter(
-        ([key, value]) => !matches({ matchLabels: { [key]: value } }, node.metadata.labels),
-      );
-      const wouldSuit = suitsNode({ ...spec, nodeSelector: undefined }, node);
-      return {
-        reasons: [`node(s) didn't match ${what}`],
-        cure: () => (wouldSuit ? labelNode(name, lacking) : undefined),
-      };
+      return { reasons: [`node(s) didn't match ${what}`], cure: () => labelNode(node, spec) };
     },
   };
 }

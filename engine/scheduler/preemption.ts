@@ -45,9 +45,9 @@ export function findVictims(
   const hasLower = cycle.cache.lowestPriority < cycle.template.priority;
   const candidates: Candidate[] = [];
   const reasons: string[] = [];
-  for (const [node, { resolvable }] of rejections) {
+  for (const [node, { resolvable, reasons: own }] of rejections) {
     const lower =
-      resolvable && hasLower
+      resolvable && hasLower && own.length > 0
         ? [...node.placements].filter(({ template }) => template.priority < cycle.template.priority)
         : [];
     const outcome =
