@@ -1,5 +1,5 @@
 import { ApiError, attempt } from '../../api/errors.ts';
-import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
+import { isDeleting, type Key, keyOf, withMeta } from '../../api/meta.ts';
 import { TEMPLATE_HASH } from '../../api/templates.ts';
 import type { Deployment, Pod } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
@@ -18,7 +18,7 @@ import { rollOutRolling } from './rolling.ts';
 import { Rollout } from './rollout.ts';
 import { isScalingEvent, scale } from './scale.ts';
 import { calculateStatus, isComplete } from './status.ts';
-import { awaitingRollout, overlapping, paused } from './waits.ts';
+import { awaitingRollout, endlessScaling, overlapping, paused } from './waits.ts';
 
 const ACTOR = 'deployment-controller';
 
@@ -110,7 +110,8 @@ class DeploymentController {
       if (this.manager.release.has('proportionalScaling')) yield* scale(rollout);
       if (spec.paused && revision === undefined) yield* cleanUp(rollout);
       yield* rollout.writeStatus(calculateStatus(rollout));
-      return spec.paused ? paused(rollout) : awaitingRollout(rollout);
+      if (spec.paused) return paused(rollout);
+      return awaitingRollout(rollout, isScalingEvent(rollout) ? endlessScaling(rollout) : undefined);
     }
 
     const waiting =
@@ -133,7 +134,9 @@ class DeploymentController {
   private olderOverlapping(deployment: Deployment): Deployment | undefined {
     if (this.replicaSets.byControllerRef || !this.manager.release.has('deploymentOverlapCheck')) return undefined;
     const { namespace, name } = deployment.metadata;
-    const [oldest] = this.replicaSets.selecting({ metadata: { ...deployment.spec.template.metadata, namespace } });
+    const [oldest] = this.replicaSets.selecting(
+      withMeta(deployment, { labels: deployment.spec.template.metadata?.labels }),
+    );
     if (!oldest || oldest === deployment || isDeleting(deployment)) return undefined;
     this.events.warning(
       deployment,

@@ -1,5 +1,6 @@
 // What a Deployment waits for, in words.
 import { targetOf } from '../../api/meta.ts';
+import { DESIRED_REPLICAS } from '../../api/templates.ts';
 import type { Deployment, ReplicaSet } from '../../api/types/index.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { aFewOf, cure, patchCure } from '../shared/explain.ts';
@@ -39,6 +40,13 @@ export function paused(rollout: Rollout): Waiting | undefined {
     cures: [cure('Resume the rollout', 'rollout resume', deployment)],
   };
 }
+
+export const endlessScaling = ({ all, replicas }: Rollout): Waiting => ({
+  because: `A ReplicaSet's annotation says that the Deployment's size has changed, so each sync only scales. But scaling to ${replicas} changes nothing, so the annotation stays and the rollout does not move.`,
+  cures: all
+    .filter(isScaledUp)
+    .map((set) => cure(`Correct ${set.metadata.name}`, 'annotate', set, `--overwrite ${DESIRED_REPLICAS}=${replicas}`)),
+});
 
 export function nameTaken(deployment: Deployment, holder: ReplicaSet): Waiting {
   const { name } = holder.metadata;

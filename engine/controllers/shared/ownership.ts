@@ -1,4 +1,4 @@
-import { byController, type Index, orphansByNamespace } from '../../api/collection.ts';
+import { byController, orphansByNamespace } from '../../api/collection.ts';
 import { ApiError, ignoring } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
 import { matches } from '../../api/labels.ts';
@@ -17,6 +17,7 @@ import type { ApiObject, LabelSelector, ObjectOf } from '../../api/types/index.t
 import type { Client } from '../../client/client.ts';
 import type { Informer, Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
+import { selecting } from './selecting.ts';
 
 type OwnerKind = 'DaemonSet' | 'Deployment' | 'Job' | 'ReplicaSet' | 'ReplicationController' | 'StatefulSet';
 
@@ -34,6 +35,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   readonly byControllerRef: boolean;
   private readonly owners: Informer<Owner>;
   private readonly dependents: Informer<Kind>;
+  private readonly matchingOwners: (object: ApiObject) => ObjectOf<Owner>[];
 
   constructor(
     { informers }: Manager,
@@ -43,6 +45,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     this.byControllerRef = options.byControllerRef;
     this.owners = informers.of(options.owner);
     this.dependents = informers.of(options.dependent);
+    this.matchingOwners = selecting(this.owners, selectorOf);
   }
 
   /** The owner's objects, after it has adopted the orphans that match and released what no longer does. */
@@ -83,11 +86,8 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   }
 
   /** The owners whose selectors match, oldest first. */
-  selecting({ metadata }: { metadata: Partial<ApiObject['metadata']> }): ObjectOf<Owner>[] {
-    const filings = ['', ...Object.entries(metadata.labels ?? {}).map(([key, value]) => `${key}=${value}`)];
-    return [...new Set(filings.flatMap((filing) => this.owners.by(bySelector, filing)))]
-      .filter((owner) => owner.metadata.namespace === metadata.namespace && matches(selectorOf(owner), metadata.labels))
-      .toSorted(oldestFirst);
+  selecting(object: ApiObject): ObjectOf<Owner>[] {
+    return this.matchingOwners(object).toSorted(oldestFirst);
   }
 
   /**
@@ -162,12 +162,6 @@ export interface Change<T> {
 export function selectorOf(owner: ObjectOf<OwnerKind>): LabelSelector | undefined {
   return isKind(owner, 'ReplicationController') ? { matchLabels: owner.spec.selector } : owner.spec.selector;
 }
-
-/** Under each label that it selects, or under '' if it has only expressions. */
-const bySelector: Index<ObjectOf<OwnerKind>> = (owner) => {
-  const labels = selectorOf(owner)?.matchLabels ?? {};
-  return Object.keys(labels).length > 0 ? labels : '';
-};
 
 const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>
   isEqual(a.metadata.ownerReferences, b.metadata.ownerReferences);

@@ -55,18 +55,21 @@ export class StatefulSetControl {
   }
 
   /** A refusal ends the sync, so the pods after it, or after its batch, are never reached. */
-  private *runForAll<T>(items: readonly T[], process: (item: T, index: number) => Step): Step {
-    const inBatches = !this.monotonic && this.context.release.has('statefulSetBatches');
-    let first: Waiting | undefined;
-    for (let from = 0, size = 1; from < items.length && !(first && this.monotonic);) {
-      const batch = items.slice(from, from + size).map((item, offset) => process(item, from + offset));
-      const [only] = batch;
-      const waits = only && batch.length === 1 ? [yield* only] : yield* all(batch);
-      first ??= waits.find(Boolean);
-      from += size;
-      if (inBatches) size = Math.min(2 * size, MAX_BATCH_SIZE);
+  private *runForAll<T extends Pod | undefined>(pods: readonly T[], process: (pod: T, index: number) => Step): Step {
+    const growth = !this.monotonic && this.context.release.has('statefulSetBatches') ? 2 : 1;
+    let waiting: Waiting | undefined;
+    for (let from = 0, size = 1; from < pods.length; from += size, size = Math.min(size * growth, MAX_BATCH_SIZE)) {
+      const calls: Step[] = [];
+      for (const [offset, pod] of pods.slice(from, from + size).entries()) {
+        // Most pods need no call, and are not worth a task of their own.
+        const step = process(pod, from + offset);
+        if (!pod || (isCondemned(this.set, pod) && !isDeleting(pod))) calls.push(step);
+        else waiting = (yield* step) ?? waiting;
+      }
+      waiting = (yield* all(calls)).find(Boolean) ?? waiting;
+      if (waiting && this.monotonic) break;
     }
-    return first;
+    return waiting;
   }
 
   private *processReplica(pod: Pod | undefined, index: number): Step {
