@@ -32,6 +32,7 @@ export interface CommandLine {
   command: Command;
   /** Such as `kubectl set image`. */
   path: string;
+  words: readonly string[];
   /** The words that are not flags, up to `--`. */
   args: string[];
   /** The words after `--`, if there is one. */
@@ -39,7 +40,9 @@ export interface CommandLine {
   flags: ReadonlyMap<Flag, readonly string[]>;
 }
 
-const LIMITS = { qps: 50, burst: 300 };
+const REASON_LENGTH = 100;
+const UNLIMITED = { qps: 1000, burst: 1000 };
+const CLIENT_GO_LIMITS = { qps: 5, burst: 10 };
 
 /** One run of a command. Its connection's scope closes when the command ends. */
 export class Call {
@@ -47,7 +50,12 @@ export class Call {
   /** For `-o`. It is kept because it remembers whether it has printed. */
   printer?: (object: object) => string;
   readonly args: string[];
+  /** For the journal. */
+  readonly reason: string;
+  /** Most commands make a client for each object, so no rate limit ever holds them up. */
   readonly client: Client;
+  /** Waiting and draining use one client for all their objects. */
+  readonly throttled: Client;
   readonly release: Release;
   readonly discovery: Discovery;
 
@@ -57,18 +65,16 @@ export class Call {
     readonly line: CommandLine,
   ) {
     this.args = line.args;
-    this.client = new Client(connection, 'kubectl', LIMITS);
+    const typed = line.words.join(' ');
+    this.reason = `Someone ran kubectl ${typed.length > REASON_LENGTH ? `${typed.slice(0, REASON_LENGTH)}…` : typed}`;
+    this.client = new Client(connection, 'kubectl', UNLIMITED);
+    this.throttled = new Client(connection, 'kubectl', CLIENT_GO_LIMITS);
     this.release = connection.release;
     this.discovery = connection.server.discovery;
   }
 
   get now(): number {
     return this.connection.scope.now;
-  }
-
-  /** For the journal. */
-  get reason(): string {
-    return `Someone ran ${[this.line.path, ...this.args].join(' ')}`;
   }
 
   get namespace(): string {

@@ -5,14 +5,14 @@ import type { CommandLine } from './command.ts';
 import { ROOT } from './commands/index.ts';
 import { Failure } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';
-import { findCommand, GLOBAL_FLAGS, parse, splitOnce } from './parse.ts';
+import { findCommand, flagsOf, parse, splitOnce } from './parse.ts';
 
 /** The words that the last of `words` could become. `words` is without `kubectl`; end it with '' to start a word. */
 export function complete(words: readonly string[], objects: Objects, discovery: Discovery): string[] {
   const typed = words.at(-1) ?? '';
   const before = words.slice(0, -1);
   const { command } = findCommand(ROOT, before);
-  const flags = [...(command.flags ?? []), ...GLOBAL_FLAGS];
+  const flags = flagsOf(command, discovery.release);
   const namesOf = (resource: Resource | undefined, namespace?: string): string[] =>
     resource
       ? objects
@@ -24,7 +24,7 @@ export function complete(words: readonly string[], objects: Objects, discovery: 
   function candidates(): string[] {
     const awaiting = flags.find((flag) => flag.bare === undefined && spellings(flag).includes(before.at(-1) ?? ''));
     if (awaiting) return awaiting === NAMESPACE ? namesOf(discovery.byKind('Namespace')) : [];
-    const line = parsed(before);
+    const line = parsed(before, discovery);
     if (!line || line.afterDash) return [];
     if (typed.startsWith('-')) return flags.map(({ name }) => `--${name}`);
     const [first] = line.args;
@@ -46,9 +46,9 @@ export function complete(words: readonly string[], objects: Objects, discovery: 
 
 const spellings = ({ name, short }: Flag): string[] => (short ? [`--${name}`, `-${short}`] : [`--${name}`]);
 
-function parsed(words: readonly string[]): CommandLine | undefined {
+function parsed(words: readonly string[], { release }: Discovery): CommandLine | undefined {
   try {
-    return parse(ROOT, words);
+    return parse(ROOT, words, release);
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

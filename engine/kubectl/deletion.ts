@@ -1,5 +1,5 @@
 // What the commands that delete objects share.
-import { keyOf, targetOf } from '../api/meta.ts';
+import { keyOf } from '../api/meta.ts';
 import type { DeleteOptions } from '../api/server.ts';
 import type { ApiObject } from '../api/types/index.ts';
 import type { Task } from '../kernel/task.ts';
@@ -7,7 +7,7 @@ import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { integer, OUTPUT, parseBoolean, text, TIMEOUT, toggle } from './flags.ts';
 import { reap } from './reapers.ts';
-import { deadlineAfter, isGone, timedOut, watchUntil } from './watch.ts';
+import { awaitObject, deadlineAfter, isGone, timedOut } from './watch.ts';
 import { DRY_RUN, dryRunNote, kindOf } from './writing.ts';
 
 export const FORCE = toggle('force', 'Remove objects from the API at once, even if their processes still run.');
@@ -41,7 +41,7 @@ export function reportDeletion(call: Call, object: ApiObject, operation: string)
 export function* awaitDeletion(call: Call, objects: readonly ApiObject[]): Task {
   const deadline = deadlineAfter(call, call.get(TIMEOUT));
   yield* call.each(objects, function* (object) {
-    if (!(yield* watchUntil(call, targetOf(object), deadline, isGone(object)))) throw timedOut(call, object);
+    if (!(yield* awaitObject(call, object, deadline, isGone(object)))) throw timedOut(call, object);
   });
 }
 

@@ -20,6 +20,7 @@ export function errorText(error: unknown, command: string): string {
 }
 
 function refusalText({ reason, message, details }: ApiError): string {
+  if (reason === 'InternalError') return `Error from server: ${message}`;
   if (reason !== 'Invalid') return `Error from server (${reason}): ${message}`;
   if (!details) return `The request is invalid: ${message}`;
   const { kind, name, causes } = details;

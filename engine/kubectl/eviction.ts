@@ -10,7 +10,7 @@ import { SECOND, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { GRACE_PERIOD } from './deletion.ts';
 import { integer, TIMEOUT, toggle } from './flags.ts';
-import { isGone, untilNextPoll, watchUntil } from './watch.ts';
+import { isGone, lookUp, untilNextPoll, watchUntil } from './watch.ts';
 import { DRY_RUN, dryRunNote, report } from './writing.ts';
 
 const DISABLE_EVICTION = toggle('disable-eviction', 'Delete pods, whatever their PodDisruptionBudgets say.');
@@ -31,6 +31,7 @@ export function* removePod(call: Call, pod: Pod, deadline: number): Task<string 
   const patience = skippedAt(call, call.connection.server.store.of('Pod').get(keyOf(pod)) ?? pod);
   if (yield* watchUntil(call, targetOf(pod), Math.min(deadline, patience), isGone(pod))) {
     yield* untilNextPoll(call, start);
+    yield* lookUp(call, pod);
     report(call, pod, evicts(call) ? 'evicted' : 'deleted');
   } else if (deadline < patience) {
     return `error when waiting for pod "${name}" in namespace "${namespace}" to terminate: ${timedOut}`;
@@ -50,7 +51,7 @@ const failedToEvict = ({ metadata }: Pod): string =>
 
 /** Asks again for as long as a budget refuses. Gives the reason for giving up, if it does. */
 function* askUntil(call: Call, pod: Pod, deadline: number, timedOut: string): Task<string | undefined> {
-  const { client, connection, reason } = call;
+  const { throttled: client, connection, reason } = call;
   const [key, grace, dryRun] = [keyOf(pod), call.get(GRACE_PERIOD), call.get(DRY_RUN)];
   const options = { gracePeriodSeconds: grace < 0 ? undefined : grace, dryRun: dryRun === 'server' };
   const decide = (waiting?: Waiting): void => connection.journal.decide(client.actor, targetOf(pod), waiting);

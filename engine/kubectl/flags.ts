@@ -10,6 +10,7 @@ export interface Flag<Value = unknown> {
   /** What the flag means without `=value`. Such a flag never takes the next word. */
   bare?: string;
   deprecated?: { by: Behaviour; advice: string };
+  removedBy?: Behaviour;
   /** The default, as `--help` prints it. */
   shown: string;
   /** The value, from each text that the flag was given in order. Throws if one is malformed. */

@@ -1,16 +1,19 @@
 import { compareText } from '../api/json.ts';
-import type { CommandLine } from './command.ts';
+import type { Call } from './command.ts';
 import type { Flag } from './flags.ts';
+import { flagsOf } from './parse.ts';
 
 /** What `--help` prints, in kubectl's layout. */
-export function helpText({ command, path }: CommandLine): string {
-  const { summary, usage, flags = [], subcommands = {} } = command;
+export function helpText({ line: { command, path }, release }: Call): string {
+  const { summary, usage, subcommands = {} } = command;
   const names = Object.entries(subcommands).map(([name, other]) => `  ${name.padEnd(21)} ${other.summary}`);
-  const options = flags.toSorted((a, b) => compareText(a.name, b.name)).map(optionText);
+  const options = flagsOf(command, release)
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .map(optionText);
   return [
     summary,
     names.length > 0 && `Available Commands:\n${names.join('\n')}`,
-    options.length > 0 && `Options:\n${options.join('\n\n')}`,
+    `Options:\n${options.join('\n\n')}`,
     `Usage:\n  ${[path, usage ?? (names.length > 0 && 'COMMAND'), '[options]'].filter(Boolean).join(' ')}`,
     names.length > 0 && `Use "${path} <command> --help" for more information about a given command.`,
   ]

@@ -18,7 +18,7 @@ export function kubectl(connection: Connection): Program {
     yield startUp.between(70, 110);
     const scope = yield* suspend<Scope>((parent, resume) => resume(parent.child()));
     try {
-      const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args);
+      const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args, connection.release);
       const call = new Call({ ...connection, scope }, io, line);
       yield* run(call);
       return call.exitCode;
@@ -36,10 +36,10 @@ export const isReadOnly = (args: readonly string[]): boolean => findCommand(ROOT
 
 function* run(call: Call): Task {
   const { command, flags } = call.line;
-  if (call.get(HELP) || command === ROOT) return call.print(helpText(call.line));
+  if (call.get(HELP) || command === ROOT) return call.print(helpText(call));
   if (!command.run) {
     call.exitCode = 1;
-    return call.warn(helpText(call.line));
+    return call.warn(helpText(call));
   }
   for (const { name, deprecated } of flags.keys())
     if (deprecated && call.release.has(deprecated.by))

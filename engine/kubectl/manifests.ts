@@ -60,7 +60,8 @@ function place(call: Call, value: unknown, source: string): Manifest {
   }
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
-  const resource = call.discovery.byKind(kind) ?? customResource(call, value);
+  inspect(call, value, source);
+  const resource = call.discovery.byKind(kind);
   if (!resource?.versions.includes(apiVersion)) {
     throw new Failure(
       `resource mapping not found for name: "${name}" namespace: "${own}" from "${source}": no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`,
@@ -74,13 +75,14 @@ function place(call: Call, value: unknown, source: string): Manifest {
   return { value, source, resource, name, namespace: resource.namespaced ? own || call.namespace : undefined };
 }
 
-/** The server learns of a custom kind when it first decodes one. */
-function customResource({ connection, discovery }: Call, value: JsonObject): Resource | undefined {
+/** Decoding is what tells the server of a custom kind. Of the faults that it finds, kubectl sees those in metadata first. */
+function inspect({ connection }: Call, value: JsonObject, source: string): void {
   try {
-    return discovery.byKind(connection.server.decode(value).draft.kind);
+    connection.server.decode(value);
   } catch (error) {
-    if (error instanceof ApiError && error.reason === 'NotFound') return undefined;
-    throw error;
+    if (!(error instanceof ApiError)) throw error;
+    const [problem] = /json: cannot unmarshal .* ObjectMeta\.metadata\..*/.exec(error.message) ?? [];
+    if (problem) throw new Failure(`unable to decode "${source}": ${problem}`);
   }
 }
 

@@ -1,21 +1,20 @@
+import type { Release } from '../releases.ts';
 import type { Command, CommandLine } from './command.ts';
 import { Failure, notModelled, UsageError } from './errors.ts';
 import { type Flag, HELP, NAMESPACE } from './flags.ts';
-
-export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE, HELP];
 
 const UNMODELLED_GLOBALS =
   'as as-group as-uid cache-dir certificate-authority client-certificate client-key cluster context disable-compression insecure-skip-tls-verify kubeconfig kuberc log-flush-frequency match-server-version password profile profile-output request-timeout server s tls-server-name token user username v vmodule warnings-as-errors';
 
 /** Reads a command line as cobra and pflag do. */
-export function parse(root: Command, words: readonly string[]): CommandLine {
+export function parse(root: Command, words: readonly string[], release: Release): CommandLine {
   const { command, path, rest } = findCommand(root, words);
   const operand = rest[firstOperand(command, rest)];
   if (isAmong(command.unmodelledCommands, operand)) throw notModelled(`"${path} ${operand}"`);
   if (!command.run && operand !== undefined)
     throw command === root ? unknownCommand(root, operand) : new UsageError(`unknown command "${operand}"`);
-  const line = { command, path, args: new Array<string>(), flags: new Map<Flag, string[]>() };
-  const declared = [...(command.flags ?? []), ...GLOBAL_FLAGS];
+  const line = { command, path, words, args: new Array<string>(), flags: new Map<Flag, string[]>() };
+  const declared = flagsOf(command, release);
   const misuse = (problem: string): Failure => new Failure(`${problem}\nSee '${path} --help' for usage.`);
 
   const unknown = (name: string, written: string, problem: string): Failure =>
@@ -59,6 +58,9 @@ export function parse(root: Command, words: readonly string[]): CommandLine {
   }
   return line;
 }
+
+export const flagsOf = ({ flags = [] }: Command, release: Release): Flag[] =>
+  [...flags, NAMESPACE, HELP].filter(({ removedBy }) => !removedBy || !release.has(removedBy));
 
 /** Follows the words that name commands, and leaves the others in `rest`. */
 export function findCommand(

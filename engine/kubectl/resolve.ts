@@ -29,13 +29,6 @@ export function* resolve(call: Call, args: readonly string[] = call.args): Task<
 
 /** Reads `KIND NAME…`, `KIND/NAME…`, `a,b`, `all` and `-f`. A kind alone needs `--all` or a selector, or `bareKind`. */
 export function* queriesOf(call: Call, args: readonly string[], { bareKind = false } = {}): Task<Query[]> {
-  const queries = yield* readQueries(call, args, bareKind);
-  if (call.release.has('endpointsDeprecated') && queries.some(({ resource }) => resource.kind === 'Endpoints'))
-    call.warn('Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice');
-  return queries;
-}
-
-function* readQueries(call: Call, args: readonly string[], bareKind: boolean): Task<Query[]> {
   if (call.get(FILENAME).length > 0) {
     if (args.length > 0)
       throw new Failure(

@@ -1,4 +1,5 @@
-import type { Key } from '../api/meta.ts';
+import { ignoring } from '../api/errors.ts';
+import { type Key, keyOf, targetOf } from '../api/meta.ts';
 import type { ApiObject, ObjectOf } from '../api/types/index.ts';
 import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
@@ -39,6 +40,21 @@ export const isGone =
 
 /** For a `--timeout` whose zero means for ever. */
 export const deadlineAfter = ({ now }: Call, timeout: number): number => (timeout > 0 ? now + timeout : Infinity);
+
+/** One object's turn in `kubectl wait`, or in the wait after a deletion. */
+export function* awaitObject(
+  call: Call,
+  object: ApiObject,
+  deadline: number,
+  isDone: (current: ApiObject | undefined) => boolean,
+): Task<boolean> {
+  yield* lookUp(call, object);
+  return yield* watchUntil(call, targetOf(object), deadline, isDone);
+}
+
+/** Takes the time of the request with which kubectl looks at an object that it waits for. */
+export const lookUp = (call: Call, object: ApiObject): Task<unknown> =>
+  ignoring(['NotFound'], call.throttled.get(object.kind, keyOf(object)));
 
 export const timedOut = (call: Call, object: ApiObject): Failure =>
   new Failure(`timed out waiting for the condition on ${call.pathOf(object)}`);

@@ -1,6 +1,6 @@
 import { ApiError, ignoring } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
-import { toKey } from '../../api/meta.ts';
+import { isDeleting, toKey } from '../../api/meta.ts';
 import { threeWayMerge } from '../../api/patch.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -66,6 +66,7 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
       `Warning: resource ${resource.plural}/${name} is missing the ${LAST_APPLIED} annotation which is required by kubectl apply. kubectl apply should only be used on resources created declaratively by either kubectl create --save-config or kubectl apply. The missing annotation will be patched automatically.`,
     );
   }
+  if (isDeleting(current)) call.warn(`Warning: Detected changes to resource ${name} which is currently being deleted.`);
   const body = bodyOf(manifest, true);
   const merge = (object: ApiObject): unknown => threeWayMerge(resource.kind, lastApplied(object) ?? {}, body, object);
   const isSame = isEqual(merge(current), current);

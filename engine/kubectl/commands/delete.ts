@@ -59,7 +59,7 @@ export const remove: Command = {
       throw new UsageError(`unexpected -o output mode: ${output}. We only support '-o name'`);
     const conflicting = [SELECTOR, FIELD_SELECTOR].find((flag) => call.get(flag));
     if (conflicting && call.get(ALL)) throw new Failure(`cannot set --all and --${conflicting.name} at the same time`);
-    propagationOf(call);
+    checkCascade(call);
     const grace = gracePeriodOf(call);
     const queries = yield* queriesOf(call, call.args);
     if (call.given(NAMESPACE) && queries.some(({ resource }) => !resource.namespaced))
@@ -84,6 +84,14 @@ function* deleteMatches(call: Call, query: Query, grace: number, deleted: ApiObj
     deleted.push(object);
     reportDeletion(call, object, grace === 0 && call.release.has('serverSideDeletion') ? 'force deleted' : 'deleted');
   }
+}
+
+function checkCascade(call: Call): void {
+  const [given, meaning] = [call.get(CASCADE), propagationOf(call)?.toLowerCase()];
+  if (given !== meaning && call.release.has('cascadeForeground'))
+    call.warn(
+      `warning: --cascade=${given} is deprecated (boolean value) and can be replaced with --cascade=${meaning}.`,
+    );
 }
 
 function gracePeriodOf(call: Call): number {

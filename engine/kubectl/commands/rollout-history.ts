@@ -3,10 +3,11 @@ import { equalIgnoringHash, revisionOf, rolledBackTo, templateOfRevision } from 
 import type { ApiObject, DaemonSet, Deployment, PodTemplate, StatefulSet } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
-import { render } from '../describers/lines.ts';
+import { flatten } from '../describers/lines.ts';
 import { describeTemplate } from '../describers/pod.ts';
 import { Failure } from '../errors.ts';
 import { integer, OUTPUT } from '../flags.ts';
+import { unlessBlank } from '../pairs.ts';
 import { align } from '../printers/text.ts';
 import { groupKind, isRolledOut, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { withSpec } from '../workloads.ts';
@@ -58,7 +59,7 @@ export const undo: Command = {
         throw new Failure(wanted === 0 ? noHistory(object) : `unable to find specified revision ${wanted} in history`);
       if (call.get(DRY_RUN) === 'client') {
         const preface = object.kind === 'Deployment' ? '' : 'will roll back to ';
-        return report(call, object, preface + render(describeTemplate(revision.template, call.connection)));
+        return report(call, object, preface + templateText(call, revision.template));
       }
       if (object.kind === 'Deployment' && object.spec.paused)
         throw new Failure(
@@ -91,9 +92,13 @@ const causeOf = ({ keeper }: Revision): string | undefined => keeper.metadata.an
 function describeRevision(call: Call, revision: Revision): string {
   const { template, keeper } = revision;
   const cause = keeper.kind === 'ReplicaSet' && causeOf(revision);
-  const annotations = { ...template.metadata?.annotations, ...(cause && { [CHANGE_CAUSE]: cause }) };
-  return render(describeTemplate({ ...template, metadata: { ...template.metadata, annotations } }, call.connection));
+  const annotations = unlessBlank({ ...template.metadata?.annotations, ...(cause && { [CHANGE_CAUSE]: cause }) });
+  return templateText(call, { ...template, metadata: { ...template.metadata, annotations } });
 }
+
+/** Unlike `describe`, these commands leave the tabs in. */
+const templateText = (call: Call, template: PodTemplate): string =>
+  `${flatten(describeTemplate(template, call.connection)).join('\n')}\n`;
 
 const noHistory = ({ kind, metadata }: ApiObject): string =>
   kind === 'Deployment'

@@ -2,8 +2,8 @@ import { unlessEmpty } from '../../api/meta.ts';
 import type { Labels } from '../../api/types/index.ts';
 import { ATTACH_FLAGS, attaches, runAttached } from '../attach.ts';
 import type { Call, Command } from '../command.ts';
-import { Failure, UsageError } from '../errors.ts';
-import { integer, list, repeated, text, toggle } from '../flags.ts';
+import { UsageError } from '../errors.ts';
+import { type Flag, integer, list, repeated, text, toggle } from '../flags.ts';
 import { createGenerated, type Generated, GENERATE_FLAGS, IMAGE } from '../generating.ts';
 import { parseLabels, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
 import { overridden, OVERRIDE_FLAGS } from '../patches.ts';
@@ -19,11 +19,23 @@ const PORT = integer('port', 'The port that the container exposes.');
 const EXPOSE = toggle('expose', 'Also create a Service for --port.');
 const PULL_POLICY = text('image-pull-policy', 'Always, IfNotPresent or Never.');
 const PRIVILEGED = toggle('privileged', 'Run the container as privileged.');
-const GENERATOR = text('generator', 'Before 1.18: what to create, such as run/v1 for a ReplicationController.');
-const REPLICAS = integer('replicas r', 'Before 1.18: the number of replicas.', 1);
-const SCHEDULE = text('schedule', 'Before 1.18: create a CronJob with this schedule.');
-const LIMITS = list('limits', 'Before 1.18: limits, such as cpu=200m,memory=512Mi.');
-const REQUESTS = list('requests', 'Before 1.18: requests, such as cpu=100m,memory=256Mi.');
+
+const generatorFlag = <Value>(flag: Flag<Value>): Flag<Value> => ({
+  ...flag,
+  deprecated: { by: 'runMakesOnlyPods', advice: 'has no effect and will be removed in the future.' },
+  removedBy: 'runGeneratorFlagsRemoved',
+});
+const resourceFlag = (name: string): Flag<string[]> => ({
+  ...list(name, `The container's ${name}, such as cpu=200m,memory=512Mi.`),
+  deprecated: { by: 'runResourceFlagsIgnored', advice: 'has no effect and will be removed in 1.24.' },
+  removedBy: 'runResourceFlagsRemoved',
+});
+
+const GENERATOR = generatorFlag(text('generator', 'What to create, such as run/v1 for a ReplicationController.'));
+const REPLICAS = generatorFlag(integer('replicas r', 'The number of replicas.', 1));
+const SCHEDULE = generatorFlag(text('schedule', 'Create a CronJob with this schedule.'));
+const LIMITS = resourceFlag('limits');
+const REQUESTS = resourceFlag('requests');
 const OLD_FLAGS = [GENERATOR, REPLICAS, SCHEDULE, LIMITS, REQUESTS];
 
 const GENERATORS = new Map([
@@ -96,12 +108,8 @@ function generate(call: Call, name: string, labels: Labels): Generated {
 }
 
 function kindToRun(call: Call): string {
+  if (call.release.has('runMakesOnlyPods')) return 'Pod';
   const generator = call.get(GENERATOR);
-  if (call.release.has('runMakesOnlyPods')) {
-    const gone = OLD_FLAGS.find((flag) => call.given(flag));
-    if (gone) throw new Failure(`unknown flag: --${gone.name}\nSee 'kubectl run --help' for usage.`);
-    return 'Pod';
-  }
   const named = GENERATORS.get(generator);
   if (generator && !named) throw new UsageError(`generator "${generator}" not found`);
   if (named) return named;
@@ -113,6 +121,7 @@ function kindToRun(call: Call): string {
 function containerOf(call: Call, name: string): Record<string, unknown> {
   const words = unlessEmpty([...call.args.slice(1), ...(call.line.afterDash ?? [])]);
   const env = Object.entries(parsePairs(call.get(ENV), (given) => `invalid env: ${given}`));
+  const amounts = (flag: Flag<string[]>): Labels | undefined => unlessBlank(parseResources(call.get(flag)));
   return {
     name,
     image: call.get(IMAGE),
@@ -120,10 +129,9 @@ function containerOf(call: Call, name: string): Record<string, unknown> {
     [call.get(COMMAND) ? 'command' : 'args']: words,
     env: unlessEmpty(env.map(([key, value]) => ({ name: key, value }))),
     ports: call.given(PORT) ? [{ containerPort: call.get(PORT) }] : undefined,
-    resources: {
-      limits: unlessBlank(parseResources(call.get(LIMITS))),
-      requests: unlessBlank(parseResources(call.get(REQUESTS))),
-    },
+    resources: call.release.has('runResourceFlagsIgnored')
+      ? {}
+      : { limits: amounts(LIMITS), requests: amounts(REQUESTS) },
     securityContext: call.get(PRIVILEGED) ? { privileged: true } : undefined,
     ...(call.get(STDIN) && { stdin: true, stdinOnce: true }),
     tty: call.get(TTY) || undefined,

@@ -1,6 +1,5 @@
 import { ignoring } from '../../api/errors.ts';
 import { isList, isRecord, valueAt } from '../../api/json.ts';
-import { targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
@@ -20,7 +19,7 @@ import { JsonPath } from '../jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
 import { goValue } from '../printers/text.ts';
 import { covers, fetch, fetchAll, queriesOf, type Query } from '../resolve.ts';
-import { isGone, timedOut, watchUntil } from '../watch.ts';
+import { awaitObject, isGone, timedOut } from '../watch.ts';
 import { report, UNMODELLED } from '../writing.ts';
 
 const FOR = text('for', "What to wait for: create, delete, condition=NAME[=VALUE] or jsonpath='{PATH}'[=VALUE].");
@@ -47,7 +46,7 @@ export const wait: Command = {
       let latest = object;
       const isDone =
         goal === 'delete' ? isGone(object) : (now?: ApiObject): boolean => now !== undefined && isMet((latest = now));
-      if (yield* watchUntil(call, targetOf(object), deadline, isDone)) return report(call, latest, 'condition met');
+      if (yield* awaitObject(call, object, deadline, isDone)) return report(call, latest, 'condition met');
       if (call.get(TIMEOUT) !== 0) throw timedOut(call, object);
       throw new Failure(`condition not met for ${call.pathOf(object)}`);
     });
