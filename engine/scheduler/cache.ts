@@ -61,7 +61,6 @@ export class Cache {
   removeNode(name: string): void {
     const info = this.nodes.get(name);
     if (!info) return;
-    this.version++;
     this.dropLayout();
     for (const { pod } of info.placements) this.remove(keyOf(pod));
     for (const [uid, { node }] of this.nominated) if (node === info) this.nominated.delete(uid);
@@ -95,6 +94,10 @@ export class Cache {
     if (!placement) return false;
     this.placements.delete(key);
     this.count(placement, -1);
+    for (const { id, selector } of placement.template.terms) {
+      const held = this.heldTerms.get(id);
+      if (held?.holders.size === 0 && this.heldTerms.delete(id)) this.heldTermIndex.delete(selector, held);
+    }
     this.version++;
     return true;
   }
@@ -118,8 +121,7 @@ export class Cache {
       const held = remember(this.heldTerms, term.id, (): HeldTerm => ({ term, holders: new Map() }));
       addTo(held.holders, node, sign);
       held.tally?.add(node, sign);
-      this.heldTermIndex[held.holders.size > 0 ? 'add' : 'delete'](term.selector, held);
-      if (held.holders.size === 0) this.heldTerms.delete(term.id);
+      if (sign > 0) this.heldTermIndex.add(term.selector, held);
     }
   }
 
@@ -145,6 +147,7 @@ export class Cache {
   }
 
   dropLayout(): void {
+    this.version++;
     if (this.currentLayout) for (const held of this.heldTerms.values()) held.tally = undefined;
     this.currentLayout = undefined;
   }

@@ -31,7 +31,7 @@ export function startScheduler(connection: Connection): void {
       const changed = cache.place(key, pod, nodeName);
       const isNew = !previous?.spec.nodeName;
       if (isNew) queue.delete(key);
-      if (changed || isNew) queue.notify('podPlaced');
+      if (changed || isNew) queue.notifyPlaced(pod.metadata.labels);
       if (changed && !isNew && !isDeleting(pod)) queue.notify('podGone');
     } else if (
       !previous ||
@@ -42,8 +42,10 @@ export function startScheduler(connection: Connection): void {
       if (waiting || previous)
         scope.after(0, () => store.of('Pod').get(key) && journal.decide(SCHEDULER_NAME, targetOf(pod), waiting));
       if (!waiting) queue.add(key, pod.spec.priority ?? 0);
-      if ('resourceClaims' in pod.spec)
-        journal.notice('Resource claims are not modelled: pods are scheduled without them.');
+      if ('resourceClaims' in pod.spec || pod.spec.volumes?.some((volume) => 'ephemeral' in volume))
+        journal.notice(
+          'Resource claims and generic ephemeral volumes are not modelled: pods are scheduled without them.',
+        );
     }
   }
 

@@ -1,12 +1,18 @@
 import TinyQueue from 'tinyqueue';
+import { matches } from '../api/labels.ts';
 import type { Key } from '../api/meta.ts';
+import type { Labels } from '../api/types/index.ts';
 import type { Connection } from '../client/connection.ts';
 import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { MINUTE, SECOND } from '../kernel/task.ts';
 import type { Trigger } from './cycle.ts';
+import type { Template } from './template.ts';
 
 const SWEEP_PERIOD = 30 * SECOND;
+/** Each failure visits every node, so in a large cluster a pod that keeps failing always waits out its back-off. */
+const LARGE_CLUSTER = 100;
+const PATIENCE = 3;
 
 export interface Queued {
   readonly key: Key;
@@ -20,6 +26,8 @@ export interface Queued {
   /** The journal entry that made it worth trying. */
   cause: number;
   timer?: Timer;
+  /** The pods whose arrival on a node it waits for. */
+  awaited?: Template['awaited'];
 }
 
 /** The pods that wait for a node. One that fits nowhere rests until something happens that could change that. */
@@ -74,13 +82,14 @@ export class SchedulingQueue {
   }
 
   /** Without triggers, the pod only backs off. */
-  fail(queued: Queued, triggers?: Trigger[]): void {
+  fail(queued: Queued, triggers?: Trigger[], awaited?: Template['awaited']): void {
     if (queued.place === 'gone') return;
     const { scope, release } = this.connection;
     queued.turn = this.turns++;
     queued.backOffUntil = scope.now + backOff(SECOND, queued.failures++, 10 * SECOND);
     if (!triggers) return this.backOff(queued);
     queued.place = 'unschedulable';
+    queued.awaited = awaited;
     for (const trigger of ['node' as const, ...triggers]) this.unschedulable[trigger].add(queued);
     const stale = scope.now + (release.has('slowUnschedulableSweep') ? 5 * MINUTE : MINUTE);
     queued.timer = scope.at(stale + SWEEP_PERIOD - ((stale + this.sweepPhase) % SWEEP_PERIOD), () => this.move(queued));
@@ -90,11 +99,18 @@ export class SchedulingQueue {
     for (const queued of this.unschedulable[trigger]) this.move(queued);
   }
 
+  notifyPlaced(labels: Labels | undefined): void {
+    for (const queued of this.unschedulable.podPlaced)
+      if (queued.awaited?.some((selector) => matches(selector, labels))) this.move(queued);
+  }
+
   private move(queued: Queued): void {
     if (queued.place !== 'unschedulable') return;
     this.leave(queued, 'backOff');
-    const { scope, release } = this.connection;
-    if (queued.backOffUntil <= scope.now || release.has('idleSchedulerSkipsBackOff')) this.activate(queued);
+    const { scope, release, server } = this.connection;
+    const maySkip = queued.failures < PATIENCE || server.store.of('Node').size <= LARGE_CLUSTER;
+    if (queued.backOffUntil <= scope.now || (maySkip && release.has('idleSchedulerSkipsBackOff')))
+      this.activate(queued);
     else this.backOff(queued);
   }
 

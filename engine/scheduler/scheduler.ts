@@ -128,7 +128,7 @@ export class Scheduler {
   private *handleFailure(queued: Queued, pod: Pod, diagnosis: Diagnosis): Task {
     const { message, waiting, triggers, nominatedNodeName, preemption } = diagnosis;
     const { journal } = this.connection;
-    this.queue.fail(queued, triggers);
+    this.queue.fail(queued, triggers, templateOf(pod).awaited);
     this.events.warning(pod, 'FailedScheduling', message);
     journal.decide(SCHEDULER_NAME, targetOf(pod), waiting);
     if (this.cache.nominate(pod, nominatedNodeName) && !nominatedNodeName) this.queue.notify('podGone');

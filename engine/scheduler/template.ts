@@ -39,6 +39,8 @@ export class Template {
   readonly scoredMemory: number;
   readonly hostPorts: ContainerPort[];
   readonly terms: Term[];
+  /** Selects the pods whose arrival on a node could let these in. */
+  readonly awaited: (LabelSelector | undefined)[];
   readonly priority: number;
   /** Equal for templates that accept and prefer the same nodes, whatever runs there. */
   readonly nodeRules: string;
@@ -55,6 +57,10 @@ export class Template {
     this.scoredMemory = scored.get('memory') ?? 0;
     this.hostPorts = allContainers(spec).flatMap(({ ports }) => ports?.filter(({ hostPort }) => hostPort) ?? []);
     this.terms = [...termsOf(pod, spec.affinity?.podAffinity, 1), ...termsOf(pod, spec.affinity?.podAntiAffinity, -1)];
+    this.awaited = [
+      ...this.terms.filter(({ required, weight }) => required && weight > 0).map(({ selector }) => selector),
+      ...(spec.topologySpreadConstraints?.map(({ labelSelector }) => labelSelector) ?? []),
+    ];
     this.priority = spec.priority ?? 0;
     this.nodeRules = JSON.stringify([
       spec.nodeSelector,

@@ -103,6 +103,25 @@ test('preemption spares what a budget protects, and takes no more victims than i
   expect(placed(result)).toEqual({ kept: 'node-1', small: 'node-2', urgent: 'node-2' });
 });
 
+test('preemption removes a pod whose anti-affinity keeps the newcomer out', () => {
+  const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app: 'urgent' } } };
+  const loner = pod(
+    'loner',
+    {},
+    { nodeName: 'node-1', affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } } },
+  );
+  const result = apply(
+    [
+      priorityClass('high', 100),
+      loner,
+      pod('bystander', {}, { nodeName: 'node-1' }),
+      pod('urgent', {}, { priorityClassName: 'high' }),
+    ],
+    { nodes: 1 },
+  );
+  expect(placed(result)).toEqual({ bystander: 'node-1', urgent: 'node-1' });
+});
+
 test.each([
   ['1.16', "0/1 nodes are available: 1 node(s) had taints that the pod didn't tolerate."],
   ['1.20', "0/1 nodes are available: 1 node(s) had taint {team: data}, that the pod didn't tolerate."],

@@ -1,12 +1,12 @@
-import { ignoring } from '../../api/errors.ts';
-import { isDeleting, isKind, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../api/meta.ts';
+import { ApiError, ignoring } from '../../api/errors.ts';
+import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
 import { timeOf, timestamp } from '../../api/time.ts';
-import type { ApiObject, Namespace } from '../../api/types/index.ts';
+import type { ApiObject, Namespace, Pod } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
+import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { conditionsFor } from './conditions.ts';
@@ -14,6 +14,8 @@ import { conditionsFor } from './conditions.ts';
 const ACTOR = 'namespace-controller';
 const LIMITS = { qps: 400, burst: 3000 };
 const DELETION_GRACE = 5 * SECOND;
+/** Each sync first asks the API server for every kind that it serves. */
+const DISCOVERY_TIME = 70;
 const FINALIZER_ESTIMATE_SECONDS = 15;
 const MOST_NAMED = 10;
 const RECHECK = 'Look again at what remains.';
@@ -33,7 +35,8 @@ export function startNamespaceController(manager: Manager): void {
     const namespace = namespaces.get(name);
     resting.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
-    const estimate = gracefulTermination(namespace, contentOf(name, 'Pod'));
+    yield DISCOVERY_TIME;
+    const estimate = gracefulTermination(namespace, server.store.of('Pod').inNamespace(name));
     const kinds = server.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
     const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
     const remaining = pods.length > 0 ? pods : yield* deleteContent(name, kinds);
@@ -41,17 +44,17 @@ export function startNamespaceController(manager: Manager): void {
     if (release.has('namespaceConditions')) yield* report(name, pods.length > 0 ? [] : remaining);
     if (remaining.length === 0) return yield* finalize(name);
 
-    const isHeld = remaining.some(({ metadata }) => metadata.finalizers?.length);
-    const seconds = estimate || (isHeld ? FINALIZER_ESTIMATE_SECONDS : 0);
-    const overdue = scope.now - timeOf(namespace.metadata.deletionTimestamp);
-    // With nothing to estimate from, upstream fails the sync and backs off, which comes to about this.
-    const period = seconds > 0 ? (Math.floor(seconds / 2) + 1) * SECOND : Math.min(overdue / 2, MINUTE);
-    resting.set(name, { since: scope.now, period });
+    const because = `Its content has been deleted, and it stays until all of that is gone: ${remaining.length} left.`;
+    const waiting = { because, on: remaining.slice(0, MOST_NAMED).map(targetOf) };
+    if (estimate === 0 && !remaining.some(({ metadata }) => metadata.finalizers?.length))
+      throw new SyncError(
+        new ApiError('InternalError', `unexpected items still remain in namespace: ${name}`),
+        waiting,
+      );
+    const period = (Math.floor((estimate || FINALIZER_ESTIMATE_SECONDS) / 2) + 1) * SECOND;
     if (estimate > 0 || remaining.some(hasGone)) queue.addAfter(name, period, RECHECK);
-    return {
-      because: `Its content has been deleted, and it stays until all of that is gone: ${remaining.length} left.`,
-      on: remaining.slice(0, MOST_NAMED).map(targetOf),
-    };
+    else resting.set(name, { since: scope.now, period });
+    return waiting;
   }
 
   /** Gives what is still there afterwards. */
@@ -91,10 +94,9 @@ export function startNamespaceController(manager: Manager): void {
   }
 
   /** The longest grace period of its pods in seconds, or 0 once that has passed. */
-  function gracefulTermination(namespace: Namespace, pods: ApiObject[]): number {
+  function gracefulTermination(namespace: Namespace, pods: Pod[]): number {
     const longest = pods.reduce(
-      (most, pod) =>
-        isKind(pod, 'Pod') && !isFinished(pod) ? Math.max(most, pod.spec.terminationGracePeriodSeconds ?? 0) : most,
+      (most, pod) => (!isFinished(pod) ? Math.max(most, pod.spec.terminationGracePeriodSeconds ?? 0) : most),
       0,
     );
     return scope.now - timeOf(namespace.metadata.deletionTimestamp) > longest * SECOND ? 0 : longest;
