@@ -5,11 +5,15 @@ export const WORKLOADS = {
   },
   slowStart: { since: 8, what: 'Pods are created in batches of 1, 2, 4 and so on, until one is refused.', pr: 49142 },
 
+  replicationControllerRetries: {
+    since: 4,
+    what: 'A ReplicationController whose call is refused retries with back-off, rather than at its 30 s resync.',
+  },
   replicaSetRetries: {
     since: 5,
     what: 'A ReplicaSet whose call is refused retries with back-off, rather than at its 30 s resync.',
   },
-  replicaFailureCondition: { since: 6, what: 'A ReplicaSet reports refused pods in a ReplicaFailure condition.' },
+  replicaFailureCondition: { since: 5, what: 'A ReplicaSet reports refused pods in a ReplicaFailure condition.' },
   scaleDownSpreads: { since: 17, what: 'A scale-down prefers pods that share a node with related pods.', pr: 80004 },
   podDeletionCost: { since: 22, what: 'A scale-down prefers pods with a lower pod-deletion-cost.' },
   logarithmicScaleDown: { since: 22, what: 'A scale-down treats ages within the same power of two as equal.' },

@@ -28,6 +28,16 @@ describe('ReplicaSet', () => {
   });
 });
 
+test.each([
+  ['ReplicaSet', { serviceAccountName: 'robot' }],
+  ['StatefulSet', { priorityClassName: 'urgent' }],
+  ['DaemonSet', { serviceAccountName: 'robot' }],
+])('the cure for a %s whose pods are refused for %o works at once', (kind, spec) => {
+  const set = workload(kind, 'web', {}, podSpec({}, spec));
+  const [{ cures }] = play(set, []).waits(kind, 'default/web');
+  expect(play(set, [`1h ${cures[0].run}`], { nodes: 1 }).objects('Pod')).toHaveLength(1);
+});
+
 describe('Deployment', () => {
   const deployment = (spec) => workload('Deployment', 'web', { replicas: 4, ...spec }, probed);
 

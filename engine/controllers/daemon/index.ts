@@ -113,7 +113,7 @@ class DaemonSetController {
         set.spec.minReadySeconds * SECOND,
         'Not all that are Ready are available: wait a whole minReadySeconds',
       );
-    if (outcome instanceof ApiError) throw new SyncError(outcome, podsRefused(outcome));
+    if (outcome instanceof ApiError) throw new SyncError(outcome, podsRefused(outcome, set));
     return awaitingDaemons(census, scope.now, this.queue.dueAt(key));
   }
 

@@ -1,6 +1,6 @@
 import { ApiError, attempt } from '../../api/errors.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../api/meta.ts';
-import { availableAt, isActive } from '../../api/pods.ts';
+import { availableAt, isActive, isReady } from '../../api/pods.ts';
 import type { Pod } from '../../api/types/index.ts';
 import { byController } from '../../api/collection.ts';
 import { Client } from '../../client/client.ts';
@@ -49,9 +49,21 @@ class ReplicaSetController {
       this.queue.add(key);
     });
     this.ownership.watch((set, change) => {
-      this.queue.add(keyOf(set));
+      if (!change || !this.wouldChangeNothing(set, change)) this.queue.add(keyOf(set));
       if (change) this.podChanged(set, change);
     });
+  }
+
+  /** Upstream syncs at every pod event. Most leave the counts as they were, and matter only to a set that is waiting. */
+  private wouldChangeNothing(set: Replicated, { old, object }: Change<Pod>): boolean {
+    if (!old || set.spec.minReadySeconds || this.queue.dueAt(keyOf(set)) !== undefined) return false;
+    if (!object) return isDeleting(old);
+    return (
+      old.metadata.labels === object.metadata.labels &&
+      old.metadata.ownerReferences === object.metadata.ownerReferences &&
+      isDeleting(old) === isDeleting(object) &&
+      (isDeleting(old) || (isActive(old) === isActive(object) && isReady(old) === isReady(object)))
+    );
   }
 
   private podChanged(set: Replicated, change: Change<Pod>): void {
@@ -81,15 +93,16 @@ class ReplicaSetController {
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
     const { now } = scope;
+    const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
     const status = calculateStatus(this.manager, set, pods, refusal);
     yield* updateStatus(this.client, set, status);
-    if (!release.has('replicaSetRetries') && pods.length !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
-    if (refusal && release.has('replicaSetRetries')) throw new SyncError(refusal, podsRefused(refusal));
-    if (refusal) return { ...podsRefused(refusal), until: this.queue.dueAt(key) };
+    if (!retries && pods.length !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
+    if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
+    if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
     this.recheckAvailability({ ...set, status }, pods, now);
     return (
       (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
-      awaitingPods(set, pods, now, this.queue.dueAt(key))
+      (status.availableReplicas === pods.length ? undefined : awaitingPods(set, pods, now, this.queue.dueAt(key)))
     );
   }
 

@@ -24,7 +24,7 @@ export function overlap(informers: Informers, set: Replicated): Waiting | undefi
     .inNamespace(namespace)
     .find(({ spec }) => loser.kind === 'ReplicaSet' && matches(spec.selector, loser.metadata.labels));
   return {
-    because: `On this release a pod belongs to every controller whose selector matches it. ${title(culprit)} counts the pods of ${title(loser)} as its own, and deletes what is above its ${culprit.spec.replicas}; ${title(loser)} then creates more.`,
+    because: `On this release a pod belongs to every controller whose selector matches it. ${title(culprit)} counts the pods of ${title(loser)} as its own, and deletes any above the ${culprit.spec.replicas} that it wants. Each of those that ${title(loser)} loses, it creates again.`,
     on: victim ? undefined : [targetOf(culprit)],
     cures: [cure(`Delete ${title(blamed ?? loser)}`, 'delete', blamed ?? loser)],
   };

@@ -11,18 +11,35 @@ export const count = (amount: number, noun: string): string => `${amount} ${noun
 export const aFewOf = (objects: readonly ApiObject[]): Target[] => objects.slice(0, MOST_NAMED).map(targetOf);
 
 /** `kubectl VERB kind/name FLAGS`, in the object's namespace. */
-export function cure(label: string, verb: string, { kind, metadata }: ApiObject, flags?: string): Cure {
-  const namespace = metadata.namespace === 'default' ? undefined : `-n ${metadata.namespace}`;
-  const words = ['kubectl', verb, `${kind.toLowerCase()}/${metadata.name}`, flags, namespace];
-  return { label, run: words.filter(Boolean).join(' ') };
+export function cure(label: string, verb: string, object: ApiObject, flags?: string): Cure {
+  const command = `kubectl ${verb} ${object.kind.toLowerCase()}/${object.metadata.name}`;
+  return { label, run: inNamespaceOf(object, flags ? `${command} ${flags}` : command) };
 }
+
+const inNamespaceOf = ({ metadata: { namespace } }: ApiObject, command: string): string =>
+  namespace === undefined || namespace === 'default' ? command : `${command} -n ${namespace}`;
 
 export const patchCure = (label: string, object: ApiObject, spec: object): Cure =>
   cure(label, 'patch', object, `-p '${JSON.stringify({ spec })}'`);
 
-/** Each attempt has a name of its own, which is left out so that the wait stays the same. */
-export const podsRefused = ({ message }: ApiError): Waiting => ({
-  because: `The API server refuses its pods: ${message.replace(/^pods? "[^"]*" is (forbidden|invalid): /i, '')}.`,
+export function podsRefused({ message }: ApiError, owner?: ApiObject): Waiting {
+  // Each attempt has a name of its own, which is left out so that the wait stays the same.
+  const because = `The API server refuses its pods: ${message.replace(/^pods? "[^"]*" is (forbidden|invalid): /i, '')}.`;
+  const [, account] = /serviceaccount "(.+)" not found/.exec(message) ?? [];
+  const [, priority] = /no PriorityClass with name (\S+) was found/.exec(message) ?? [];
+  const missing = account ?? priority;
+  if (!owner || !missing) return { because };
+  const label = `Create the ${account ? 'ServiceAccount' : 'PriorityClass'} ${missing}`;
+  const run = account
+    ? inNamespaceOf(owner, `kubectl create serviceaccount ${account}`)
+    : `kubectl create priorityclass ${priority} --value=1000`;
+  return { because, cures: [thenLookAgain({ label, run }, owner, missing)] };
+}
+
+/** For a cure that the controller would otherwise notice only when its back-off ends. */
+export const thenLookAgain = ({ label, run }: Cure, object: ApiObject, token: string): Cure => ({
+  label,
+  run: `${run} && ${lookAgain(object, token).run}`,
 });
 
 /** Any change wakes a controller. `token` must differ from that of the last time. */

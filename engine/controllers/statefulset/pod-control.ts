@@ -37,7 +37,7 @@ export class StatefulPodControl {
     }
     if (pod.reason !== 'AlreadyExists') {
       this.report(set, 'Create', name, pod.message);
-      throw pod instanceof SyncError ? pod : new SyncError(pod, podsRefused(pod));
+      throw pod instanceof SyncError ? pod : new SyncError(pod, podsRefused(pod, set));
     }
     if (!release.has('statefulSetQuietNameConflict')) this.report(set, 'Create', name, TRY_AGAIN);
     const holder = informers.of('Pod').get(toKey(namespace, name));

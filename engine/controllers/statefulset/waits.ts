@@ -4,7 +4,7 @@ import { isDeleting, targetOf } from '../../api/meta.ts';
 import { isActive, isReady } from '../../api/pods.ts';
 import type { Pod, StatefulSet } from '../../api/types/index.ts';
 import type { Waiting } from '../../history/entries.ts';
-import { count, cure, lookAgain, onDelete, patchCure } from '../shared/explain.ts';
+import { count, cure, onDelete, patchCure, thenLookAgain } from '../shared/explain.ts';
 import type { Revision } from '../shared/revisions.ts';
 import { revisionNameOf } from './identity.ts';
 
@@ -39,7 +39,7 @@ export function nameTaken({ release }: Context, set: StatefulSet, holder: Pod): 
       (release.has('statefulSetStatusOnError') ? '.' : ' and no status is written.'),
     on: [targetOf(holder)],
     // The pod is not its own, so its removal would be noticed only at the next retry.
-    cures: [{ ...removal, run: `${removal.run} && ${lookAgain(set, uid).run}` }],
+    cures: [thenLookAgain(removal, set, uid)],
   };
 }
 
