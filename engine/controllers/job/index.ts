@@ -9,7 +9,6 @@ import type { Informer, Manager } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
-import type { Stream } from '../../kernel/random.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
@@ -25,7 +24,6 @@ import { waitOf } from './waits.ts';
 const ACTOR = 'job-controller';
 const BUILT_IN = 'kubernetes.io/job-controller';
 const BATCH_PERIOD = SECOND;
-const MAX_REPLY_DELAY = 7;
 
 /** Runs a Job's pods until enough have succeeded, or it gives up. */
 export function startJobController(manager: Manager): void {
@@ -40,7 +38,6 @@ class JobController {
   private readonly podControl: PodControl;
   private readonly finalizers: Finalizers;
   private readonly queue: WorkQueue;
-  private readonly replies: Stream;
   private readonly tracks: boolean;
   private readonly streaks = new Map<Key, Streak>();
   /** The back-off of old releases: how many syncs in a row have failed, or met a new failed pod. */
@@ -51,7 +48,6 @@ class JobController {
     this.tracks = release.has('jobTrackingFinalizers');
     const byControllerRef = this.tracks || release.has('jobControllerRef');
     const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
-    this.replies = manager.random.stream('reply', ACTOR);
     this.client = new Client(manager, ACTOR);
     this.events = new EventRecorder(this.client);
     this.jobs = informers.of('Job');
@@ -103,10 +99,8 @@ class JobController {
     if (managedBy !== BUILT_IN) return { because: `It is left to ${managedBy}, which does not run in this cluster.` };
     if (this.manager.release.has('jobBackoffRecord')) return yield* this.syncJob(key, job);
 
-    // On old releases a refused call lengthens the same back-off as a failed pod. That includes the conflict of a
-    // sync that comes before the cache shows the last status, which the server's reply races.
+    // On old releases a refused call, even a mere conflict, lengthens the same back-off as a failed pod.
     const result = yield* attempt(this.syncJob(key, job));
-    yield this.replies.below(MAX_REPLY_DELAY);
     if (!(result instanceof ApiError)) return result;
     this.requeue(key, `Retry after: ${result.message}`);
     return result instanceof SyncError ? { ...result.waiting, until: this.queue.dueAt(key) } : undefined;
