@@ -38,6 +38,7 @@ export const KUBELET = {
     what: 'A kubelet may make 50 API calls a second in bursts of 100, rather than 5 and 10.',
     pr: 116121,
   },
+  statusUpdatesCoalesce: { since: 27, what: "A kubelet that is behind sends only the latest of a pod's statuses." },
   deletedPodsFinish: { since: 27, what: 'A deleted pod becomes Succeeded or Failed before it disappears.' },
   hookCountsAgainstGrace: {
     since: 28,

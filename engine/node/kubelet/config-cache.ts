@@ -1,11 +1,8 @@
-import { splitKey, toKey } from '../../api/meta.ts';
+import { toKey } from '../../api/meta.ts';
 import type { ConfigMap, Secret } from '../../api/types/index.ts';
-import type { Waiting } from '../../history/entries.ts';
-import { commandName } from '../../history/explain.ts';
+import { type ConfigKind, Missing } from './config-sources.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';
-
-export type ConfigKind = 'ConfigMap' | 'Secret';
 
 /** The ConfigMaps and Secrets that a node's pods use. While the API cannot be reached, it has them as last read. */
 export class ConfigCache {
@@ -25,7 +22,7 @@ export class ConfigCache {
     this.watch();
     if (connected) entry.object = connection.server.store.of(kind).get(key);
     const { object } = entry;
-    if (!object) return new Missing(kind, key, `${kind.toLowerCase()} "${name}" not found`);
+    if (!object) return new Missing(kind, name, `${kind.toLowerCase()} "${name}" not found`);
     const [plain, encoded] = object.kind === 'Secret' ? [{}, object.data] : [object.data, object.binaryData];
     const data = new Map(Object.entries<string>(plain ?? {}));
     for (const [item, text] of Object.entries(encoded ?? {})) data.set(item, fromBase64(text));
@@ -47,33 +44,6 @@ export class ConfigCache {
         for (const reader of this.entries.get(`${kind}/${key}`)?.readers ?? []) reader.wakeAtResync();
       });
     }
-  }
-}
-
-/** An object that a pod needs and that is not there, or one item of it. */
-export class Missing {
-  constructor(
-    private readonly kind: ConfigKind | 'PersistentVolumeClaim',
-    private readonly key: string,
-    /** In upstream's words. */
-    readonly message: string,
-    private readonly item?: string,
-  ) {}
-
-  explain(consequence: string): Waiting {
-    const { kind, key, item } = this;
-    const because = `${consequence}: ${this.message}. The kubelet keeps trying.`;
-    if (kind === 'PersistentVolumeClaim') return { because, on: [{ kind, key }] };
-    if (item !== undefined) {
-      const patch = JSON.stringify({ [kind === 'Secret' ? 'stringData' : 'data']: { [item]: 'value' } });
-      return {
-        because,
-        cures: [{ label: `Add the key ${item}`, run: `kubectl patch ${commandName({ kind, key })} -p '${patch}'` }],
-      };
-    }
-    const { namespace, name } = splitKey(key);
-    const run = `kubectl create ${kind === 'Secret' ? 'secret generic' : 'configmap'} ${name}${namespace === 'default' ? '' : ` -n ${namespace}`}`;
-    return { because, cures: [{ label: `Create the ${kind}`, run }] };
   }
 }
 

@@ -3,7 +3,7 @@ import { toKey } from '../../api/meta.ts';
 import { allContainers } from '../../api/pods.ts';
 import { milli } from '../../api/quantity.ts';
 import type { Container, EnvVar } from '../../api/types/index.ts';
-import { Missing } from './config-cache.ts';
+import { Missing } from './config-sources.ts';
 import type { PodWorker } from './pod-worker.ts';
 
 export type Variables = ReadonlyMap<string, string>;
@@ -80,5 +80,5 @@ function valueOf(
   if (data instanceof Missing) return source.optional ? undefined : data;
   if (source.optional || data.has(source.key)) return data.get(source.key);
   const key = toKey(pod.metadata.namespace, source.name);
-  return new Missing(kind, key, `couldn't find key ${source.key} in ${kind} ${key}`, source.key);
+  return new Missing(kind, source.name, `couldn't find key ${source.key} in ${kind} ${key}`, source.key);
 }

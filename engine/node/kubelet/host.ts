@@ -1,6 +1,10 @@
 import type { Labels } from '../../api/types/index.ts';
 import type { MachineState } from '../../history/entries.ts';
+import { SECOND } from '../../kernel/task.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+
+/** The node's lease, its status, the batch of pod statuses and the eviction manager all have this period. */
+export const SLOW_LOOP = 10 * SECOND;
 
 export type Pressure = MachineState['pressure'][number];
 

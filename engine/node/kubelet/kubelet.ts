@@ -12,14 +12,11 @@ import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
 import { Endpoint } from './endpoint.ts';
 import { EvictionManager } from './eviction-manager.ts';
-import type { Host } from './host.ts';
+import { type Host, SLOW_LOOP } from './host.ts';
 import { ImagePuller } from './image-puller.ts';
 import { NodeStatus } from './node-status.ts';
 import { PodWorker } from './pod-worker.ts';
 import { StatusManager } from './status-manager.ts';
-
-/** The node's lease, its status, the batch of pod statuses and the eviction manager all have this period. */
-const SLOW_LOOP = 10 * SECOND;
 
 /** One run of a kubelet. All that it knows is lost when its scope closes, and the next one asks the runtime. */
 export class Kubelet {

@@ -8,7 +8,7 @@ export function shouldRestart(spec: PodSpec, container: Container, { exit }: Pro
   if (!exit) return false;
   if (isSidecar(container)) return true;
   if (spec.restartPolicy === 'Never') return false;
-  return exit.code !== 0 || (spec.restartPolicy !== 'OnFailure' && spec.containers.includes(container));
+  return exit.code !== 0 || (spec.restartPolicy !== 'OnFailure' && !isInit(spec, container));
 }
 
 /** The phase, leaving aside that sidecars may still have to be stopped. */
@@ -29,6 +29,10 @@ export function phaseOfContainers(
   if (processes.every((process) => process?.exit?.code === 0)) return 'Succeeded';
   return policy === 'Never' ? 'Failed' : 'Running';
 }
+
+/** An init container that runs to its end, which a sidecar does not. */
+export const isInit = ({ initContainers = [] }: PodSpec, container: Container): boolean =>
+  !isSidecar(container) && initContainers.some(({ name }) => name === container.name);
 
 /** Once a main container has been started, no init container runs again until the next reboot. */
 export const isInitialized = (spec: PodSpec, sandbox: Sandbox): boolean =>

@@ -1,11 +1,11 @@
 import { isEqual } from '../../api/json.ts';
 import { isDeleting } from '../../api/meta.ts';
-import { isFinished, isSidecar } from '../../api/pods.ts';
+import { isFinished } from '../../api/pods.ts';
 import { timestamp } from '../../api/time.ts';
 import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../api/types/index.ts';
 import { KILLED, type Process } from '../runtime/process.ts';
 import { podConditions } from './conditions.ts';
-import { phaseOfContainers, shouldRestart } from './lifecycle.ts';
+import { isInit, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import type { PodWorker } from './pod-worker.ts';
 
 const NO_STATE: ContainerState = {};
@@ -99,13 +99,13 @@ function containerStatus(worker: PodWorker, container: Container, old: Container
   const process = sandbox.latest(container.name);
   const [state, lastState] = statesOf(worker, container, process);
   const isRunning = process !== undefined && !process.exit;
-  const isInit = !isSidecar(container) && !pod.spec.containers.includes(container);
+
   const hasResources = process && release.has('resourcesInStatus');
   return shared(old, {
     name: container.name,
     state,
     lastState,
-    ready: isInit
+    ready: isInit(pod.spec, container)
       ? state.terminated?.exitCode === 0
       : isRunning && probes.hasStarted(process) && probes.isReady(process),
     restartCount: process?.restarts ?? 0,

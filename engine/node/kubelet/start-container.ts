@@ -4,11 +4,12 @@ import type { Task } from '../../kernel/task.ts';
 import { HEX } from '../images.ts';
 import type { Launch, Process } from '../runtime/process.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
-import { Missing } from './config-cache.ts';
+import { Missing } from './config-sources.ts';
 import { environmentOf, expand, type Variables } from './environment.ts';
 import { canFollow } from './handlers.ts';
 import { runHook } from './hooks.ts';
 import { killContainer } from './kill.ts';
+import { isInit } from './lifecycle.ts';
 import type { PodWorker, Setback } from './pod-worker.ts';
 import { mountsOf } from './volumes.ts';
 import { logsCure } from './waits.ts';
@@ -30,7 +31,10 @@ export function* startContainer(
   const variables = environmentOf(worker, container);
   if (variables instanceof Missing) {
     events.warning(about, 'Failed', `Error: ${variables.message}`);
-    const explanation = variables.explain(`Container ${container.name} cannot be created without its environment`);
+    const explanation = variables.explain(
+      worker.pod,
+      `Container ${container.name} cannot be created without its environment`,
+    );
     return { waiting: { reason: 'CreateContainerConfigError', message: variables.message }, explanation };
   }
 
@@ -71,10 +75,15 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
 }
 
 /** `args` alone are run if they are a command that the shell knows. Otherwise they are for the image's entry point. */
-function commandOf(worker: PodWorker, { command, args = [] }: Container, variables: Variables): string[] | undefined {
+function commandOf(worker: PodWorker, container: Container, variables: Variables): string[] | undefined {
+  const { command, args = [] } = container;
   const words = [...(command ?? []), ...args].map((word) => expand(word, variables));
   const [program] = words;
   if (program === undefined || (!command && program.startsWith('-'))) return undefined;
+  // An init container that acted as an entry which never exits would hold its pod up for ever.
+  const { registry } = worker.sandbox.runtime;
+  if (isInit(worker.pod.spec, container) && !registry.entryOf(container.image).exitsAfter)
+    return canFollow(worker, words, 'The init container is taken to succeed after 1s.') ? words : ['sleep', '1'];
   return canFollow(worker, words, "The container, and its probes, act as its image's entry says.") ? words : undefined;
 }
 

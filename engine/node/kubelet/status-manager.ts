@@ -4,14 +4,23 @@ import { isDeleting, keyOf } from '../../api/meta.ts';
 import type { Pod, PodStatus } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { mergeConditions } from './conditions.ts';
+import { SLOW_LOOP } from './host.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';
 import { summarize } from './summary.ts';
 
+interface Update {
+  worker: PodWorker;
+  status: PodStatus;
+  mayDelete: boolean;
+  time: number;
+  /** The journal entry behind it. */
+  cause: number;
+}
+
 /** Sends pods' statuses to the API one at a time, and deletes the pods that have stopped. */
 export class StatusManager {
-  /** Each with the journal entry behind its status. */
-  private readonly queue = new Map<PodWorker, number>();
+  private readonly queue = new Set<Update>();
   /** Those that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
   private readonly deferred = new Map<PodWorker, number>();
   private sending = false;
@@ -20,7 +29,8 @@ export class StatusManager {
   constructor(private readonly kubelet: Kubelet) {}
 
   send(worker: PodWorker, cause = this.kubelet.scope.clock.cause): void {
-    this.queue.set(worker, cause);
+    const { status, stage } = worker;
+    this.queue.add({ worker, status, mayDelete: stage === 'reclaimed', time: this.kubelet.scope.now, cause });
     if (this.sending) return;
     this.sending = true;
     this.kubelet.scope.spawn(this.drain());
@@ -43,23 +53,33 @@ export class StatusManager {
   }
 
   private *drain(): Task {
-    for (const [worker, cause] of this.queue) {
-      this.queue.delete(worker);
+    for (const oldest of this.queue) {
+      const update = this.take(oldest);
+      const { worker, cause } = update;
       if (worker.removed) continue;
       this.kubelet.scope.clock.cause = cause;
-      const outcome = yield* attempt(this.syncPod(worker));
+      const outcome = yield* attempt(this.syncPod(update));
       if (outcome instanceof ApiError && outcome.reason === 'Unreachable') this.sendLater(worker);
     }
     this.sending = false;
   }
 
-  private *syncPod(worker: PodWorker): Task {
+  /** An old kubelet sends every version of a status, unless its batch has overtaken them with the latest. */
+  private take(oldest: Update): Update {
+    const { release, scope } = this.kubelet;
+    let taken = oldest;
+    this.queue.delete(oldest);
+    if (!release.has('statusUpdatesCoalesce') && scope.now - oldest.time < SLOW_LOOP) return taken;
+    for (const update of this.queue) if (update.worker === oldest.worker) this.queue.delete((taken = update));
+    return taken;
+  }
+
+  private *syncPod({ worker, status, mayDelete }: Update): Task {
     const { client } = this.kubelet;
     const key = keyOf(worker.pod);
     const { uid } = worker.pod.metadata;
     let pod = yield* client.get('Pod', key);
     if (pod.metadata.uid !== uid) return;
-    const { status, stage } = worker;
     const merged = merge(pod.status, status);
     if (!isEqual(merged, pod.status)) {
       const read = pod;
@@ -70,7 +90,7 @@ export class StatusManager {
       pod = yield* client.patch('Pod', key, patch, summarize(merged, pod.status), { subresource: 'status' });
     }
     worker.written = pod.status;
-    if (stage === 'reclaimed' && isDeleting(pod))
+    if (mayDelete && isDeleting(pod))
       yield* client.delete('Pod', key, 'Its containers have stopped, so it can go.', { gracePeriodSeconds: 0, uid });
   }
 }

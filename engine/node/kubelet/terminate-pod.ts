@@ -16,6 +16,7 @@ export function* terminatePod(worker: PodWorker): Task {
   worker.publish();
   yield* killPod(worker, gracePeriodOf(worker));
   worker.stage = 'stopped';
+  kubelet.admission.release(worker);
   worker.waitFor(undefined);
   if (isPrompt) probes.stop();
   if (release.has('deletedPodsFinish')) worker.publish();
@@ -27,7 +28,7 @@ export function* terminatePod(worker: PodWorker): Task {
   }
 
   worker.stage = 'reclaimed';
-  kubelet.admission.release(worker);
+
   kubelet.configs.release(worker);
   worker.publish();
   if (!isDeleting(worker.pod)) return;

@@ -4,7 +4,7 @@ import { backOff } from '../../client/rate-limit.ts';
 import { SECOND, Signal, type Task } from '../../kernel/task.ts';
 import { absolute, Directory, directoryAt, type Mount } from '../runtime/files.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
-import { type ConfigKind, Missing } from './config-cache.ts';
+import { type ConfigKind, Missing, type Source, sourcesOf } from './config-sources.ts';
 import { expand, fieldOf, type Variables } from './environment.ts';
 import type { PodWorker } from './pod-worker.ts';
 
@@ -13,8 +13,6 @@ const MOUNT_POLL = 300;
 const FIRST_RETRY = 500;
 const LONGEST_RETRY = 122 * SECOND;
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
-
-type Source = NonNullable<NonNullable<Volume['projected']>['sources']>[number];
 
 /** Fills the volumes that come from the API. A new sandbox waits for all of them. Gives false if the pod must stop first. */
 export function* mountVolumes(worker: PodWorker): Task<boolean> {
@@ -26,7 +24,10 @@ export function* mountVolumes(worker: PodWorker): Task<boolean> {
     events.warning(worker.pod, 'FailedMount', `MountVolume.SetUp failed for volume "${name}" : ${missing.message}`);
     if (isMounted) break;
     const until = scope.now + backOff(FIRST_RETRY, failures, LONGEST_RETRY);
-    worker.waitFor({ ...missing.explain(`No container starts until the volume ${name} is mounted`), until });
+    worker.waitFor({
+      ...missing.explain(worker.pod, `No container starts until the volume ${name} is mounted`),
+      until,
+    });
     while (scope.now < until) {
       yield* (worker.interruption ??= new Signal()).wait(until - scope.now);
       if (worker.mustStop) return false;
@@ -77,16 +78,11 @@ function attachClaim({ pod, kubelet, sandbox }: PodWorker, volume: Volume): Miss
   if (claim?.status.phase !== 'Bound')
     return new Missing(
       'PersistentVolumeClaim',
-      key,
+      name,
       `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
     );
   sandbox.volumes.set(volume.name, directoryAt(sandbox.runtime.claims, claim.metadata.uid));
   return undefined;
-}
-
-function sourcesOf({ configMap, secret, downwardAPI, projected }: Volume): Source[] {
-  if (secret) return [{ secret: { ...secret, name: secret.secretName } }];
-  return configMap || downwardAPI ? [{ configMap, downwardAPI }] : (projected?.sources ?? []);
 }
 
 function fill(worker: PodWorker, volume: Volume): Missing | undefined {
@@ -118,7 +114,7 @@ function project(
     else if (!source.optional) {
       const message =
         kind === 'Secret' ? 'references non-existent secret key' : 'configmap references non-existent config key';
-      return new Missing(kind, toKey(worker.pod.metadata.namespace, source.name), `${message}: ${key}`, key);
+      return new Missing(kind, source.name, `${message}: ${key}`, key);
     }
   }
   return undefined;

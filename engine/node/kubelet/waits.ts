@@ -1,9 +1,10 @@
-import { conditionOf, targetOf } from '../../api/meta.ts';
+import { conditionOf, controllerOf, targetOf } from '../../api/meta.ts';
 import { isSidecar } from '../../api/pods.ts';
 import type { Pod } from '../../api/types/index.ts';
 import type { Cure, Waiting } from '../../history/entries.ts';
 import { commandName } from '../../history/explain.ts';
 import type { Process } from '../runtime/process.ts';
+import { isInit } from './lifecycle.ts';
 import type { PodWorker } from './pod-worker.ts';
 
 /** What keeps a pod that is meant to run from being ready and well. */
@@ -13,8 +14,10 @@ export function explainPod(worker: PodWorker): Waiting | undefined {
   for (const process of sandbox.processes) {
     if (process.exit) continue;
     const { name } = process.spec;
-    if (!isSidecar(process.spec) && pod.spec.initContainers?.some((container) => container.name === name))
-      return { because: `Init container ${name} still runs, and nothing after it starts until it succeeds.` };
+    if (isInit(pod.spec, process.spec))
+      return awaitExit(pod, process, `Nothing else starts until init container ${name} succeeds.`);
+    if (process.isEndless && !isSidecar(process.spec) && controllerOf(pod)?.kind === 'Job')
+      return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
     const because = explainProbes(worker, process);
     const run = `pod recover ${commandName(targetOf(pod))}`;
     if (because) return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
@@ -28,6 +31,15 @@ export const logsCure = (pod: Pod, container: string): Cure => ({
   label: 'Read what it logged',
   run: `kubectl logs ${commandName(targetOf(pod))} -c ${container}`,
 });
+
+function awaitExit(pod: Pod, { isEndless, spec: { image } }: Process, because: string): Waiting {
+  if (!isEndless) return { because };
+  const run = `image ${image} exitsAfter=5s && kubectl delete ${commandName(targetOf(pod))}`;
+  return {
+    because: `${because} It never will: the entry for the image ${image} has no exitsAfter.`,
+    cures: [{ label: 'Let new pods finish, and delete this one', run }],
+  };
+}
 
 const CONSEQUENCES = {
   startup: 'It is not ready until that passes, and is killed',

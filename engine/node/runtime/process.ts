@@ -74,6 +74,11 @@ export class Process {
     return (this.output ??= new Log());
   }
 
+  /** Whether it acts as an image's entry that has it run for ever. */
+  get isEndless(): boolean {
+    return this.conduct?.exitsAfter === Infinity;
+  }
+
   /** Whether it answers on the network now, and until when that is certain to stay so. A command never listens. */
   health(): { healthy: boolean; until: number } {
     if (!this.conduct || this.hung || this.exit) return { healthy: false, until: Infinity };
