@@ -1,0 +1,86 @@
+import { byNode } from '../api/collection.ts';
+import { isChange } from '../history/entries.ts';
+import { MINUTE } from '../kernel/task.ts';
+import { Simulation } from '../scenario/simulation.ts';
+import { act, heap, percentile, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
+import { fleet, PODS_PER_NODE } from './workloads.ts';
+
+const SMALL = 1500;
+const LARGE = Number(process.env.BENCH_PODS ?? 150_000);
+
+/** Kubernetes' largest supported cluster, beside one a hundredth of its size. */
+export async function largestCluster(): Promise<Row[]> {
+  const smalls: Awaited<ReturnType<typeof lifeOf>>[] = [];
+  for (let i = 0; i < 5; i++) smalls.push(await lifeOf(SMALL));
+  const large = await lifeOf(LARGE);
+  const floor = await timed(() => makeVersions(large.versions));
+  const rows = (['create', 'lose', 'roll'] as const).map((phase): Row => {
+    const [small, each] = [
+      percentile(
+        smalls.map((life) => life[phase].each),
+        0.5,
+      ),
+      large[phase].each,
+    ];
+    return {
+      work: {
+        create: `${LARGE} pods until all are available`,
+        lose: 'Power off a tenth of its nodes, for 20 minutes',
+        roll: 'Then roll every Deployment',
+      }[phase],
+      figure: `${seconds(large[phase].wall)}; ${round(each)} µs a pod touched, ${round(each / small)}× that of ${SMALL} pods`,
+      target: '2×',
+      met: each / small <= 2,
+    };
+  });
+  const { wall } = large.create;
+  return [
+    ...rows.slice(0, 1),
+    { work: '  its time', figure: seconds(wall), target: 'about 30 s', met: wall <= 33_000 },
+    { work: '  its heap', figure: `${large.heap} MB`, target: '1,500 MB', met: large.heap < 1500 },
+    {
+      work: '  against the floor',
+      figure: `${round(wall / floor.wall)}× a bare loop that makes and stores ${large.versions} versions`,
+    },
+    ...rows.slice(1),
+  ];
+}
+
+async function lifeOf(pods: number) {
+  const simulation = new Simulation(fleet(pods));
+  let versions = 0;
+  simulation.journal.listen((entry) => (versions += Number(isChange(entry))));
+  async function phase(touched: number, work: () => void): Promise<{ wall: number; each: number }> {
+    const { wall } = await timed(work);
+    return { wall, each: (wall * 1000) / touched };
+  }
+  const create = await phase(pods, () => playUntilAvailable(simulation));
+  const created = { create, versions, heap: heap() };
+
+  const lost = Array.from({ length: pods / PODS_PER_NODE / 10 }, (_, i) => `node-${i * 10 + 1}`);
+  const stranded = lost.reduce((sum, node) => sum + simulation.present().objects.of('Pod').count(byNode, node), 0);
+  const lose = await phase(stranded, () => {
+    act(simulation, `for name in ${lost.join(' ')}; do node power-off $name; done`);
+    simulation.runUntil(simulation.reached + 20 * MINUTE);
+  });
+  const roll = await phase(pods, () => {
+    act(simulation, 'kubectl set image deployment --all app=web:2');
+    playUntilAvailable(simulation);
+  });
+  return { ...created, lose, roll };
+}
+
+/** The least that any simulator must do: a copy of an object and its metadata for each write, kept in a map. */
+function makeVersions(count: number): void {
+  const first = { kind: 'Pod', metadata: { name: '', resourceVersion: '' }, spec: {}, status: { phase: 'Pending' } };
+  const store = new Map<string, typeof first>();
+  for (let i = 0; i < count; i++) {
+    const name = `pod-${i >> 1}`;
+    const old = store.get(name) ?? first;
+    store.set(name, {
+      ...old,
+      metadata: { ...old.metadata, name, resourceVersion: String(i) },
+      status: { ...old.status },
+    });
+  }
+}
