@@ -20,7 +20,7 @@ export interface Generated extends JsonObject {
   metadata: Draft['metadata'] & { name: string };
 }
 
-/** Creates the object and says so, unless `operation` is empty. With `noun`, a refusal is worded `failed to create NOUN …`. */
+/** Creates the object, and says so unless `operation` is empty. With `noun`, a refusal is `failed to create NOUN …`. */
 export function* createGenerated(
   call: Call,
   generated: Generated,

@@ -75,7 +75,7 @@ function place(call: Call, value: unknown, source: string): Manifest {
   return { value, source, resource, name, namespace: resource.namespaced ? own || call.namespace : undefined };
 }
 
-/** Decoding is what tells the server of a custom kind. Of the faults that it finds, kubectl sees those in metadata first. */
+/** Decoding tells the server of a custom kind. Of the faults that it finds, kubectl itself sees those in metadata. */
 function inspect({ connection }: Call, value: JsonObject, source: string): void {
   try {
     connection.server.decode(value);

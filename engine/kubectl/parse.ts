@@ -34,7 +34,7 @@ export function parse(root: Command, words: readonly string[], release: Release)
 
   const readLong = (word: string): void => {
     const [name, value] = splitOnce(word.slice(2), '=');
-    if (/^--([-=])/.test(word)) throw misuse(`bad flag syntax: ${word}`);
+    if (/^--[-=]/.test(word)) throw misuse(`bad flag syntax: ${word}`);
     const flag = declared.find((other) => other.name === name);
     if (!flag) throw unknown(name, `--${name}`, `unknown flag: --${name}`);
     set(flag, value ?? flag.bare ?? rest.shift(), word);

@@ -63,7 +63,7 @@ export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace
   return annotated(`${toJson(annotated())}\n`);
 }
 
-/** Decodes a body, and treats its unknown fields as `--validate` says. `patched` is the object that it was merged into. */
+/** Decodes a body, and treats unknown fields as `--validate` says. `patched` is the object that it was merged into. */
 export function validated(call: Call, body: unknown, source: string, patched?: ApiObject): Draft {
   const { draft, fieldErrors } = call.connection.server.decode(body);
   const { kind, apiVersion } = draft;

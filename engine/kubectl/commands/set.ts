@@ -1,5 +1,5 @@
 import { allContainers } from '../../api/pods.ts';
-import { milli } from '../../api/quantity.ts';
+import { formatQuantity, milli } from '../../api/quantity.ts';
 import type { Container, ResourceList } from '../../api/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { CONTAINERS, editContainers, isChosen, podSpecOf } from '../containers.ts';
@@ -75,5 +75,7 @@ function amountsOf(call: Call, flag: Flag<string[]>): ResourceList {
   const amounts = parseResources(call.get(flag));
   if (Object.values(amounts).some((amount) => Number.isNaN(milli(amount))))
     throw new Failure("quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'");
-  return amounts;
+  return Object.fromEntries(
+    Object.entries(amounts).map(([name, amount]) => [name, formatQuantity(milli(amount), amount.endsWith('i'))]),
+  );
 }
