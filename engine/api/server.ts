@@ -19,7 +19,7 @@ import type { ApiObject, Draft, ObjectOf, Pod } from './types/index.ts';
 
 export type { DeleteOptions };
 
-export interface WriteOptions extends Author {
+interface WriteOptions extends Author {
   /** Checks everything and stores nothing. */
   dryRun?: boolean;
 }
