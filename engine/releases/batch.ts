@@ -23,6 +23,10 @@ export const BATCH = {
     what: 'A Job is Complete or Failed only once its pods have ended; SuccessCriteriaMet or FailureTarget comes first.',
     pr: 125510,
   },
+  jobCountsOwnDeletes: {
+    since: 31,
+    what: 'A pod that its Job deletes stops counting as ready at once, so a failed Job shows none.',
+  },
   ttlAfterFinished: { since: 21, what: 'A finished Job is deleted after its ttlSecondsAfterFinished.' },
   cronJobTimers: {
     since: 21,

@@ -127,7 +127,7 @@ class JobController {
     const finished = yield* this.writeStatus(status, census, refused ? undefined : verdict);
     if (streak.failures > 0) this.streaks.set(key, streak);
     else this.streaks.delete(key);
-    if (refused) throw new SyncError(refusal, podsRefused(refusal));
+    if (refused) throw new SyncError(refusal, podsRefused(refusal, job));
     if (finished) return;
 
     if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, census, status.job !== job);

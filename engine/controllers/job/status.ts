@@ -35,11 +35,12 @@ export class Status {
   countLivePods({ create, victims, notBefore }: Plan): void {
     const { release } = this.client.connection;
     const { active, terminating } = this.census;
+    const leaving = release.has('jobCountsOwnDeletes') ? victims : [];
     this.set({
       // Upstream reports no active pods during a back-off, even if some run.
       active: (notBefore === undefined && active.length + create.length - victims.length) || undefined,
-      terminating: release.has('jobTerminatingCount') ? terminating.length + victims.length : undefined,
-      ready: release.has('jobReadyCount') ? active.filter(isReady).length - victims.filter(isReady).length : undefined,
+      terminating: release.has('jobTerminatingCount') ? terminating.length + leaving.length : undefined,
+      ready: release.has('jobReadyCount') ? active.filter(isReady).length - leaving.filter(isReady).length : undefined,
     });
   }
 
