@@ -3,7 +3,7 @@ import { pod, podSpec, run, workload } from './run.ts';
 
 const words = (text) => text.split('\n').map((line) => line.split(/ {2,}/));
 
-describe('get', () => {
+describe('kubectl get', () => {
   test('a watch reports an object that enters or leaves its selector as added or deleted', () => {
     const { printed } = run({
       steps: [
@@ -66,7 +66,7 @@ describe('get', () => {
   });
 });
 
-describe('describe', () => {
+describe('kubectl describe', () => {
   test('a Deployment on 1.4 has neither template nor conditions', () => {
     const { printed } = run({
       kubernetes: '1.4',
