@@ -1,12 +1,33 @@
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
+import { catalogue } from './web/gallery/plugin.ts';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 const built = process.env.KUBESIM_TEST_BUILD ?? path('dist');
+
+/** Inline styles are allowed because CodeMirror injects its own. They can load nothing from outside. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In the page itself, so that it holds on any host. The development server needs inline scripts. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],
+};
 
 export default defineConfig({
   root: path('web'),
@@ -14,7 +35,12 @@ export default defineConfig({
   // Relative, so that the site works under any path.
   base: './',
   envPrefix: 'KUBESIM_PUBLIC_',
-  plugins: [react(), tailwindcss()],
+  plugins: [
+    react(),
+    tailwindcss(),
+    catalogue(path('public/scenarios'), path('e2e/conformance')),
+    contentSecurityPolicy,
+  ],
   worker: { format: 'es' },
   logLevel: 'warn',
   environments: {

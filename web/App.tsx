@@ -1,15 +1,18 @@
 import { lazy } from 'react';
-import Charts from './charts/Charts.tsx';
-import About from './layout/About.tsx';
+import { About } from './layout/About.tsx';
 import { Drawer } from './layout/Drawer.tsx';
-import Header from './layout/Header.tsx';
-import Now from './layout/Now.tsx';
+import { DropZone } from './layout/DropZone.tsx';
+import { Header } from './layout/Header.tsx';
+import { Now } from './layout/Now.tsx';
+import { NothingOpen, ProblemBanner } from './layout/Problem.tsx';
+import { Toasts } from './layout/Toasts.tsx';
 import { Transport } from './layout/Transport.tsx';
-import Nodes from './nodes/Nodes.tsx';
+import { Nodes } from './nodes/Nodes.tsx';
 import { isEmbedded, useStore } from './store.ts';
 import { Boundary } from './ui/Boundary.tsx';
-import WorkloadPanel from './workload/WorkloadPanel.tsx';
 
+const Charts = lazy(() => import('./charts/Charts.tsx'));
+const WorkloadPanel = lazy(() => import('./workload/WorkloadPanel.tsx'));
 const Inspector = lazy(() => import('./inspector/Inspector.tsx'));
 const DIALOGS = {
   gallery: lazy(() => import('./gallery/GalleryDialog.tsx')),
@@ -27,13 +30,18 @@ export function App() {
   const OpenDialog = dialog && DIALOGS[dialog];
   return (
     <div className="flex h-dvh flex-col">
-      <Header />
+      <Boundary name="The header">
+        <Header />
+      </Boundary>
+      <ProblemBanner />
       {/* Each scenario starts with panels that remember nothing of the last. */}
-      {openings ? <Workspace key={openings} /> : <main className="flex-1" />}
-      <footer className="border-t bg-panel">
+      {openings ? <Workspace key={openings} /> : <NothingOpen />}
+      <footer className="relative border-t bg-panel">
+        <Toasts />
         {Boolean(openings) && <Drawer key={openings} />}
         <Transport />
       </footer>
+      {!isEmbedded && <DropZone />}
       <Boundary key={dialog} name="This dialog">
         {OpenDialog && <OpenDialog />}
       </Boundary>

@@ -1,7 +1,7 @@
 import type { Step, Target } from '../engine/dashboard/index.ts';
 import { ask, engine } from './engine.ts';
 import { clockTime } from './format.ts';
-import { type Toast, useStore } from './store.ts';
+import { type DialogName, type Toast, useStore } from './store.ts';
 
 let nextToast = 0;
 
@@ -36,6 +36,8 @@ export async function act(step: Omit<Step, 'at'>, files?: Record<string, string>
 
 export const togglePlay = (): void => void (useStore.getState().status?.playing ? engine.pause() : engine.play());
 
+export const showDialog = (dialog: DialogName): void => useStore.setState({ dialog });
+
 export const inspect = (target: Target): void => useStore.setState({ inspected: { target } });
 
 export const inspectChange = (entry: number): void => useStore.setState({ inspected: { entry } });
@@ -47,4 +49,13 @@ export function download(name: string, type: string, text: string): void {
   });
   anchor.click();
   URL.revokeObjectURL(anchor.href);
+}
+
+/** A name for a file of the scenario that is open. */
+export function fileName(ending: string): string {
+  const words = useStore
+    .getState()
+    .status?.title?.toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return `${words?.slice(0, 8).join('-') ?? 'scenario'}.${ending}`;
 }

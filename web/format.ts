@@ -15,3 +15,7 @@ export function span(milliseconds: number): string {
     seconds < 3600 ? [seconds / 60, seconds % 60, 'ms'] : [seconds / 3600, Math.floor(seconds / 60) % 60, 'hm'];
   return `${Math.floor(large)}${units[0]}${small ? ` ${small}${units[1]}` : ''}`;
 }
+
+/** `1 pod`, `1,500 pods`. */
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

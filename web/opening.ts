@@ -100,7 +100,8 @@ function show(opened: Work): void {
 }
 
 function refuse(text: string): false {
-  useStore.setState({ problem: { text }, dialog: undefined });
+  const rest = work ? ' The run on screen is the one that you had before.' : '';
+  useStore.setState({ problem: { text: text.replace(/(?<![.?])$/, '.') + rest }, dialog: undefined });
   return false;
 }
 

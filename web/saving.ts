@@ -2,11 +2,12 @@ import type { Scenario } from '../engine/dashboard/index.ts';
 import { shelve, shelved, type Work, writeTab } from './storage.ts';
 import { useStore } from './store.ts';
 
-const INTERVAL = 2000;
+const INTERVAL = 1000;
 
 /** What is open, kept on the page so that it outlives the worker. */
 export let work: Work | undefined;
 let address = '';
+let pending: ReturnType<typeof setTimeout> | undefined;
 let hasWarned = false;
 
 export function track(opened: Work): void {
@@ -26,13 +27,10 @@ export function saveEdit(scenario: Scenario): void {
 }
 
 export function keepSaving(): void {
-  let savedAt = 0;
   useStore.subscribe(({ status }, { status: before }) => {
     if (!work || !status?.openings || status === before || status.isBehind) return;
     work = { ...work, time: status.time };
-    if (status.playing === before?.playing && performance.now() - savedAt < INTERVAL) return;
-    savedAt = performance.now();
-    save();
+    pending ??= setTimeout(save, INTERVAL);
   });
   addEventListener('pagehide', () => save());
   document.addEventListener('visibilitychange', () => save());
@@ -40,6 +38,8 @@ export function keepSaving(): void {
 }
 
 export function save({ isEdit = false } = {}): void {
+  clearTimeout(pending);
+  pending = undefined;
   if (!work) return;
   // Another tab has edited the same work. This one's version moves to a place of its own.
   if (work.saved && !isEdit && isOverwritten()) work = { ...work, saved: { ...work.saved, id: newId() } };

@@ -2,6 +2,7 @@ import { isEmbedded } from './store.ts';
 
 const VERSION = 1;
 const TAB = 'kubesim.tab';
+const THEME = 'kubesim.theme';
 const SHELF = 'kubesim.work.';
 
 /** A scenario and the moment in it. The worker checks the scenarios again when they are restored. */
@@ -38,6 +39,10 @@ export const shelved = (id: string): Work | undefined => read('localStorage', SH
 export const shelve = (id: string, work: Work): boolean => write('localStorage', SHELF + id, work);
 
 export const unshelve = (id: string): void => use('localStorage', (storage) => storage.removeItem(SHELF + id));
+
+export const readTheme = () => use('localStorage', (storage) => storage.getItem(THEME));
+
+export const writeTheme = (theme: string): void => use('localStorage', (storage) => storage.setItem(THEME, theme));
 
 type Area = 'localStorage' | 'sessionStorage';
 

@@ -7,6 +7,7 @@ export { checkScenario } from '../scenario/check.ts';
 export { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
 export { isLink, parseLink } from '../scenario/link.ts';
 export { readInput } from '../scenario/read.ts';
+export type { PodSight } from './pod-sight.ts';
 export { Session } from './session.ts';
 export { render, type ViewName, type ViewParams, type ViewResult } from './views.ts';
 export type { Stage } from '../history/pod-life.ts';

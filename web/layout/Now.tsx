@@ -1,3 +1,98 @@
-export default function Now() {
-  return null;
+import { Check, CircleDashed, Play, TriangleAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { ViewResult } from '../../engine/dashboard/index.ts';
+import { engine, useView } from '../engine.ts';
+import { useStore } from '../store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Markdown } from '../ui/Markdown.tsx';
+
+/** What is happening at the cursor, and whatever should be known before trusting the run. */
+export function Now() {
+  const { note, noteCount = 0, state, notices = [], expectations } = useView('narration') ?? {};
+  const [pausesAtNotes = false, isWaiting, stopped, diverged] = useStore(
+    useShallow(({ status }) => {
+      const { pausesAtNotes: pauses, playing, cursor } = status ?? {};
+      return [pauses, pauses && !playing && cursor === note?.at, status?.stopped, status?.diverged] as const;
+    }),
+  );
+  return (
+    <section
+      aria-label="What is happening"
+      className={`shrink-0 rounded-xl border bg-panel ${isWaiting ? 'border-accent ring-1 ring-accent ring-inset' : ''}`}
+    >
+      <div className="flex min-h-14 items-center gap-x-3 gap-y-1 px-3 py-1.5 max-sm:flex-wrap">
+        <div
+          aria-live={note ? 'polite' : 'off'}
+          className="min-w-0 flex-1 text-[15px] leading-5 max-sm:basis-full 2xl:text-base"
+        >
+          {note ? <Markdown text={note.text} /> : state}
+        </div>
+        {isWaiting && (
+          <Button look="primary" className="h-9 px-3" onClick={() => void engine.play()}>
+            <Play className="fill-current" /> Continue
+            <span className="font-normal">
+              {note?.number}/{noteCount}
+            </span>
+          </Button>
+        )}
+        <div className="flex shrink-0 items-end gap-x-3 text-xs text-muted sm:flex-col">
+          {expectations && expectations.total > 0 && <Expectations {...expectations} />}
+          {noteCount > 0 && (
+            <label className="flex h-6 cursor-pointer items-center gap-1.5">
+              <input
+                type="checkbox"
+                checked={pausesAtNotes}
+                onChange={({ target }) => void engine.setPausesAtNotes(target.checked)}
+              />
+              Pause at notes
+            </label>
+          )}
+        </div>
+      </div>
+      {stopped && <Caution>{stopped}</Caution>}
+      {diverged && (
+        <Caution>
+          This link was made by a kubesim that came to another outcome, so its sender may have seen something else.
+        </Caution>
+      )}
+      {notices.length === 1 && <Caution>{notices[0]}</Caution>}
+      {notices.length > 1 && (
+        <Caution>
+          <details>
+            <summary className="cursor-pointer">{notices.length} things here are not modelled</summary>
+            <ul className="list-disc pl-4">
+              {notices.map((notice) => (
+                <li key={notice}>{notice}</li>
+              ))}
+            </ul>
+          </details>
+        </Caution>
+      )}
+    </section>
+  );
+}
+
+function Expectations({ total, met, unmet }: ViewResult<'narration'>['expectations']) {
+  const [Icon, tone] = unmet > 0 ? [X, 'text-bad'] : met === total ? [Check, 'text-good'] : [CircleDashed, ''];
+  return (
+    <button
+      type="button"
+      title="See them among the steps"
+      className={`flex h-6 cursor-pointer items-center gap-1 hover:underline ${tone}`}
+      onClick={() => useStore.setState({ drawer: 'steps' })}
+    >
+      <Icon className="size-3.5" />
+      {unmet || met} of {total} {total === 1 ? 'expectation' : 'expectations'} {unmet > 0 ? 'unmet' : 'met'}
+    </button>
+  );
+}
+
+function Caution({ children }: { children: ReactNode }) {
+  return (
+    <div role="note" className="flex gap-2 border-t px-3 py-1.5 wrap-anywhere text-warn">
+      <TriangleAlert className="mt-0.5 size-4 shrink-0" />
+      {children}
+    </div>
+  );
 }

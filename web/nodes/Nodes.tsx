@@ -1,3 +1,111 @@
-export default function Nodes() {
-  return null;
+import { CirclePlay, CircleStop, Ellipsis, Plus, Power } from 'lucide-react';
+import { lazy } from 'react';
+import type { ViewResult } from '../../engine/dashboard/index.ts';
+import { inspect } from '../actions.ts';
+import { useView } from '../engine.ts';
+import { counted } from '../format.ts';
+import { Boundary } from '../ui/Boundary.tsx';
+import { CommandButton } from '../ui/Button.tsx';
+import { CommandItem, Menu } from '../ui/Menu.tsx';
+import { Panel } from '../ui/Panel.tsx';
+import { PodChips } from './PodChip.tsx';
+
+const LargeCluster = lazy(() => import('./LargeCluster.tsx'));
+
+/** With more pods than this on a card, they are shown without their names. */
+const MOST_NAMED = 8;
+
+type Card = NonNullable<ViewResult<'nodeCards'>['cards']>[number];
+
+export function Nodes() {
+  const view = useView('nodeCards');
+  if (!view) return null;
+  const { cards, unscheduled, controlPlane, nodeCount, podCount, add } = view;
+  const tools = (
+    <>
+      <p className="text-xs text-muted max-sm:hidden">
+        {counted(nodeCount, 'node')}, {counted(podCount, 'pod')}
+      </p>
+      <CommandButton
+        look="quiet"
+        className={`-mx-1 text-xs ${controlPlane ? '' : 'text-bad!'}`}
+        run={`control-plane ${controlPlane ? 'stop' : 'start'}`}
+      >
+        {controlPlane ? <CircleStop /> : <CirclePlay />} {controlPlane ? 'Stop' : 'Start'} control plane
+      </CommandButton>
+      <CommandButton look="quiet" className="-mx-1 text-xs" run={add}>
+        <Plus /> Add node
+      </CommandButton>
+    </>
+  );
+  return (
+    <Panel title="Nodes" tools={tools} className="shrink-0">
+      {cards ? (
+        <div className="grid grid-cols-[repeat(auto-fit,minmax(12.5rem,1fr))] gap-2 overflow-auto px-2 pb-2 lg:max-h-[30dvh]">
+          {cards.map((card) => (
+            <NodeCard key={card.name} {...card} />
+          ))}
+          {unscheduled.length > 0 && (
+            <section
+              aria-label="Not on a node yet"
+              className="appears-late col-span-full flex gap-3 rounded-lg border border-dashed px-2 py-1"
+            >
+              <h3 className="leading-6 whitespace-nowrap text-muted">Not on a node yet</h3>
+              <PodChips pods={unscheduled} isCrowded={unscheduled.length > MOST_NAMED} />
+            </section>
+          )}
+        </div>
+      ) : (
+        <Boundary name="The cluster">
+          <LargeCluster />
+        </Boundary>
+      )}
+    </Panel>
+  );
+}
+
+function NodeCard({ name, status, isReady, faults, isPowered, actions, pods }: Card) {
+  const [power] = isPowered === undefined ? [] : actions;
+  return (
+    <section
+      aria-label={name}
+      className={`min-w-0 rounded-lg border px-2 pt-0.5 pb-2 ${faults.length > 0 ? 'border-dashed border-bad bg-panel' : 'border-transparent bg-canvas'}`}
+    >
+      <div className="flex items-center">
+        <h3 className="flex min-w-0">
+          <button
+            type="button"
+            className="h-7 cursor-pointer truncate font-semibold hover:underline"
+            onClick={() => inspect({ kind: 'Node', key: name })}
+          >
+            {name}
+          </button>
+        </h3>
+        <p className={`mr-auto ml-2 text-xs ${isReady ? 'text-muted' : 'font-semibold text-bad'}`}>{status}</p>
+        {power && (
+          <CommandButton
+            look="quiet"
+            className={`px-0! ${isPowered ? '' : 'text-bad!'}`}
+            aria-label={`${power.label} ${name}`}
+            run={power.run}
+          >
+            <Power />
+          </CommandButton>
+        )}
+        <Menu
+          aria-label={`More for ${name}`}
+          title="Kubelet, network, cordon, drain…"
+          className="-mr-1 px-0!"
+          face={<Ellipsis />}
+          disabled={actions.length === 0}
+        >
+          {actions.map((action) => (
+            <CommandItem key={action.run} {...action} />
+          ))}
+        </Menu>
+      </div>
+      {faults.length > 0 && <p className="mb-1 text-xs font-semibold text-bad">Really: {faults.join(', ')}</p>}
+      <PodChips pods={pods} isCrowded={pods.length > MOST_NAMED} />
+    </section>
+  );
 }

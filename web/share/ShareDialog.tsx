@@ -1,3 +1,154 @@
+import { Check, Code, Copy, Download, FileText, TriangleAlert } from 'lucide-react';
+import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
+import type { ViewResult } from '../../engine/dashboard/index.ts';
+import { download, fileName } from '../actions.ts';
+import { ask, engine } from '../engine.ts';
+import { clockTime } from '../format.ts';
+import { useStore } from '../store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+
+const BASE: string = import.meta.env.KUBESIM_PUBLIC_URL || location.origin + location.pathname;
+const IS_LOCAL = /^\w+:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(BASE);
+const GITHUB_LIMIT = 65_536;
+const CHAT_LIMIT = 2000;
+
+const embedCode = (url: string): string =>
+  `<iframe src="${url.replace('#', '?embed#')}" title="kubesim" width="100%" height="720" style="border: 0" loading="lazy"></iframe>`;
+
 export default function ShareDialog() {
-  return null;
+  const [startsHere, setStartsHere] = useState(false);
+  const [keepsSecrets, setKeepsSecrets] = useState(false);
+  const [shared, setShared] = useState<ViewResult<'shared'>>();
+  const [uncopied, setUncopied] = useState<string>();
+  const now = useStore(({ status }) => (status?.playing || status?.isBehind ? undefined : status?.time));
+  useEffect(() => void engine.settle(), []);
+  useEffect(() => {
+    if (now !== undefined) void ask('shared', { base: BASE, time: startsHere ? now : 0, keepsSecrets }).then(setShared);
+  }, [now, startsHere, keepsSecrets]);
+  const { url = '', outcome, markdown = '', file = '' } = shared ?? {};
+  return (
+    <Dialog title="Share this run">
+      <p>
+        The link holds the whole scenario, with everything that you did, and replays it exactly. No server stores it.
+      </p>
+      <div className="flex gap-2">
+        <input
+          readOnly
+          aria-label="Link"
+          placeholder="Making the link…"
+          className="field h-9 min-w-0 flex-1 font-mono text-xs"
+          value={url}
+          onFocus={({ target }) => target.select()}
+        />
+        <CopyButton look="primary" className="h-9 px-3" icon={<Copy />} text={url} onRefusal={setUncopied}>
+          Copy link
+        </CopyButton>
+      </div>
+      <Option isOn={startsHere} set={setStartsHere}>
+        Start at {clockTime(now ?? 0)}, the moment on screen
+      </Option>
+      {shared?.hasSecrets && (
+        <Option isOn={keepsSecrets} set={setKeepsSecrets}>
+          Keep the values of Secrets. {keepsSecrets ? 'Anyone with the link can read them.' : 'They are blanked now.'}
+        </Option>
+      )}
+      {IS_LOCAL && (
+        <Warning>
+          This link points at localhost, so it opens only where kubesim runs at that address. Others can use the file,
+          or give the link to “kubesim run”.
+        </Warning>
+      )}
+      {url.length > CHAT_LIMIT && (
+        <Warning>
+          At {url.length.toLocaleString('en')} characters this link is{' '}
+          {url.length > GITHUB_LIMIT
+            ? 'too long for a GitHub comment (65,536)'
+            : 'longer than many chats allow (2,000 to 4,000)'}
+          . Send the file instead.
+        </Warning>
+      )}
+      <div className="flex flex-wrap gap-2 border-t pt-3">
+        <CopyButton
+          icon={<FileText />}
+          title="A report for a bug thread: the link, the manifests, the steps and their output"
+          text={markdown}
+          onRefusal={setUncopied}
+        >
+          Copy as Markdown
+        </CopyButton>
+        <CopyButton
+          icon={<Code />}
+          title="An iframe for a blog or slides"
+          text={url && embedCode(url)}
+          onRefusal={setUncopied}
+        >
+          Copy embed code
+        </CopyButton>
+        <Button disabled={!file} onClick={() => download(fileName('yaml'), 'application/yaml', file)}>
+          <Download /> Download the file
+        </Button>
+      </div>
+      {uncopied !== undefined && (
+        <label className="grid gap-1">
+          The browser did not allow copying. Copy it from here:
+          <textarea
+            readOnly
+            className="field h-24 font-mono text-xs"
+            value={uncopied}
+            onFocus={({ target }) => target.select()}
+          />
+        </label>
+      )}
+      {outcome && (
+        <p className="text-xs text-muted">
+          Outcome up to {clockTime(outcome.time)}:{' '}
+          <output aria-label="Digest" className="font-mono text-ink">
+            {outcome.digest}
+          </output>
+          . <code>{shared?.check}</code> prints the same digest.
+        </p>
+      )}
+    </Dialog>
+  );
+}
+
+type CopyProps = ComponentProps<typeof Button> & { text: string; icon: ReactNode; onRefusal: (text: string) => void };
+
+function CopyButton({ text, icon, onRefusal, children, ...button }: CopyProps) {
+  const [copied, setCopied] = useState<string>();
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(text);
+    } catch {
+      onRefusal(text);
+    }
+  }
+  return (
+    <>
+      <Button disabled={!text} onClick={() => void copy()} onBlur={() => setCopied(undefined)} {...button}>
+        {copied === text ? <Check /> : icon} {children}
+      </Button>
+      <output className="sr-only">{copied === text && 'Copied'}</output>
+    </>
+  );
+}
+
+function Option({ isOn, set, children }: { isOn: boolean; set: (isOn: boolean) => void; children: ReactNode }) {
+  return (
+    <label className="flex cursor-pointer items-center gap-2">
+      <input type="checkbox" checked={isOn} onChange={({ target }) => set(target.checked)} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+function Warning({ children }: { children: ReactNode }) {
+  return (
+    <p className="flex gap-2 text-warn">
+      <TriangleAlert className="mt-0.5 size-4 shrink-0" />
+      <span>{children}</span>
+    </p>
+  );
 }

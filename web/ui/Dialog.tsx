@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useStore } from '../store.ts';
 import { Button } from './Button.tsx';
 
-/** The store's open dialog. The browser's own element keeps the focus inside, and closes on Escape. */
+/** The store's open dialog. The browser's own element keeps the focus inside, and closes on Escape. The focus starts on `data-focus`. */
 export function Dialog({
   title,
   className = 'w-2xl',
@@ -15,7 +15,10 @@ export function Dialog({
 }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>('[data-focus]')?.focus();
+  }, []);
   return (
     <dialog
       ref={dialog}

@@ -1,7 +1,61 @@
 import { isChange } from '../../history/entries.ts';
+import type { Moment } from '../../history/moment.ts';
+import { stageOf } from '../../history/pod-life.ts';
+import { describeDifference, DIFFERENCES, isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../../releases.ts';
+import { minorOf } from '../../scenario/format.ts';
+import { onlyReads } from '../../scenario/peek.ts';
+import type { StepRun } from '../../scenario/steps.ts';
+import { silenceOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
 
 const MOST_MARKS = 200;
+const MOST_OUTPUT = 600;
+
+/** What is happening at the cursor. A note holds until someone does something that it does not speak of. */
+export function narration(session: Session) {
+  const { time, simulation } = session;
+  const steps = simulation.steps.toSorted((a, b) => a.at - b.at);
+  const notes = steps.filter(({ step }) => step.note);
+  const latest = notes.findLast(({ at }) => at <= time);
+  const isOvertaken = (note: StepRun): boolean =>
+    !session.scenario.lesson && steps.some(({ at, step }) => at > note.at && at <= time && !onlyReads(step.run ?? ''));
+  const shown = latest && !isOvertaken(latest) ? notes.filter(({ at }) => at === latest.at) : [];
+  const verdicts = steps
+    .filter(({ step }) => step.expect !== undefined)
+    .map(({ met, finishedAt = Infinity }) => (finishedAt <= time ? met : undefined));
+  return {
+    note:
+      latest && shown.length > 0
+        ? { text: shown.map(({ step }) => step.note).join('\n\n'), at: latest.at, number: notes.indexOf(latest) + 1 }
+        : undefined,
+    noteCount: notes.length,
+    state: stateOf(session.moment()),
+    notices: [...simulation.journal.notices].slice(0, MOST_MARKS),
+    expectations: {
+      total: verdicts.length,
+      met: verdicts.filter((met) => met === true).length,
+      unmet: verdicts.filter((met) => met === false).length,
+    },
+  };
+}
+
+function stateOf({ objects, facts }: Moment): string {
+  const stages = new Map<string, number>();
+  for (const stage of objects.of('Pod').all().map(stageOf)) stages.set(stage, (stages.get(stage) ?? 0) + 1);
+  const counts = [...stages].map(
+    ([stage, count]) => `${count} ${stage === 'running' ? 'running but not ready' : stage}`,
+  );
+  const silent = [...facts.machines].filter(([, state]) => silenceOf(state));
+  const nodes =
+    silent.length > 2
+      ? [`${silent.length} nodes are silent.`]
+      : silent.map(([name, state]) => `${name}: ${silenceOf(state)}.`);
+  return [
+    counts.length > 0 ? `Pods: ${counts.join(', ')}.` : 'There are no pods.',
+    ...nodes,
+    ...(facts.controlPlane ? [] : ['The controllers and the scheduler are stopped.']),
+  ].join(' ');
+}
 
 /** When steps start, thinned out to what a slider can show. */
 export function stepTimes({ simulation }: Session): number[] {
@@ -11,6 +65,12 @@ export function stepTimes({ simulation }: Session): number[] {
 
 export const stepTime = ({ simulation }: Session, index: number) => simulation.steps[index]?.at;
 
+/** The end of what the step that was added at a time has printed. */
+export function stepOutcome({ simulation }: Session, time: number) {
+  const { stdout = '', stderr = '', exitCode } = simulation.steps.findLast(({ at }) => at === time) ?? {};
+  return { output: (stdout.slice(-MOST_OUTPUT) + stderr.slice(-MOST_OUTPUT)).trim(), exitCode };
+}
+
 /** The nearest time before or after `from` at which an object, a process or a machine changed, as far as it has been played. */
 export function changeTime(session: Session, { from, direction }: { from: number; direction: -1 | 1 }) {
   const { entries } = direction < 0 ? session.journal : session.simulation.journal;
@@ -19,4 +79,22 @@ export function changeTime(session: Session, { from, direction }: { from: number
       Math.sign(entry.time - from) === direction &&
       (isChange(entry) ? entry.object.kind !== 'Event' : entry.type === 'process' || entry.type === 'machine'),
   )?.time;
+}
+
+/** Newest first. */
+export const releaseNames = (): string[] =>
+  Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, age) => `1.${NEWEST_MINOR - age}`);
+
+/** The release table as the scenario has it, oldest entry first. */
+export function releaseTable({ scenario: { kubernetes = '' }, simulation }: Session) {
+  return Object.keys(DIFFERENCES)
+    .filter(isBehaviour)
+    .map((name) => ({
+      name,
+      ...describeDifference(name),
+      since: DIFFERENCES[name].since,
+      isOn: simulation.connection.release.has(name),
+      isOnByDefault: DIFFERENCES[name].since <= minorOf(kubernetes),
+    }))
+    .toSorted((a, b) => a.since - b.since);
 }

@@ -1,0 +1,59 @@
+import { conditionOf } from '../api/meta.ts';
+import type { Cure } from '../history/entries.ts';
+import type { Moment } from '../history/moment.ts';
+import { silenceOf } from './pod-sight.ts';
+
+/** A node as the API has it (`status`), and what is really wrong with its machine (`faults`). */
+export function nodeSight(name: string, { objects, facts }: Moment) {
+  const node = objects.of('Node').get(name);
+  const state = facts.machines.get(name);
+  const isReady = conditionOf(node?.status, 'Ready')?.status === 'True';
+  const status = node
+    ? `${isReady ? 'Ready' : 'NotReady'}${node.spec.unschedulable ? ', cordoned' : ''}`
+    : 'Not in the API';
+  const faults = [silenceOf(state) ?? [], state?.pressure.map((resource) => `${resource} pressure`) ?? []].flat();
+  return { name, status, isReady, faults, isPowered: state?.powered };
+}
+
+/** What can be done to a node as it is now. The first is its power switch, if it has a machine. */
+export function nodeActions(name: string, { objects, facts }: Moment): Cure[] {
+  const node = objects.of('Node').get(name);
+  const state = facts.machines.get(name);
+  const action = (label: string, command: string, rest = ''): Cure => ({
+    label,
+    run: `${command} ${name} ${rest}`.trim(),
+  });
+  const onMachine = state && [
+    state.powered ? action('Power off', 'node power-off') : action('Power on', 'node power-on'),
+    ...(state.powered
+      ? [
+          state.kubelet
+            ? action('Stop the kubelet', 'node stop-kubelet')
+            : action('Start the kubelet', 'node start-kubelet'),
+        ]
+      : []),
+    state.connected ? action('Cut the network', 'node disconnect') : action('Reconnect', 'node reconnect'),
+    ...(['memory', 'disk'] as const).map((resource) =>
+      state.pressure.includes(resource)
+        ? action(`End ${resource} pressure`, 'node relieve', resource)
+        : action(`Cause ${resource} pressure`, 'node pressure', resource),
+    ),
+  ];
+  const inApi = node && [
+    node.spec.unschedulable ? action('Uncordon', 'kubectl uncordon') : action('Cordon', 'kubectl cordon'),
+    action('Drain', 'kubectl drain', '--ignore-daemonsets'),
+    action('Delete the Node', 'kubectl delete node'),
+  ];
+  return [...(onMachine ?? []), ...(inApi ?? [])];
+}
+
+/** Machines and Node objects: either can be there without the other. */
+export const nodeNamesAt = ({ objects, facts }: Moment): string[] => [
+  ...new Set([
+    ...facts.machines.keys(),
+    ...objects
+      .of('Node')
+      .all()
+      .map(({ metadata }) => metadata.name),
+  ]),
+];

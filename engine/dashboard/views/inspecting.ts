@@ -1,0 +1,147 @@
+import { byNode } from '../../api/collection.ts';
+import { controllerOf, isKind, type Target, toKey } from '../../api/meta.ts';
+import { allContainers } from '../../api/pods.ts';
+import type { ApiObject, Event, Pod } from '../../api/types/index.ts';
+import { type Cure, isChange, type ProcessChange } from '../../history/entries.ts';
+import { commandName } from '../../history/explain.ts';
+import type { Moment } from '../../history/moment.ts';
+import { Clock } from '../../kernel/clock.ts';
+import { Scope } from '../../kernel/scope.ts';
+import { cellsOf } from '../../kubectl/printers/table.ts';
+import { nodeActions, nodeSight } from '../node-sight.ts';
+import { sightOf, straysAt } from '../pod-sight.ts';
+import type { Session } from '../session.ts';
+
+const MOST_TEXT = 100_000;
+const MOST_EVENTS = 200;
+const MOST_PODS = 250;
+const WIDE = { wide: true, showLabels: false, labelColumns: [], withNamespace: false };
+
+const PROCESS_STATES: Record<ProcessChange['change'], string> = {
+  started: 'running',
+  recovered: 'running',
+  hung: 'hung: it answers no probe',
+  preStop: 'running its preStop hook',
+  sigterm: 'still running after SIGTERM',
+  sigkill: 'being killed',
+  exited: 'not running',
+};
+
+/** An object in brief: its line of `kubectl get -o wide`, what is really so, what it is tied to, and what can be done to it. */
+export function inspection(session: Session, target: Target) {
+  const moment = session.moment();
+  const object = moment.objects.of(target.kind).get(target.key);
+  const viewer = { release: session.simulation.connection.release, scope: new Scope(new Clock(moment.now)) };
+  const cells = object ? cellsOf(object, viewer, WIDE, '') : [];
+  const pod = isKind(object, 'Pod') ? object : undefined;
+  const isNode = target.kind === 'Node';
+  const node = isNode ? nodeSight(target.key, moment) : undefined;
+  const strays = target.kind === 'Pod' ? straysAt(moment).filter((stray) => stray.target.key === target.key) : [];
+  const hosted = isNode ? moment.objects.of('Pod').by(byNode, target.key).slice(0, MOST_PODS) : [];
+  return {
+    exists: object !== undefined,
+    commandName: commandName(target),
+    cells: cells.filter(
+      ([heading, text]) => !['NAME', 'NODE'].includes(heading) && !/^(<none>|<unknown>|)$/.test(text),
+    ),
+    relatives: object ? relativesOf(object) : [],
+    contrasts: [
+      ...(pod ? containersOf(pod, moment) : []),
+      ...strays.map(({ node: host }) => ({
+        name: 'old process',
+        api: 'deleted',
+        real: `still running on ${host}`,
+        differs: true,
+      })),
+      ...(node
+        ? [
+            {
+              name: 'machine',
+              api: node.status,
+              real: node.faults.join(', ') || 'up',
+              differs: node.isReady === node.faults.length > 0,
+            },
+          ]
+        : []),
+    ],
+    containers: pod ? [...pod.spec.containers, ...(pod.spec.initContainers ?? [])].map(({ name }) => name) : [],
+    pods: hosted.map((one) => sightOf(one, moment, session)),
+    actions: isNode ? nodeActions(target.key, moment) : object ? actionsOn(object, target, moment) : [],
+  };
+}
+
+function relativesOf(object: ApiObject): { label: string; target: Target }[] {
+  const owner = controllerOf(object);
+  const node = isKind(object, 'Pod') ? object.spec.nodeName : undefined;
+  return [
+    ...(node ? [{ label: 'Node', target: { kind: 'Node', key: node } }] : []),
+    ...(owner
+      ? [{ label: owner.kind, target: { kind: owner.kind, key: toKey(object.metadata.namespace, owner.name) } }]
+      : []),
+  ];
+}
+
+function containersOf({ metadata, spec, status }: Pod, { facts }: Moment) {
+  const statuses = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
+  return allContainers(spec).map(({ name }) => {
+    const { state, ready } = statuses.find((other) => other.name === name) ?? {};
+    const { change = 'exited' } = facts.processes.get(metadata.uid)?.get(name) ?? {};
+    const stopped = state?.terminated && `${state.terminated.reason}, exit code ${state.terminated.exitCode}`;
+    const api = state?.running
+      ? `running, ${ready ? 'ready' : 'not ready'}`
+      : (stopped ?? state?.waiting?.reason ?? 'no status yet');
+    const differs = change === 'hung' || (change === 'exited') === Boolean(state?.running);
+    return { name, api, real: PROCESS_STATES[change], differs };
+  });
+}
+
+function actionsOn(object: ApiObject, target: Target, { facts }: Moment): Cure[] {
+  const name = commandName(target);
+  const deletion = { label: 'Delete', run: `kubectl delete ${name}` };
+  if (object.kind !== 'Pod') return [deletion];
+  const processes = [...(facts.processes.get(object.metadata.uid)?.values() ?? [])];
+  const fault = (label: string, verb: string): Cure => ({ label, run: `pod ${verb} ${name.replace('pod/', '')}` });
+  const faults = [
+    processes.some(({ change }) => change === 'hung') ? fault('Recover', 'recover') : fault('Hang', 'hang'),
+    fault('Crash', 'crash'),
+    fault('Run out of memory', 'oom'),
+  ];
+  const forced = { label: 'Force-delete', run: `${deletion.run} --grace-period=0 --force` };
+  return [deletion, forced, ...(processes.length > 0 ? faults : [])];
+}
+
+/** What a command that only reads prints at the cursor. */
+export function printout(session: Session, command: string): string {
+  const { stdout, stderr } = session.peek(command);
+  const text = stdout + stderr;
+  return text.length > MOST_TEXT ? `${text.slice(0, MOST_TEXT)}\n… (the terminal shows the rest)` : text;
+}
+
+/** The latest events up to the cursor, newest first. They come from the journal, which has them in order and to the millisecond. */
+export function latestEvents(session: Session, { query, warningsOnly }: { query: string; warningsOnly: boolean }) {
+  const { entries } = session.journal;
+  const wanted = query.toLowerCase();
+  const rows = new Map<string, ReturnType<typeof eventRow> & { entry: number; time: number }>();
+  const { time: now } = session;
+  for (let index = entries.findLastIndex(({ time }) => time <= now); index >= 0 && rows.size < MOST_EVENTS; index--) {
+    const entry = entries[index];
+    if (!entry || !isChange(entry) || entry.type === 'DELETED' || !isKind(entry.object, 'Event')) continue;
+    const row = eventRow(entry.object);
+    if (rows.has(entry.key) || (warningsOnly && !row.isWarning)) continue;
+    if (`${row.target.kind}/${row.name} ${row.reason} ${row.message}`.toLowerCase().includes(wanted))
+      rows.set(entry.key, { ...row, entry: entry.id, time: entry.time });
+  }
+  return { rows: [...rows.values()], isCut: rows.size === MOST_EVENTS };
+}
+
+function eventRow({
+  involvedObject: { kind = '', namespace, name = '' },
+  type,
+  reason,
+  message,
+  count,
+  series,
+}: Event) {
+  const target = { kind, key: toKey(kind === 'Node' ? undefined : namespace, name) };
+  return { target, name, isWarning: type === 'Warning', reason, message, count: series?.count ?? count ?? 1 };
+}

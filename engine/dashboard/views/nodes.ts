@@ -1,0 +1,100 @@
+import { byNode } from '../../api/collection.ts';
+import { isDeleting } from '../../api/meta.ts';
+import { isFinished, isReady } from '../../api/pods.ts';
+import type { Moment } from '../../history/moment.ts';
+import { podStatus } from '../../kubectl/printers/pod-status.ts';
+import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';
+import { type PodSight, sightOf, straysAt, truthOf } from '../pod-sight.ts';
+import type { Session } from '../session.ts';
+
+/** Past either, the cards fold into a heat map and a list. */
+const MOST_CARDS = 24;
+const MOST_CARDED_PODS = 240;
+
+/** `cards` is absent for a cluster that is too large for them. */
+export function nodeCards(session: Session) {
+  const moment = session.moment();
+  const { objects, facts } = moment;
+  const nodeCount = Math.max(facts.machines.size, objects.of('Node').size);
+  const podCount = objects.of('Pod').size;
+  let free = facts.machines.size + 1;
+  while (facts.machines.has(`node-${free}`)) free++;
+  const summary = { nodeCount, podCount, controlPlane: facts.controlPlane, add: `node add node-${free}` };
+  if (nodeCount > MOST_CARDS || podCount > MOST_CARDED_PODS) return { ...summary, cards: undefined, unscheduled: [] };
+  const pods = [
+    ...objects
+      .of('Pod')
+      .all()
+      .map((pod) => sightOf(pod, moment, session)),
+    ...straysAt(moment),
+  ];
+  const on = (node: string | undefined): PodSight[] => pods.filter((pod) => pod.node === node);
+  const names = new Set([...nodeNamesAt(moment), ...pods.flatMap(({ node }) => node ?? [])]);
+  const cards = [...names].map((name) => ({
+    ...nodeSight(name, moment),
+    actions: nodeActions(name, moment),
+    pods: on(name),
+  }));
+  return { ...summary, cards, unscheduled: on(undefined) };
+}
+
+export const nodeNames = (session: Session): string[] => nodeNamesAt(session.moment());
+
+/** A word for each of `nodeNames`. */
+export function nodeHeat(session: Session) {
+  const moment = session.moment();
+  return nodeNamesAt(moment).map((name) => heatOf(name, moment));
+}
+
+function heatOf(name: string, moment: Moment): 'down' | 'empty' | 'changing' | 'settled' {
+  const node = nodeSight(name, moment);
+  if (!node.isReady || node.faults.length > 0) return 'down';
+  const pods = moment.objects.of('Pod').by(byNode, name);
+  if (pods.length === 0) return 'empty';
+  return pods.some((pod) => isDeleting(pod) || !(isReady(pod) || isFinished(pod))) ? 'changing' : 'settled';
+}
+
+interface Search {
+  query: string;
+  from: number;
+  count: number;
+}
+
+/** A window on the pods whose name, namespace, node or status holds each word of the query. */
+export function foundPods(session: Session, { query, from, count }: Search) {
+  const moment = session.moment();
+  const { release } = session.simulation.connection;
+  const strays = search(
+    straysAt(moment),
+    query,
+    ({ target, node, status, truth }) => `${target.key} ${node} ${status} ${truth}`,
+  );
+  const pods = search(moment.objects.of('Pod').all(), query, (pod) => {
+    const { namespace, name } = pod.metadata;
+    const node = pod.spec.nodeName ?? 'unscheduled';
+    return `${namespace}/${name} ${node} ${podStatus(pod, release)} ${truthOf(pod, moment) ?? ''}`;
+  });
+  const shown = pods.slice(from, from + count).map((pod) => sightOf(pod, moment, session));
+  const rows = [...shown, ...strays.slice(Math.max(0, from - pods.length))].slice(0, count);
+  return { total: pods.length + strays.length, from, rows };
+}
+
+export function foundNodes(session: Session, { query, from, count }: Search) {
+  const moment = session.moment();
+  const all = nodeNamesAt(moment).map((name) => nodeSight(name, moment));
+  const nodes = search(all, query, ({ name, status, faults }) => `${name} ${status} ${faults.join(' ')}`);
+  const rows = nodes
+    .slice(from, from + count)
+    .map((node) => ({ ...node, pods: moment.objects.of('Pod').count(byNode, node.name) }));
+  return { total: nodes.length, from, rows };
+}
+
+/** A word that a space follows has to end there, so that `node-1 ` does not find node-10. */
+function search<Item>(items: Item[], query: string, textOf: (item: Item) => string): Item[] {
+  const words = query.toLowerCase().match(/\S+ ?/g);
+  if (!words) return items;
+  return items.filter((item) => {
+    const text = `${textOf(item).toLowerCase()} `;
+    return words.every((word) => text.includes(word));
+  });
+}

@@ -1,0 +1,29 @@
+import { BadgeCheck } from 'lucide-react';
+import entries from 'virtual:gallery';
+import { openEntry } from '../opening.ts';
+import { useStore } from '../store.ts';
+
+/** On which releases an entry's symptom shows, and the way to each real cluster's recording of it. */
+export default function Evidence({ id }: { id: string }) {
+  const { showsOn, recordings = [] } = entries.find((entry) => entry.id === id) ?? {};
+  async function compare(release: string): Promise<void> {
+    if (useStore.getState().entry === id || (await openEntry(id)))
+      useStore.setState({ dialog: 'compare', recording: { entry: id, release } });
+  }
+  if (!showsOn && recordings.length === 0) return null;
+  return (
+    <p className="flex flex-wrap items-center gap-x-3 text-xs">
+      {showsOn && <span className="rounded-full bg-sunken px-2 py-0.5 font-medium">Shows on {showsOn}</span>}
+      {recordings.map((release) => (
+        <button
+          key={release}
+          type="button"
+          className="link relative flex h-6 items-center gap-1"
+          onClick={() => void compare(release)}
+        >
+          <BadgeCheck className="size-3.5" /> Checked against a real {release} cluster
+        </button>
+      ))}
+    </p>
+  );
+}
