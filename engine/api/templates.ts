@@ -28,7 +28,7 @@ export const findNewReplicaSet = (deployment: Deployment, replicaSets: readonly 
 export const equalIgnoringHash = (a: PodTemplate, b: PodTemplate): boolean =>
   isEqual(a.spec, b.spec) && isEqual(withoutHash(a).metadata, withoutHash(b).metadata);
 
-export function withoutHash(template: PodTemplate): PodTemplate {
+function withoutHash(template: PodTemplate): PodTemplate {
   const labels = Object.entries(template.metadata?.labels ?? {}).filter(([key]) => key !== TEMPLATE_HASH);
   return { ...template, metadata: { ...template.metadata, labels: Object.fromEntries(labels) } };
 }

@@ -9,6 +9,17 @@ const broken = { images: { 'web:2': { healthyAfter: 'never' } } };
 const play = (object, steps, scenario) =>
   run({ files: { 'app.yaml': object }, steps: ['0s kubectl apply -f app.yaml', ...steps], ...scenario });
 
+// The names are from the recordings rolling-update, statefulset-forced-rollback and daemonset-surge-and-on-delete.
+test.each([
+  ['Deployment', 'web-85bb55797d', { httpGet: { path: '/', port: 8080 }, periodSeconds: 1 }],
+  ['StatefulSet', 'db-b87f6c8cb', { httpGet: { path: '/', port: 8080 }, periodSeconds: 1 }],
+  ['DaemonSet', 'manual-85d8488c9b', undefined],
+])('a %s hashes its template as a real cluster does: %s', (kind, expected, readinessProbe) => {
+  const [name] = expected.split('-');
+  const result = play(workload(kind, name, {}, podSpec({ image: `${name}:1`, readinessProbe })), []);
+  expect(names([...result.objects('ReplicaSet'), ...result.objects('ControllerRevision')])).toEqual([expected]);
+});
+
 describe('ReplicaSet', () => {
   const refusedAtFirst = (kubernetes) => {
     const result = run({

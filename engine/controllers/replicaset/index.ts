@@ -1,8 +1,8 @@
+import { byController } from '../../api/collection.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../api/meta.ts';
 import { availableAt, isActive, isReady } from '../../api/pods.ts';
 import type { Pod } from '../../api/types/index.ts';
-import { byController } from '../../api/collection.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
@@ -56,7 +56,9 @@ class ReplicaSetController {
 
   /** Upstream syncs at every pod event. Most leave the counts as they were, and matter only to a set that is waiting. */
   private wouldChangeNothing(set: Replicated, { old, object }: Change<Pod>): boolean {
-    if (!old || set.spec.minReadySeconds || this.queue.dueAt(keyOf(set)) !== undefined) return false;
+    const key = keyOf(set);
+    const isWaiting = this.queue.dueAt(key) !== undefined || !this.podControl.expectations.satisfied(key);
+    if (!old || set.spec.minReadySeconds || isWaiting) return false;
     if (!object) return isDeleting(old);
     return (
       old.metadata.labels === object.metadata.labels &&

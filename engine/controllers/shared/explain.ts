@@ -22,13 +22,13 @@ const inNamespaceOf = ({ metadata: { namespace } }: ApiObject, command: string):
 export const patchCure = (label: string, object: ApiObject, spec: object): Cure =>
   cure(label, 'patch', object, `-p '${JSON.stringify({ spec })}'`);
 
-export function podsRefused({ message }: ApiError, owner?: ApiObject): Waiting {
+export function podsRefused({ message }: ApiError, owner: ApiObject): Waiting {
   // Each attempt has a name of its own, which is left out so that the wait stays the same.
   const because = `The API server refuses its pods: ${message.replace(/^pods? "[^"]*" is (forbidden|invalid): /i, '')}.`;
   const [, account] = /serviceaccount "(.+)" not found/.exec(message) ?? [];
   const [, priority] = /no PriorityClass with name (\S+) was found/.exec(message) ?? [];
   const missing = account ?? priority;
-  if (!owner || !missing) return { because };
+  if (!missing) return { because };
   const label = `Create the ${account ? 'ServiceAccount' : 'PriorityClass'} ${missing}`;
   const run = account
     ? inNamespaceOf(owner, `kubectl create serviceaccount ${account}`)

@@ -7,7 +7,7 @@ import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import { Ownership } from './ownership.ts';
-import { fnvHash, safeEncode } from './template-hash.ts';
+import { fnvHash, revisionHash, safeEncode } from './template-hash.ts';
 
 /** The label by which a pod names its revision. */
 export const REVISION_HASH = 'controller-revision-hash';
@@ -68,8 +68,10 @@ export class Revisions {
     const { release } = this.manager;
     const { name: prefix, namespace, annotations } = owner.metadata;
     const { template } = owner.spec;
+    const data = { spec: { template: { $patch: 'replace' as const, ...template } } };
     for (let { collisionCount } = owner.status; ; collisionCount = (collisionCount ?? 0) + 1) {
-      const decimal = fnvHash(template, collisionCount ?? 0);
+      const decimal =
+        owner.kind === 'DaemonSet' ? fnvHash(template, collisionCount) : revisionHash(data, collisionCount);
       const name = `${prefix.slice(0, MAX_PREFIX_LENGTH)}-${release.has('encodedHashInName') ? safeEncode(decimal) : decimal}`;
       const hash = release.has('encodedHashInLabel') ? safeEncode(decimal) : decimal;
       const made = { latest: { name, hash, template }, collisionCount };
@@ -79,7 +81,7 @@ export class Revisions {
         kind: 'ControllerRevision',
         apiVersion: this.manager.server.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
         metadata: { name, namespace, labels, annotations, ownerReferences: [controllerReference(owner)] },
-        data: { spec: { template: { $patch: 'replace', ...template } } },
+        data,
         revision,
       };
       const reason = `${prefix} has a new template: revision ${revision}`;

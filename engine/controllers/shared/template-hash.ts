@@ -1,20 +1,29 @@
 import { withSortedKeys } from '../../api/json.ts';
-import type { PodTemplate } from '../../api/types/index.ts';
+import type { ControllerRevision, PodTemplate } from '../../api/types/index.ts';
 import { hashText } from '../../kernel/random.ts';
+import { goDump } from './go-dump.ts';
 
 /** What SafeEncodeString makes of the digits 0 to 9, so that a name cannot spell a word. */
 const SAFE_DIGITS = '456789bcdf';
 const ADLER_MODULUS = 65521;
 
-// Upstream hashes a Go dump of the template, so its numbers differ from these. Its Adler-32 collisions do not.
-const serialize = (template: PodTemplate): string => JSON.stringify(withSortedKeys(template));
+/** ComputeHash, of Deployments and DaemonSets. A collision count is appended as eight bytes, the lowest first. */
+export function fnvHash(template: PodTemplate, collisionCount?: number): string {
+  const bytes = collisionCount === undefined ? [] : [0, 8, 16, 24].map((shift) => (collisionCount >>> shift) & 0xff);
+  return String(hashText(goDump(template) + String.fromCharCode(...bytes, ...bytes.map(() => 0))));
+}
 
-export const fnvHash = (template: PodTemplate, collisionCount?: number): string =>
-  String(hashText(serialize(template) + (collisionCount ?? '')));
+/** HashControllerRevision, of StatefulSets: FNV-1, not 1a, of the revision's JSON. */
+export function revisionHash(data: ControllerRevision['data'], collisionCount = 0): string {
+  const text = `${JSON.stringify(withSortedKeys(data))}${collisionCount}`;
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash, 0x01000193) ^ text.charCodeAt(i);
+  return String(hash >>> 0);
+}
 
 /** Two plain sums, which cannot tell `121` from `202` wherever those stand in the text. */
 export function adlerHash(template: PodTemplate): string {
-  const text = serialize(template);
+  const text = goDump(template);
   let [sum, sumOfSums] = [1, 0];
   for (let i = 0; i < text.length; i++) {
     sum = (sum + text.charCodeAt(i)) % ADLER_MODULUS;
