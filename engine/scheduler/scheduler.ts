@@ -22,6 +22,7 @@ import { bindVolumes, claimProblem } from './volumes.ts';
 
 export const SCHEDULER_NAME = 'default-scheduler';
 const LIMITS = { qps: 50, burst: 100 };
+const MIN_FEASIBLE_NODES_TO_FIND = 100;
 
 /** Takes one pod at a time: filters, scores, assumes it on the best node, and binds it in the background. */
 export class Scheduler {
@@ -91,7 +92,8 @@ export class Scheduler {
   }
 
   /** In a large cluster the search stops once it has enough nodes, and the next one goes on from there. */
-  private findNodesThatFit({ pod, cache }: Cycle, filters: Filters): Int32Array {
+  private findNodesThatFit(cycle: Cycle, filters: Filters): Int32Array {
+    const { pod, cache } = cycle;
     const nominated = cache.nominated.get(pod.metadata.uid)?.node;
     if (nominated && filters.fits(nominated)) return Int32Array.of(nominated.index);
     const named = pinnedTo(pod.spec)?.flatMap((name) => cache.nodes.get(name) ?? []);
@@ -101,12 +103,7 @@ export class Scheduler {
         ({ index }) => index,
       );
 
-    const { size } = cache.nodes;
-    const percentage = Math.max(5, 50 - Math.floor(size / 125));
-    const { indexes, end } = filters.search(
-      this.nextStartNodeIndex,
-      Math.max(100, Math.floor((size * percentage) / 100)),
-    );
+    const { indexes, end } = filters.search(this.nextStartNodeIndex, numFeasibleNodesToFind(cycle));
     this.nextStartNodeIndex = end;
     return indexes;
   }
@@ -154,4 +151,16 @@ export class Scheduler {
       this.queue.add(keyOf(pod), template.priority);
     }
   }
+}
+
+/**
+ * A pod that prefers certain nodes gets upstream's default sample, whose size decides whether it finds them. Any other
+ * gets upstream's smallest, as with a low percentageOfNodesToScore, so that it costs the same in a cluster of any size.
+ */
+function numFeasibleNodesToFind({ pod, template, cache: { nodes } }: Cycle): number {
+  const isChoosy =
+    pod.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ??
+    template.terms.some(({ required, weight }) => !required && weight > 0);
+  const percentage = isChoosy ? Math.max(5, 50 - Math.floor(nodes.size / 125)) : 0;
+  return Math.max(MIN_FEASIBLE_NODES_TO_FIND, Math.floor((nodes.size * percentage) / 100));
 }

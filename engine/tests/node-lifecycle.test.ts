@@ -104,6 +104,14 @@ test('evictions begin once one node of a dead cluster returns', () => {
   expect(tainted(result)).toEqual(['node-1', 'node-2']);
 });
 
+test('the taint of a dead node comes back when it is removed', () => {
+  const result = run({
+    steps: [...powerOff([1]), '2m kubectl taint node node-1 node.kubernetes.io/unreachable:NoExecute-'],
+  });
+  const later = result.versions('Node', 'node-1').filter(({ t }) => t >= 120);
+  expect(later.map(({ object }) => isTainted(object))).toEqual([false, true]);
+});
+
 test('a node that stays dead costs nothing', () => {
   const work = (duration) => run({ duration, steps: powerOff([1]) }).work;
   expect(work('48h')).toBe(work('3h'));

@@ -82,7 +82,9 @@ export class Zones {
 
   enqueue(node: string): void {
     const zone = this.byNode.get(node);
-    if (!zone || zone.evicted.has(node) || zone.queue.has(node)) return;
+    // A taint that someone has taken off is put back, but the pods of a node are deleted only once.
+    const isDone = zone?.evicted.has(node) && !this.manager.release.has('taintBasedEviction');
+    if (!zone || isDone || zone.queue.has(node)) return;
     zone.queue.add(node);
     this.explain(node, zone.pace);
     this.poll(zone);
