@@ -32,6 +32,7 @@ export const KUBELET = {
   probeGracePeriod: { since: 25, what: 'A liveness or startup probe can have a grace period of its own.' },
   terseHookEvents: { since: 26, what: 'The event for a failed hook leaves out its command and output.' },
   backOffEventNamesContainer: { since: 26, what: 'The BackOff event names the container and its pod.' },
+  rejectionSaysSo: { since: 26, what: 'The status of a pod that its kubelet refuses begins "Pod was rejected".' },
   pullWaitInEvent: { since: 26, what: 'The Pulled event also counts the wait for other pulls.' },
   fasterKubeletClient: {
     since: 27,

@@ -56,8 +56,10 @@ export class Admission {
     if (!node) return undefined;
     for (const [name, amount] of requests) {
       const used = this.used.get(name) ?? 0;
-      const capacity = milli(node.status.allocatable?.[name]);
-      if (amount === 0 || used + amount <= capacity) continue;
+      const allocatable = node.status.allocatable?.[name];
+      const capacity = milli(allocatable);
+      // An extended resource that the node does not list may be one that the cluster manages.
+      if (amount === 0 || allocatable === undefined || used + amount <= capacity) continue;
       const unit = name === 'cpu' ? 1 : 1000;
       const numbers = `requested: ${amount / unit}, used: ${used / unit}, capacity: ${capacity / unit}`;
       return { reason: `OutOf${name}`, message: `Node didn't have enough resource: ${name}, ${numbers}` };

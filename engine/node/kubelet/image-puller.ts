@@ -17,8 +17,10 @@ export class ImagePuller {
     const { image: reference, imagePullPolicy: policy } = container;
     const image = host.runtime.registry.resolve(reference);
     const about = worker.reference(container);
-    if (policy !== 'Always' && host.runtime.images.has(image.name))
-      return void events.normal(about, 'Pulled', `Container image "${reference}" already present on machine`);
+    if (policy !== 'Always' && host.runtime.images.has(image.name)) {
+      events.normal(about, 'Pulled', `Container image "${reference}" already present on machine`);
+      return undefined;
+    }
 
     const key = `pull ${reference}`;
     const fail = (reason: string, message: string): Setback => {

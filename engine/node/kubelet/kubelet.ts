@@ -36,6 +36,8 @@ export class Kubelet {
   readonly images = new ImagePuller(this);
   readonly nodeStatus = new NodeStatus(this);
   readonly statuses = new StatusManager(this);
+  /** When a pod's resources were last reclaimed. */
+  reclaimedAt = 0;
   private readonly relistPhase: number;
   private readonly slowPhase: number;
   private pods: Informer<'Pod'> | undefined;
@@ -106,10 +108,15 @@ export class Kubelet {
     const pods = (this.pods = new Informer(this.connection, 'Pod', this.client.actor, this.name));
     const age = (pod: Pod): number => timeOf(pod.metadata.creationTimestamp);
     for (const pod of pods.all().toSorted((a, b) => age(a) - age(b))) this.podChanged(pod);
-    for (const [uid, { pod }] of this.host.runtime.sandboxes)
-      if (!this.workers.has(uid)) this.workerOf(pod).remove(true);
+    for (const [uid, { pod }] of this.host.runtime.sandboxes) {
+      if (this.workers.has(uid)) continue;
+      // It went while no kubelet ran, so its grace period is not known.
+      const orphan = this.workerOf(pod);
+      orphan.graceOverride = 1;
+      orphan.remove(pod);
+    }
     pods.on(({ object, last }) =>
-      object ? this.podChanged(object) : this.workers.get(last.metadata.uid)?.remove(false),
+      object ? this.podChanged(object) : this.workers.get(last.metadata.uid)?.remove(last),
     );
   }
 

@@ -86,11 +86,11 @@ export class PodWorker implements Observer {
     else this.wake();
   }
 
-  /** An orphan is one that went while no kubelet ran, and gets no grace. */
-  remove(isOrphan: boolean): void {
+  remove(last: Pod): void {
+    this.pod = last;
     this.waitFor(undefined);
     this.removed = true;
-    if (isOrphan) this.graceOverride = 1;
+
     this.kubelet.admission.release(this);
     if (this.stage === 'reclaimed') this.forget();
     else this.wake();
@@ -99,7 +99,7 @@ export class PodWorker implements Observer {
   reject(reason: string, message: string): void {
     const { events, release, scope, statuses } = this.kubelet;
     events.warning(this.pod, reason, message);
-    this.verdict = { reason, message: `Pod was rejected: ${message}` };
+    this.verdict = { reason, message: `Pod ${release.has('rejectionSaysSo') ? 'was rejected: ' : ''}${message}` };
     if (this.sandbox.attempt > 0) return;
     const observedGeneration = release.has('podGeneration') ? this.pod.metadata.generation : undefined;
     const { qosClass } = this.status;

@@ -58,7 +58,10 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
   const { name, image } = container;
   const key = `restart ${name} ${image}`;
   const delay = worker.backOff.delay(key, exitedAt);
-  if (scope.now >= exitedAt + delay) return void worker.backOff.step(key, exitedAt, scope.now);
+  if (scope.now >= exitedAt + delay) {
+    worker.backOff.step(key, exitedAt, scope.now);
+    return undefined;
+  }
 
   const which = release.has('backOffEventNamesContainer') ? ` ${name} in pod ${worker.fullName}` : '';
   events.warning(worker.reference(container), 'BackOff', `Back-off restarting failed container${which}`);
