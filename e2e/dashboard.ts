@@ -1,10 +1,15 @@
 // What the browser tests share: the ways in, the way through time, and the accessibility check.
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
-import { checkScenario } from '../engine/scenario/check.ts';
-import { milliseconds } from '../engine/scenario/format.ts';
-import { toFragment } from '../engine/scenario/link.ts';
-import { readInput } from '../engine/scenario/read.ts';
+import { parseDuration } from '../engine/kernel/duration.ts';
+
+export const BUILT = process.env.KUBESIM_TEST_BUILD ?? fileURLToPath(new URL('../dist', import.meta.url));
+
+/** What the built command line prints. */
+export const kubesim = (args: string[], input = ''): string =>
+  execFileSync(process.execPath, [`${BUILT}/cli/kubesim.js`, ...args], { input, encoding: 'utf8', maxBuffer: 1e9 });
 
 export const clock = (page: Page): Locator => page.getByRole('timer', { name: 'Now' });
 
@@ -15,8 +20,8 @@ export async function openEntry(page: Page, entry: string, time?: string): Promi
 
 /** Opens a scenario, given as text or as an object, by way of a link. With a time, it is paused there. */
 export async function openScenario(page: Page, scenario: string | object, time?: string): Promise<void> {
-  const checked = typeof scenario === 'string' ? readInput(scenario, 'test.yaml').scenario : checkScenario(scenario);
-  await visit(page, `#${toFragment({ scenario: checked, time: 0 })}`, time);
+  const link = kubesim(['link', '-'], typeof scenario === 'string' ? scenario : JSON.stringify(scenario));
+  await visit(page, new URL(link).hash, time);
 }
 
 async function visit(page: Page, address: string, time?: string): Promise<void> {
@@ -28,7 +33,7 @@ async function visit(page: Page, address: string, time?: string): Promise<void> 
 
 /** Pauses at a time within the scenario's duration. Going back leaves the run in its past, where acting forks it. */
 export async function goTo(page: Page, time: string): Promise<void> {
-  const wanted = String(milliseconds(time));
+  const wanted = String(parseDuration(time));
   const slider = page.getByRole('slider', { name: 'Time', exact: true });
   // The slider tells of a change only, so it is first moved elsewhere if it is there already.
   await expect(async () => {
@@ -61,4 +66,15 @@ export async function expectAccessible(page: Page): Promise<void> {
       .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
     expect(serious, `in the ${colorScheme} theme`).toEqual([]);
   }
+}
+
+export const button = (scope: Page | Locator, name: string | RegExp): Locator =>
+  scope.getByRole('button', { name, exact: true });
+
+/** Opens the share dialog, and gives the link in it. */
+export async function shareLink(page: Page): Promise<string> {
+  await button(page, 'Share').click();
+  const field = page.getByRole('textbox', { name: 'Link' });
+  await expect(field).toHaveValue(/#s\d/);
+  return field.inputValue();
 }

@@ -28,7 +28,9 @@ export function saveEdit(scenario: Scenario): void {
 
 export function keepSaving(): void {
   useStore.subscribe(({ status }, { status: before }) => {
-    if (!work || !status?.openings || status === before || status.isBehind) return;
+    if (!work || !status?.openings || status === before) return;
+    // On its way back to a moment, the run passes earlier ones.
+    if (status.isBehind && status.time < work.time) return;
     work = { ...work, time: status.time };
     pending ??= setTimeout(save, INTERVAL);
   });

@@ -15,7 +15,10 @@ import type { GalleryEntry } from './plugin.ts';
 const SECTIONS = new Map([
   [
     'reports',
-    { title: 'Bug reports', hint: 'Real reports from Kubernetes’ tracker, each on the release it was filed against.' },
+    {
+      title: 'Bug reports',
+      hint: 'Real reports from Kubernetes’ tracker, replayed on a release that has the symptom.',
+    },
   ],
   ['lessons', { title: 'Lessons', hint: 'Narrated runs that pause at each step, and end with something to try.' }],
   ['more-reports', { title: 'More reports', hint: 'Further symptoms that people have reported.' }],
@@ -44,7 +47,7 @@ export default function GalleryDialog() {
           type="search"
           data-focus
           aria-label="Search by symptom"
-          placeholder="Search by symptom: Terminating, stuck rollout, CronJob…"
+          placeholder="Search by symptom: Terminating, rollout, CronJob…"
           className="field h-8 flex-1 basis-64 px-2.5"
           onChange={({ target }) => setQuery(target.value)}
         />

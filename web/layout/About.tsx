@@ -8,13 +8,14 @@ const Evidence = lazy(() => import('../gallery/Evidence.tsx'));
 
 export function About() {
   const about = useStore(({ status }) => status?.about);
+  const title = useStore(({ status }) => status?.title);
   const entry = useStore((state) => state.entry);
   if (!about) return null;
   return (
     <details open className="group shrink-0 rounded-xl border bg-panel">
-      <summary className="flex h-9 cursor-pointer items-center justify-between rounded-xl px-3 font-semibold">
-        About this scenario
-        <ChevronRight className="size-4 text-muted group-open:rotate-90" />
+      <summary className="flex cursor-pointer items-center justify-between gap-2 rounded-xl px-3 py-2 font-semibold">
+        <h2 className="min-w-0 wrap-anywhere">{title ?? 'About this scenario'}</h2>
+        <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
       </summary>
       <div className="space-y-2 px-3 pb-3">
         <Markdown text={about} />

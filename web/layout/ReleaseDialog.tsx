@@ -68,7 +68,7 @@ function Entries({ title, entries, flip }: { title: string; entries: Entry[]; fl
       <h3 className="font-semibold">{title}</h3>
       <ul className="divide-y">
         {entries.map((entry) => (
-          <li key={entry.name} className="flex items-baseline gap-3 py-2">
+          <li key={entry.name} className="flex items-start gap-3 py-2">
             <label className="flex min-w-0 flex-1 cursor-pointer gap-3 wrap-anywhere">
               <input
                 type="checkbox"

@@ -50,8 +50,11 @@ export function TimeSlider() {
           }}
         />
         {isBehind && (
-          <p className="appears-late absolute -top-8 right-0 rounded-md bg-ink px-2 py-0.5 text-xs whitespace-nowrap text-panel tabular-nums">
-            Simulating… {clockTime(time)} of {clockTime(cursor)}
+          <p className="appears-late absolute -top-8 z-30 right-0 rounded-md bg-ink px-2 py-0.5 text-xs whitespace-nowrap text-panel tabular-nums">
+            Simulating… {clockTime(time)} of {clockTime(cursor)}{' '}
+            <button type="button" className="ml-1 cursor-pointer underline" onClick={() => seek(time)}>
+              Stop here
+            </button>
           </p>
         )}
       </div>
