@@ -1,6 +1,7 @@
-import { ApiError } from '../../api/errors.ts';
+import { ApiError, attempt } from '../../api/errors.ts';
 import { allContainers, isFinished } from '../../api/pods.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { Streams } from '../../shell/program.ts';
 import type { Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, QUIET, soleObject, STDIN, TTY } from '../pods.ts';
@@ -33,11 +34,10 @@ export const exec: Command = {
     const kubelet = yield* kubeletOf(call, pod, () => 'error dialing backend');
     const { io } = call;
     const read = call.get(STDIN) ? () => io.read() : nothing;
-    call.exitCode = yield* kubelet.exec(pod, container, command, {
-      read,
-      out: (text) => io.out(text),
-      err: (text) => io.err(text),
-    });
+    const streams: Streams = { read, out: (text) => io.out(text), err: (text) => io.err(text) };
+    const result = yield* attempt(kubelet.exec(pod, container, command, streams));
+    if (result instanceof ApiError) throw new Failure(`error: ${result.message}`);
+    call.exitCode = result;
     if (call.exitCode !== 0) call.warn(`command terminated with exit code ${call.exitCode}`);
   },
 };
