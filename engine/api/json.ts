@@ -22,6 +22,13 @@ export function isEqual(a: unknown, b: unknown): boolean {
   return true;
 }
 
+/**
+ * `{ ...struct, ...fields }`, for hot paths on which `fields` adds a key. There V8 gives each result of a spread a hidden
+ * class of its own, which slows all code that meets it. Not for maps of users' keys, which may hold `__proto__`.
+ */
+export const extended = <T extends object>(struct: T, fields: NoInfer<Partial<T>>): T =>
+  Object.assign({}, struct, fields);
+
 /** Code-unit order, which no locale changes. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 

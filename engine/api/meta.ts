@@ -1,3 +1,4 @@
+import { extended } from './json.ts';
 import type { ApiObject, Condition, ObjectMeta, ObjectOf, ObjectReference, OwnerReference } from './types/index.ts';
 
 /** `namespace/name`, or `name` for a kind without namespaces. */
@@ -27,7 +28,7 @@ export const isDeleting = (object: ApiObject): boolean => object.metadata.deleti
 
 export const withMeta = <T extends ApiObject>(object: T, changes: Partial<ObjectMeta>): T => ({
   ...object,
-  metadata: { ...object.metadata, ...changes },
+  metadata: extended(object.metadata, changes),
 });
 
 export const hasFinalizer = (object: ApiObject, name: string): boolean =>
@@ -47,12 +48,9 @@ export function controllerReference({ apiVersion, kind, metadata: { name, uid } 
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
 }
 
-export function referenceTo({
-  apiVersion,
-  kind,
-  metadata: { namespace, name, uid, resourceVersion },
-}: ApiObject): ObjectReference {
-  return { kind, namespace, name, uid, apiVersion, resourceVersion };
+export function referenceTo({ apiVersion, kind, metadata }: ApiObject, fieldPath?: string): ObjectReference {
+  const { namespace, name, uid, resourceVersion } = metadata;
+  return { kind, namespace, name, uid, apiVersion, resourceVersion, fieldPath };
 }
 
 type WithConditions = { conditions?: Condition[] } | undefined;

@@ -85,7 +85,8 @@ export class Registry {
       ownerReferences: given.ownerReferences,
       finalizers: given.finalizers,
     };
-    return { ...draft, metadata, status: initialStatus(kind, 'status' in draft ? draft.status : undefined) };
+    const status = initialStatus(kind, 'status' in draft ? draft.status : undefined);
+    return Object.assign({}, draft, { metadata, status });
   }
 
   private generateName(kind: string, namespace: string | undefined, prefix: string | undefined): string {

@@ -6,7 +6,7 @@ import { ApiError } from './errors.ts';
 import { EventExpiry } from './event-expiry.ts';
 import { asDisruptionTarget, chargeBudget } from './eviction.ts';
 import { Heartbeats } from './heartbeats.ts';
-import { isEqual } from './json.ts';
+import { extended, isEqual } from './json.ts';
 import { Discovery } from './kinds.ts';
 import type { KubeletEndpoint } from './kubelet-endpoint.ts';
 import { isDeleting, type Key, keyOf, setCondition, splitKey } from './meta.ts';
@@ -153,7 +153,7 @@ export class ApiServer {
     });
     return this.store.commit(
       'MODIFIED',
-      { ...current, spec: { ...current.spec, nodeName }, status: { ...current.status, conditions } },
+      { ...current, spec: extended(current.spec, { nodeName }), status: extended(current.status, { conditions }) },
       author,
     );
   }

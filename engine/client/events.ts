@@ -41,18 +41,27 @@ interface Sent {
   last: number;
 }
 
+interface Memory {
+  spam: TokenBucket;
+  sent: Sent[];
+}
+
 /** client-go's event broadcaster: it counts repeats, combines similar events, drops spam, and writes one at a time. */
 export class EventRecorder {
   private readonly queue: Occurrence[] = [];
-  /** By UID, the least recently used first. */
-  private readonly memories = new Map<string, { spam: TokenBucket; sent: Sent[] }>();
+  /** By UID. When it is full it becomes `older`, and what is not used again before the next time is forgotten. */
+  private memories = new Map<string, Memory>();
+  private older = new Map<string, Memory>();
+  private readonly source: Event['source'];
   private sequence = 0;
 
   constructor(
     private readonly client: Client,
     private readonly component = client.actor,
     private readonly options: Options = {},
-  ) {}
+  ) {
+    this.source = options.series ? {} : { component, host: options.host };
+  }
 
   normal(about: ApiObject | ObjectReference, reason: string, message: string): void {
     this.enqueue(about, 'Normal', reason, message, 1);
@@ -66,11 +75,13 @@ export class EventRecorder {
   /** Until when the spam filter drops every event about an object. */
   silentUntil(about: ObjectReference): number {
     const { now } = this.client.connection.scope;
-    return now + (this.memories.get(idOf(about))?.spam.delay(now) ?? 0);
+    const uid = idOf(about);
+    return now + ((this.memories.get(uid) ?? this.older.get(uid))?.spam.delay(now) ?? 0);
   }
 
   forget(uid: string): void {
     this.memories.delete(uid);
+    this.older.delete(uid);
   }
 
   private enqueue(
@@ -104,48 +115,41 @@ export class EventRecorder {
     const count = (sent.count += times);
     if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time)) return;
 
-    const combined = release.has('combinedEventsKeepMessage')
-      ? `(combined from similar events): ${occurrence.message}`
-      : '(events with common reason combined)';
-    const message = sent.identity === undefined ? combined : occurrence.message;
-    const namespace = about.namespace ?? 'default';
-    const repeat = this.options.series
-      ? { series: count > 1 ? { count, lastObservedTime: microTime(time) } : undefined }
-      : { count, message, lastTimestamp: timestamp(time) };
-    const patch = (event: Event): Event => ({ ...event, ...repeat });
-    if (
-      isRepeat &&
-      (yield* ignoring(['NotFound'], this.client.patch('Event', toKey(namespace, sent.name), patch, message)))
-    )
-      return;
-    yield* this.client.create<Event>(
-      { ...this.draft(occurrence, namespace, sent.name, sent.first), ...repeat },
-      message,
-    );
+    const draft = this.draft(occurrence, sent);
+    const { message, series, lastTimestamp } = draft;
+    const repeated = (event: Event): Event => ({ ...event, count: draft.count, message, series, lastTimestamp });
+    const key = toKey(draft.metadata.namespace, sent.name);
+    if (isRepeat && (yield* ignoring(['NotFound'], this.client.patch('Event', key, repeated, message)))) return;
+    yield* this.client.create<Event>(draft, message);
   }
 
   private draft(
-    { about, type, reason, message }: Occurrence,
-    namespace: string,
-    name: string,
-    first: number,
+    { about, type, reason, message, time }: Occurrence,
+    { name, identity, count, first }: Sent,
   ): Draft<Event> {
     const { host, series } = this.options;
     return {
       kind: 'Event',
       apiVersion: 'v1',
-      metadata: { name, namespace },
+      metadata: { name, namespace: about.namespace ?? 'default' },
       involvedObject: about,
       reason,
-      message,
-      source: series ? {} : { component: this.component, host },
+      message: identity === undefined ? this.combined(message) : message,
+      source: this.source,
       firstTimestamp: series ? null : timestamp(first),
-      lastTimestamp: null,
+      lastTimestamp: series ? null : timestamp(time),
+      count: series ? undefined : count,
       type,
       eventTime: series ? microTime(first) : null,
+      series: series && count > 1 ? { count, lastObservedTime: microTime(time) } : undefined,
       reportingComponent: this.component,
       reportingInstance: series ? this.component : (host ?? ''),
     };
+  }
+
+  private combined(message: string): string {
+    const keepsMessage = this.client.connection.release.has('combinedEventsKeepMessage');
+    return keepsMessage ? `(combined from similar events): ${message}` : '(events with common reason combined)';
   }
 
   /** Finds or adds the Event to count this in: its own, or the combined one once enough messages differ. */
@@ -179,13 +183,13 @@ export class EventRecorder {
     return find(identity, about.fieldPath);
   }
 
-  private memoryOf(about: ObjectReference): { spam: TokenBucket; sent: Sent[] } {
+  private memoryOf(about: ObjectReference): Memory {
     const uid = idOf(about);
-    const memory = this.memories.get(uid) ?? { spam: new TokenBucket(5 * MINUTE, 25), sent: [] };
-    // Setting it anew keeps the least recently used first.
-    this.memories.delete(uid);
+    let memory = this.memories.get(uid);
+    if (memory) return memory;
+    memory = this.older.get(uid) ?? { spam: new TokenBucket(5 * MINUTE, 25), sent: [] };
+    if (this.memories.size >= MAX_REMEMBERED_OBJECTS) [this.older, this.memories] = [this.memories, new Map()];
     this.memories.set(uid, memory);
-    if (this.memories.size > MAX_REMEMBERED_OBJECTS) this.memories.delete(this.memories.keys().next().value ?? '');
     return memory;
   }
 
@@ -198,4 +202,5 @@ export class EventRecorder {
 
 const idOf = ({ kind, name, uid }: ObjectReference): string => uid ?? `${kind}/${name}`;
 
-const microTime = (time: number): string => new Date(time).toISOString().replace('Z', '000Z');
+const microTime = (time: number): string =>
+  `${timestamp(time).slice(0, -1)}.${String(time % 1000).padStart(3, '0')}000Z`;

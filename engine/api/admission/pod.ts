@@ -1,5 +1,6 @@
 import type { Index } from '../collection.ts';
 import { memoized } from '../defaults/fill.ts';
+import { extended } from '../json.ts';
 import type { PodSpec, PriorityClass, Toleration } from '../types/index.ts';
 import type { Request } from './request.ts';
 
@@ -30,13 +31,13 @@ export function withPriority(spec: PodSpec, { store, release, forbidden }: Reque
   };
   mustMatch('integer value of priority', spec.priority, priority);
   mustMatch('string value of PreemptionPolicy', spec.preemptionPolicy, preemptionPolicy);
-  return { ...spec, priorityClassName: found?.metadata.name, priority, preemptionPolicy };
+  return extended(spec, { priorityClassName: found?.metadata.name, priority, preemptionPolicy });
 }
 
 export function withDefaultTolerations(spec: PodSpec, { release }: Request): PodSpec {
   if (!release.has('defaultTolerations')) return spec;
   const tolerations = spec.tolerations ? completed(spec.tolerations) : DEFAULT_TOLERATIONS;
-  return tolerations === spec.tolerations ? spec : { ...spec, tolerations };
+  return tolerations === spec.tolerations ? spec : extended(spec, { tolerations });
 }
 
 const completed = memoized((tolerations: Toleration[]) => {

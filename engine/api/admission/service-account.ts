@@ -1,4 +1,5 @@
 import { each, memoized } from '../defaults/fill.ts';
+import { extended } from '../json.ts';
 import { toKey } from '../meta.ts';
 import { nameSuffix } from '../names.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../types/index.ts';
@@ -26,7 +27,11 @@ export function withServiceAccount(pod: Pod, request: Request): Pod {
     throw request.forbidden(`error looking up service account ${key}: serviceaccount "${name}" not found`);
   const mounts = pod.spec.automountServiceAccountToken ?? account?.automountServiceAccountToken ?? true;
   const token = mounts ? tokenVolume(pod, account, request) : undefined;
-  const spec = { ...pod.spec, serviceAccountName: name, serviceAccount: name, ...(token && mounted(pod.spec, token)) };
+  const spec = extended(pod.spec, {
+    serviceAccountName: name,
+    serviceAccount: name,
+    ...(token && mounted(pod.spec, token)),
+  });
   if (account?.imagePullSecrets) spec.imagePullSecrets ??= account.imagePullSecrets;
   return { ...pod, spec };
 }
@@ -49,9 +54,9 @@ function mounted({ containers, initContainers, volumes = [] }: PodSpec, token: V
   const changes = {
     containers: withMount(containers, token.name),
     initContainers: initContainers && withMount(initContainers, token.name),
+    volumes: volumes.some(({ name }) => name === token.name) ? volumes : [...volumes, token],
   };
-  if (changes.containers === containers && changes.initContainers === initContainers) return undefined;
-  return { ...changes, volumes: volumes.some(({ name }) => name === token.name) ? volumes : [...volumes, token] };
+  return changes.containers === containers && changes.initContainers === initContainers ? undefined : changes;
 }
 
 const latestMount = memoized((containers: Container[]) => ({ name: '', containers }));

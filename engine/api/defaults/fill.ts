@@ -1,3 +1,5 @@
+import { extended } from '../json.ts';
+
 // Each of these gives back the very object that it was given when it changes nothing, so that structure stays shared.
 
 /** Sets the fields that are absent or the empty string. */
@@ -5,7 +7,7 @@ export function fill<T extends object>(object: T, defaults: NoInfer<Partial<T>>)
   let filled = object;
   for (const key in defaults) {
     if (defaults[key] === undefined || (object[key] !== undefined && object[key] !== '')) continue;
-    if (filled === object) filled = { ...object };
+    if (filled === object) filled = extended(object, {});
     filled[key] = defaults[key];
   }
   return filled;
