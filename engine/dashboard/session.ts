@@ -86,6 +86,11 @@ export class Session {
     return this.cursor < this.frontier;
   }
 
+  /** The scenario before the last change that can be undone. */
+  get previous(): Scenario | undefined {
+    return this.undos.at(-1);
+  }
+
   get canUndo(): boolean {
     return this.undos.length > 0;
   }

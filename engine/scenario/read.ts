@@ -79,7 +79,7 @@ function topLevelKeys(json: string): string[] {
 }
 
 /** One after another, as a script runs them. */
-function stepsOf({ commands }: Paste): Step[] {
+export function stepsOf({ commands }: Paste): Step[] {
   let at = 0;
   return commands.map((run) => {
     const step = { at: formatDuration(at), run };
