@@ -1,5 +1,6 @@
-import { isDeleting, type Key, type Target } from '../api/meta.ts';
-import { availableAt, isReady } from '../api/pods.ts';
+import { isDeleting, type Key, keyOf, type Target } from '../api/meta.ts';
+import { isReady } from '../api/pods.ts';
+import { TEMPLATE_HASH } from '../api/templates.ts';
 import { timeOf } from '../api/time.ts';
 import type { Pod } from '../api/types/index.ts';
 import { SECOND } from '../kernel/task.ts';
@@ -15,6 +16,8 @@ export interface PodLife {
   key: Key;
   name: string;
   workload?: Target;
+  /** The hash of the template that it was made from. */
+  revision?: string;
   node?: string;
   createdAt: number;
   goneAt?: number;
@@ -22,9 +25,15 @@ export interface PodLife {
   stages: { from: number; stage: Stage }[];
   restarts: number[];
   restartCount: number;
-  /** One for each time that it turned Ready. */
+  /** One for each time that it was Ready under a workload that counts available pods. */
   readiness: Readiness[];
   termination?: Termination;
+  /** Whether its status says that a container runs. */
+  seemsToRun: boolean;
+  /** How many of its processes really run. Unknown until one starts, and in a recording. */
+  processes?: number;
+  hung?: Set<string>;
+  truths?: Truth[];
 }
 
 export interface Readiness {
@@ -45,8 +54,19 @@ export interface Termination {
   sigkillAt?: number;
   /** When its last process ended. After a forced delete that can be later than `goneAt`. */
   exitedAt?: number;
+  /** Those that kept it after the kubelet was done. */
+  finalizers?: readonly string[];
 }
 
+/** A time in which the processes were not as the API had them. A `stray` has outlived its pod. */
+interface Truth {
+  kind: 'dead' | 'stray' | 'hung';
+  from: number;
+  to?: number;
+}
+
+/** Watches, relists and whole-second timestamps make everything this late on a healthy cluster. */
+export const USUAL_LAG = 3 * SECOND;
 /** A restarting pod would otherwise grow for ever. */
 const MOST_STAGES = 2000;
 
@@ -63,63 +83,72 @@ export function stageOf(pod: Pod): Exclude<Stage, 'available'> {
   return phase === 'Running' ? 'running' : 'creating';
 }
 
-export function followPod(
-  life: PodLife,
-  time: number,
-  pod: Pod,
-  { startTime, minReadySeconds, isGone }: { startTime: number; minReadySeconds: number; isGone: boolean },
-): void {
-  life.node = pod.spec.nodeName;
-  const stage = stageOf(pod);
-  const isUp = stage === 'ready' && !isGone;
-  const current = life.readiness.at(-1);
-  if (current && !isUp) current.lostAt ??= time;
-  if (isUp && (!current || current.lostAt !== undefined)) {
-    append(life.readiness, { readyAt: time, dueAt: Math.max(time, availableAt(pod, minReadySeconds) - startTime) });
-  }
-  const last = life.stages.at(-1)?.stage;
-  if (stage !== last && !(stage === 'ready' && last === 'available')) append(life.stages, { from: time, stage });
-
-  const { containerStatuses = [], initContainerStatuses = [] } = pod.status;
-  const restartCount = [...initContainerStatuses, ...containerStatuses].reduce(
-    (sum, status) => sum + status.restartCount,
-    0,
-  );
-  if (restartCount > life.restartCount) append(life.restarts, time);
-  life.restartCount = restartCount;
-
-  const { deletionTimestamp, deletionGracePeriodSeconds = 0 } = pod.metadata;
-  if (deletionTimestamp)
-    life.termination ??= { requestedAt: time, deadline: time + deletionGracePeriodSeconds * SECOND };
-  // The kubelet's last word is a delete with no grace, which is no new deadline.
-  if (life.termination && deletionGracePeriodSeconds > 0) {
-    life.termination.deadline = Math.min(life.termination.deadline, timeOf(deletionTimestamp) - startTime + SECOND);
-  }
-  if (isGone) life.goneAt = time;
+export function newLife(pod: Pod, createdAt: number): PodLife {
+  const { uid, name, labels } = pod.metadata;
+  return {
+    uid,
+    key: keyOf(pod),
+    name,
+    revision: labels?.[TEMPLATE_HASH] ?? labels?.['controller-revision-hash'],
+    createdAt,
+    stages: [],
+    restarts: [],
+    restartCount: 0,
+    readiness: [],
+    seemsToRun: false,
+  };
 }
 
-export function followProcess({ termination }: PodLife, time: number, { change }: ProcessChange): void {
+/** Follows all but the stage, which also depends on the workload. */
+export function followPod(life: PodLife, time: number, pod: Pod, startTime: number, isGone: boolean): void {
+  const { containerStatuses = [], initContainerStatuses = [] } = pod.status;
+  const statuses = [...initContainerStatuses, ...containerStatuses];
+  const restartCount = statuses.reduce((sum, status) => sum + status.restartCount, 0);
+  if (restartCount > life.restartCount) append(life.restarts, time);
+  life.restartCount = restartCount;
+  life.node = pod.spec.nodeName;
+  life.seemsToRun = statuses.some(({ state }) => state.running);
+  if (isGone) life.goneAt = time;
+  followTruth(life, time);
+  if (!isGone && !isDeleting(pod)) return;
+
+  const { deletionTimestamp, deletionGracePeriodSeconds: grace = 0, finalizers } = pod.metadata;
+  const termination = (life.termination ??= { requestedAt: time, deadline: time + grace * SECOND });
+  // A later delete may shorten the grace period. One with no grace is the kubelet's last word, not a new deadline.
+  if (grace > 0) termination.deadline = Math.min(termination.deadline, timeOf(deletionTimestamp) - startTime + SECOND);
+  else if (finalizers?.length) termination.finalizers = finalizers;
+}
+
+export function followProcess(life: PodLife, time: number, { change, container }: ProcessChange): void {
+  if (change === 'started' || change === 'exited')
+    life.processes = (life.processes ?? 0) + (change === 'started' ? 1 : -1);
+  if (change === 'hung') (life.hung ??= new Set()).add(container);
+  if (change === 'recovered' || change === 'exited') life.hung?.delete(container);
+  followTruth(life, time);
+
+  const { termination } = life;
   if (!termination) return;
-  if (change === 'exited') termination.exitedAt = time;
+  if (change === 'started' || change === 'exited') termination.exitedAt = life.processes === 0 ? time : undefined;
   else if (change === 'preStop' || change === 'sigterm' || change === 'sigkill') termination[`${change}At`] ??= time;
 }
 
-/** Marks the `count` candidates that were due first as available, and gives them. */
-export function countAvailable(candidates: ReadonlySet<PodLife>, count: number, time: number): PodLife[] {
-  if (count <= 0) return [];
-  const dueAt = (life: PodLife): number => life.readiness.at(-1)?.dueAt ?? Infinity;
-  const counted = [...candidates]
-    .filter((life) => dueAt(life) <= time)
-    .toSorted((a, b) => dueAt(a) - dueAt(b))
-    .slice(0, count);
-  for (const life of counted) {
-    const readiness = life.readiness.at(-1);
-    if (readiness) readiness.countedAt = time;
-    append(life.stages, { from: time, stage: 'available' });
+function followTruth(life: PodLife, time: number): void {
+  const kind = truthOf(life);
+  const last = life.truths?.at(-1);
+  if (last && last.to === undefined) {
+    if (last.kind === kind) return;
+    last.to = time;
+    if (last.kind === 'dead' && time - last.from < USUAL_LAG) life.truths?.pop();
   }
-  return counted;
+  if (kind) append((life.truths ??= []), { kind, from: time });
 }
 
-function append<T>(list: T[], item: T): void {
+function truthOf({ goneAt, processes, seemsToRun, hung }: PodLife): Truth['kind'] | undefined {
+  if (goneAt !== undefined) return processes ? 'stray' : undefined;
+  if (processes === 0 && seemsToRun) return 'dead';
+  return hung?.size ? 'hung' : undefined;
+}
+
+export function append<T>(list: T[], item: T): void {
   if (list.push(item) > MOST_STAGES) list.splice(0, MOST_STAGES / 2);
 }

@@ -1,10 +1,13 @@
-import { valueAt } from '../api/json.ts';
-import { controllerOf, isDeleting, isKind, keyOf, type Target, targetOf } from '../api/meta.ts';
+import { controllerOf, holds, isKind, keyOf, type Target, targetOf } from '../api/meta.ts';
+import { availableAt } from '../api/pods.ts';
 import type { Change } from '../api/store.ts';
 import { creatorOf, TEMPLATE_HASH } from '../api/templates.ts';
 import type { ApiObject, Pod } from '../api/types/index.ts';
-import type { ProcessChange } from './entries.ts';
-import { countAvailable, followPod, followProcess, type PodLife } from './pod-life.ts';
+import { type Entry, isChange, type MachineState, type ProcessChange } from './entries.ts';
+import { append, followPod, followProcess, newLife, type PodLife, type Stage, stageOf } from './pod-life.ts';
+import { Cohort, WorkloadLife } from './workload-life.ts';
+
+export { type Counts, countsOf, type WorkloadLife } from './workload-life.ts';
 
 export const WORKLOAD_KINDS = new Set([
   'Deployment',
@@ -15,47 +18,28 @@ export const WORKLOAD_KINDS = new Set([
   'Job',
   'CronJob',
 ]);
-/** Past these, the older half is folded away. */
+/** Past this, the older half is folded away. */
 const MOST_GONE_PODS = 20_000;
-const MOST_COUNTS = 10_000;
 
-/** A workload that no other owns. One that is deleted and made again under its name carries on here. */
-export interface WorkloadLife {
-  target: Target;
-  /** What its spec and status said, at each change. */
-  counts: Counts[];
-  /** When its pod template changed. */
-  rollouts: number[];
-  pods: Set<PodLife>;
-}
-
-export interface Counts {
-  time: number;
-  desired: number;
-  ready: number;
-  available: number;
-  updated: number;
-  /** Its pods that exist, the Terminating ones included. */
-  existing: number;
-}
-
-interface Tracked extends WorkloadLife {
-  object: ApiObject | undefined;
-  existing: number;
-  /** Its Ready pods that it has not counted as available yet, and those that it has. */
-  uncounted: Set<PodLife>;
-  counted: Set<PodLife>;
+/** A node from one time until its next: what the API says and, in a simulation, how its machine really is. */
+interface NodeState {
+  from: number;
+  isReady: boolean;
+  machine?: MachineState;
 }
 
 /** What the charts draw. It needs only API changes, so it takes a real cluster's recording too. Times are from 0s, in milliseconds. */
 export class Timeline {
   /** By UID, oldest first. */
   readonly pods = new Map<string, PodLife>();
-  /** Detail before this time has been folded away. */
+  /** Every pod, and the sum of the workloads' counts. */
+  readonly whole = new Cohort();
+  readonly nodes = new Map<string, NodeState[]>();
+  /** Pods that went before this time have been folded away. */
   foldedUntil = 0;
-  private readonly tracked = new Map<string, Tracked>();
-  /** For each workload, and each object that one owns, by UID. */
-  private readonly roots = new Map<string, Tracked>();
+  private readonly tracked = new Map<string, WorkloadLife>();
+  /** For each workload, and each object that one controls, by UID. */
+  private readonly roots = new Map<string, WorkloadLife>();
   private readonly gone: PodLife[] = [];
 
   /** `startTime` is 0s, in milliseconds since 1970. */
@@ -69,9 +53,18 @@ export class Timeline {
     return this.tracked.get(`${kind}/${key}`);
   }
 
+  add(entry: Entry): void {
+    if (isChange(entry)) this.addChange(entry.time, entry.type, entry.object);
+    else if (entry.type === 'process') this.addProcess(entry.time, entry);
+    else if (entry.type === 'machine') this.addNode(entry.node, { from: entry.time, machine: entry.state });
+  }
+
   addChange(time: number, type: Change['type'], object: ApiObject): void {
-    if (isKind(object, 'Pod')) this.addPod(time, type, object);
-    else if (WORKLOAD_KINDS.has(object.kind)) this.addWorkload(time, type, object);
+    const isGone = type === 'DELETED';
+    if (isKind(object, 'Pod')) this.addPod(time, object, isGone);
+    else if (WORKLOAD_KINDS.has(object.kind)) this.addWorkload(time, object, isGone);
+    else if (isKind(object, 'Node'))
+      this.addNode(object.metadata.name, { from: time, isReady: !isGone && holds(object.status, 'Ready') });
   }
 
   addProcess(time: number, change: ProcessChange): void {
@@ -79,126 +72,96 @@ export class Timeline {
     if (life) followProcess(life, time, change);
   }
 
-  private addWorkload(time: number, type: Change['type'], object: ApiObject): void {
-    const root = this.rootOf(object);
-    const workload = root ?? this.track(object);
-    if (type === 'DELETED') this.roots.delete(object.metadata.uid);
-    else this.roots.set(object.metadata.uid, workload);
-    if (root) return;
-    const template = (version: ApiObject | undefined): string | undefined =>
-      JSON.stringify(valueAt(version?.spec, 'template'));
-    if (object.spec !== workload.object?.spec && template(object) !== template(workload.object))
-      workload.rollouts.push(time);
-    workload.object = type === 'DELETED' ? undefined : object;
-    this.count(time, workload);
+  private addNode(name: string, change: Partial<NodeState>): void {
+    const states = this.nodes.get(name) ?? [];
+    const last = states.at(-1);
+    const state = { from: 0, isReady: false, ...last, ...change };
+    if (state.isReady !== last?.isReady || state.machine !== last.machine) append(states, state);
+    this.nodes.set(name, states);
   }
 
-  private track(object: ApiObject): Tracked {
-    const id = `${object.kind}/${keyOf(object)}`;
-    const blank = (): Tracked => ({
-      target: targetOf(object),
-      object: undefined,
-      counts: [],
-      rollouts: [],
-      existing: 0,
-      pods: new Set(),
-      uncounted: new Set(),
-      counted: new Set(),
-    });
-    const workload = this.tracked.get(id) ?? blank();
-    this.tracked.set(id, workload);
+  private addWorkload(time: number, object: ApiObject, isGone: boolean): void {
+    const root = this.rootOf(object);
+    const workload = root ?? this.workload(targetOf(object)) ?? this.track(object);
+    if (isGone) this.roots.delete(object.metadata.uid);
+    else this.roots.set(object.metadata.uid, workload);
+    if (!root) workload.follow(time, isGone ? undefined : object);
+  }
+
+  private track(object: ApiObject): WorkloadLife {
+    const workload = new WorkloadLife(targetOf(object), this.whole, this.setStage);
+    this.tracked.set(`${object.kind}/${keyOf(object)}`, workload);
     return workload;
   }
 
   /** By name where the owner is unknown: a recording's watches are not in step, and old releases name no owner. */
-  private rootOf(object: ApiObject): Tracked | undefined {
+  private rootOf(object: ApiObject): WorkloadLife | undefined {
     const { namespace, name, labels } = object.metadata;
     const known = this.roots.get(controllerOf(object)?.uid ?? '');
     if (known) return known;
-    const creator = controllerOf(object) ?? (isKind(object, 'Pod') ? creatorOf(object) : undefined);
+    const creator = isKind(object, 'Pod') ? creatorOf(object) : controllerOf(object);
     const direct = creator && this.tracked.get(`${creator.kind}/${namespace}/${creator.name}`);
-    if (direct || !labels?.[TEMPLATE_HASH] || object.kind === 'Deployment') return direct;
-    return this.tracked.get(`Deployment/${namespace}/${(creator?.name ?? name).replace(/-\w+$/, '')}`);
+    if (direct || !labels?.[TEMPLATE_HASH] || (object.kind !== 'ReplicaSet' && !creator)) return direct;
+    const replicaSet = object.kind === 'Pod' && creator ? creator.name : name;
+    return this.tracked.get(`Deployment/${namespace}/${replicaSet.replace(/-\w+$/, '')}`);
   }
 
-  private addPod(time: number, type: Change['type'], pod: Pod): void {
+  private addPod(time: number, pod: Pod, isGone: boolean): void {
     const { uid } = pod.metadata;
-    const known = this.pods.get(uid);
-    const life = known ?? {
-      uid,
-      key: keyOf(pod),
-      name: pod.metadata.name,
-      createdAt: time,
-      stages: [],
-      restarts: [],
-      restartCount: 0,
-      readiness: [],
-    };
+    const life = this.pods.get(uid) ?? newLife(pod, time);
     this.pods.set(uid, life);
-    const workload = this.roots.get(uid) ?? this.rootOf(pod);
-    if (workload && !life.workload) {
-      life.workload = workload.target;
-      workload.pods.add(life);
-      workload.existing++;
-      this.roots.set(uid, workload);
+    this.whole.pods.add(life);
+    followPod(life, time, pod, this.startTime, isGone);
+
+    const [former, workload] = [this.roots.get(uid), isGone ? undefined : this.rootOf(pod)];
+    if (workload && life.workload !== workload.target) this.regroup(life, time, workload);
+    const stage = stageOf(pod);
+    const staysAvailable = stage === 'ready' && workload === former && life.stages.at(-1)?.stage === 'available';
+    if (isGone) this.bury(life, time);
+    else if (!staysAvailable) this.setStage(life, time, stage);
+
+    if (workload !== former) {
+      former?.resize(time, life, -1);
+      workload?.resize(time, life, 1);
+      if (workload) this.roots.set(uid, workload);
+      else this.roots.delete(uid);
     }
-    const minReadySeconds = Number(valueAt(workload?.object?.spec, 'minReadySeconds') ?? 0);
-    followPod(life, time, pod, { startTime: this.startTime, minReadySeconds, isGone: type === 'DELETED' });
-    if (type === 'DELETED') this.bury(life);
-    if (!workload) return;
-    const isCandidate =
-      type !== 'DELETED' &&
-      !isDeleting(pod) &&
-      life.readiness.length > 0 &&
-      life.readiness.at(-1)?.lostAt === undefined;
-    if (!isCandidate) for (const set of [workload.uncounted, workload.counted]) set.delete(life);
-    else if (!workload.counted.has(life)) workload.uncounted.add(life);
-    if (type === 'DELETED') workload.existing--;
-    if (type === 'DELETED' || !known) this.count(time, workload);
+    workload?.followReadiness(time, life, stage === 'ready' ? availableAt(pod) - this.startTime : Infinity);
   }
 
-  private count(time: number, workload: Tracked): void {
-    const counts = { time, ...countsOf(workload.object), existing: workload.existing };
-    const last = workload.counts.at(-1);
-    if (
-      last &&
-      (['desired', 'ready', 'available', 'updated', 'existing'] as const).every((key) => last[key] === counts[key])
-    )
-      return;
-    if (workload.counts.push(counts) > MOST_COUNTS) {
-      workload.counts.splice(0, MOST_COUNTS / 2);
-      this.foldedUntil = Math.max(this.foldedUntil, workload.counts[0]?.time ?? 0);
-    }
-    // A status gives only a number. The pods that it stands for are the ones that were due first.
-    for (const life of countAvailable(workload.uncounted, counts.available - workload.counted.size, time)) {
-      workload.uncounted.delete(life);
-      workload.counted.add(life);
-    }
+  /** A pod is charted with the last workload that controlled it. */
+  private regroup(life: PodLife, time: number, workload: WorkloadLife): void {
+    const stage = life.stages.at(-1)?.stage;
+    const former = this.workloadOf(life);
+    former?.pods.delete(life);
+    former?.move(time, stage, undefined);
+    life.workload = workload.target;
+    workload.pods.add(life);
+    workload.move(time, undefined, stage);
+    const { revisions } = workload;
+    if (life.revision && !revisions.has(life.revision)) revisions.set(life.revision, revisions.size);
   }
 
-  private bury(life: PodLife): void {
-    this.roots.delete(life.uid);
+  private workloadOf({ workload }: PodLife): WorkloadLife | undefined {
+    return workload && this.workload(workload);
+  }
+
+  private readonly setStage = (life: PodLife, time: number, stage: Stage | undefined): void => {
+    const last = life.stages.at(-1)?.stage;
+    if (stage === last) return;
+    if (stage) append(life.stages, { from: time, stage });
+    this.whole.move(time, last, stage);
+    this.workloadOf(life)?.move(time, last, stage);
+  };
+
+  private bury(life: PodLife, time: number): void {
+    this.setStage(life, time, undefined);
     if (this.gone.push(life) <= MOST_GONE_PODS) return;
     for (const old of this.gone.splice(0, MOST_GONE_PODS / 2)) {
       this.pods.delete(old.uid);
-      if (old.workload) this.workload(old.workload)?.pods.delete(old);
-      this.foldedUntil = Math.max(this.foldedUntil, old.goneAt ?? 0);
+      this.whole.pods.delete(old);
+      this.workloadOf(old)?.pods.delete(old);
+      this.foldedUntil = old.goneAt ?? 0;
     }
   }
-}
-
-export function countsOf(object: ApiObject | undefined): Omit<Counts, 'time' | 'existing'> {
-  const first = (part: unknown, ...fields: string[]): number | undefined =>
-    fields.map((field) => valueAt(part, field)).find((value) => typeof value === 'number');
-  const { spec, status } = object ?? {};
-  const ready = first(status, 'readyReplicas', 'numberReady', 'ready');
-  // Where a kind or a release has no count of available pods, Ready is all that it takes.
-  const counted = first(status, 'availableReplicas', 'numberAvailable');
-  const available = counted ?? (first(spec, 'minReadySeconds') ? 0 : (ready ?? 0));
-  return {
-    desired: first(spec, 'replicas', 'parallelism') ?? first(status, 'desiredNumberScheduled') ?? 0,
-    ready: ready ?? available,
-    available,
-    updated: first(status, 'updatedReplicas', 'updatedNumberScheduled') ?? 0,
-  };
 }

@@ -1,3 +1,159 @@
+import { Download, List } from 'lucide-react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { download, fileName, inspect } from '../actions.ts';
+import { ask, engine, useView } from '../engine.ts';
+import { span } from '../format.ts';
+import { useStore } from '../store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Chart } from './Chart.tsx';
+import { Cursors } from './Cursors.tsx';
+import { type Range, roundStep } from './layout.ts';
+import { type ChartData, type StepMark, TITLES } from './looks.ts';
+import { toSvg } from './svg.ts';
+
+const ZOOMS = [10, 30, 120, 600, 3600, 21_600].map((seconds) => seconds * 1000);
+
+/** The three charts of the live run. Where there is height for it they are stacked, so that their axes line up. */
 export default function Charts() {
-  return null;
+  const [zoom, setZoom] = useState(0);
+  // A run that plays on past its end grows in round steps, so that the axis mostly stands still.
+  const end = useStore(({ status }) => {
+    const duration = Math.max(1000, status?.duration ?? 0);
+    return Math.ceil(duration / roundStep(duration, 6)) * roundStep(duration, 6);
+  });
+  const range = useRange(zoom < end ? zoom : 0, end);
+  const shared = { range, steps: useView('chartSteps', range) };
+  return (
+    <div className="grid min-h-0 grid-cols-1 gap-2 max-lg:auto-rows-[15rem] md:grid-cols-2 lg:grid-rows-[1fr_1.05fr] lg:[@media(min-height:1000px)]:grid-cols-1 lg:[@media(min-height:1000px)]:grid-rows-[1.1fr_1.1fr_0.9fr]">
+      <LiveChart kind="lifecycles" className="col-span-full" {...shared}>
+        <WorkloadChoice />
+        <select
+          aria-label="Zoom"
+          className="field h-6 text-xs"
+          value={zoom < end ? zoom : 0}
+          onChange={({ target }) => setZoom(Number(target.value))}
+        >
+          <option value={0}>Whole run</option>
+          {ZOOMS.filter((length) => length < end).map((length) => (
+            <option key={length} value={length}>
+              {span(length)} window
+            </option>
+          ))}
+        </select>
+      </LiveChart>
+      <LiveChart kind="availability" {...shared} />
+      <LiveChart kind="termination" {...shared} />
+    </div>
+  );
+}
+
+/** The whole run, or a window that stays where it is until the cursor leaves it. */
+function useRange(zoom: number, end: number): Range {
+  const [start, setStart] = useState(0);
+  const wanted = useStore(({ status: { time } = { time: 0 } }) => {
+    if (zoom === 0) return 0;
+    if (time >= start && time <= start + zoom) return start;
+    const step = roundStep(zoom, 6);
+    return Math.max(0, Math.ceil((time - zoom * 0.7) / step) * step);
+  });
+  if (wanted !== start) setStart(wanted);
+  const to = zoom === 0 ? end : wanted + zoom;
+  return useMemo(() => ({ from: wanted, to }), [wanted, to]);
+}
+
+interface Props {
+  kind: ChartData['kind'];
+  range: Range;
+  steps: StepMark[] | undefined;
+  className?: string;
+  children?: ReactNode;
+}
+
+function LiveChart({ kind, range, steps, className = '', children }: Props) {
+  const workload = useStore((state) => state.workload);
+  const [room, setRoom] = useState<number>();
+  const [first, setFirst] = useState<number>();
+  const data = useView('chart', { kind, workload, ...range, room, first });
+  const frame = useRef<HTMLDivElement>(null);
+  const isCrowded = data && room !== undefined && data.total > room;
+  const isListed = first !== undefined;
+  if (data && isListed && !isCrowded) setFirst(undefined);
+
+  const saveSvg = (): void => {
+    const chart = frame.current?.firstElementChild;
+    if (chart) download(fileName(`${kind}.svg`), 'image/svg+xml', toSvg(chart));
+  };
+  const saveCsv = async (of: 'pods' | 'counts'): Promise<void> =>
+    download(fileName(`${of === 'pods' ? kind : of}.csv`), 'text/csv', await ask('chartCsv', { kind, workload, of }));
+  const tools = (
+    <>
+      {children}
+      {isCrowded && (
+        <Button
+          look={isListed ? 'primary' : 'quiet'}
+          aria-label="List every pod"
+          title="List every pod by name"
+          aria-pressed={isListed}
+          onClick={() => setFirst(isListed ? undefined : 0)}
+        >
+          <List />
+        </Button>
+      )}
+      <Menu face={<Download />} aria-label={`Export ${TITLES[kind]}`} title="Export">
+        <MenuItem label="Picture (SVG)" detail="As it is on screen" onSelect={saveSvg} />
+        <MenuItem label="Pods (CSV)" detail="Every pod, over the whole run" onSelect={() => void saveCsv('pods')} />
+        {kind === 'availability' && (
+          <MenuItem
+            label="Counts (CSV)"
+            detail="Desired, ready and available"
+            onSelect={() => void saveCsv('counts')}
+          />
+        )}
+      </Menu>
+    </>
+  );
+  return (
+    <div ref={frame} className={`grid min-h-0 grid-cols-1 grid-rows-1 ${className}`}>
+      {data && (
+        <Chart
+          {...{ data, range, steps, tools }}
+          onRoom={setRoom}
+          onScroll={isListed ? setFirst : undefined}
+          onHover={(hoverTime) => useStore.setState({ hoverTime })}
+          onSeek={seek}
+          onPick={({ target }) => inspect(target)}
+        >
+          <Cursors range={range} />
+        </Chart>
+      )}
+    </div>
+  );
+}
+
+function seek(time: number): void {
+  void engine.pause();
+  void engine.seek(time);
+}
+
+function WorkloadChoice() {
+  const chosen = useStore((state) => state.workload);
+  const workloads = useView('chartWorkloads', { chosen }) ?? [];
+  const index = workloads.findIndex(({ target }) => target.kind === chosen?.kind && target.key === chosen.key);
+  if (workloads.length < 2 && index < 0) return undefined;
+  return (
+    <select
+      aria-label="Charted workload"
+      className="field h-6 max-w-44 text-xs"
+      value={index}
+      onChange={({ target }) => useStore.setState({ workload: workloads[Number(target.value)]?.target })}
+    >
+      <option value={-1}>All workloads</option>
+      {workloads.map(({ label }, place) => (
+        <option key={label} value={place}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
 }

@@ -1,1 +1,33 @@
-export {};
+import type { Target } from '../../api/meta.ts';
+import { onlyReads } from '../../scenario/peek.ts';
+import { chartOf, type ChartQuery, type Subject } from '../charts/chart.ts';
+import { countsCsv, podsCsv } from '../charts/csv.ts';
+import type { Range } from '../charts/lanes.ts';
+import type { Session } from '../session.ts';
+
+const MOST_STEPS = 100;
+const LONGEST_LABEL = 160;
+const MOST_WORKLOADS = 200;
+
+/** It shows all that has been played, wherever the cursor is, so that moving the cursor redraws nothing. */
+export const chart = ({ timeline, frontier }: Session, query: Omit<ChartQuery, 'until'>) =>
+  chartOf(timeline, { ...query, until: frontier });
+
+export const chartCsv = ({ timeline, frontier }: Session, query: Omit<Subject, 'until'> & { of: 'pods' | 'counts' }) =>
+  (query.of === 'pods' ? podsCsv : countsCsv)(timeline, { ...query, until: frontier });
+
+/** The commands in a range. `acts` is false for one that only looks. */
+export function chartSteps({ simulation }: Session, { from, to }: Range) {
+  const steps = simulation.steps.filter(({ at, step }) => step.run && at >= from && at <= to);
+  return steps
+    .filter((_, index) => index % Math.ceil(steps.length / MOST_STEPS) === 0)
+    .map(({ at, step: { run = '' } }) => ({ at, label: run.slice(0, LONGEST_LABEL), acts: !onlyReads(run) }));
+}
+
+/** The first of the workloads, and the chosen one. */
+export function chartWorkloads({ timeline }: Session, { chosen }: { chosen?: Target }) {
+  const own = chosen && timeline.workload(chosen);
+  return timeline.workloads
+    .filter((workload, index) => index < MOST_WORKLOADS || workload === own)
+    .map(({ target }) => ({ target, label: `${target.kind} ${target.key.replace(/^default\//, '')}` }));
+}

@@ -1,0 +1,101 @@
+import { Axes } from './Axes.tsx';
+import { Lanes } from './Lanes.tsx';
+import { type Layout, MARGIN, type Range } from './layout.ts';
+import { BARS, type ChartData, FONT_SIZE, INK, MUTED, PANEL, SERIES, STACK, type StepMark, TITLES } from './looks.ts';
+import { Fill, Hatch } from './shapes.tsx';
+import { summary } from './words.ts';
+
+interface Props {
+  data: ChartData;
+  range: Range;
+  steps: StepMark[];
+  layout: Layout;
+  hatch: string;
+}
+
+/** The picture: recharts' axes and counts, and over them all that it would be too slow for. */
+export function Plot({ data, range, steps, layout, hatch }: Props) {
+  const { width, height, left, right, seriesHeight, most, x } = layout;
+  const { counts, census, until } = data;
+  return (
+    <>
+      <div aria-hidden className="absolute inset-0">
+        <Axes {...{ ...range, width, height, left, seriesHeight, counts }} most={seriesHeight ? most : 1} />
+      </div>
+      <svg
+        // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- An img element cannot hold shapes.
+        role="img"
+        aria-label={`${TITLES[data.kind]}: ${summary(data, range.to)}`}
+        className="absolute inset-0"
+        width={width}
+        height={height}
+        fontSize={FONT_SIZE}
+        dominantBaseline="central"
+      >
+        <Hatch id={hatch} />
+        {/* The lines run on to the end of the axis, so that time passing does not redraw them. */}
+        {counts && (
+          <rect x={x(until)} y={0} width={right - x(until) + 1} height={MARGIN.top + seriesHeight + 3} fill={PANEL} />
+        )}
+        <Steps steps={steps} layout={layout} />
+        {counts && <SeriesKey layout={layout} />}
+        {census && <Density census={census} until={until} layout={layout} hatch={hatch} />}
+        <Lanes data={data} layout={layout} hatch={hatch} />
+      </svg>
+    </>
+  );
+}
+
+/** A step that only looks is a hollow mark with no line. */
+function Steps({ steps, layout: { x, bottom } }: Pick<Props, 'steps' | 'layout'>) {
+  const acting = steps.filter(({ acts }) => acts);
+  const diamonds = (some: StepMark[]): string => some.map(({ at }) => `M${x(at)} 1l3.5 3.5-3.5 3.5-3.5-3.5z`).join('');
+  return (
+    <>
+      <path d={acting.map(({ at }) => `M${x(at)} 8V${bottom}`).join('')} stroke={MUTED} strokeDasharray="2 3" />
+      <path d={diamonds(steps)} fill={PANEL} stroke={MUTED} />
+      <path d={diamonds(acting)} fill={INK} stroke={INK} />
+    </>
+  );
+}
+
+function SeriesKey({ layout: { seriesHeight } }: Pick<Props, 'layout'>) {
+  return SERIES.map(({ key, colour, width, dashes }, index) => {
+    const y = MARGIN.top + seriesHeight / 2 + (index - 1) * 13;
+    return (
+      <g key={key}>
+        <path d={`M12 ${y}h12`} stroke={colour} strokeWidth={width} strokeDasharray={dashes} />
+        <text x={28} y={y} fill={MUTED}>
+          {key}
+        </text>
+      </g>
+    );
+  });
+}
+
+/** How many pods are in each stage, stacked. */
+function Density({
+  census,
+  until,
+  layout: { x, bottom, seriesHeight, most },
+  hatch,
+}: Pick<Props, 'layout' | 'hatch'> & { census: NonNullable<ChartData['census']>; until: number }) {
+  const edge = (stages: number): string[] =>
+    census.flatMap((sample, index) => {
+      const count = STACK.slice(0, stages).reduce((sum, stage) => sum + sample[stage], 0);
+      const y = (bottom - (count * seriesHeight) / most).toFixed(1);
+      return [`${x(sample.time)} ${y}`, `${x(census[index + 1]?.time ?? until)} ${y}`];
+    });
+  return (
+    <>
+      <text x={12} y={bottom - seriesHeight / 2} fill={MUTED}>
+        pods
+      </text>
+      {STACK.map((stage, index) => {
+        if (!census.some((sample) => sample[stage] > 0)) return undefined;
+        const d = `M${[...edge(index + 1), ...edge(index).toReversed()].join(' ')}z`;
+        return <Fill key={stage} d={d} look={BARS[stage]} hatch={hatch} />;
+      })}
+    </>
+  );
+}

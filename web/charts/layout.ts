@@ -1,0 +1,84 @@
+import { type ChartData, FONT_SIZE, STACK } from './looks.ts';
+
+/** Milliseconds from the start of the run. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export type Layout = ReturnType<typeof layOut>;
+
+/** Above the plot are the steps' marks, and below it the axis. */
+export const MARGIN = { top: 9, right: 18, bottom: 18 };
+export const NAMED_ROW = 13;
+const TALLEST_ROW = { lifecycles: 26, availability: 24, termination: 42 };
+const SERIES_GAP = 8;
+const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
+
+/** Where things go in a plot, in pixels: names on the left, any series on top, and the lanes below it. */
+export function layOut(data: ChartData, range: Range, size: Size) {
+  const left = Math.round(Math.min(170, Math.max(104, size.width * 0.16)));
+  const right = size.width - MARGIN.right;
+  const bottom = size.height - MARGIN.bottom;
+  const seriesHeight = data.census ? bottom - MARGIN.top : countsHeight(data.kind, size);
+  const lanesTop = MARGIN.top + (seriesHeight && seriesHeight + SERIES_GAP);
+  const row = Math.min(TALLEST_ROW[data.kind], (bottom - lanesTop) / Math.max(1, data.lanes.length));
+  const scale = (right - left) / (range.to - range.from);
+  const peaks = [
+    ...(data.counts ?? []).map(({ desired, ready, available }) => Math.max(desired, ready, available)),
+    ...(data.census ?? []).map((census) => STACK.reduce((sum, stage) => sum + census[stage], 0)),
+  ];
+  return {
+    ...size,
+    left,
+    right,
+    bottom,
+    seriesHeight,
+    /** The top of the series' axis. */
+    most: roundUp(Math.max(1, ...peaks)),
+    lanesTop,
+    row,
+    isNamed: row >= NAMED_ROW,
+    x: (time: number): number =>
+      Math.round(10 * (left + (Math.min(range.to, Math.max(range.from, time)) - range.from) * scale)) / 10,
+    timeAt: (x: number): number =>
+      Math.round(Math.min(range.to, Math.max(range.from, range.from + (x - left) / scale))),
+  };
+}
+
+/** How many lanes a plot has room to name. */
+export function roomIn(kind: ChartData['kind'], size: Size): number {
+  const counts = countsHeight(kind, size);
+  const height = size.height - MARGIN.top - MARGIN.bottom - (counts && counts + SERIES_GAP);
+  return Math.max(1, Math.floor(height / NAMED_ROW));
+}
+
+const countsHeight = (kind: ChartData['kind'], { height }: Size): number =>
+  kind === 'availability' ? Math.round(Math.max(40, (height - MARGIN.top - MARGIN.bottom) * 0.36)) : 0;
+
+/** To two digits, so that the axis does not move with every pod. */
+function roundUp(count: number): number {
+  const unit = count <= 20 ? 1 : 10 ** (String(count).length - 1) / 2;
+  return Math.ceil(count / unit) * unit;
+}
+
+/** The smallest round length of time that parts a longer one into no more than so many. */
+export function roundStep(length: number, parts: number): number {
+  const seconds = length / parts / 1000;
+  return 1000 * (TICK_STEPS.find((step) => step >= seconds) ?? Math.ceil(seconds / 86_400) * 86_400);
+}
+
+/** A generous guess, since measuring text would force a layout. */
+export const textWidth = (text: string): number => text.length * FONT_SIZE * 0.56;
+
+/** The end of a long name is what tells one replica from another. */
+export function shorten(name: string, width: number): string {
+  const most = Math.floor(width / textWidth('x'));
+  const end = Math.min(6, Math.ceil(most / 2));
+  return name.length <= most ? name : `${name.slice(0, Math.max(0, most - end - 1))}…${name.slice(-end)}`;
+}

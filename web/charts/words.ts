@@ -1,0 +1,94 @@
+// What the charts say in words: beside a lane, in a tooltip, and to a screen reader.
+import { clockTime, counted, span } from '../format.ts';
+import { BARS, type ChartData, type Lane, MARKS, STACK } from './looks.ts';
+
+const MOST_LINES = 9;
+const TRUTHS = new Map([
+  ['dead', 'its process is dead'],
+  ['hung', 'its process hangs'],
+  ['stray', 'deleted, but still running'],
+]);
+
+export const EMPTY: Record<ChartData['kind'], string> = {
+  lifecycles: 'No pods in this stretch of time. Apply a workload, and each pod gets a lane.',
+  availability: 'No pod of a Deployment or a set turns Ready in this stretch of time.',
+  termination:
+    'No pod is stopping. Delete one, scale down or change the image to see preStop, SIGTERM and the deadline.',
+};
+
+/** The chart's finding, in a few words. */
+export function headline({ kind, total, flagged, worst, lanes }: ChartData): string {
+  if (total === 0) return '';
+  const pods = counted(total, 'pod');
+  if (kind === 'lifecycles') return pods;
+  const fault = kind === 'availability' ? 'late' : 'overdue';
+  if (flagged === 0) return `${pods}, none ${fault}`;
+  const only = flagged === 1 && lanes.find(({ isFlagged }) => isFlagged);
+  if (only && only.name.length <= 12) return `${only.name}: ${span(worst)} ${fault}`;
+  return `${flagged.toLocaleString('en')} of ${total.toLocaleString('en')} ${fault}, up to ${span(worst)}`;
+}
+
+/** What is called out beside a lane: the fullest wording first, and then shorter ones. */
+export function callouts(kind: ChartData['kind'], lane: Lane): string[] {
+  const { excess = 0, isFlagged, isOpen, wait, restarts, marks, bars } = lane;
+  if (isFlagged && wait) {
+    const overdue = `${span(excess)} overdue`;
+    return [`${overdue}, ${isOpen ? 'waiting' : 'waited'} for ${wait.for}`, `${overdue}: ${wait.cause}`, overdue];
+  }
+  if (isFlagged) return [`${span(excess)} late`];
+  const truth = bars.findLast((bar) => TRUTHS.has(bar.kind));
+  const lastEnd = Math.max(...bars.map(({ to }) => to));
+  if (truth && truth.to === lastEnd) return [TRUTHS.get(truth.kind) ?? ''];
+  if (kind === 'lifecycles') return restarts ? [counted(restarts, 'restart')] : [];
+  if (isOpen) return [];
+  if (kind === 'availability') {
+    if (marks.at(-1)?.kind !== 'counted') return [];
+    return [excess < 1500 ? 'on time' : `${span(excess)} late`];
+  }
+  const took = span(lastEnd - Math.min(...bars.map(({ from }) => from)));
+  return bars.length === 0
+    ? []
+    : [marks.some((mark) => mark.kind === 'sigkill') ? `killed, gone in ${took}` : `gone in ${took}`];
+}
+
+/** A, B, C and so on: a rollback renumbers a revision, so numbers would mislead. */
+export const revisionLetter = (revision: number): string =>
+  String.fromCodePoint(65 + (revision % 26)) + (revision < 26 ? '' : Math.floor(revision / 26));
+
+export const laneName = ({ name, namesake }: Lane): string => (namesake > 1 ? `${name} #${namesake}` : name);
+
+export function lanePlace({ node, revision }: Lane): string {
+  const parts = [node && `on ${node}`, revision !== undefined && `template ${revisionLetter(revision)}`];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** What happened in a lane, a line each. Of a long story, the part that leads up to `time`. */
+export function story({ bars, marks }: Lane, time = Infinity): string[] {
+  const lines = [
+    ...marks.map(({ kind, at }) => ({ at, text: MARKS[kind].label })),
+    ...bars.map(({ kind, from, to }) => ({ at: from, text: `${BARS[kind].label} for ${span(to - from)}` })),
+  ].toSorted((a, b) => a.at - b.at);
+  const end = Math.max(MOST_LINES, lines.findLastIndex(({ at }) => at <= time) + 1);
+  return lines.slice(end - MOST_LINES, end).map(({ at, text }) => `${clockTime(at)} ${text}`);
+}
+
+/** The series' values at a time. */
+export function numbersAt({ counts, census }: ChartData, time: number): string[] {
+  const [status, stages] = [counts?.findLast((one) => one.time <= time), census?.findLast((one) => one.time <= time)];
+  const say = (count: number, what: string): string => `${count.toLocaleString('en')} ${what}`;
+  if (status) return [say(status.desired, 'desired'), say(status.ready, 'ready'), say(status.available, 'available')];
+  return STACK.toReversed().flatMap((stage) => (stages?.[stage] ? [say(stages[stage], BARS[stage].label)] : []));
+}
+
+/** Stands for the picture. Lanes that are named tell their own stories. */
+export function summary(data: ChartData, end: number): string {
+  const time = Math.min(end, data.until);
+  const numbers = numbersAt(data, time);
+  const worst = data.lanes.filter(({ isFlagged }) => isFlagged).slice(0, 3);
+  const sentences = [
+    data.total === 0 ? 'No pods' : headline(data),
+    ...(numbers.length > 0 ? [`At ${clockTime(time)}: ${numbers.join(', ')}`] : []),
+    ...worst.map((lane) => `${laneName(lane)}: ${callouts(data.kind, lane)[0]}`),
+  ];
+  return `${sentences.join('. ')}.`;
+}
