@@ -29,7 +29,6 @@ export const KUBELET = {
   terminalPhaseAfterStop: { since: 24, what: 'A pod is Succeeded or Failed only once all of it has been stopped.' },
   podFailedReason: { since: 24, what: 'A pod that has failed is not Ready, for the reason PodFailed.' },
   kubeletChecksTaints: { since: 24, what: 'A kubelet refuses a pod that does not tolerate a NoExecute taint.' },
-  probeGracePeriod: { since: 25, what: 'A liveness or startup probe can have a grace period of its own.' },
   terseHookEvents: { since: 26, what: 'The event for a failed hook leaves out its command and output.' },
   backOffEventNamesContainer: { since: 26, what: 'The BackOff event names the container and its pod.' },
   rejectionSaysSo: { since: 26, what: 'The status of a pod that its kubelet refuses begins "Pod was rejected".' },

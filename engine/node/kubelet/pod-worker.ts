@@ -169,7 +169,7 @@ export class PodWorker implements Observer {
     const list = this.pod.spec.containers.some((container) => container.name === name)
       ? 'containers'
       : 'initContainers';
-    return { ...referenceTo(this.pod), fieldPath: `spec.${list}{${name}}` };
+    return referenceTo(this.pod, `spec.${list}{${name}}`);
   }
 
   private *work(): Task {

@@ -33,7 +33,6 @@ export function* terminatePod(worker: PodWorker): Task {
 
   worker.stage = 'reclaimed';
   kubelet.reclaimedAt = scope.now;
-
   kubelet.configs.release(worker);
   worker.publish();
   if (!isDeleting(worker.pod)) return;
