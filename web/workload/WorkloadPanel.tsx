@@ -1,3 +1,58 @@
+import { useEffect } from 'react';
+import { draftNames } from '../editor/drafts.ts';
+import { useView } from '../engine.ts';
+import { useStore } from '../store.ts';
+import { Panel } from '../ui/Panel.tsx';
+import { chooseWorkload, idOf, subjectOf, titleOf, useOpened } from './choice.ts';
+import { Manifest } from './Manifest.tsx';
+import { QuickControls } from './QuickControls.tsx';
+
 export default function WorkloadPanel() {
-  return null;
+  const workloads = useView('workloadChoices');
+  const workload = useStore((state) => state.workload);
+  const opened = useOpened((state) => state.subject);
+  useEffect(() => {
+    const unapplied = draftNames().flatMap((name) => subjectOf(name) ?? []);
+    if (unapplied.length > 0) useOpened.setState({ subject: unapplied.at(-1) });
+  }, []);
+
+  const chosen = opened ?? workload;
+  // With all workloads on the charts, the editor has the first.
+  const subject = chosen ?? workloads?.[0] ?? 'new';
+  const target = subject === 'new' ? undefined : subject;
+  const listed = workloads ?? [];
+  const isListed = !target || listed.some((other) => idOf(other) === idOf(target));
+
+  function choose(id: string): void {
+    const next = subjectOf(id);
+    if (next === 'new') useOpened.setState({ subject: next }, true);
+    else chooseWorkload(next);
+  }
+
+  const picker = (
+    <select
+      aria-label="Workload"
+      className="field max-w-56 min-w-0"
+      value={chosen ? idOf(chosen) : 'all'}
+      onChange={(event) => choose(event.target.value)}
+    >
+      <option value="all">All workloads</option>
+      {(isListed ? listed : [...listed, target]).map((other) => (
+        <option key={idOf(other)} value={idOf(other)}>
+          {titleOf(other)}
+        </option>
+      ))}
+      <option value="new">New / paste…</option>
+    </select>
+  );
+  return (
+    <Panel title="Workload" tools={picker} className="overflow-auto">
+      {workloads && (
+        <div key={idOf(subject)} className="flex flex-1 flex-col">
+          {target && <QuickControls target={target} />}
+          <Manifest target={target} />
+        </div>
+      )}
+    </Panel>
+  );
 }

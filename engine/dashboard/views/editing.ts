@@ -1,1 +1,16 @@
-export {};
+export { fieldSuggestions } from '../editing/completion.ts';
+export { controlCommand, quickControls } from '../editing/controls.ts';
+export { draftPlan } from '../editing/drafts.ts';
+export { glimpse } from '../editing/output.ts';
+export {
+  changedSteps,
+  cursorAsDuration,
+  latestStepTime,
+  sentOutcome,
+  scenarioAsText,
+  scenarioChanges,
+  stepList,
+  typedStep,
+} from '../editing/steps.ts';
+export { commandIntent, tabCompletion } from '../editing/terminal.ts';
+export { editableText, workloadChoices } from '../editing/workloads.ts';

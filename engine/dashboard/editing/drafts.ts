@@ -1,0 +1,126 @@
+import { ApiError } from '../../api/errors.ts';
+import { isEqual } from '../../api/json.ts';
+import type { Target } from '../../api/meta.ts';
+import type { Path } from '../../api/schema/table.ts';
+import { type Manifest, newestServing } from '../../manifests/check.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { faultsIn, type Paste, readPaste } from '../../manifests/paste.ts';
+import { isLink, parseLink } from '../../scenario/link.ts';
+import { scenarioIn } from '../../scenario/read.ts';
+import type { Session } from '../session.ts';
+import { Rehearsal } from './rehearsal.ts';
+import { toText } from './tidy.ts';
+import { isWorkload } from './workloads.ts';
+
+export interface Fault {
+  line?: number;
+  message: string;
+}
+
+/** What applying the editor's text would come to. With any fault, nothing is to be done. */
+interface Plan extends Omit<Paste, 'manifests'> {
+  faults: Fault[];
+  /** A scenario or a link, which is opened rather than applied. */
+  opens?: boolean;
+  /** A release that serves what this one does not. */
+  release?: string;
+  /** The first workload in the text. */
+  workload?: Target;
+}
+
+const MOST_FAULTS = 50;
+
+/** Reads the editor's text, and tries it on a copy of the cluster. `target` is the object that it began as. */
+export function draftPlan(session: Session, { text, target }: { text: string; target?: Target }): Plan {
+  try {
+    if (isLink(text) ? parseLink(text) : scenarioIn(text, '')) return { ...refusal([]), opens: true };
+    const faults = faultsIn(text);
+    return faults.length > 0 ? refusal(faults.map(toFault)) : planPaste(session, text, target);
+  } catch (error) {
+    if (error instanceof InputError) return refusal([toFault(error)]);
+    throw error;
+  }
+}
+
+export const toFault = ({ problem, place }: InputError): Fault => ({ line: place.line, message: problem });
+
+const refusal = (faults: Fault[]): Plan => ({
+  faults: faults.slice(0, MOST_FAULTS),
+  commands: [],
+  files: {},
+  notes: [],
+});
+
+function planPaste(session: Session, text: string, target: Target | undefined): Plan {
+  const known = new Map([...Object.entries(session.scenario.files ?? {}), ...session.simulation.runner.files]);
+  const namespaces = session.moment().objects.of('Namespace').all();
+  const { manifests, ...paste } = readPaste(text, '', {
+    namespaces: namespaces.map(({ metadata }) => metadata.name),
+    files: known.keys(),
+  });
+  const rehearsal = new Rehearsal(session);
+  const faults: Fault[] = [];
+  let plan: Plan = { ...withNewNames(paste, known), faults };
+  for (const manifest of manifests) {
+    let found: Target | undefined;
+    try {
+      found = rehearsal.targetOf(manifest.value);
+      if (isWorkload(found) && !found.key.endsWith('/')) plan.workload ??= found;
+      const replacement = isEqual(found, target) ? rehearsal.edit(manifest.value) : rehearsal.apply(manifest.value);
+      if (replacement) plan = replacing(plan, replacement, known, manifests.length === 1);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (!found && error.reason === 'NotFound') return unserved(session, manifest, manifests);
+      faults.push(...faultsOf(error, manifest));
+    }
+  }
+  // The dry run knows nothing of what the person's own commands do first, so then the cluster has the last word.
+  const isRehearsed = paste.commands.every((command) => /^kubectl (apply|create) (-f|namespace) \S+$/.test(command));
+  return isRehearsed && faults.length > 0 ? refusal(faults) : { ...plan, faults: [] };
+}
+
+/** A file that the paste's own commands name must not take the place of one that earlier steps have read. */
+function withNewNames(paste: Omit<Paste, 'manifests'>, known: ReadonlyMap<string, string>): Omit<Paste, 'manifests'> {
+  let { commands } = paste;
+  const files = Object.entries(paste.files).map(([name, text]) => {
+    const free = known.has(name) ? freeName(name, known) : name;
+    commands = commands.map((command) => command.replaceAll(name, free));
+    return [free, text] as const;
+  });
+  return { ...paste, commands, files: Object.fromEntries(files) };
+}
+
+function freeName(name: string, known: ReadonlyMap<string, string>): string {
+  let free = name;
+  for (let n = 2; known.has(free); n++) free = name.replace(/(\.\w+)?$/, `-${n}$1`);
+  return free;
+}
+
+function replacing(plan: Plan, replacement: unknown, known: ReadonlyMap<string, string>, isAlone: boolean): Plan {
+  const name = freeName('edited.yaml', known);
+  const rest = isAlone && plan.commands.length === 1 ? { commands: [], files: {} } : plan;
+  return {
+    ...plan,
+    commands: [`kubectl replace --save-config -f ${name}`, ...rest.commands],
+    files: { ...rest.files, [name]: toText(replacement) },
+    notes: [...plan.notes, 'kubectl apply would keep fields that the text does not have, so the object is replaced.'],
+  };
+}
+
+function unserved({ scenario }: Session, { kind, apiVersion, lineOf }: Manifest, manifests: Manifest[]): Plan {
+  const release = `1.${newestServing(manifests, '').minor}`;
+  const message = `Kubernetes ${scenario.kubernetes} does not serve ${kind} as ${apiVersion}. The last release that serves all of this is ${release}.`;
+  return { ...refusal([{ line: lineOf(['apiVersion']), message }]), release };
+}
+
+const faultsOf = ({ message, details }: ApiError, { lineOf }: Manifest): Fault[] =>
+  (details?.causes ?? [message]).map((cause) => ({
+    line: lineOf(details ? pathIn(cause) : ['metadata', 'name']),
+    message: `The API server refuses this: ${cause}`,
+  }));
+
+/** Of a cause such as `spec.containers[0].name: Required value`. */
+const pathIn = (cause: string): Path =>
+  [...cause.slice(0, cause.indexOf(': ')).matchAll(/\[(.*?)\]|[^.[]+/g)].map(([name, key = name]) =>
+    /^\d+$/.test(key) ? Number(key) : key,
+  );

@@ -1,0 +1,124 @@
+import type { Collection, Objects } from '../../api/collection.ts';
+import type { Context } from '../../api/context.ts';
+import { withDefaults } from '../../api/defaults/index.ts';
+import { ApiError } from '../../api/errors.ts';
+import { isEqual, type JsonObject } from '../../api/json.ts';
+import { keyOf, type Target, toKey } from '../../api/meta.ts';
+import { applyMergePatch, threeWayMerge } from '../../api/patch.ts';
+import { ApiServer } from '../../api/server.ts';
+import { Store } from '../../api/store.ts';
+import type { ApiObject, ObjectOf } from '../../api/types/index.ts';
+import { Journal } from '../../history/journal.ts';
+import { Clock } from '../../kernel/clock.ts';
+import { Random } from '../../kernel/random.ts';
+import { Scope } from '../../kernel/scope.ts';
+import { LAST_APPLIED, succeeding } from '../../kubectl/sending.ts';
+import type { Release } from '../../releases.ts';
+import type { Session } from '../session.ts';
+import { manifestOf, tidy } from './tidy.ts';
+
+const AUTHOR = { actor: 'you', reason: 'A dry run.' };
+
+/** A dry run: an API server of its own, on a copy of the cursor's moment. Its methods throw an `ApiError` to refuse. */
+export class Rehearsal {
+  private readonly server: ApiServer;
+  private readonly release: Release;
+
+  constructor(session: Session) {
+    const { now, objects } = session.moment();
+    const clock = new Clock(now);
+    this.release = session.simulation.connection.release;
+    const context = {
+      release: this.release,
+      random: new Random(0, 1),
+      scope: new Scope(clock),
+      journal: new Journal(clock, now),
+    };
+    this.server = new ApiServer(context, new CopiedStore(context, objects));
+  }
+
+  targetOf(manifest: JsonObject): Target {
+    const { kind, metadata } = this.server.decode(manifest).draft;
+    const isNamespaced = this.server.discovery.byKind(kind)?.namespaced;
+    return { kind, key: toKey(isNamespaced ? (metadata.namespace ?? 'default') : undefined, metadata.name ?? '') };
+  }
+
+  /** As `kubectl apply`, once a missing namespace has been created. */
+  apply(manifest: JsonObject): void {
+    const live = this.liveOf(manifest);
+    if (live) return this.update(live, threeWayMerge(live.kind, lastApplied(live), manifest, live));
+    const { draft } = this.server.decode(manifest);
+    const { namespace: name } = draft.metadata;
+    if (name && !this.server.store.of('Namespace').get(name))
+      this.server.create(this.server.decode({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }).draft, AUTHOR);
+    this.server.create(draft, AUTHOR);
+  }
+
+  /**
+   * Makes an object what its edited text says. `kubectl apply` removes only what it once set, and trips over some
+   * defaults that the text does not show. Where it will not do, this gives the manifest for `kubectl replace`.
+   */
+  edit(manifest: JsonObject): unknown {
+    const live = this.liveOf(manifest);
+    if (!live) return this.apply(manifest);
+    const shown = tidy(live, this.release);
+    const merge = (last: unknown, onto: unknown): unknown => threeWayMerge(live.kind, last, manifest, onto);
+    const settle = (merged: unknown) => withDefaults(this.successor(live, merged), this.release);
+    const wanted = settle(merge(shown, live));
+    try {
+      if (isEqual(settle(merge(lastApplied(live), live)), wanted)) return this.apply(manifest);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+    }
+    const replacement = applyMergePatch(merge(shown, manifestOf(live, this.release)), {
+      metadata: { annotations: { [LAST_APPLIED]: null } },
+    });
+    this.update(live, replacement);
+    return replacement;
+  }
+
+  private liveOf(manifest: JsonObject): ApiObject | undefined {
+    const { kind, key } = this.targetOf(manifest);
+    return this.server.store.of(kind).get(key);
+  }
+
+  private update(live: ApiObject, manifest: unknown): void {
+    this.server.update(this.successor(live, manifest), AUTHOR);
+  }
+
+  private successor(live: ApiObject, manifest: unknown): ApiObject {
+    const { draft } = this.server.decode(manifest);
+    return succeeding(live, { ...draft, metadata: { ...draft.metadata, namespace: live.metadata.namespace } });
+  }
+}
+
+function lastApplied({ metadata }: ApiObject): unknown {
+  try {
+    return JSON.parse(metadata.annotations?.[LAST_APPLIED] ?? '{}');
+  } catch {
+    return {};
+  }
+}
+
+/** Copies each kind when it is first asked for. */
+class CopiedStore extends Store {
+  private readonly copied = new Set<string>();
+
+  constructor(
+    context: Context,
+    private readonly original: Objects,
+  ) {
+    super(context);
+  }
+
+  override kinds(): string[] {
+    return this.original.kinds();
+  }
+
+  override of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>> {
+    const copy = super.of(kind);
+    if (!this.copied.has(kind)) for (const object of this.original.of(kind).all()) copy.set(keyOf(object), object);
+    this.copied.add(kind);
+    return copy;
+  }
+}

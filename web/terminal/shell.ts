@@ -1,0 +1,76 @@
+import { act } from '../actions.ts';
+import { ask, engine } from '../engine.ts';
+import { isEmbedded, useStore } from '../store.ts';
+import { openInEditor, titleOf } from '../workload/choice.ts';
+import { type Answer, print, remember, tabOf, updateTab } from './tabs.ts';
+
+const HELP = `kubectl …                          with pipes, loops, $(…) and here-documents; see kubectl --help
+kubectl edit KIND/NAME             opens the object in the editor
+why KIND/NAME                      says what an object is waiting for
+node power-off|power-on NAME       also stop-kubelet, start-kubelet, disconnect, reconnect
+node pressure|relieve NAME disk    or memory
+node add NAME [cpu=4] [memory=8Gi]
+pod hang|recover|crash|oom NAME
+image NAME KEY=VALUE…              how its processes act, such as healthyAfter=20s or stopsAfter=never
+load KIND/NAME CPU                 for an autoscaler to react to
+control-plane stop|start
+clear, help
+
+A command becomes a step of the scenario. While the run is paused or in its past, one that only
+reads is no step: it answers for the time cursor, and follows it.
+
+Tab completes · ↑ ↓ history · Ctrl+C interrupts · Ctrl+L clears · Shift+Enter starts a new line`;
+
+let queue = Promise.resolve();
+
+/** Keys that are pressed faster than the worker answers still act in their order. */
+export function inTurn(action: () => Promise<void>): void {
+  queue = queue.then(action).catch(reportError);
+}
+
+export async function enter(tab: number, line: string): Promise<void> {
+  const held = [...tabOf(tab).held, line];
+  const command = held
+    .join('\n')
+    .replace(/^\s*\$ /gm, '')
+    .trim();
+  if (!command) return;
+  const intent = await ask('commandIntent', { command, isPlaying: useStore.getState().status?.playing ?? false });
+  updateTab(tab, { held: intent.type === 'unfinished' ? held : [] });
+  if (intent.type === 'unfinished') return;
+  remember(command);
+  if (command === 'clear') return updateTab(tab, { entries: [] });
+  await stopFollowing(tab);
+  const say = (answer: Answer): void => print(tab, command, answer);
+  if (command === 'help') return say({ type: 'text', text: HELP });
+  if (intent.type === 'error') return say({ type: 'text', text: intent.text, isError: true });
+  if (intent.type === 'peek') return say({ type: 'peek' });
+  if (intent.type === 'edit') {
+    if (isEmbedded) return say({ type: 'text', text: 'There is no editor in an embedded run.', isError: true });
+    say({ type: 'text', text: `${titleOf(intent.target)} is open in the editor.` });
+    return openInEditor(intent.target);
+  }
+  const index = await act({ run: command });
+  const at = index === undefined ? undefined : await ask('stepTime', index);
+  if (at === undefined) return;
+  say({ type: 'step', at });
+  await engine.play();
+}
+
+/** Only the latest answer follows the cursor. The others keep the moment that they last showed. */
+async function stopFollowing(tab: number): Promise<void> {
+  const last = tabOf(tab).entries.at(-1);
+  if (last?.type !== 'peek') return;
+  const glimpse = await ask('glimpse', last.command);
+  updateTab(tab, { entries: tabOf(tab).entries.map((entry) => (entry === last ? { ...last, glimpse } : entry)) });
+}
+
+/** Interrupts the tab's commands that are running at the cursor, or only the latest. */
+export async function interrupt(tab: number, which: 'latest' | 'all'): Promise<void> {
+  for (const entry of tabOf(tab).entries.toReversed()) {
+    const run = entry.type === 'step' ? await ask('typedStep', entry) : null;
+    if (run?.phase !== 'running') continue;
+    await engine.interrupt(run.index);
+    if (which === 'latest') return;
+  }
+}

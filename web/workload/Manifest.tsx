@@ -1,0 +1,135 @@
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
+import { act, toast } from '../actions.ts';
+import { useDraft } from '../editor/drafts.ts';
+import { Editor, type EditorProps, type Fault } from '../editor/Editor.tsx';
+import { Faults } from '../editor/Faults.tsx';
+import { useSettled } from '../editor/settled.ts';
+import { ask, engine, useView } from '../engine.ts';
+import { open } from '../opening.ts';
+import { changeSteps } from '../steps/change.ts';
+import { useStore } from '../store.ts';
+import { Button } from '../ui/Button.tsx';
+import { chooseWorkload, idOf, titleOf, useOpened } from './choice.ts';
+
+const NO_FAULTS: Fault[] = [];
+const INVITATION = 'Paste manifests, kubectl commands,\na scenario or a link.';
+
+/** The editor on an object, or on new text. It follows the object until the person types. */
+export function Manifest({ target }: { target?: Target }) {
+  const { kind = '', key = '' } = target ?? {};
+  const live = useView('editableText', { kind, key });
+  const [draft, setDraft] = useDraft(idOf(target ?? 'new'));
+  const text = draft ?? live ?? '';
+  const [focus, setFocus] = useState<EditorProps['focus']>();
+  const requestedFocus = useOpened((state) => state.focus);
+
+  // A verdict holds for one release, and for the cluster as it stands once the run has caught up with the cursor.
+  const release = useStore(({ status }) =>
+    status && status.cursor - status.time > 1000 ? undefined : status?.kubernetes,
+  );
+  const [attempts, setAttempts] = useState(0);
+  const check = useMemo(
+    () =>
+      draft?.trim() && release && attempts >= 0
+        ? () => ask('draftPlan', { text: draft, target: { kind, key } })
+        : undefined,
+    [draft, release, attempts, kind, key],
+  );
+  const plan = useSettled(check);
+  const faults = plan?.faults ?? NO_FAULTS;
+
+  const [sent, setSent] = useState<{ text: string; at: number; plan: ViewResult<'draftPlan'> }>();
+  const outcome = useView('sentOutcome', sent?.at ?? -1);
+  const result = outcome?.at === sent?.at ? outcome : undefined;
+  const finish = useEffectEvent(() => {
+    if (!sent) return;
+    if (draft === sent.text) setDraft(undefined);
+    const { workload, notes } = sent.plan;
+    if (notes.length > 0) toast({ tone: 'info', text: notes.join(' ') });
+    if (workload && idOf(workload) !== idOf(target ?? 'new') && draft === sent.text) chooseWorkload(workload);
+  });
+  useEffect(() => {
+    if (result?.hasSucceeded) finish();
+  }, [result?.hasSucceeded]);
+
+  async function apply(): Promise<void> {
+    if (!text.trim()) return;
+    const next = await ask('draftPlan', { text, target });
+    const [run, ...commands] = next.commands;
+    if (next.opens) return void ((await open(text, '')) && setDraft(undefined));
+    if (run === undefined) {
+      setDraft(text);
+      setAttempts(attempts + 1);
+      return setFocus({ line: next.faults[0]?.line });
+    }
+    const index = await act({ run }, next.files);
+    const at = index === undefined ? undefined : await ask('stepTime', index);
+    if (at === undefined) return;
+    const error = commands.length > 0 && (await changeSteps({ type: 'follow', at, commands }));
+    if (error) toast({ tone: 'error', text: error });
+    setSent({ text, at, plan: next });
+    await engine.play();
+  }
+
+  function change(typed: string | undefined): void {
+    setDraft(typed === (live ?? '') ? undefined : typed);
+    setSent(undefined);
+    if (!target) useOpened.setState({ subject: 'new' });
+  }
+
+  return (
+    <>
+      <div className="flex items-center gap-1.5 border-y py-1 pr-1.5 pl-3">
+        <h3 className="mr-auto min-w-0 truncate text-xs font-medium">
+          {target ? titleOf(target) : 'New'}
+          {draft !== undefined && <span className="font-normal text-warn"> · not applied</span>}
+        </h3>
+        {draft !== undefined && (
+          <Button look="quiet" onClick={() => change(undefined)}>
+            Discard
+          </Button>
+        )}
+        <Button
+          look={draft === undefined ? 'plain' : 'primary'}
+          disabled={!text.trim()}
+          title={`${plan?.commands.join('\n') || 'kubectl apply -f'} (Ctrl+Enter)`}
+          aria-keyshortcuts="Control+Enter"
+          onClick={() => void apply()}
+        >
+          {plan?.opens ? 'Open' : 'Apply'}
+        </Button>
+      </div>
+      <Editor
+        label="Manifest"
+        className="min-h-24 flex-1 max-lg:min-h-72"
+        text={text}
+        placeholder={target ? 'It does not exist at this moment.' : INVITATION}
+        faults={faults}
+        completes
+        focus={useMemo(() => (focus ?? requestedFocus) && { ...focus }, [focus, requestedFocus])}
+        onChange={change}
+        onSubmit={() => void apply()}
+      />
+      <div
+        role="status"
+        aria-label="About the manifest"
+        tabIndex={0}
+        className="sticky bottom-0 max-h-28 shrink-0 space-y-1 overflow-auto border-t bg-panel px-3 py-1.5 text-xs wrap-anywhere -outline-offset-2 empty:hidden"
+      >
+        <Faults faults={result?.refusal ? [{ message: result.refusal }] : faults} onGo={(line) => setFocus({ line })} />
+        {plan?.release && (
+          <Button onClick={() => void engine.edit({ kubernetes: plan.release })}>Switch to {plan.release}</Button>
+        )}
+        {plan?.notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
+        {(result?.printed || Boolean(plan?.commands.length)) && (
+          <pre className="whitespace-pre-wrap text-muted">
+            {result?.printed || plan?.commands.map((command) => `$ ${command}`).join('\n')}
+          </pre>
+        )}
+      </div>
+    </>
+  );
+}

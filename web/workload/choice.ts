@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import type { Target } from '../../engine/dashboard/index.ts';
+import { useStore } from '../store.ts';
+
+/** What the editor has open in place of the store's workload: any object, or new text. */
+export const useOpened = create<{ subject?: Target | 'new'; focus?: object }>(() => ({}));
+
+useStore.subscribe(({ workload, status }, before) => {
+  if (workload !== before.workload || status?.openings !== before.status?.openings) useOpened.setState({}, true);
+});
+
+/** Undefined is all of them. */
+export function chooseWorkload(workload: Target | undefined): void {
+  useStore.setState({ workload });
+  useOpened.setState({}, true);
+}
+
+export function openInEditor(subject: Target | 'new'): void {
+  // On a laptop the inspector covers the editor.
+  useStore.setState({ inspected: undefined });
+  useOpened.setState({ subject, focus: {} });
+}
+
+/** As a select's value and a draft's name. */
+export const idOf = (subject: Target | 'new'): string =>
+  subject === 'new' ? subject : `${subject.kind} ${subject.key}`;
+
+export function subjectOf(id: string): Target | 'new' | undefined {
+  const [kind = '', key] = id.split(' ');
+  return id === 'new' ? id : key === undefined ? undefined : { kind, key };
+}
+
+export const titleOf = ({ kind, key }: Target): string => `${kind} ${key.replace(/^default\//, '')}`;
