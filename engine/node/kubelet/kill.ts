@@ -1,3 +1,4 @@
+import { isDeleting } from '../../api/meta.ts';
 import { isSidecar } from '../../api/pods.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { all, SECOND, suspend, type Task } from '../../kernel/task.ts';
@@ -7,7 +8,11 @@ import type { PodWorker } from './pod-worker.ts';
 
 const MINIMUM_GRACE = 2 * SECOND;
 
-interface Options {
+export interface Kill {
+  /** The Killing event's. */
+  message: string;
+  /** Why, for the journal: the first half of a sentence. */
+  motive: string;
   /** In seconds. By default the pod's own. */
   grace?: number;
   /** Processes that should be gone before this one gets SIGTERM. */
@@ -24,7 +29,7 @@ export function* killPod(worker: PodWorker, grace?: number): Task {
       const message = kubelet.release.has('eventsNameContainers')
         ? `Stopping container ${process.spec.name}`
         : `Killing container with id ${process.launch.id}: Need to kill Pod`;
-      return killContainer(worker, process, message, { grace, after });
+      return killContainer(worker, process, { message, motive: motiveOf(worker), grace, after });
     }),
   );
   if (!sandbox.ready) return;
@@ -33,7 +38,8 @@ export function* killPod(worker: PodWorker, grace?: number): Task {
 }
 
 /** Runs the preStop hook, sends SIGTERM, and sends SIGKILL if the process outlasts what is left of the grace period. */
-export function* killContainer(worker: PodWorker, process: Process, message: string, options: Options): Task {
+export function* killContainer(worker: PodWorker, process: Process, options: Kill): Task {
+  const { message, motive } = options;
   const { events, release, scope } = worker.kubelet;
   const { name, lifecycle } = process.spec;
   const grace = (options.grace ?? worker.pod.spec.terminationGracePeriodSeconds ?? 30) * SECOND;
@@ -48,7 +54,7 @@ export function* killContainer(worker: PodWorker, process: Process, message: str
 
   if (lifecycle?.preStop && grace > 0 && !process.exit) {
     const killAt = began + grace + (isDoubled ? grace : MINIMUM_GRACE);
-    worker.sandbox.report(name, 'preStop', 'The kubelet runs its preStop hook.', { killAt });
+    worker.sandbox.report(name, 'preStop', `${motive}, so the kubelet runs its preStop hook.`, { killAt });
     wait(`runs its preStop hook. SIGTERM follows when the hook ends, or ${period} does.`, began + grace);
     yield* leaveAfter(grace, runHook(worker, process, 'PreStop', lifecycle.preStop));
   }
@@ -56,10 +62,16 @@ export function* killContainer(worker: PodWorker, process: Process, message: str
   if (process.exit) return;
 
   const left = Math.max(isDoubled ? grace : remaining(), MINIMUM_GRACE);
-  process.terminate(scope.now + left);
+  process.terminate(scope.now + left, motive);
   if (yield* process.wait(0)) return;
   wait(`has had SIGTERM and still runs. It gets SIGKILL when ${period} is over.`, scope.now + left);
   if (!(yield* process.wait(left))) process.kill();
+}
+
+function motiveOf({ pod, removed, verdict }: PodWorker): string {
+  if (verdict) return `Its pod has failed (${verdict.reason})`;
+  if (removed) return 'Its pod is gone from the API';
+  return isDeleting(pod) ? 'Its pod is being deleted' : 'Its pod has finished';
 }
 
 /** Waits for a task, but no longer than `timeout`. The task runs on. */

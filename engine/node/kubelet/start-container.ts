@@ -98,7 +98,7 @@ function* postStart(worker: PodWorker, process: Process): Task<Setback | undefin
   });
   const message = yield* runHook(worker, process, 'PostStart', lifecycle.postStart);
   if (!message) return undefined;
-  yield* killContainer(worker, process, 'FailedPostStartHook', {});
+  yield* killContainer(worker, process, { message: 'FailedPostStartHook', motive: 'Its postStart hook has failed' });
   return {
     waiting: { reason: 'PostStartHookError', message },
     explanation: { because: `Container ${name} was stopped because its postStart hook failed.` },

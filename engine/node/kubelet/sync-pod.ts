@@ -2,7 +2,7 @@ import { isSidecar } from '../../api/pods.ts';
 import type { Container } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';
-import { killContainer, killPod } from './kill.ts';
+import { type Kill, killContainer, killPod } from './kill.ts';
 import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import { isTerminal } from './pod-status.ts';
 import type { PodWorker } from './pod-worker.ts';
@@ -12,7 +12,7 @@ import { mountVolumes } from './volumes.ts';
 interface Action {
   container: Container;
   /** A running process that has to go first. */
-  kill?: { process: Process; message: string; grace?: number };
+  kill?: Kill & { process: Process };
   start: boolean;
   /** When the container last exited, which is what its back-off counts from. */
   exitedAt?: number;
@@ -37,8 +37,7 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
     worker.lifecycleChanged();
     actions = computeActions(worker);
   }
-  for (const { kill } of actions)
-    if (kill) yield* killContainer(worker, kill.process, kill.message, { grace: kill.grace });
+  for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);
   let outcome: 'done' | 'failed' = 'done';
   for (const { container, start, exitedAt } of actions) {
     const setback = start ? yield* startContainer(worker, container, exitedAt) : undefined;
@@ -96,5 +95,9 @@ function actionFor({ pod, probes, kubelet }: PodWorker, container: Container, pr
   const cause = isChanged ? 'definition changed' : `failed ${failed?.kind} probe`;
   const message = `Container ${container.name} ${cause}${start ? ', will be restarted' : ''}`;
   const grace = kubelet.release.has('probeGracePeriod') ? failed?.spec.terminationGracePeriodSeconds : undefined;
-  return { container, kill: { process, message, grace }, start, exitedAt };
+  const motive =
+    failed && !isChanged
+      ? `Its ${failed.kind} probe has reached its failureThreshold of ${failed.spec.failureThreshold}`
+      : 'Its image has been changed';
+  return { container, kill: { process, message, motive, grace }, start, exitedAt };
 }

@@ -1,5 +1,6 @@
 import type { Container } from '../../api/types/index.ts';
 import type { Timer } from '../../kernel/clock.ts';
+import { formatDuration } from '../../kernel/duration.ts';
 import { Signal, suspend, type Task } from '../../kernel/task.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
@@ -61,7 +62,8 @@ export class Process {
     this.startedAt = this.now;
     this.restarts = previous ? previous.restarts + 1 : 0;
     if (previous) previous.previous = undefined;
-    sandbox.report(spec.name, 'started', previous ? 'The kubelet starts it again.' : 'The kubelet starts it.');
+    const again = previous?.exit ? ` again, ${formatDuration(this.now - previous.exit.time)} after it exited` : '';
+    sandbox.report(spec.name, 'started', `The kubelet starts it${again}.`);
     if (launch.command) {
       this.enter().scope.spawn(this.runCommand(launch.command));
     } else {
@@ -88,8 +90,8 @@ export class Process {
     return this.now >= from ? { healthy: true, until: to } : { healthy: false, until: from };
   }
 
-  terminate(killAt: number): void {
-    this.sandbox.report(this.spec.name, 'sigterm', 'The kubelet sends SIGTERM.', { killAt });
+  terminate(killAt: number, motive: string): void {
+    this.sandbox.report(this.spec.name, 'sigterm', `${motive}, so the kubelet sends SIGTERM.`, { killAt });
     this.shell?.signal('TERM');
     if (this.conduct) this.exitAfter(this.conduct.stopsAfter, 0, 'It shuts down after SIGTERM');
   }
