@@ -1,54 +1,37 @@
-/** A count over time. It is 0 until its first point, and each value lasts until the next. */
-export class Series {
-  readonly times: number[] = [];
-  private readonly values: number[] = [];
+/** Numbers as they stand from `time` until the next sample. */
+interface Sample {
+  time: number;
+  available: number;
+}
 
-  /** In order of time. Of several at one time the last holds. */
-  constructor(points: readonly { time: number; value: number }[]) {
-    for (const [i, { time, value }] of points.entries()) {
-      if (points[i + 1]?.time === time || value === (this.values.at(-1) ?? 0)) continue;
-      this.times.push(time);
-      this.values.push(value);
-    }
-  }
+/** Past this, a series is thinned to a fifth as many stretches of time. */
+const MOST_SAMPLES = 10_000;
 
-  /** How many of the spans are under way. */
-  static counting(spans: readonly { from: number; to?: number }[]): Series {
-    const edges = spans.flatMap(({ from, to }) => [
-      { time: from, step: 1 },
-      ...(to === undefined ? [] : [{ time: to, step: -1 }]),
-    ]);
-    let value = 0;
-    return new Series(
-      edges.toSorted((a, b) => a.time - b.time).map(({ time, step }) => ({ time, value: (value += step) })),
-    );
-  }
+/** Of several samples at one time, only the last was ever true. */
+export function record<T extends Sample>(series: T[], sample: T): void {
+  if (series.at(-1)?.time === sample.time) series.pop();
+  if (series.push(sample) <= MOST_SAMPLES) return;
+  series.splice(0, Infinity, ...thin(series, { from: series[0]?.time ?? 0, to: sample.time }, MOST_SAMPLES / 5));
+}
 
-  get highest(): number {
-    return this.values.reduce((a, b) => Math.max(a, b), 0);
+/**
+ * What holds at the start of a range, and then at most two samples for each of its `parts`: the last, and the one with
+ * the fewest available, so that no dip is lost.
+ */
+export function thin<T extends Sample>(series: readonly T[], range: { from: number; to: number }, parts: number): T[] {
+  const { from, to } = range;
+  const partOf = ({ time }: T): number => Math.floor(((time - from) * parts) / (to - from));
+  const first = series.findLast(({ time }) => time <= from);
+  const kept = first ? [{ ...first, time: from }] : [];
+  const inside = series.filter(({ time }) => time > from && time <= to);
+  let lowest: T | undefined;
+  for (const [index, sample] of inside.entries()) {
+    if (!lowest || sample.available < lowest.available) lowest = sample;
+    const next = inside[index + 1];
+    if (next && partOf(next) === partOf(sample)) continue;
+    if (lowest.available < Math.min(sample.available, kept.at(-1)?.available ?? 0)) kept.push(lowest);
+    kept.push(sample);
+    lowest = undefined;
   }
-
-  at(time: number): number {
-    return this.values[this.indexAt(time)] ?? 0;
-  }
-
-  /** Whether it has a value at some time in a span, or jumps across it. */
-  passes(value: number, from: number, to: number): boolean {
-    const side = Math.sign(this.at(from) - value);
-    const last = this.indexAt(to);
-    for (let i = this.indexAt(from) + 1; side !== 0 && i <= last; i++)
-      if (Math.sign((this.values[i] ?? 0) - value) !== side) return true;
-    return side === 0;
-  }
-
-  /** -1 before the first point. */
-  private indexAt(time: number): number {
-    let [low, high] = [0, this.times.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.times[middle] ?? Infinity) <= time) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
-  }
+  return kept;
 }
