@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
+import { recordings } from './web/compare/plugin.ts';
 import { catalogue } from './web/gallery/plugin.ts';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -39,6 +40,7 @@ export default defineConfig({
     react(),
     tailwindcss(),
     catalogue(path('public/scenarios'), path('e2e/conformance')),
+    recordings(path('public/scenarios'), path('e2e/conformance')),
     contentSecurityPolicy,
   ],
   worker: { format: 'es' },

@@ -9,12 +9,16 @@ import type { Engine } from './worker/worker.ts';
 /** Seconds of silence after which the worker counts as hung. One slice of a huge cluster may take far longer. */
 const PATIENCE = 20;
 const OBJECTS_PER_SECOND = 2000;
+/** Milliseconds between frames while nothing moves. An answer to any call, or a new view, cuts it short. */
+const REST = 300;
 
 /** The page's way to the worker. The page imports only types from the engine. */
 export let engine: Remote<Engine>;
 
 const subscriptions = new Map<string, Query & { receive(answer: Answer): void }>();
 let nextId = 0;
+/** Ends the rest between two frames of a paused run. */
+let rouse = (): void => {};
 
 /** A view, kept up to date while the component is on screen. Until the first answer it is undefined; after a change of `params`, the last one. */
 export function useView<Name extends ViewName>(name: Name, params?: ViewParams<Name>): ViewResult<Name> | undefined;
@@ -24,6 +28,7 @@ export function useView(name: ViewName, params?: unknown): unknown {
   useEffect(() => {
     const id = String(nextId++);
     subscriptions.set(id, { id, name, params: JSON.parse(json) ?? undefined, receive });
+    rouse();
     return () => void subscriptions.delete(id);
   }, [name, json]);
   if (error !== undefined) throw new Error(error);
@@ -36,6 +41,8 @@ export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>
   return engine.ask(name, params);
 }
 
+export const newWorker = (): Worker => new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
+
 interface Listeners {
   onEdit(scenario: Scenario): void;
   /** The worker has been ended, and nothing answers until the next `startEngine`. */
@@ -44,7 +51,8 @@ interface Listeners {
 
 /** Starts a worker, and pulls what is on screen from it, at most once a frame, for as long as it lives. */
 export function startEngine({ onEdit, onDeath }: Listeners): void {
-  const worker = new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
+  const worker = newWorker();
+  worker.addEventListener('message', () => rouse());
   const remote = (engine = wrap<Engine>(worker));
   let isAlive = true;
   let silence: number | undefined;
@@ -69,6 +77,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
   async function pull(): Promise<void> {
     while (isAlive) {
       silence = 0;
+      const askedUpTo = nextId;
       const { status, views, edited } = await remote.frame(
         [...subscriptions.values()].map(({ id, name, params }) => ({ id, name, params })),
       );
@@ -76,6 +85,8 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       if (!shallow(status, useStore.getState().status)) useStore.setState({ status });
       for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
       if (edited) onEdit(edited);
+      if (!status.playing && !status.isBehind && views.length === 0 && askedUpTo === nextId)
+        await new Promise<void>((resolve) => setTimeout((rouse = resolve), REST));
       await new Promise(requestAnimationFrame);
     }
   }

@@ -9,6 +9,8 @@ const ENTRY = '#scenario=';
 /** Deaths closer together than this many milliseconds are taken for the same fault. */
 const RELAPSE = 120_000;
 
+/** Until then a dialog stays open: it was opened while the first scenario loaded. */
+let isStarted = false;
 let deaths = 0;
 let diedAt = -Infinity;
 
@@ -17,7 +19,7 @@ export function begin(): void {
   startEngine({ onEdit: saveEdit, onDeath: revive });
   keepSaving();
   addEventListener('hashchange', () => void openAddress());
-  void resume();
+  void resume().then(() => (isStarted = true));
 }
 
 async function resume(): Promise<void> {
@@ -94,8 +96,8 @@ function moveTo(address: string): void {
 }
 
 function show(opened: Work): void {
-  const closed = { workload: undefined, inspected: undefined, dialog: undefined, problem: undefined, toasts: [] };
-  useStore.setState({ ...closed, entry: opened.entry });
+  const closed = { workload: undefined, inspected: undefined, problem: undefined, toasts: [] };
+  useStore.setState({ ...closed, entry: opened.entry, ...(isStarted && { dialog: undefined }) });
   track(opened);
 }
 

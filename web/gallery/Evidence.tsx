@@ -12,16 +12,18 @@ export default function Evidence({ id }: { id: string }) {
   }
   if (!showsOn && recordings.length === 0) return null;
   return (
-    <p className="flex flex-wrap items-center gap-x-3 text-xs">
+    <p className="flex flex-wrap items-center gap-x-2 text-xs">
       {showsOn && <span className="rounded-full bg-sunken px-2 py-0.5 font-medium">Shows on {showsOn}</span>}
-      {recordings.map((release) => (
+      {recordings.toReversed().map((release, index) => (
         <button
           key={release}
           type="button"
-          className="link relative flex h-6 items-center gap-1"
+          aria-label={`Checked against a real ${release} cluster`}
+          className="link relative flex h-6 min-w-6 items-center gap-1"
           onClick={() => void compare(release)}
         >
-          <BadgeCheck className="size-3.5" /> Checked against a real {release} cluster
+          {index === 0 && <BadgeCheck className="size-3.5" />}
+          {index === 0 ? `Checked against a real ${release} cluster` : release}
         </button>
       ))}
     </p>

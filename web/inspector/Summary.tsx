@@ -58,9 +58,9 @@ export function Summary({
             <dd>{text}</dd>
           </Fragment>
         ))}
-        {relatives.map(({ label, target: relative }) => (
-          <Fragment key={label}>
-            <dt>{label}</dt>
+        {relatives.map((relative) => (
+          <Fragment key={relative.kind}>
+            <dt>{relative.kind}</dt>
             <dd>
               <button type="button" className="link text-left" onClick={() => inspect(relative)}>
                 {relative.key.replace(/.*\//, '')}

@@ -15,6 +15,8 @@ import {
   type ViewName,
   type ViewParams,
 } from '../../engine/dashboard/index.ts';
+import { comparing } from '../compare/worker-side.ts';
+import { sweeping } from '../sweep/worker-side.ts';
 import { Player } from './player.ts';
 import { type Query, ViewCache } from './view-cache.ts';
 
@@ -163,6 +165,9 @@ const engine = {
     }),
   undo: () => rewrite((session) => session.undo()),
   redo: () => rewrite((session) => session.redo()),
+
+  ...sweeping,
+  ...comparing,
 };
 
 function edit(session: Session, changes: Partial<Scenario>): void {

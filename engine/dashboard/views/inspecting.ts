@@ -44,7 +44,7 @@ export function inspection(session: Session, target: Target) {
     cells: cells.filter(
       ([heading, text]) => !['NAME', 'NODE'].includes(heading) && !/^(<none>|<unknown>|)$/.test(text),
     ),
-    relatives: object ? relativesOf(object) : [],
+    relatives: object ? relativesOf(object, session) : [],
     contrasts: [
       ...(pod ? containersOf(pod, moment) : []),
       ...strays.map(({ node: host }) => ({
@@ -70,15 +70,17 @@ export function inspection(session: Session, target: Target) {
   };
 }
 
-function relativesOf(object: ApiObject): { label: string; target: Target }[] {
+/** A pod's node, an object's controller, and the workload above that. */
+function relativesOf(object: ApiObject, { timeline }: Session): Target[] {
+  const { namespace, uid } = object.metadata;
   const owner = controllerOf(object);
   const node = isKind(object, 'Pod') ? object.spec.nodeName : undefined;
+  const workload = timeline.pods.get(uid)?.workload;
   return [
-    ...(node ? [{ label: 'Node', target: { kind: 'Node', key: node } }] : []),
-    ...(owner
-      ? [{ label: owner.kind, target: { kind: owner.kind, key: toKey(object.metadata.namespace, owner.name) } }]
-      : []),
-  ];
+    node === undefined ? undefined : { kind: 'Node', key: node },
+    owner && { kind: owner.kind, key: toKey(namespace, owner.name) },
+    workload?.kind === owner?.kind ? undefined : workload,
+  ].filter((target) => target !== undefined);
 }
 
 function containersOf({ metadata, spec, status }: Pod, { facts }: Moment) {
