@@ -1,0 +1,65 @@
+format: 1
+title: Self-healing
+about: >-
+  You say how many pods you want, and Kubernetes keeps it so. Delete a pod, crash another, and see who mends what.
+lesson: true
+kubernetes: '1.34'
+steps:
+  - at: 0s
+    run: kubectl apply -f web.yaml
+    note: >-
+      This Deployment asks for three pods. Watch them appear on the nodes, and as three lanes in **Pod lifecycles**.
+  - at: 10s
+    run: kubectl get deployment web -o jsonpath='{.status.availableReplicas}'
+    expect: '3'
+  - at: 10s
+    run: kubectl delete $(kubectl get pods -o name | head -1)
+    note: >-
+      All three are running. Now we delete one. Its ReplicaSet will count two where it wants three, and make another.
+  - at: 20s
+    run: kubectl get deployment web -o jsonpath='{.status.availableReplicas}'
+    expect: '3'
+  - at: 20s
+    run: kubectl get events | grep -c SuccessfulCreate
+    expect: '4'
+    note: >-
+      Three again. The deleted pod did not come back: the fourth lane is a new pod with a new name. To see who made it,
+      open **Events** below and click **Why?** beside the last SuccessfulCreate.
+  - at: 25s
+    run: pod crash $(kubectl get pods -o name | head -1)
+    note: >-
+      Now the process inside a pod crashes. The pod still exists, so the ReplicaSet has nothing to do. This is a job for
+      the kubelet, the agent on the pod's node.
+  - at: 35s
+    run: kubectl get pods -o jsonpath='{.items[*].status.containerStatuses[0].restartCount}'
+    expect: '1 0 0'
+  - at: 35s
+    run: kubectl get events | grep -c SuccessfulCreate
+    expect: '4'
+    note: >-
+      The kubelet restarted the container in the same pod: the lane goes on, with a restart marked on it. Kubelets mend
+      containers, and controllers replace pods.
+  - at: 40s
+    note: >-
+      **Try it:** open **Structure**, click the ReplicaSet, and delete it. Who makes a new one, and what becomes of its
+      pods?
+duration: 40s
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 3
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          containers:
+            - name: app
+              image: web:1

@@ -1,0 +1,87 @@
+format: 1
+title: Autoscaling
+about: >-
+  A HorizontalPodAutoscaler sets the number of pods from their CPU use. It is quick to add pods, and slow to take them
+  away.
+lesson: true
+kubernetes: '1.34'
+steps:
+  - at: 0s
+    run: kubectl apply -f web.yaml
+  - at: 0s
+    run: load deployment/web 200m
+    note: >-
+      Two pods share a load of 200m, a fifth of a CPU. Each requests 200m, and the autoscaler aims at 50% of that, so
+      100m a pod is just right.
+  - at: 50s
+    run: kubectl get deployment web -o jsonpath='{.spec.replicas}'
+    expect: '2'
+  - at: 50s
+    run: load deployment/web 600m
+    note: >-
+      Now the load triples, to 150% of what the pods request. The autoscaler looks every 15 s.
+  - at: 1m5s
+    run: kubectl get deployment web -o jsonpath='{.spec.replicas}'
+    expect: '4'
+  - at: 1m30s
+    run: kubectl get deployment web -o jsonpath='{.status.availableReplicas}'
+    expect: '6'
+    note: >-
+      2 pods × 150% ÷ 50% = 6 pods, and each carries 100m again. It took two steps, by way of 4, because one step may at
+      most double the pods. Open **Changes** below, and filter by `autoscaler scaled`.
+  - at: 2m
+    run: load deployment/web 150m
+    note: >-
+      Now the rush is over, and two pods would do.
+  - at: 2m
+    run: kubectl get deployment web -o jsonpath='{.spec.replicas}'
+    expect: '6'
+    throughout: 4m30s
+  - at: 4m30s
+    run: why hpa/web
+    expect: /calls for 2 replicas/
+    note: >-
+      There are still six. Before it scales down, the autoscaler takes the highest of its answers in the last 5 minutes,
+      so that a short lull does not cost you pods that you will need again.
+  - at: 7m30s
+    run: kubectl get deployment web -o jsonpath='{.spec.replicas}'
+    expect: '2'
+    note: >-
+      Five minutes after the load fell, it went back to two. **Try it:** in the **Terminal**, run `load deployment/web
+      3000m`. That calls for 30 pods. How many do you get, and in how many steps?
+duration: 7m35s
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 2
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          containers:
+            - name: app
+              image: web:1
+              resources:
+                requests: { cpu: 200m }
+    ---
+    apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata:
+      name: web
+    spec:
+      scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: web }
+      minReplicas: 2
+      maxReplicas: 15
+      metrics:
+        - type: Resource
+          resource:
+            name: cpu
+            target: { type: Utilization, averageUtilization: 50 }

@@ -1,0 +1,70 @@
+format: 1
+title: Scheduling
+about: >-
+  The scheduler finds each pod a node that has room for its requests, and whose taints it tolerates. A pod that fits
+  nowhere stays Pending.
+lesson: true
+kubernetes: '1.34'
+nodes:
+  - { name: node-1, cpu: '2' }
+  - { name: node-2, cpu: '2' }
+  - { name: node-3, cpu: '2' }
+steps:
+  - at: 0s
+    run: kubectl taint node node-3 reserved=true:NoSchedule
+  - at: 0s
+    run: kubectl apply -f web.yaml
+    note: >-
+      Each node has 2 CPUs, and each of these three pods requests 1. node-3 has a taint, which keeps off any pod that
+      does not tolerate it.
+  - at: 10s
+    run: kubectl get pods -o wide | grep -c node-3
+    expect: '0'
+  - at: 10s
+    run: kubectl scale deployment web --replicas=5
+    note: >-
+      The scheduler ruled out node-3, and spread the pods over the other two. Now we ask for five.
+  - at: 20s
+    run: kubectl get pods | grep -c Pending
+    expect: '1'
+  - at: 20s
+    run: why deployment/web
+    expect: /Insufficient cpu/
+    note: >-
+      Four fit, and the fifth is Pending. The pods may well be idle, but the scheduler adds up what they request, not
+      what they use. Click the Pending pod to see why each node was ruled out.
+  - at: 25s
+    run: kubectl taint node node-3 reserved-
+    note: >-
+      Now we take the taint off node-3. A change to a node makes the scheduler try its waiting pods again.
+  - at: 35s
+    run: kubectl get pods | grep -c Pending
+    expect: '0'
+  - at: 35s
+    run: kubectl get pods -o wide | grep -c node-3
+    expect: '1'
+    note: >-
+      The fifth pod runs on node-3. **Try it:** set the replicas to 6, which fills the cluster, and then the image to
+      `web:2`. The new pods need room before the old ones go. Does the rollout finish?
+duration: 40s
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 3
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          containers:
+            - name: app
+              image: web:1
+              resources:
+                requests: { cpu: 1 }
