@@ -12,9 +12,9 @@ export interface EditorProps {
   completes?: boolean;
   /** The editor takes the focus whenever this is a new object, and goes to its line. */
   focus?: { line?: number };
-  onChange(text: string): void;
+  onChange: (text: string) => void;
   /** Ctrl+Enter. */
-  onSubmit(): void;
+  onSubmit: () => void;
 }
 
 const CodeEditor = lazy(() => import('./CodeEditor.tsx'));

@@ -1,23 +1,22 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 
 const PAUSE_IN_TYPING = 350;
 
-/** The answer to a question, asked again whenever it has changed and then stayed the same for a moment. */
-export function useSettled<Answer>(question: (() => Promise<Answer>) | undefined): Answer | undefined {
+/** A state that takes the answer to `question` whenever `input` has changed and then stayed the same for a moment. */
+export function useSettled<Answer>(input: string | undefined, question: () => Promise<Answer>) {
   const [answer, setAnswer] = useState<Answer>();
+  const askNow = useEffectEvent(question);
+  if (input === undefined && answer !== undefined) setAnswer(undefined);
   useEffect(() => {
-    let isCurrent = true;
-    const timer = setTimeout(
-      async () => {
-        const given = await question?.();
-        if (isCurrent) setAnswer(given);
-      },
-      question ? PAUSE_IN_TYPING : 0,
-    );
+    let isCurrent = input !== undefined;
+    const timer = setTimeout(async () => {
+      const given = isCurrent ? await askNow() : undefined;
+      if (isCurrent) setAnswer(given);
+    }, PAUSE_IN_TYPING);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [question]);
-  return question && answer;
+  }, [input]);
+  return [answer, setAnswer] as const;
 }

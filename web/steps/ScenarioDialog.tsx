@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useState } from 'react';
 import { toast } from '../actions.ts';
 import { useDraft } from '../editor/drafts.ts';
 import { Editor, type Fault } from '../editor/Editor.tsx';
@@ -16,11 +16,12 @@ export default function ScenarioDialog() {
   const [draft, setDraft] = useDraft('scenario');
   const [focus, setFocus] = useState<{ line?: number }>();
   useEffect(() => void ask('scenarioAsText').then(setSaved), []);
-  const check = useMemo(() => (draft === undefined ? undefined : () => ask('scenarioChanges', draft)), [draft]);
-  const faults = useSettled(check)?.faults ?? NO_FAULTS;
+  const check = () => ask('scenarioChanges', draft ?? saved);
+  const [checked] = useSettled(draft, check);
+  const faults = checked?.faults ?? NO_FAULTS;
 
   async function apply(): Promise<void> {
-    const { changes, faults: found } = await ask('scenarioChanges', draft ?? saved);
+    const { changes, faults: found } = await check();
     if (!changes) return setFocus({ line: found[0]?.line });
     const { error } = await engine.edit(changes);
     if (error !== undefined) return toast({ tone: 'error', text: error });
@@ -49,12 +50,12 @@ export default function ScenarioDialog() {
         onSubmit={() => void apply()}
       />
       <div className="flex flex-wrap items-center justify-end gap-2">
-        <div role="status" className="min-w-48 flex-1 text-xs">
+        <output className="min-w-48 flex-1 text-xs">
           <Faults faults={faults} onGo={(line) => setFocus({ line })} />
           {draft !== undefined && faults.length === 0 && (
             <p className="text-warn">Not applied. Your text is kept if you close this.</p>
           )}
-        </div>
+        </output>
         {draft !== undefined && <Button onClick={() => setDraft(undefined)}>Discard</Button>}
         <Button look="primary" title="Ctrl+Enter" disabled={draft === undefined} onClick={() => void apply()}>
           Apply

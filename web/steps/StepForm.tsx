@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Step } from '../../engine/dashboard/index.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -26,6 +26,12 @@ export function StepForm({ step, position, onClose }: { step: Step; position?: n
   const form = useRef<HTMLFormElement>(null);
   const close = (): void => form.current?.closest('dialog')?.close();
 
+  useEffect(() => {
+    const dialog = form.current?.closest('dialog');
+    dialog?.addEventListener('close', onClose);
+    return () => dialog?.removeEventListener('close', onClose);
+  }, [onClose]);
+
   async function save(): Promise<void> {
     const refusal = await changeSteps(
       position === undefined ? { type: 'add', step: edited } : { type: 'set', position, step: edited },
@@ -35,49 +41,47 @@ export function StepForm({ step, position, onClose }: { step: Step; position?: n
   }
 
   return (
-    <div onClose={onClose}>
-      <Dialog title={position === undefined ? 'New step' : `Step ${position + 1}`} className="w-xl">
-        <form
-          ref={form}
-          className="grid grid-cols-2 gap-3 p-0.5"
-          onSubmit={(event) => {
-            event.preventDefault();
-            void save();
-          }}
-        >
-          {FIELDS.map(({ key, label, hint, ...rest }) => {
-            const Box = 'isLong' in rest ? 'textarea' : 'input';
-            return (
-              <div key={key} className={Box === 'textarea' ? 'col-span-2' : ''}>
-                <label className="block font-medium" htmlFor={`step-${key}`}>
-                  {label}
-                </label>
-                <Box
-                  id={`step-${key}`}
-                  aria-describedby={`step-${key}-hint`}
-                  data-focus={key === 'run' || undefined}
-                  value={edited[key] ?? ''}
-                  spellCheck={key === 'note'}
-                  className={`field block w-full font-mono text-xs ${Box === 'textarea' ? 'field-sizing-content h-auto max-h-40 min-h-11 py-1' : ''}`}
-                  onChange={({ target }) => setEdited({ ...edited, [key]: target.value || undefined })}
-                />
-                <p id={`step-${key}-hint`} className="mt-0.5 text-xs text-muted">
-                  {hint}
-                </p>
-              </div>
-            );
-          })}
-          <div className="col-span-2 flex items-center gap-2">
-            <p role="alert" className="mr-auto text-bad wrap-anywhere">
-              {error}
-            </p>
-            <Button onClick={close}>Cancel</Button>
-            <Button type="submit" look="primary">
-              Save
-            </Button>
-          </div>
-        </form>
-      </Dialog>
-    </div>
+    <Dialog title={position === undefined ? 'New step' : `Step ${position + 1}`} className="w-xl">
+      <form
+        ref={form}
+        className="grid grid-cols-2 gap-3 p-0.5"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save();
+        }}
+      >
+        {FIELDS.map(({ key, label, hint, ...rest }) => {
+          const Box = 'isLong' in rest ? 'textarea' : 'input';
+          return (
+            <div key={key} className={Box === 'textarea' ? 'col-span-2' : ''}>
+              <label className="block font-medium" htmlFor={`step-${key}`}>
+                {label}
+              </label>
+              <Box
+                id={`step-${key}`}
+                aria-describedby={`step-${key}-hint`}
+                data-focus={key === 'run' || undefined}
+                value={edited[key] ?? ''}
+                spellCheck={key === 'note'}
+                className={`field block w-full font-mono text-xs ${Box === 'textarea' ? 'field-sizing-content h-auto max-h-40 min-h-11 py-1' : ''}`}
+                onChange={({ target }) => setEdited({ ...edited, [key]: target.value || undefined })}
+              />
+              <p id={`step-${key}-hint`} className="mt-0.5 text-xs text-muted">
+                {hint}
+              </p>
+            </div>
+          );
+        })}
+        <div className="col-span-2 flex items-center gap-2">
+          <p role="alert" className="mr-auto text-bad wrap-anywhere">
+            {error}
+          </p>
+          <Button onClick={close}>Cancel</Button>
+          <Button type="submit" look="primary">
+            Save
+          </Button>
+        </div>
+      </form>
+    </Dialog>
   );
 }

@@ -18,6 +18,7 @@ export default function Steps() {
   const [editing, setEditing] = useState<{ step: Step; position?: number }>();
   const list = useView('stepList', { from: Math.max(0, page - 1) * PAGE, to: (page + 2) * PAGE });
   const { total = 0, met = 0, unmet = 0, firstUnmet, rows = [] } = list ?? {};
+  // oxlint-disable-next-line react/incompatible-library -- Nothing that it gives is memoized.
   const virtualizer = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,

@@ -57,9 +57,9 @@ export function Prompt({ tab: { id, held, input } }: { tab: Tab }) {
 
   return (
     <div className="border-t px-3 focus-within:bg-sunken">
-      <p role="status" className="max-h-14 overflow-hidden pt-1 whitespace-pre-wrap text-muted empty:hidden">
+      <output className="block max-h-14 overflow-hidden pt-1 whitespace-pre-wrap text-muted empty:hidden">
         {choices}
-      </p>
+      </output>
       {held.length > 0 && (
         <pre className="truncate pt-1 text-muted">
           {held

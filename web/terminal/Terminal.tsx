@@ -15,8 +15,7 @@ export default function Terminal() {
     });
   return (
     <div className="flex min-h-0 flex-1 max-sm:flex-col">
-      <div
-        role="group"
+      <nav
         aria-label="Terminals"
         className="flex shrink-0 gap-1 overflow-auto p-1 max-sm:border-b sm:flex-col sm:border-r"
       >
@@ -46,13 +45,14 @@ export default function Terminal() {
             <X />
           </Button>
         )}
-      </div>
+      </nav>
       {tab && (
         <div key={tab.id} className="flex min-h-0 min-w-0 flex-1 flex-col font-mono text-xs/4.5">
           {/* A reversed column stays at its end as output comes, unless the person has scrolled back. */}
           <div
             role="log"
             aria-label="Output"
+            // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
             tabIndex={0}
             className="flex min-h-0 flex-1 flex-col-reverse overflow-auto -outline-offset-2"
           >

@@ -24,19 +24,9 @@ export function Manifest({ target }: { target?: Target }) {
   const [focus, setFocus] = useState<EditorProps['focus']>();
   const requestedFocus = useOpened((state) => state.focus);
 
-  // A verdict holds for one release, and for the cluster as it stands once the run has caught up with the cursor.
-  const release = useStore(({ status }) =>
-    status && status.cursor - status.time > 1000 ? undefined : status?.kubernetes,
-  );
-  const [attempts, setAttempts] = useState(0);
-  const check = useMemo(
-    () =>
-      draft?.trim() && release && attempts >= 0
-        ? () => ask('draftPlan', { text: draft, target: { kind, key } })
-        : undefined,
-    [draft, release, attempts, kind, key],
-  );
-  const plan = useSettled(check);
+  const release = useStore(({ status }) => status?.kubernetes);
+  const check = () => ask('draftPlan', { text, target });
+  const [plan, setPlan] = useSettled(draft?.trim() ? `${release} ${draft}` : undefined, check);
   const faults = plan?.faults ?? NO_FAULTS;
 
   const [sent, setSent] = useState<{ text: string; at: number; plan: ViewResult<'draftPlan'> }>();
@@ -55,18 +45,19 @@ export function Manifest({ target }: { target?: Target }) {
 
   async function apply(): Promise<void> {
     if (!text.trim()) return;
-    const next = await ask('draftPlan', { text, target });
-    const [run, ...commands] = next.commands;
-    if (next.opens) return void ((await open(text, '')) && setDraft(undefined));
+    const next = await check();
+    const { commands } = next;
+    const [run] = commands;
+    if (next.opens) return (await open(text, '')) ? setDraft(undefined) : undefined;
     if (run === undefined) {
       setDraft(text);
-      setAttempts(attempts + 1);
+      setPlan(next);
       return setFocus({ line: next.faults[0]?.line });
     }
     const index = await act({ run }, next.files);
     const at = index === undefined ? undefined : await ask('stepTime', index);
     if (at === undefined) return;
-    const error = commands.length > 0 && (await changeSteps({ type: 'follow', at, commands }));
+    const error = commands.length > 1 && (await changeSteps({ type: 'follow', at, commands }));
     if (error) toast({ tone: 'error', text: error });
     setSent({ text, at, plan: next });
     await engine.play();
@@ -111,11 +102,9 @@ export function Manifest({ target }: { target?: Target }) {
         onChange={change}
         onSubmit={() => void apply()}
       />
-      <div
-        role="status"
+      <output
         aria-label="About the manifest"
-        tabIndex={0}
-        className="sticky bottom-0 max-h-28 shrink-0 space-y-1 overflow-auto border-t bg-panel px-3 py-1.5 text-xs wrap-anywhere -outline-offset-2 empty:hidden"
+        className="block shrink-0 space-y-1 border-t bg-panel px-3 py-1.5 text-xs wrap-anywhere empty:hidden"
       >
         <Faults faults={result?.refusal ? [{ message: result.refusal }] : faults} onGo={(line) => setFocus({ line })} />
         {plan?.release && (
@@ -129,7 +118,7 @@ export function Manifest({ target }: { target?: Target }) {
             {result?.printed || plan?.commands.map((command) => `$ ${command}`).join('\n')}
           </pre>
         )}
-      </div>
+      </output>
     </>
   );
 }

@@ -82,7 +82,7 @@ function Field({ target, control, onUse }: { target: Target; control: Control; o
   const use = (): void => onUse({ ...control, value });
   const shared = { value, className: 'field w-full text-sm', onFocus: use, onPointerEnter: use };
   return (
-    <label className={`min-w-0 text-xs text-muted ${/^Image/.test(label) ? 'col-span-2' : ''}`}>
+    <label className={`min-w-0 text-xs text-muted ${label.startsWith('Image') ? 'col-span-2' : ''}`}>
       <span className="block truncate">{label}</span>
       {Array.isArray(input) ? (
         <select {...shared} aria-label={label} onChange={(event) => change(event.target.value, true)}>

@@ -134,7 +134,7 @@ function imageControls(session: Session, image: string): Control[] {
   return IMAGE_KEYS.map(([key, label, usual]) => ({
     label,
     image,
-    value: [entry.get(key) ?? usual].flat().join(','),
+    value: [entry.get(key) ?? usual].flat().map(String).join(','),
     input: key === 'missing' ? ['false', 'true'] : 'text',
     command: (value) => `image ${quote(image)} ${quote(`${key}=${value}`)}`,
   }));

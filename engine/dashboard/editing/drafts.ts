@@ -107,15 +107,16 @@ function replacing(plan: Plan, replacement: unknown, known: ReadonlyMap<string, 
   };
 }
 
-function unserved({ scenario }: Session, { kind, apiVersion, lineOf }: Manifest, manifests: Manifest[]): Plan {
+function unserved({ scenario }: Session, manifest: Manifest, manifests: Manifest[]): Plan {
+  const { kind, apiVersion } = manifest;
   const release = `1.${newestServing(manifests, '').minor}`;
   const message = `Kubernetes ${scenario.kubernetes} does not serve ${kind} as ${apiVersion}. The last release that serves all of this is ${release}.`;
-  return { ...refusal([{ line: lineOf(['apiVersion']), message }]), release };
+  return { ...refusal([{ line: manifest.lineOf(['apiVersion']), message }]), release };
 }
 
-const faultsOf = ({ message, details }: ApiError, { lineOf }: Manifest): Fault[] =>
+const faultsOf = ({ message, details }: ApiError, manifest: Manifest): Fault[] =>
   (details?.causes ?? [message]).map((cause) => ({
-    line: lineOf(details ? pathIn(cause) : ['metadata', 'name']),
+    line: manifest.lineOf(details ? pathIn(cause) : ['metadata', 'name']),
     message: `The API server refuses this: ${cause}`,
   }));
 

@@ -1,6 +1,7 @@
 import { formatDuration } from '../../kernel/duration.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
+import { stepsOf } from '../../scenario/read.ts';
 import type { StepRun } from '../../scenario/steps.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
@@ -52,7 +53,7 @@ export type StepChange =
   | { type: 'delete'; position: number }
   | { type: 'move'; position: number; by: -1 | 1 }
   | { type: 'add'; step: Step }
-  /** Commands that run one after another once the step at a time is done. */
+  /** The rest of a paste, whose first command is the step at a time. */
   | { type: 'follow'; at: number; commands: string[] }
   /** Expects what a command printed when it was tried on a moment. */
   | { type: 'observe'; time: number; run: string; expect: string };
@@ -77,8 +78,10 @@ function stepsAfter(steps: Step[], change: StepChange): Step[] {
       return steps.toSpliced(change.position, 1);
     case 'add':
       return [...steps, change.step];
-    case 'follow':
-      return [...steps, ...change.commands.map((run) => ({ at: formatDuration(change.at), run }))];
+    case 'follow': {
+      const later = stepsOf({ commands: change.commands, files: {}, manifests: [], notes: [] }).slice(1);
+      return [...steps, ...later.map((step) => ({ ...step, at: formatDuration(change.at + milliseconds(step.at)) }))];
+    }
     case 'observe':
       // With "within" a step looks at once, where kubectl takes a moment to start. It goes first, to wait for no other.
       return [{ at: formatDuration(change.time), run: change.run, expect: change.expect, within: '1s' }, ...steps];
@@ -125,8 +128,11 @@ export function sentOutcome({ simulation, cursor }: Session, at: number) {
     hasSucceeded: runs.length > 0 && runs.every(({ exitCode }) => exitCode === 0),
     refusal: failed && (outputOf(failed).stderr.trim() || `It ended with exit code ${failed.exitCode}.`),
     printed: runs
-      .map((run) => `$ ${run.step.run}\n${outputOf(run).stdout}`)
+      .map((run) => outputOf(run).stdout)
       .join('')
-      .trim(),
+      .trim()
+      .split('\n')
+      .slice(-4)
+      .join('\n'),
   };
 }

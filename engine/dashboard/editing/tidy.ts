@@ -59,7 +59,9 @@ function isAdded({ kind }: ApiObject, path: Path, value: unknown): boolean {
   if (/^(\w+ metadata\.namespace|Pod spec\.serviceAccountName)$/.test(place)) return value === 'default';
   if (/^Service spec\.clusterIPs?$/.test(place)) return value !== 'None';
   if (/^Pod spec\.tolerations\.\d+$/.test(place))
-    return valueAt(value, 'tolerationSeconds') === 300 && /^node\.kubernetes\.io\//.test(String(valueAt(value, 'key')));
+    return (
+      valueAt(value, 'tolerationSeconds') === 300 && String(valueAt(value, 'key')).startsWith('node.kubernetes.io/')
+    );
   return (
     /^Pod .*(volumes|volumeMounts)\.\d+$/.test(place) &&
     /^(kube-api-access|.*-token)-\w{5}$/.test(String(valueAt(value, 'name')))
@@ -68,6 +70,9 @@ function isAdded({ kind }: ApiObject, path: Path, value: unknown): boolean {
 
 /** People write these even when they could be left out. */
 const CUSTOMARY = new Set(['replicas', 'selector', 'labels', 'status']);
+
+/** Every object has these, and the defaults rely on it. */
+const FRAME = new Set(['apiVersion', 'kind', 'metadata', 'spec']);
 
 /** Leaves out each field that the API server's own defaults would put back. */
 function withoutDefaults(object: ApiObject, release: Release): ApiObject {
@@ -79,7 +84,7 @@ function withoutDefaults(object: ApiObject, release: Release): ApiObject {
     for (const [name, { present }] of fields || []) {
       const child = valueAt(value, name);
       if (child === undefined || CUSTOMARY.has(name)) continue;
-      const tried = present ? undefined : without(lean, [...path, name]);
+      const tried = present || (path.length === 0 && FRAME.has(name)) ? undefined : without(lean, [...path, name]);
       if (tried && isEqual(withDefaults(tried, release), whole)) lean = tried;
       else visit(child, [...path, name]);
     }

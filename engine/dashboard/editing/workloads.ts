@@ -17,10 +17,11 @@ const KINDS = [
 ];
 const MOST_CHOICES = 300;
 
-/** The releases before owner references tell a controller's work by its annotations. */
+/** The releases before owner references tell a controller's work by its annotations, or by a generated name. */
 const byMaker: Index<ApiObject> = (object) => {
   const mark = object.metadata.annotations?.[object.kind === 'ReplicaSet' ? REVISION : CREATED_BY];
-  return (controllerOf(object) ?? mark) ? undefined : 'person';
+  const isGenerated = object.kind === 'Pod' && object.metadata.generateName;
+  return (controllerOf(object) ?? mark) || isGenerated ? undefined : 'person';
 };
 
 export const isWorkload = ({ kind }: { kind: string }): boolean => KINDS.includes(kind);
