@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import type { Scenario } from '../scenario/format.ts';
-import { planSweep, runTrial, SWEEP_CAVEAT, type SweptRelease, type Trial, type Verdict } from '../scenario/sweep.ts';
+import { type Cause, Sweep, SWEEP_CAVEAT, type SweptRelease } from '../scenario/sweep.ts';
+import { runTrial, type Trial, type Verdict } from '../scenario/trial.ts';
 import { print, Progress } from './terminal.ts';
 
 const BAR_WIDTH = 20;
+const INDENT = ' '.repeat(6);
 
 /** Gives the exit code. */
 export async function sweep(
@@ -14,16 +16,16 @@ export async function sweep(
   seeds: number,
   json: boolean,
 ): Promise<number> {
-  const plan = planSweep(scenario, wanted, seeds);
-  let next = plan.next();
+  const swept = new Sweep(scenario, wanted);
+  const plan = swept.plan(seeds);
   const progress = new Progress();
   const workers = Array.from(
     { length: Math.min(availableParallelism(), wanted.length * seeds) },
     () => new Worker(process.argv[1] ?? '', { workerData: scenario }),
   );
   let runs = 0;
-  while (!next.done) {
-    const waiting = next.value.trials.entries();
+  for (let next = plan.next(); !next.done;) {
+    const waiting = next.value.entries();
     const verdicts: Verdict[] = [];
     await Promise.all(
       workers.map(async (worker) => {
@@ -39,11 +41,11 @@ export async function sweep(
   }
   progress.clear();
   await Promise.all(workers.map((worker) => worker.terminate()));
-  const releases = next.value;
+  const { releases } = swept;
   return print(
     json
       ? `${JSON.stringify({ releases, note: SWEEP_CAVEAT })}\n`
-      : `${releases.map(printRelease).join('')}\n${SWEEP_CAVEAT}\n`,
+      : `${releases.flatMap(linesOf).join('\n')}\n\n${SWEEP_CAVEAT}\n`,
   );
 }
 
@@ -52,11 +54,21 @@ export function serveTrials(): void {
   parentPort?.on('message', (trial: Trial) => parentPort?.postMessage(runTrial(workerData, trial)));
 }
 
-function printRelease({ kubernetes, runs, met, unsupported, flipped, changedBy }: SweptRelease): string {
-  const name = kubernetes.padEnd(6);
-  if (unsupported) return `${name}cannot be applied: ${unsupported}\n`;
+function linesOf({ kubernetes, runs, met, unsupported, flipped, changedBy, hiddenFlips }: SweptRelease): string[] {
+  const name = kubernetes.padEnd(INDENT.length);
+  if (unsupported) return [`${name}cannot be applied: ${unsupported}`];
   const bar = '#'.repeat(Math.round((BAR_WIDTH * met) / runs)).padEnd(BAR_WIDTH, '.');
-  const causes = changedBy.map((entry) => `      changed by ${entry.name}: ${entry.description}\n      ${entry.url}\n`);
-  const unexplained = flipped && causes.length === 0 ? '      changed by several entries together\n' : '';
-  return `${name}${bar}  met on ${met} of ${runs} seeds\n${causes.join('')}${unexplained}`;
+  const details = [
+    ...(flipped ? explain(changedBy) : []),
+    ...hiddenFlips.flatMap((flip) => [
+      `one expectation is ${flip.nowMet ? 'met' : 'unmet'} from here on: ${flip.run}`,
+      ...explain(flip.changedBy),
+    ]),
+  ];
+  return [`${name}${bar}  met on ${met} of ${runs} seeds`, ...details.map((line) => INDENT + line)];
 }
+
+const explain = (causes: Cause[]): string[] =>
+  causes.length === 0
+    ? ['changed by several entries together']
+    : causes.flatMap(({ name, description, url }) => [`changed by ${name}: ${description}`, url]);

@@ -4,6 +4,7 @@ export const BATCH = {
   jobTrackingFinalizers: {
     since: 25,
     what: 'A Job holds each pod with a finalizer until it has counted it, so deleted pods are not forgotten.',
+    pr: 110948,
   },
   jobReadyCount: { since: 24, what: 'A Job counts its ready pods, and batches pod events for a second.' },
   jobBackoffRecord: {
@@ -31,8 +32,13 @@ export const BATCH = {
   cronJobTimers: {
     since: 21,
     what: 'A CronJob starts on time, rather than at a 10 s poll, and names its Jobs by the minute.',
+    pr: 98878,
   },
-  cronJobSurvivesMissedStarts: { since: 21, what: 'A CronJob that has missed more than 100 starts still runs again.' },
+  cronJobSurvivesMissedStarts: {
+    since: 21,
+    what: 'A CronJob that has missed more than 100 starts still runs again.',
+    pr: 98878,
+  },
   cronJobScheduledAnnotation: { since: 28, what: 'The Jobs of a CronJob are annotated with their scheduled time.' },
   endpointSliceController: { since: 18, what: 'The pods behind a Service are listed in EndpointSlices too.' },
   terminatingEndpoints: { since: 22, what: 'EndpointSlices keep terminating pods, and say whether they still serve.' },

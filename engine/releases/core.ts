@@ -3,6 +3,7 @@ export const CORE = {
   controllerRef: {
     since: 4,
     what: 'ReplicationControllers and ReplicaSets count only the pods that they own, rather than all that match.',
+    pr: 27600,
   },
   eventSpamFilter: {
     since: 8,
@@ -20,7 +21,11 @@ export const CORE = {
   sidecars: { since: 29, what: 'An init container with restartPolicy Always is a sidecar.' },
   disruptionTarget: { since: 26, what: 'A pod that the cluster ends gets a DisruptionTarget condition.' },
   podGeneration: { since: 34, what: 'Pods report the generation that their status has observed.' },
-  taintBasedEviction: { since: 13, what: 'A silent node is tainted, and pods are evicted as their tolerations say.' },
+  taintBasedEviction: {
+    since: 13,
+    what: 'A silent node is tainted, and pods are evicted as their tolerations say.',
+    pr: 69824,
+  },
   nodeConditionTaints: { since: 12, what: 'Node conditions become taints, and the scheduler places DaemonSet pods.' },
   podPriority: { since: 11, what: 'Pods have a priority, and may preempt pods of a lower one.' },
   schedulingGates: { since: 27, what: 'Scheduling gates hold a pod back from the scheduler.' },

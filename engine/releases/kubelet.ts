@@ -13,18 +13,22 @@ export const KUBELET = {
   probesStartAtOnce: {
     since: 21,
     what: 'Probes begin after a random part of their period only when the kubelet has just started.',
+    pr: 98376,
   },
   manualReadinessProbe: {
     since: 21,
     what: 'A running container that is not ready is probed at once whenever its pod is synced.',
+    pr: 98376,
   },
   podWorkerStopsPods: {
     since: 22,
     what: 'A pod is deleted as soon as its worker has seen it stop, without waiting for its containers to be removed.',
+    pr: 102344,
   },
   graceRestartsAfterHook: {
     since: 22,
     what: 'A deleted pod gets its whole grace period again after its preStop hook.',
+    pr: 102344,
   },
   terminalPhaseAfterStop: { since: 24, what: 'A pod is Succeeded or Failed only once all of it has been stopped.' },
   podFailedReason: { since: 24, what: 'A pod that has failed is not Ready, for the reason PodFailed.' },

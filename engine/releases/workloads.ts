@@ -79,6 +79,7 @@ export const WORKLOADS = {
   daemonSetRollsByNode: {
     since: 21,
     what: 'A DaemonSet rollout goes node by node, and no longer counts an unavailable old pod against maxUnavailable.',
+    pr: 96441,
   },
   daemonSetSurge: { since: 22, what: 'A DaemonSet with maxSurge starts the new pod before it ends the old one.' },
   daemonSetCountsOldUnavailable: {

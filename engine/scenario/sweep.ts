@@ -1,36 +1,11 @@
-import { MINUTE } from '../kernel/task.ts';
 import { InputError } from '../manifests/input-error.ts';
-import {
-  type Behaviour,
-  type Behaviours,
-  DIFFERENCES,
-  describeDifference,
-  isBehaviour,
-  NEWEST_MINOR,
-  OLDEST_MINOR,
-} from '../releases.ts';
-import { durationOf, minorOf, type Scenario } from './format.ts';
-import { Simulation } from './simulation.ts';
+import { type Behaviour, describeDifference, NEWEST_MINOR, OLDEST_MINOR } from '../releases.ts';
+import { type Asking, findFlip, type Judge, seedsUpTo } from './flips.ts';
+import { DEFAULTS, minorOf, type Scenario } from './format.ts';
+import type { Trial, Verdict } from './trial.ts';
 
 export const ALL_RELEASES = Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, i) => `1.${OLDEST_MINOR + i}`);
 export const SWEEP_CAVEAT = 'Only differences that kubesim models can show. A real release may differ in other ways.';
-
-/** How many of the seeds that flipped are tried with each entry of the release table. */
-const SEEDS_FOR_BLAME = 8;
-const NOT_SERVED = /no matches for kind .*|the server doesn't have a resource type .*|unknown (flag|command).*/;
-
-/** One run. `behaviours` go on top of the scenario's own. */
-export interface Trial {
-  kubernetes: string;
-  seed: number;
-  behaviours?: Behaviours;
-}
-
-export interface Verdict {
-  met: boolean;
-  /** Why the scenario cannot be applied on this release. */
-  unsupported?: string;
-}
 
 export interface SweptRelease {
   kubernetes: string;
@@ -38,114 +13,132 @@ export interface SweptRelease {
   runs: number;
   met: number;
   unmetSeeds: number[];
+  /** Why the scenario cannot be applied. */
   unsupported?: string;
-  /** Not empty on the first release after a flip that one entry of the release table explains. */
-  changedBy: { name: Behaviour; description: string; url: string }[];
   /** Whether the result differs from the release before by more than chance. */
   flipped: boolean;
+  /** After a flip, the entries of the release table that explain it. */
+  changedBy: Cause[];
+  /** Single expectations that flip here, while another that is unmet hides it. `step` is an index. */
+  hiddenFlips: { step: number; run: string; nowMet: boolean; changedBy: Cause[] }[];
 }
 
-/** A sweep asks for trials in batches, so that its driver can spread them over workers. Each batch comes with the result so far. */
-export type Sweep<Result = SweptRelease[]> = Generator<
-  { trials: Trial[]; releases: SweptRelease[] },
-  Result,
-  Verdict[]
->;
+export interface Cause {
+  name: Behaviour;
+  description: string;
+  url: string;
+}
 
-export function runTrial(scenario: Scenario, { behaviours, ...trial }: Trial): Verdict {
-  const simulation = new Simulation({ ...scenario, ...trial, behaviours: { ...scenario.behaviours, ...behaviours } });
-  const checks = simulation.steps.filter(({ step }) => step.expect !== undefined);
-  const end = durationOf(scenario);
-  while (simulation.reached < end && checks.some(({ met }) => met === undefined)) {
-    simulation.runUntil(Math.min(end, Math.max(simulation.reached + MINUTE / 6, ...checks.map(({ at }) => at))));
+const MOST_SEEDS_AT_ONCE = 8;
+
+/**
+ * On which releases, and on what share of seeds, a scenario's expectations hold; and what changed where that flips.
+ * `plan` asks for trials in batches, so that its driver can spread them over workers.
+ */
+export class Sweep {
+  /** The result so far, oldest first. */
+  readonly releases: SweptRelease[];
+  private readonly checks: number[];
+  private readonly verdicts = new Map<string, Verdict>();
+  private meantToFail: number[] = [];
+
+  constructor(
+    private readonly scenario: Scenario,
+    wanted: readonly string[],
+  ) {
+    this.checks = scenario.steps?.flatMap(({ expect }, index) => (expect === undefined ? [] : [index])) ?? [];
+    if (this.checks.length === 0)
+      throw new InputError('A sweep needs a step with an "expect": it counts the runs in which the expectations hold.');
+    this.releases = ALL_RELEASES.filter((name) => wanted.some((other) => minorOf(other) === minorOf(name))).map(
+      (kubernetes) => ({ kubernetes, runs: 0, met: 0, unmetSeeds: [], flipped: false, changedBy: [], hiddenFlips: [] }),
+    );
   }
-  const refused = simulation.steps.find(({ step, stderr }) => step.expect === undefined && NOT_SERVED.test(stderr));
-  return refused
-    ? { met: false, unsupported: NOT_SERVED.exec(refused.stderr)?.[0] }
-    : { met: checks.every(({ met }) => met) };
+
+  /** One seed and its flips first, so that a rough answer comes early. */
+  *plan(seeds: number): Asking<void> {
+    const own = { kubernetes: this.scenario.kubernetes ?? DEFAULTS.kubernetes, seed: this.scenario.seed ?? 1 };
+    yield* this.ask([...this.releases.map(({ kubernetes }) => ({ kubernetes, seed: 1 })), own]);
+    this.meantToFail = yield* this.findMeantToFail(own);
+    yield* this.count([1]);
+    yield* this.explain();
+    for (let done = 1; done < seeds;) {
+      const batch = seedsUpTo(Math.min(done, MOST_SEEDS_AT_ONCE, seeds - done)).map((seed) => done + seed);
+      yield* this.count(batch);
+      done += batch.length;
+    }
+    yield* this.explain();
+  }
+
+  /** No trial is run twice. */
+  private *ask(trials: Trial[]): Asking<Verdict[]> {
+    const idOf = ({ kubernetes, seed, behaviours }: Trial): string => JSON.stringify([kubernetes, seed, behaviours]);
+    const missing = new Map(trials.map((trial) => [idOf(trial), trial]));
+    for (const id of missing.keys()) if (this.verdicts.has(id)) missing.delete(id);
+    const verdicts = missing.size > 0 ? yield [...missing.values()] : [];
+    for (const [i, id] of [...missing.keys()].entries()) if (verdicts[i]) this.verdicts.set(id, verdicts[i]);
+    return trials.flatMap((trial) => this.verdicts.get(idOf(trial)) ?? []);
+  }
+
+  /** The steps that are refused in the author's own run, if that meets its expectations or every release refuses them. */
+  private *findMeantToFail(own: Trial): Asking<number[]> {
+    const [verdict] = yield* this.ask([own]);
+    const refused = verdict?.refusals.map(({ step }) => step) ?? [];
+    if (refused.length === 0 || verdict?.unmet.length === 0) return refused;
+    const all = yield* this.ask(ALL_RELEASES.map((kubernetes) => ({ kubernetes, seed: 1 })));
+    return refused.filter((index) => all.every(({ refusals }) => refusals.some(({ step }) => step === index)));
+  }
+
+  private obstacle({ refusals, stopped }: Verdict): string | undefined {
+    return refusals.find(({ step }) => !this.meantToFail.includes(step))?.message ?? stopped;
+  }
+
+  private *count(seeds: number[]): Asking<void> {
+    const cells = this.releases
+      .filter(({ unsupported }) => unsupported === undefined)
+      .flatMap((release) => seeds.map((seed) => ({ release, seed })));
+    const verdicts = yield* this.ask(cells.map(({ release, seed }) => ({ kubernetes: release.kubernetes, seed })));
+    for (const [i, { release, seed }] of cells.entries()) {
+      const verdict = verdicts[i];
+      if (verdict && seed === 1) release.unsupported = this.obstacle(verdict);
+      if (release.unsupported !== undefined) continue;
+      release.runs++;
+      if (verdict?.unmet.length === 0) release.met++;
+      else release.unmetSeeds.push(seed);
+    }
+  }
+
+  private *explain(): Asking<void> {
+    const { scenario, checks } = this;
+    const applied = this.releases.filter(({ runs }) => runs > 0);
+    for (const [i, after] of applied.entries()) {
+      const before = applied[i - 1];
+      if (!before) continue;
+      const pair = {
+        before: before.kubernetes,
+        after: after.kubernetes,
+        seeds: after.runs,
+        fixed: scenario.behaviours,
+      };
+      const flip = yield* findFlip(pair, this.judge(checks));
+      const hiddenFlips = [];
+      for (const step of flip || checks.length === 1 ? [] : checks) {
+        const hidden = yield* findFlip(pair, this.judge([step]));
+        const run = scenario.steps?.[step]?.run ?? '';
+        if (hidden) hiddenFlips.push({ step, run, nowMet: hidden.nowMet, changedBy: hidden.entries.map(toCause) });
+      }
+      Object.assign(after, { flipped: flip !== undefined, changedBy: flip?.entries.map(toCause) ?? [], hiddenFlips });
+    }
+  }
+
+  private judge(steps: number[]): Judge {
+    return (trials) => this.outcomes(trials, steps);
+  }
+
+  private *outcomes(trials: Trial[], steps: number[]): ReturnType<Judge> {
+    return (yield* this.ask(trials)).map((verdict) =>
+      this.obstacle(verdict) === undefined ? !verdict.unmet.some((step) => steps.includes(step)) : undefined,
+    );
+  }
 }
 
-/** On which releases, and on what share of seeds, a scenario's expectations hold; and what changed where that flips. */
-export function* planSweep(scenario: Scenario, wanted: readonly string[], seeds: number): Sweep {
-  if (!scenario.steps?.some(({ expect }) => expect !== undefined)) {
-    throw new InputError('A sweep needs a step with an "expect": it counts the runs in which the expectations hold.');
-  }
-  const releases = ALL_RELEASES.filter((name) => wanted.some((other) => minorOf(other) === minorOf(name))).map(
-    (kubernetes): SweptRelease => ({ kubernetes, runs: 0, met: 0, unmetSeeds: [], changedBy: [], flipped: false }),
-  );
-  // Seed by seed at first, so that a rough answer for every release comes early.
-  for (let from = 1; from <= seeds; from += Math.min(from, 16)) {
-    const batch = Array.from({ length: Math.min(from, 16, seeds - from + 1) }, (_, i) => from + i);
-    const cells = releases
-      .filter(({ unsupported }) => !unsupported)
-      .flatMap((release) => batch.map((seed) => ({ release, seed })));
-    const verdicts = yield {
-      trials: cells.map(({ release, seed }) => ({ kubernetes: release.kubernetes, seed })),
-      releases,
-    };
-    cells.forEach(({ release, seed }, i) => tally(release, seed, verdicts[i]));
-  }
-  const applied = releases.filter(({ runs }) => runs > 0);
-  for (const [i, after] of applied.entries()) {
-    const before = applied[i - 1];
-    if (!before || !isFlip(before.met, after.met, seeds)) continue;
-    after.flipped = true;
-    after.changedBy = (yield* blame(scenario, before, after, releases)).map((name) => ({
-      name,
-      ...describeDifference(name),
-    }));
-  }
-  return releases;
-}
-
-function tally(release: SweptRelease, seed: number, verdict: Verdict | undefined): void {
-  if (release.runs === 0 && verdict?.unsupported) release.unsupported = verdict.unsupported;
-  if (release.unsupported) return;
-  release.runs++;
-  if (verdict?.met) release.met++;
-  else release.unmetSeeds.push(seed);
-}
-
-/** Half of the runs, or three standard deviations of what chance would give. */
-function isFlip(a: number, b: number, runs: number): boolean {
-  const share = (a + b) / (2 * runs);
-  return a !== b && Math.abs(a - b) >= Math.min(runs / 2, 3 * Math.sqrt(2 * runs * share * (1 - share)));
-}
-
-/** The entries that bring the flip to the older release, and whose absence takes it from the newer; failing that, either. */
-function* blame(
-  scenario: Scenario,
-  before: SweptRelease,
-  after: SweptRelease,
-  releases: SweptRelease[],
-): Sweep<Behaviour[]> {
-  const nowMet = after.met > before.met;
-  const [unmet, met] = nowMet ? [before, after] : [after, before];
-  const seeds = unmet.unmetSeeds.filter((seed) => !met.unmetSeeds.includes(seed)).slice(0, SEEDS_FOR_BLAME);
-  const suspects = Object.keys(DIFFERENCES)
-    .filter(isBehaviour)
-    .filter((name) => {
-      const { since } = DIFFERENCES[name];
-      return (
-        since > minorOf(before.kubernetes) &&
-        since <= minorOf(after.kubernetes) &&
-        scenario.behaviours?.[name] === undefined
-      );
-    });
-  function* turning(names: Behaviour[], { kubernetes }: SweptRelease, on: boolean): Sweep<Behaviour[]> {
-    const verdicts = yield {
-      trials: names.flatMap((name) => seeds.map((seed) => ({ kubernetes, seed, behaviours: { [name]: on } }))),
-      releases,
-    };
-    return names.filter((_, i) => {
-      const turned = verdicts
-        .slice(i * seeds.length, (i + 1) * seeds.length)
-        .filter((verdict) => !verdict.unsupported && verdict.met === (on === nowMet));
-      return turned.length >= 0.75 * seeds.length;
-    });
-  }
-  const enough = yield* turning(suspects, before, true);
-  if (enough.length === 1) return enough;
-  const needed = yield* turning(enough.length > 0 ? enough : suspects, after, false);
-  return needed.length > 0 ? needed : enough;
-}
+const toCause = (name: Behaviour): Cause => ({ name, ...describeDifference(name) });

@@ -10,7 +10,7 @@ about: |
 kubernetes: '1.16'
 steps:
   - at: 0s
-    run: kubectl apply -f set.yaml
+    run: kubectl apply -f set.yaml || kubectl apply -f pod.yaml
     note: Two pods start. They tolerate a lost node for 10 s, and get 30 s to stop.
   - at: 15s
     run: node power-off --hosting web-1
@@ -20,9 +20,12 @@ steps:
     note: The node has been marked NotReady, and its pod is evicted 10 s later.
   - at: 3m30s
     run: kubectl describe pod web-1
-    expect: /Terminating \(lasts .*\)/
     note: The grace period is long over, and web-1 is still Terminating. Click it to see the ways out.
-duration: 4m
+  - at: 6m50s
+    run: kubectl describe pod web-1 | grep Status
+    expect: /Terminating/
+    note: It is Terminating for good. Before 1.13 it takes this long to tell, as eviction waits 5 minutes.
+duration: 7m
 files:
   set.yaml: |
     apiVersion: apps/v1
@@ -58,3 +61,13 @@ files:
                   port: 80
                 initialDelaySeconds: 2
                 periodSeconds: 3
+  pod.yaml: |
+    # Stands in on the releases before 1.9, which do not serve the set.
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web-1
+    spec:
+      containers:
+        - name: app
+          image: nginx:1.19

@@ -1,0 +1,36 @@
+import { checkScenario, InputError, type Scenario, type Target } from '../../engine/dashboard/index.ts';
+import { SideBySide } from '../../engine/dashboard/side-by-side.ts';
+import { checkRecordingSize, readRecording, type Recording } from '../../engine/history/recording.ts';
+
+/** Milliseconds of work between looks at the page's messages. */
+const SLICE = 50;
+const BUDGET = 300;
+
+let recording: Recording | undefined;
+let current: { key: string; runs: SideBySide } | undefined;
+
+/** What the compare dialog's own worker does. An `InputError` reaches the page as a rejection with its message. */
+export const comparing = {
+  async readRecording(file: File) {
+    checkRecordingSize(file.size, file.name);
+    recording = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
+    current = undefined;
+    const { kubernetes, isReal, scenario } = recording;
+    return scenario instanceof InputError
+      ? { kubernetes, isReal, whyAlone: scenario.message }
+      : { kubernetes, isReal, scenario };
+  },
+  /** Plays on for a slice. Gives the progress, or the comparison once the runs have ended. `'recording'` is the last one read. */
+  compare(sources: (Scenario | 'recording')[], workload?: Target) {
+    const key = JSON.stringify(sources);
+    if (current?.key !== key) {
+      const checked = sources.flatMap<Scenario | Recording>((source) =>
+        source === 'recording' ? (recording ?? []) : checkScenario(source),
+      );
+      current = { key, runs: new SideBySide(checked) };
+    }
+    const deadline = performance.now() + SLICE;
+    while (!current.runs.work(BUDGET)) if (performance.now() > deadline) return current.runs.progress;
+    return current.runs.view(workload);
+  },
+};
