@@ -1,10 +1,13 @@
-import { byController, byNode } from '../api/collection.ts';
-import { isDeleting, isKind, splitKey, type Target, targetOf } from '../api/meta.ts';
-import { isFinished } from '../api/pods.ts';
-import type { ApiObject, Node, Pod } from '../api/types/index.ts';
+import { byNode } from '../api/collection.ts';
+import { isDeleting, isKind, keyOf, type Target, targetOf } from '../api/meta.ts';
+import type { ApiObject } from '../api/types/index.ts';
 import type { Release } from '../releases.ts';
-import type { Cure, MachineState, Waiting } from './entries.ts';
+import type { Cure, Waiting } from './entries.ts';
+import { dependentsOf, ownerOf } from './family.ts';
 import type { Moment } from './moment.ts';
+import { waitsOf } from './waits.ts';
+
+export { commandName } from './command-name.ts';
 
 /** One thing that an object waits for. `depth` is 0 for the object asked about, 1 for what that waits on, and so on. */
 export interface Reason {
@@ -16,132 +19,114 @@ export interface Reason {
   cures: Cure[];
 }
 
-const CHILD_KINDS = new Map([
-  ['Deployment', 'ReplicaSet'],
-  ['CronJob', 'Job'],
-]);
 const MOST_REASONS = 8;
-/** These are taken off by the cluster itself, and removing them by hand is no cure. */
-const OWN_FINALIZERS = /^(foregroundDeletion|orphan)$|kubernetes\.io\//;
+/** However many pods wait, this many objects are enough to tell the ways in which they do. */
+const MOST_EXAMINED = 50;
+/** A pod's ReplicaSet, and that one's Deployment. */
+const MOST_OWNERS = 2;
 
-/** Why nothing is happening to an object: its own waits, and then those of what it waits on. Empty when it is healthy. */
+/**
+ * Why nothing is happening to an object: its own waits, those of what it waits on, and what holds up its owner. Nothing
+ * is said twice. Empty when all is well.
+ */
 export function explain(moment: Moment, release: Release, subject: Target): Reason[] {
-  const visited = new Set<string>();
-  function visit(target: Target, depth: number): Reason[] {
-    const id = `${target.kind}/${target.key}`;
-    const object = moment.objects.of(target.kind).get(target.key);
-    if (!object || visited.has(id)) return [];
-    visited.add(id);
-    const waits = waitsOf(object, moment, release);
-    const own = waits.map(({ because, until, cures = [] }) => ({
+  const object = moment.objects.of(subject.kind).get(subject.key);
+  const inquiry = new Inquiry(moment, release);
+  if (!moment.facts.controlPlane) {
+    const cures = [{ label: 'Start them', run: 'control-plane start' }];
+    inquiry.tell(subject, 0, { because: 'The controllers and the scheduler are stopped.', cures });
+  }
+  if (object) {
+    inquiry.descend(object, 0);
+    inquiry.ascend(object);
+  }
+  return inquiry.reasons.slice(0, MOST_REASONS);
+}
+
+class Inquiry {
+  readonly reasons: Reason[] = [];
+  private readonly examined = new Set<ApiObject>();
+  private readonly told = new Set<string>();
+  private readonly offered = new Set<string>();
+
+  constructor(
+    private readonly moment: Moment,
+    private readonly release: Release,
+  ) {}
+
+  descend(object: ApiObject, depth: number): void {
+    if (this.examined.has(object) || this.examined.size >= MOST_EXAMINED) return;
+    const waits = waitsOf(object, this.moment, this.release);
+    if (waits.length === 0 && object.kind === 'Pod') return;
+    this.examined.add(object);
+    const before = this.reasons.length;
+    for (const waiting of waits) this.tell(targetOf(object), depth, waiting);
+    const below = this.reasons.length > before ? depth + 1 : depth;
+    const named = waits.flatMap(({ on = [] }) => on);
+    const next =
+      named.length > 0
+        ? named.flatMap(({ kind, key }) => this.moment.objects.of(kind).get(key) ?? [])
+        : this.partsOf(object);
+    for (const other of next) this.descend(other, below);
+  }
+
+  /** The nearest owner that waits. Where the object has waits of its own, an owner's adds something only by its cures. */
+  ascend(object: ApiObject): void {
+    const isWaiting = this.reasons.length > 0;
+    let owner = ownerOf(object, this.moment.objects);
+    for (let level = 0; owner && level < MOST_OWNERS; level++, owner = ownerOf(owner, this.moment.objects)) {
+      const waits = waitsOf(owner, this.moment, this.release).filter(({ cures }) => !isWaiting || cures?.length);
+      if (waits.length === 0) continue;
+      const isBystander = !isWaiting && (level > 0 || waits.every((waiting) => isAboutSiblings(waiting, object)));
+      if (isBystander)
+        this.tell(targetOf(object), 0, { because: `Here nothing is waiting, but its ${owner.kind} is.` });
+      for (const waiting of waits) this.tell(targetOf(owner), isBystander ? 1 : 0, waiting);
+      return;
+    }
+  }
+
+  tell(target: Target, depth: number, { because, until, cures = [] }: Waiting): void {
+    if (!addNew(this.told, gistOf(because))) return;
+    const { now, time } = this.moment;
+    this.reasons.push({
       target,
       depth,
       because,
-      until: until !== undefined && until > moment.now ? until - moment.now + moment.time : undefined,
-      cures,
-    }));
-    const below = waits.length > 0 ? depth + 1 : depth;
-    const named = waits.flatMap(({ on = [] }) => on);
-    const next = named.length > 0 ? named : childrenOf(object, moment).map(targetOf);
-    // Of siblings that wait for the same thing, one tells it all.
-    const distinct = new Map(
-      next
-        .map((other) => visit(other, below))
-        .toReversed()
-        .map((reasons) => [reasons[0]?.because, reasons]),
-    );
-    return [...own, ...[...distinct.values()].toReversed().flat()];
+      until: until !== undefined && until > now ? until - now + time : undefined,
+      cures: cures.filter((cure) => addNew(this.offered, effectOf(cure))),
+    });
   }
-  const stopped = {
-    target: subject,
-    depth: 0,
-    because: 'The controllers and the scheduler are stopped.',
-    cures: [{ label: 'Start them', run: 'control-plane start' }],
-  };
-  return [...(moment.facts.controlPlane ? [] : [stopped]), ...visit(subject, 0)].slice(0, MOST_REASONS);
-}
 
-/** An object's own waits: what the components have said of it, and what a silent kubelet cannot say. */
-export function waitsOf(object: ApiObject, moment: Moment, release: Release): Waiting[] {
-  const said = [...(moment.facts.waits.of(targetOf(object))?.values() ?? [])];
-  const silence = isKind(object, 'Pod')
-    ? podSilence(object, moment, release)
-    : isKind(object, 'Node')
-      ? nodeSilence(object, moment)
-      : undefined;
-  const current = said.filter(({ actor }) => !silence || !actor.startsWith('kubelet')).map(({ waiting }) => waiting);
-  return [silence, ...current, finalizerWait(object)].filter((waiting) => waiting !== undefined);
-}
-
-function childrenOf(object: ApiObject, { objects }: Moment): ApiObject[] {
-  if (object.kind === 'Node') return objects.of('Pod').by(byNode, object.metadata.name).filter(isDeleting);
-  return objects.of(CHILD_KINDS.get(object.kind) ?? 'Pod').by(byController, object.metadata.uid);
-}
-
-function faultOf(node: string, state: MachineState | undefined): { text: string; cures: Cure[] } | undefined {
-  const fault = (text: string, label: string, action: string) => ({
-    text,
-    cures: [{ label, run: `node ${action} ${node}` }],
-  });
-  if (!state) return fault(`there is no machine named ${node}`, `Add ${node}`, 'add');
-  if (!state.powered) return fault(`${node} is powered off`, `Power on ${node}`, 'power-on');
-  if (!state.kubelet) return fault(`the kubelet on ${node} is stopped`, 'Start the kubelet', 'start-kubelet');
-  return state.connected ? undefined : fault(`${node} cannot reach the API server`, `Reconnect ${node}`, 'reconnect');
-}
-
-function nodeSilence({ metadata: { name } }: Node, { facts }: Moment): Waiting | undefined {
-  const fault = faultOf(name, facts.machines.get(name));
-  return fault && { because: `No heartbeat comes: ${fault.text}.`, cures: fault.cures };
-}
-
-function podSilence(pod: Pod, { facts, objects }: Moment, release: Release): Waiting | undefined {
-  const node = pod.spec.nodeName;
-  const fault = node === undefined ? undefined : faultOf(node, facts.machines.get(node));
-  if (
-    node === undefined ||
-    !fault ||
-    (isFinished(pod) && !isDeleting(pod)) ||
-    pod.metadata.deletionGracePeriodSeconds === 0
-  )
-    return undefined;
-  const truth = facts.processes.has(pod.metadata.uid) ? 'Its containers still run' : 'None of its containers runs';
-  if (!isDeleting(pod))
-    return {
-      because: `Only its kubelet reports on it, and ${fault.text}. ${truth}, whatever its status says.`,
-      cures: fault.cures,
-    };
-  const cures = [
-    ...fault.cures,
-    { label: 'Force-delete the pod', run: `kubectl delete ${named(pod)} --grace-period=0 --force` },
-  ];
-  if (objects.of('Node').get(node)) {
-    cures.push({ label: 'Delete the Node', run: `kubectl delete node ${node}` });
-    const taint = `kubectl taint node ${node} node.kubernetes.io/out-of-service=nodeshutdown:NoExecute`;
-    if (release.has('outOfServiceTaint')) cures.push({ label: 'Mark the node out of service', run: taint });
+  private partsOf(object: ApiObject): ApiObject[] {
+    const { objects } = this.moment;
+    if (isKind(object, 'Node'))
+      return objects
+        .of('Pod')
+        .by(byNode, object.metadata.name)
+        .filter((pod) => object.spec.unschedulable === true || isDeleting(pod));
+    if (isKind(object, 'Service'))
+      return objects
+        .of('Pod')
+        .matching(object.metadata.namespace, object.spec.selector && { matchLabels: object.spec.selector });
+    return dependentsOf(object, objects);
   }
-  return {
-    because: `It stays Terminating until its kubelet confirms that it has stopped, and ${fault.text}. The grace period is the kubelet's deadline: nothing in the control plane enforces it. ${truth}.`,
-    cures,
-  };
 }
 
-function finalizerWait(object: ApiObject): Waiting | undefined {
-  const { finalizers, deletionGracePeriodSeconds } = object.metadata;
-  if (!finalizers || !isDeleting(object) || deletionGracePeriodSeconds) return undefined;
-  const cure = {
-    label: 'Remove its finalizers',
-    run: `kubectl patch ${named(object)} --type=merge -p '{"metadata":{"finalizers":null}}'`,
-  };
-  return {
-    because: `It has been deleted, and stays until its finalizers are removed: ${finalizers.join(', ')}.`,
-    cures: finalizers.every((name) => OWN_FINALIZERS.test(name)) ? [] : [cure],
-  };
+function isAboutSiblings({ on = [] }: Waiting, object: ApiObject): boolean {
+  const alike = on.filter(({ kind }) => kind === object.kind);
+  return alike.length > 0 && alike.every(({ key }) => key !== keyOf(object));
 }
 
-const named = (object: ApiObject): string => commandName(targetOf(object));
+/** Replicas that wait for the same thing differ only in their addresses and their generated names. */
+const gistOf = (because: string): string =>
+  because.replace(/\d+\.\d+\.\d+\.\d+|-[b-df-hj-np-tv-z2-9]{5}\b|back-off \w+/g, '');
 
-/** As a command names an object: `pod/web -n team`. */
-export function commandName({ kind, key }: Target): string {
-  const { namespace = 'default', name } = splitKey(key);
-  return `${kind.toLowerCase()}/${name}${namespace === 'default' ? '' : ` -n ${namespace}`}`;
-}
+/** Its first command, whatever the order of the flags. */
+const effectOf = ({ run }: Cure): string =>
+  run
+    .replace(/ && .*/, '')
+    .split(' ')
+    .toSorted()
+    .join(' ');
+
+const addNew = (set: Set<string>, value: string): boolean => set.size < set.add(value).size;
