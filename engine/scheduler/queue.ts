@@ -45,6 +45,7 @@ export class SchedulingQueue {
 
   constructor(
     private readonly connection: Connection,
+    private readonly actor: string,
     private readonly onActive: () => void,
   ) {
     this.sweepPhase = connection.random.stream('scheduler sweep').below(SWEEP_PERIOD);
@@ -92,7 +93,10 @@ export class SchedulingQueue {
     queued.awaited = awaited;
     for (const trigger of ['node' as const, ...triggers]) this.unschedulable[trigger].add(queued);
     const stale = scope.now + (release.has('slowUnschedulableSweep') ? 5 * MINUTE : MINUTE);
-    queued.timer = scope.at(stale + SWEEP_PERIOD - ((stale + this.sweepPhase) % SWEEP_PERIOD), () => this.move(queued));
+    const sweep = stale + SWEEP_PERIOD - ((stale + this.sweepPhase) % SWEEP_PERIOD);
+    this.setTimer(queued, sweep, 'It is tried sooner if a node or a pod changes in a way that could help', () =>
+      this.move(queued),
+    );
   }
 
   notify(trigger: Trigger): void {
@@ -117,9 +121,23 @@ export class SchedulingQueue {
   /** Upstream looks for back-offs that have ended once a second. */
   private backOff(queued: Queued): void {
     queued.place = 'backOff';
-    queued.timer = this.connection.scope.at(Math.ceil(queued.backOffUntil / SECOND) * SECOND, () =>
-      this.activate(queued),
-    );
+    const due = Math.ceil(queued.backOffUntil / SECOND) * SECOND;
+    this.setTimer(queued, due, 'It is tried again when its back-off ends', () => this.activate(queued));
+  }
+
+  private setTimer(queued: Queued, due: number, reason: string, action: () => void): void {
+    const { scope, journal } = this.connection;
+    const { key, failures } = queued;
+    journal.record({
+      type: 'wakeup',
+      actor: this.actor,
+      reason,
+      target: { kind: 'Pod', key },
+      due,
+      dropped: false,
+      failures,
+    });
+    queued.timer = scope.at(due, action);
   }
 
   private activate(queued: Queued): void {

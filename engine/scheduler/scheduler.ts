@@ -37,7 +37,7 @@ export class Scheduler {
 
   constructor(private readonly connection: Connection) {
     this.cache = new Cache(connection.server.store);
-    this.queue = new SchedulingQueue(connection, () => this.wake());
+    this.queue = new SchedulingQueue(connection, SCHEDULER_NAME, () => this.wake());
     this.client = new Client(connection, SCHEDULER_NAME, LIMITS);
     this.events = new EventRecorder(new Client(connection, SCHEDULER_NAME, LIMITS), SCHEDULER_NAME, {
       series: connection.release.has('schedulerEventSeries'),

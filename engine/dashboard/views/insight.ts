@@ -1,1 +1,4 @@
-export {};
+export * from './causes.ts';
+export * from './changes.ts';
+export * from './structure.ts';
+export * from './waiting.ts';
