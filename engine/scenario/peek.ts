@@ -50,6 +50,7 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
   const running = start(['sh', '-c', command], {
     scope: context.scope,
     files: new Map(files),
+    random: context.random.stream('shell'),
     programs: new Map([
       ['kubectl', program],
       ['k', program],

@@ -80,6 +80,7 @@ export class StepRunner {
     const running: Running = start(['sh', '-c', command], {
       scope,
       files: this.files,
+      random: this.cluster.connection.random.fresh('shell', command),
       programs: this.programs,
       out: write('stdout'),
       err: write('stderr'),

@@ -137,7 +137,7 @@ function split(pieces: Piece[], separators: string): Piece[][] {
 /** A word that matches no file stays as it is, which lets `jsonpath={.items[*]}` through. */
 function fileNames(field: Piece[], shell: Process): string[] {
   const isGlob = !shell.options.has('f') && field.some(({ text, kind }) => kind === 'bare' && /[*?[]/.test(text));
-  const paths = isGlob ? matchingPaths(toGlob(field), shell.session.disk.paths()) : [];
+  const paths = isGlob ? matchingPaths(toGlob(field), shell.disk.paths(join(field).startsWith('/'))) : [];
   return paths.length > 0 ? paths : [join(field)];
 }
 

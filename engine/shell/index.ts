@@ -1,3 +1,4 @@
+import type { Stream } from '../kernel/random.ts';
 import type { Scope } from '../kernel/scope.ts';
 import type { Task } from '../kernel/task.ts';
 import { Disk } from './disk.ts';
@@ -14,6 +15,10 @@ export interface ShellOptions {
   /** The processes live in it: closing it is SIGKILL to all of them. */
   scope: Scope;
   files: Files;
+  /** The working directory. */
+  directory?: string;
+  /** For `$RANDOM`. */
+  random: Stream;
   /** Commands beside the built-in ones. */
   programs?: ReadonlyMap<string, Program>;
   variables?: ReadonlyMap<string, string>;
@@ -29,7 +34,7 @@ export interface Running {
   /** Gives the exit code. */
   wait(): Task<number>;
   signal(name: 'TERM' | 'INT'): void;
-  /** Whether it has looked at the time, so that another run on the same files might end differently. */
+  /** Whether it has looked at the time or drawn a number, so that another run on the same files might end differently. */
   hasReadClock(): boolean;
 }
 
@@ -38,13 +43,18 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
   const { read, isProcessOne } = options;
   const scope = options.scope.child();
   const pace = new Pace(scope.clock);
-  const disk = new Disk(options.files, pace);
+  const disk = new Disk(options.files, pace, options.directory);
   scope.onClose(() => disk.close());
   const session: Session = {
     ...interpreter,
     scope,
     disk,
     pace,
+    draw() {
+      pace.effects++;
+      pace.hasReadClock = true;
+      return options.random.below(RANDOM_BOUND);
+    },
     programs: options.programs,
     processes: new Map(),
     lastPid: isProcessOne ? 0 : 6,
@@ -72,4 +82,5 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
   };
 }
 
+const RANDOM_BOUND = 32_768;
 const [INT, TERM] = [2, 15];

@@ -47,7 +47,7 @@ function checkScript(script: string, known: Set<string>, depth: number): string 
   const nodes = [...walk(tree)];
   for (const node of nodes) if (node.kind === 'function') known.add(node.name);
   for (const node of nodes) {
-    if (node.kind === 'parameter' && /^(RANDOM|SECONDS)$/.test(node.name)) return `$${node.name} is not supported`;
+    if (node.kind === 'parameter' && node.name === 'SECONDS') return '$SECONDS is not supported';
     const problem = node.kind === 'simple' && checkCommand(node.words.map(sketch), known, depth);
     if (problem) return problem;
   }
@@ -81,6 +81,8 @@ function children(node: Node): Node[] {
       return [...node.words.flat(), node.body];
     case 'case':
       return [...node.subject, ...node.branches.flatMap((branch) => [...branch.patterns.flat(), branch.body])];
+    case 'comparison':
+      return node.words.flat();
     case 'text':
       return [];
     case 'parameter':

@@ -1,5 +1,6 @@
 import type { Task } from '../kernel/task.ts';
 import { findUtility } from './commands/index.ts';
+import { compare } from './commands/test.ts';
 import { parseFlags } from './commands/utility.ts';
 import { Failure, Fatal, Jump } from './errors.ts';
 import { quote } from './escapes.ts';
@@ -138,6 +139,8 @@ function* dispatch(command: Command, shell: Process, isLast: boolean): Task<numb
       }
       return 0;
     }
+    case 'comparison':
+      return yield* compare(command.words, shell);
     case 'function':
       shell.session.pace.effects++;
       shell.functions.set(command.name, command.body);
@@ -241,7 +244,9 @@ function* execute([name, ...args]: readonly string[], shell: Process, isLast = f
 }
 
 function* runProgram(program: Program, args: string[], shell: Process): Task<number> {
-  const { pace, disk } = shell.session;
+  const { disk } = shell;
+  const { pace } = shell.session;
+  if (disk.directory) return report(new Failure('only built-in commands can run after cd'), 'sh', shell);
   pace.effects++;
   pace.charge(PROGRAM_COST);
   return yield* program(args, {

@@ -1,4 +1,4 @@
-import { Fatal } from './errors.ts';
+import { bounded, Fatal } from './errors.ts';
 import { memoize } from './memoize.ts';
 import { parseRegExp, type Expression } from './syntax/regexp.ts';
 
@@ -10,6 +10,8 @@ export interface Pattern {
   test(text: string): boolean;
   /** The text of each match, or of a group in it. */
   findAll(text: string, group?: number): string[];
+  /** Replaces the first `limit` matches. A number in the replacement stands for that group. */
+  replace(text: string, replacement: readonly (string | number)[], limit: number): string;
 }
 
 /** Takes JavaScript's syntax without back-references or look-around, and the flags i, m and s. A string is an error. */
@@ -44,12 +46,33 @@ const compile = memoize((key): Pattern | string => {
         }
         return found;
       },
+      replace: (text, replacement, limit) => replace(start, text, replacement, limit),
     };
   } catch (error) {
     if (error instanceof Fatal) return `invalid regular expression: ${error.message.replace('syntax error: ', '')}`;
     throw error;
   }
 });
+
+function replace(start: State, text: string, replacement: readonly (string | number)[], limit: number): string {
+  let [result, copied, count] = ['', 0, 0];
+  for (let from = 0, slots; count < limit && from <= text.length && (slots = search(start, text, from, 0));) {
+    const [first = 0, end = 0] = slots;
+    from = Math.max(end, first + 1);
+    // An empty match right after another is not one of its own.
+    if (count++ > 0 && end === copied) continue;
+    result += text.slice(copied, first);
+    for (const part of replacement)
+      result = bounded(result + (typeof part === 'string' ? part : groupAt(start, text, first, part)));
+    copied = end;
+  }
+  return result + text.slice(copied);
+}
+
+function groupAt(start: State, text: string, from: number, group: number): string {
+  const slots = search(start, text, from, group);
+  return text.slice(slots?.[2 * group] ?? 0, slots?.[2 * group + 1] ?? 0);
+}
 
 /** Builds the states that match `expression` and then go on to `next`. */
 function link(expression: Expression, next: State, budget: { size: number }): State {

@@ -10,7 +10,10 @@ import type { Command } from './syntax/tree.ts';
 /** What the processes of one command line share. */
 export interface Session {
   scope: Scope;
+  /** As the first process sees it. */
   disk: Disk;
+  /** The next value of `$RANDOM`. */
+  draw(): number;
   pace: Pace;
   programs: ReadonlyMap<string, Program> | undefined;
   processes: Map<number, Process>;
@@ -60,6 +63,7 @@ export class Process {
   readonly jobs = new Map<number, Process>();
   onExit: (() => void) | undefined;
 
+  disk: Disk;
   variables: Map<string, string>;
   /** The variables that no program started from here inherits. */
   unexported: Set<string>;
@@ -86,6 +90,7 @@ export class Process {
   ) {
     this.pid = ++session.lastPid;
     this.scope = session.scope.child();
+    this.disk = parent?.disk ?? session.disk;
     this.variables = new Map(parent?.variables);
     this.unexported = new Set(parent?.unexported);
     this.functions = new Map(parent?.functions);
@@ -154,10 +159,10 @@ export class Process {
     if (name === '#') return String(this.args.length);
     if (name === '@' || name === '*') return this.args.join(' ');
     if (/^\d/.test(name)) return name === '0' ? this.name : this.args[Number(name) - 1];
-    if (name === 'RANDOM' || name === 'SECONDS') {
-      if (!this.variables.has(name)) throw new Fatal(`$${name} is not supported`);
-    }
-    return this.variables.get(name);
+    const value = this.variables.get(name);
+    if (value === undefined && name === 'RANDOM') return String(this.session.draw());
+    if (value === undefined && name === 'SECONDS') throw new Fatal('$SECONDS is not supported');
+    return value;
   }
 
   /** Undefined unsets the variable. */

@@ -21,7 +21,7 @@ export function* redirect(redirections: readonly Redirection[], shell: Process):
   return io;
 }
 
-export function open(path: string, append: boolean, io: Descriptors, { session: { disk } }: Process): Output {
+export function open(path: string, append: boolean, io: Descriptors, { disk }: Process): Output {
   if (path === '/dev/null') return discard;
   if (path === '/dev/stdout') return io.out;
   if (path === '/dev/stderr') return io.err;
@@ -32,7 +32,7 @@ export function open(path: string, append: boolean, io: Descriptors, { session: 
 }
 
 function contents(path: string, shell: Process): string {
-  const text = shell.session.disk.read(path);
+  const text = shell.disk.read(path);
   if (text === undefined) throw new Failure(`can't open ${path}: no such file`);
   return text;
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Clock } from '../kernel/clock.ts';
+import { Random } from '../kernel/random.ts';
 import { Scope } from '../kernel/scope.ts';
 import { HOUR } from '../kernel/task.ts';
 import { cannotFollow, quote, simpleCommands, start } from '../shell/index.ts';
@@ -13,6 +14,7 @@ function launch(script, options = {}) {
   const running = start(['sh', '-c', script], {
     scope,
     files: new Map(),
+    random: new Random(1, 1).stream('shell'),
     out: (text) => (result.out += text),
     err: (text) => (result.err += text),
     ...options,
@@ -44,6 +46,11 @@ describe('prints what bash prints', () => {
     ["printf '%s %d\\n' b 2 a 10 b 2 | sort -k2 -n | uniq -c | awk '{print $1, $2}'", '2 b\n1 a\n'],
     ["seq 20 | grep -A1 '^5$\\|^15' | xargs", '5 6 -- 15 16\n'],
     ['(while true; do echo y; done) | head -1; echo over', 'y\nover\n'],
+    ['x="a b"; [[ $x == a* && ! ( $x == "a*" || -z $x ) ]] && [[ 1 -eq 1 || a = b && a = c ]] && echo y', 'y\n'],
+    ['if [[ web-12 =~ -[0-9]+$ ]]; then expr 2 + 3 \\* 4; fi; expr 1 - 1 || echo zero', '14\n0\nzero\n'],
+    ['mkdir /d; cd /d; echo a >f; cp f g; (cd ..; cp -r d e); mv f ../e/h; pwd; echo * /e/*', '/d\ng /e/f /e/g /e/h\n'],
+    ["echo a:1 a:2 >f; sed -i 's/a:\\(.\\)/\\1&/g; s|2|/|' f; sed -n 's/x*1*/-/p' f", '-a:1 /a:2\n'],
+    ['while [ $((RANDOM % 50)) != 7 ]; do sleep 1; done; echo drawn', 'drawn\n'],
   ])('%s', (script, out) => expect(run(script).out).toBe(out));
 });
 

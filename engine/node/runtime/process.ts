@@ -5,7 +5,7 @@ import { Signal, suspend, type Task } from '../../kernel/task.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
 import type { Conduct, Image } from '../images.ts';
-import { ContainerFiles, type Mount } from './files.ts';
+import { absolute, ContainerFiles, type Mount } from './files.ts';
 import { Log } from './log.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -174,10 +174,17 @@ export class Process {
   private enter(): Interior {
     if (this.interior) return this.interior;
     const { variables, mounts } = this.launch.interior();
+    const random = this.sandbox.runtime.context.random.stream('shell', this.launch.id);
     const files = new ContainerFiles(mounts);
     const scope = this.sandbox.runtime.scope.child();
     scope.onClose(files.watch(() => this.sandbox.changed()));
-    return (this.interior = { variables, files, scope });
+    return (this.interior = {
+      variables,
+      files,
+      scope,
+      directory: absolute(this.spec.workingDir ?? '') || '/',
+      random,
+    });
   }
 
   private terminationMessage(code: number): string | undefined {
@@ -189,4 +196,4 @@ export class Process {
   }
 }
 
-type Interior = Pick<ShellOptions, 'scope' | 'variables' | 'files'>;
+type Interior = Pick<ShellOptions, 'scope' | 'variables' | 'files' | 'directory' | 'random'>;

@@ -26,6 +26,22 @@ export const builtIns: Utilities = {
       shell.session.pace.effects++;
     },
   },
+  // An image's own directories are not known, so any that is not a file is taken to exist.
+  cd: {
+    flags: '',
+    *run([path], shell) {
+      const target = (path === '-' ? shell.lookUp('OLDPWD') : (path ?? shell.lookUp('HOME'))) ?? '.';
+      if (shell.disk.read(target) !== undefined) throw new Failure(`can't cd to ${target}: Not a directory`, 2);
+      shell.assign('OLDPWD', shell.disk.directory);
+      shell.disk = shell.disk.from(target);
+      shell.assign('PWD', shell.disk.directory);
+    },
+  },
+  pwd: {
+    *run(_, shell) {
+      shell.out(`${shell.disk.directory || '.'}\n`);
+    },
+  },
   shift: {
     *run([count = '1'], shell) {
       if (integer(count) < 0 || integer(count) > shell.args.length) return 1;

@@ -23,24 +23,26 @@ export const fileUtilities: Utilities = {
       }
     },
   },
-  touch: perPath('touch', '', (path, { session: { disk } }) => {
+  touch: perPath('touch', '', (path, { disk }) => {
     if (!disk.exists(path)) disk.write(path, '');
   }),
-  rm: perPath('rm', 'frR', (path, { session: { disk } }, flags) => {
+  rm: perPath('rm', 'frR', (path, { disk }, flags) => {
     if (!disk.exists(path) && !flags.has('f')) throw new Failure(`can't remove '${path}': No such file or directory`);
     if (disk.isDirectory(path) && !flags.has('r') && !flags.has('R')) throw new Failure(`'${path}' is a directory`);
     if (path) disk.remove(path);
   }),
-  mkdir: perPath('mkdir', 'p', (path, { session: { disk } }, flags) => {
+  mkdir: perPath('mkdir', 'p', (path, { disk }, flags) => {
     if (!disk.exists(path)) disk.makeDirectory(path);
     else if (!flags.has('p') || !disk.isDirectory(path))
       throw new Failure(`can't create directory '${path}': File exists`);
   }),
+  cp: transfer('cp', 'afprR'),
+  mv: transfer('mv', 'f'),
   ls: {
     flags: '1A',
     run: (paths, shell, flags) =>
       forEachPath('ls', paths.length > 0 ? paths : ['.'], shell, function* (path) {
-        const { disk } = shell.session;
+        const { disk } = shell;
         if (!disk.exists(path)) throw new Failure(`${path}: No such file or directory`);
         if (!disk.isDirectory(path)) return shell.out(`${path}\n`);
         if (paths.length > 1) shell.out(`${path === paths[0] ? '' : '\n'}${path}:\n`);
@@ -56,6 +58,25 @@ function perPath(name: string, letters: string, act: (path: string, shell: Proce
       if (paths.length === 0 && !flags.has('f')) throw new Failure('missing operand');
       return yield* forEachPath(name, paths, shell, function* (path) {
         act(path, shell, flags);
+      });
+    },
+  };
+}
+
+function transfer(name: 'cp' | 'mv', letters: string): Utility {
+  return {
+    flags: letters,
+    *run(sources, shell, flags) {
+      const { disk } = shell;
+      const target = sources.pop();
+      if (target === undefined || sources.length === 0) throw new Failure('missing operand');
+      const isDeep = name === 'mv' || ['a', 'r', 'R'].some((letter) => flags.has(letter));
+      return yield* forEachPath(name, sources, shell, function* (source) {
+        if (!disk.exists(source)) throw new Failure(`can't stat '${source}': No such file or directory`);
+        if (disk.isDirectory(source) && !isDeep) throw new Failure(`omitting directory '${source}'`);
+        const goesInside = disk.isDirectory(target) || target.endsWith('/');
+        disk.copy(source, goesInside ? `${target}/${source.split('/').findLast(Boolean)}` : target);
+        if (name === 'mv') disk.remove(source);
       });
     },
   };

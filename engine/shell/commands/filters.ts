@@ -53,7 +53,7 @@ export const filters: Utilities = {
       const amount = flags.get('n') ?? '10';
       let lines = Math.abs(integer(amount));
       const [path] = onlyOne(paths);
-      const isAwaited = path !== undefined && flags.has('F') && !shell.session.disk.exists(path);
+      const isAwaited = path !== undefined && flags.has('F') && !shell.disk.exists(path);
       if (amount.startsWith('+'))
         yield* eachLine(paths, shell, (line, end) => shell.out(--lines > 0 ? '' : line + end));
       else if (!isAwaited) {
@@ -133,7 +133,8 @@ function onlyOne(paths: string[]): string[] {
 }
 
 function* follow(path: string, shell: Process): Task {
-  const { disk, pace } = shell.session;
+  const { disk } = shell;
+  const { pace } = shell.session;
   for (let seen = disk.read(path) ?? ''; ;) {
     yield* pace.park();
     yield* pace.throttle();

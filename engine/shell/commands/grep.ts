@@ -24,7 +24,7 @@ export const grep: Utility = {
     const pattern = compile(source, flags);
     let status = 1;
     for (const path of orStandardInput(operands)) {
-      if (path !== '-' && shell.session.disk.read(path) === undefined) {
+      if (path !== '-' && shell.disk.read(path) === undefined) {
         if (!flags.has('s')) shell.err(`grep: ${path}: No such file or directory\n`);
         status = 2;
         continue;
@@ -69,7 +69,7 @@ function* search(path: string, pattern: Pattern, labels: string[], shell: Proces
 function compile(source: string, flags: Flags): Pattern {
   const alternatives = source
     .split('\n')
-    .map((line) => (flags.has('F') ? escapePattern(line) : translate(line, flags)));
+    .map((line) => (flags.has('F') ? escapePattern(line) : flags.has('P') ? line : translate(line, flags.has('E'))));
   const any = `(?:${alternatives.join('|')})`;
   const pattern = compilePattern(
     flags.has('x') ? `^${any}$` : flags.has('w') ? `\\b${any}\\b` : any,
@@ -80,13 +80,12 @@ function compile(source: string, flags: Flags): Pattern {
 }
 
 /** In a basic expression, it is the backslash that makes `(`, `|`, `+` and their kin special. */
-function translate(source: string, flags: Flags): string {
-  if (flags.has('P')) return source;
+export function translate(source: string, isExtended: boolean): string {
   return source.replace(/\[\^?\]?(?:\[:[a-z]+:\]|[^[\]]|\[(?!:)){0,200}\]|\\.|^\*|[(){}|+?]/g, (token) => {
     if (token.startsWith('[')) return token.replaceAll('\\', '\\\\').replace(/^(\[\^?)\]/, '$1\\]');
     if (token === '\\<' || token === '\\>') return '\\b';
     if (token === '*') return '\\*';
-    if (flags.has('E') || !/[(){}|+?]/.test(token)) return token;
+    if (isExtended || !/[(){}|+?]/.test(token)) return token;
     return token.length === 1 ? `\\${token}` : token.slice(1);
   });
 }

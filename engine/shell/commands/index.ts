@@ -5,15 +5,24 @@ import { filters } from './filters.ts';
 import { grep } from './grep.ts';
 import { launchers } from './launchers.ts';
 import { printers } from './print.ts';
+import { sed } from './sed.ts';
 import { signalUtilities } from './signals.ts';
 import { tests } from './test.ts';
 import { timeUtilities } from './time.ts';
 import type { Utility } from './utility.ts';
 
 const UTILITIES = new Map(
-  [{ awk, grep }, builtIns, fileUtilities, filters, launchers, printers, signalUtilities, tests, timeUtilities].flatMap(
-    (group): [string, Utility][] => Object.entries(group),
-  ),
+  [
+    { awk, grep, sed },
+    builtIns,
+    fileUtilities,
+    filters,
+    launchers,
+    printers,
+    signalUtilities,
+    tests,
+    timeUtilities,
+  ].flatMap((group): [string, Utility][] => Object.entries(group)),
 );
 
 export function findUtility(name: string): Utility | undefined {

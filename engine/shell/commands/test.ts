@@ -1,20 +1,51 @@
+import type { Task } from '../../kernel/task.ts';
+import { calculate } from '../arithmetic.ts';
 import type { Disk } from '../disk.ts';
-import { Failure } from '../errors.ts';
+import { Failure, Fatal } from '../errors.ts';
+import { expandGlob, expandText } from '../expand.ts';
+import { matchesGlob } from '../glob.ts';
+import { compilePattern } from '../pattern.ts';
+import type { Process } from '../process.ts';
+import type { Word } from '../syntax/tree.ts';
 import type { Utilities } from './utility.ts';
 
 export const tests: Utilities = {
   test: {
     *run(args, shell) {
-      return Number(!holds(args, shell.session.disk));
+      return Number(!holds(args, shell.disk));
+    },
+  },
+  expr: {
+    inspect: (args) => void checkSum(args),
+    *run(args, shell) {
+      checkSum(args);
+      if (!args.every((arg, at) => at % 2 === 1 || /^-?\d+$/.test(arg))) throw new Failure('non-numeric argument', 2);
+      const value = calculate(args.map((arg) => (arg === '=' ? '==' : arg.replace(/^0+(?=\d)/, ''))).join(' '), shell);
+      shell.out(`${value}\n`);
+      return Number(value === 0n);
     },
   },
   '[': {
     *run(args, shell) {
       if (args.pop() !== ']') throw new Failure('missing ]', 2);
-      return Number(!holds(args, shell.session.disk));
+      return Number(!holds(args, shell.disk));
     },
   },
 };
+
+/** As `test`, but as within `[[ … ]]`: words are not split, and the right side of `==` or `=~` is a pattern. */
+export function* compare(words: Word[], shell: Process): Task<number> {
+  const args: string[] = [];
+  for (const word of words) args.push(yield* (takesGlob(args[1]) ? expandGlob : expandText)(word, shell));
+  const [left = '', operator, right = ''] = args;
+  if (takesGlob(operator)) return Number(matchesGlob(right, left) === (operator === '!='));
+  if (operator !== '=~') return yield* shell.session.execute(['test', ...args], shell);
+  const pattern = compilePattern(right);
+  if (typeof pattern === 'string') throw new Fatal(pattern);
+  return Number(!pattern.test(left));
+}
+
+const takesGlob = (operator = ''): boolean => ['=', '==', '!='].includes(operator);
 
 const BINARY = new Map<string, (a: string, b: string) => boolean>([
   ['=', (a, b) => a === b],
@@ -58,6 +89,11 @@ function holds(args: string[], disk: Disk): boolean {
   if (first === '!') return !holds(args.slice(1), disk);
   if (first === '(' && args.at(-1) === ')') return holds(args.slice(1, -1), disk);
   throw new Failure(`${second}: unknown operand`, 2);
+}
+
+function checkSum(args: string[]): void {
+  if (args.length % 2 === 0 || args.some((arg, at) => at % 2 === 1 && !/^([-+*/%=<>]|[!<>]=)$/.test(arg)))
+    throw new Failure('only arithmetic is supported', 2);
 }
 
 const isBalanced = (args: string[]): boolean =>

@@ -62,7 +62,8 @@ export function integer(text: string, code = 1): number {
 
 /** Opens a file, or standard input for `-`. */
 export function openInput(path: string, shell: Process, code = 1): Input {
-  const { disk, pace } = shell.session;
+  const { disk } = shell;
+  const { pace } = shell.session;
   if (path === '-' || path === '/dev/stdin') return shell.io.input;
   const text = disk.read(path);
   if (text === undefined) {

@@ -13,7 +13,8 @@ export const parse = memoize((script): Command | Fatal => {
   }
 });
 
-const KEYWORD = /(?:if|then|elif|else|fi|while|until|for|in|do|done|case|esac|function|[{}!])(?=[\s;&|()<>]|$)/y;
+const KEYWORD =
+  /(?:if|then|elif|else|fi|while|until|for|in|do|done|case|esac|function|\[\[|\]\]|[{}!])(?=[\s;&|()<>]|$)/y;
 const CLOSERS = new Set(['then', 'elif', 'else', 'fi', 'do', 'done', 'esac', '}']);
 const NOTHING: Command = { kind: 'list', commands: [] };
 const ALL_ARGUMENTS: Word = [{ kind: 'parameter', name: '@', operator: '', operand: [], quoted: true }];
@@ -63,12 +64,12 @@ class Parser extends WordParser {
     return list;
   }
 
-  private logic(): Command {
-    const first = this.pipeline();
+  private logic(operand = (): Command => this.pipeline(), operators = /&&|\|\|/y): Command {
+    const first = operand();
     const rest = [];
-    for (let operator; (operator = this.take(/&&|\|\|/y));) {
+    for (let operator; (operator = this.take(operators));) {
       this.skipLines();
-      rest.push({ operator, command: this.pipeline() });
+      rest.push({ operator, command: operand() });
     }
     return rest.length > 0 ? { kind: 'logic', first, rest } : first;
   }
@@ -95,6 +96,7 @@ class Parser extends WordParser {
     if (this.peek(/\(\(/y)) this.fail('(( … )) is not supported');
     if (this.take('(')) return { kind: 'subshell', body: this.block(')') };
     if (this.keyword('{')) return this.block('}');
+    if (this.keyword('[[')) return this.condition(']]');
     if (this.keyword('if')) return this.conditional();
     if (this.keyword('for')) return this.forLoop();
     if (this.keyword('case')) return this.cases();
@@ -105,6 +107,23 @@ class Parser extends WordParser {
     if (!name) return this.peek(KEYWORD) ? this.unexpected() : undefined;
     this.take(/[ \t]*\([ \t]*\)/y);
     return { kind: 'function', name, body: this.nested(() => this.command()) };
+  }
+
+  /** Within `[[ … ]]`, `&&` binds tighter than `||`. */
+  private condition(closer: string): Command {
+    const body = this.logic(() => this.logic(() => this.nested(() => this.comparison()), /&&/y), /\|\|/y);
+    this.expect(closer);
+    this.skipBlanks();
+    return body;
+  }
+
+  private comparison(): Command {
+    if (this.keyword('!')) return { kind: 'not', body: this.nested(() => this.comparison()) };
+    if (this.take('(')) return this.condition(')');
+    const words: Word[] = [];
+    for (let word; this.peek(/[ \t]*\]\]/y) === undefined && (word = this.nextWord());) words.push(word);
+    this.skipBlanks();
+    return words.length > 0 ? { kind: 'comparison', words } : this.unexpected();
   }
 
   private conditional(): Command {

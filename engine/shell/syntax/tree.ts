@@ -8,6 +8,8 @@ export type Command =
   | { kind: 'while' | 'until'; condition: Command; body: Command }
   | { kind: 'for'; name: string; words: Word[]; body: Command }
   | { kind: 'case'; subject: Word; branches: { patterns: Word[]; body: Command }[] }
+  /** One test within `[[ … ]]`. */
+  | { kind: 'comparison'; words: Word[] }
   | { kind: 'function'; name: string; body: Command };
 
 export interface Simple {
