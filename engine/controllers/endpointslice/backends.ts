@@ -1,4 +1,5 @@
 import type { Collection } from '../../api/collection.ts';
+import { conditionOf } from '../../api/meta.ts';
 import { isFinished, isSidecar } from '../../api/pods.ts';
 import type {
   EndpointPort,
@@ -68,4 +69,15 @@ export function identify(
     targetRef: { kind: 'Pod', namespace, name, uid },
     nodeName: spec.nodeName,
   };
+}
+
+/** Dates a write by what led to it: the Service's creation, or the latest change in a pod's readiness. */
+export function triggerAnnotation({ metadata }: Service, groups: Iterable<Group>): Labels {
+  let latest = metadata.creationTimestamp;
+  for (const { pods } of groups)
+    for (const { status } of pods) {
+      const time = conditionOf(status, 'Ready')?.lastTransitionTime;
+      if (time && time > latest) latest = time;
+    }
+  return { 'endpoints.kubernetes.io/last-change-trigger-time': latest };
 }

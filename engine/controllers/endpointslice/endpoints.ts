@@ -7,7 +7,15 @@ import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
-import { backendsOf, identify, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
+import {
+  backendsOf,
+  type Group,
+  identify,
+  inheritedLabels,
+  isHeadless,
+  selectorOf,
+  triggerAnnotation,
+} from './backends.ts';
 
 const ACTOR = 'endpoint-controller';
 const MAX_CAPACITY = 1000;
@@ -36,23 +44,36 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
     if (!service || !selectorOf(service)) return;
 
-    const subsets = unlessEmpty(subsetsOf(service, current));
+    const groups = [
+      ...backendsOf(service, pods, (pod) => service.spec.publishNotReadyAddresses || !isDeleting(pod)).values(),
+    ];
+    const subsets = unlessEmpty(subsetsOf(service, groups, current));
     const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': ACTOR };
     const wanted = { ...inheritedLabels(service), ...managedBy };
     const labels = Object.keys(wanted).length > 0 ? wanted : undefined;
     if (current && isEqual(current.subsets, subsets) && isEqual(current.metadata.labels, labels)) return;
     const ready = (subsets ?? []).reduce((sum, { addresses = [] }) => sum + addresses.length, 0);
     const reason = `${ready} of the pods that its Service selects can take traffic`;
+    const annotations = { ...current?.metadata.annotations, ...triggerAnnotation(service, groups) };
     if (current) {
-      yield* client.update({ ...current, metadata: { ...current.metadata, labels }, subsets }, reason);
+      yield* client.update({ ...current, metadata: { ...current.metadata, labels, annotations }, subsets }, reason);
     } else {
       const { name, namespace } = service.metadata;
-      const draft = { kind: 'Endpoints', apiVersion: 'v1', metadata: { name, namespace, labels }, subsets } as const;
+      const draft = {
+        kind: 'Endpoints',
+        apiVersion: 'v1',
+        metadata: { name, namespace, labels, annotations },
+        subsets,
+      } as const;
       yield* ignoring(['Forbidden'], client.create<Endpoints>(draft, reason));
     }
   }
 
-  function subsetsOf(service: Service, current: Endpoints | undefined): NonNullable<Endpoints['subsets']> {
+  function subsetsOf(
+    service: Service,
+    groups: Group[],
+    current: Endpoints | undefined,
+  ): NonNullable<Endpoints['subsets']> {
     const publishAll = service.spec.publishNotReadyAddresses ?? false;
     const listed = current?.subsets?.flatMap(({ addresses = [], notReadyAddresses = [] }) => [
       ...addresses,
@@ -71,7 +92,7 @@ export function startEndpointsController(manager: Manager): WorkQueue {
         .map(addressOf)
         .toSorted((a, b) => compareText(a.ip, b.ip));
 
-    return [...backendsOf(service, pods, (pod) => publishAll || !isDeleting(pod)).values()]
+    return groups
       .filter(({ ports }) => ports.length > 0 || (isHeadless(service) && !service.spec.ports?.length))
       .map((group) => {
         const ready = addressesOf(

@@ -13,13 +13,13 @@ import {
   withMeta,
 } from '../../api/meta.ts';
 import { isReady } from '../../api/pods.ts';
-import type { Endpoint, EndpointSlice, Pod, Service } from '../../api/types/index.ts';
+import type { Endpoint, EndpointSlice, Labels, Pod, Service } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import { backendsOf, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
+import { backendsOf, identify, inheritedLabels, portsKey, selectorOf, triggerAnnotation } from './backends.ts';
 import { type Contents, pack } from './packing.ts';
 
 const ACTOR = 'endpoint-slice-controller';
@@ -52,7 +52,9 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
       .of('EndpointSlice')
       .by(byController, service.metadata.uid)
       .filter((slice) => slice.metadata.labels?.[MANAGED_BY] === CONTROLLER_NAME && !isDeleting(slice));
-    const wanted = [...backendsOf(service, pods, (pod) => isListed(pod, service))].flatMap(([ports, group]) =>
+    const groups = backendsOf(service, pods, (pod) => isListed(pod, service));
+    const annotations = triggerAnnotation(service, groups.values());
+    const wanted = [...groups].flatMap(([ports, group]) =>
       pack(
         existing.filter((slice) => portsKey(slice.ports) === ports),
         group.ports,
@@ -63,7 +65,7 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     if (wanted.length === 0) wanted.push({ ports: [], endpoints: [] });
 
     const spare = existing.filter((slice) => !wanted.some((contents) => contents.slice === slice));
-    for (const contents of wanted) yield* write(service, contents.slice ?? spare.shift(), contents);
+    for (const contents of wanted) yield* write(service, contents.slice ?? spare.shift(), contents, annotations);
     for (const slice of spare)
       yield* ignoring(['NotFound'], client.delete('EndpointSlice', keyOf(slice), 'It has no endpoints left'));
     if (!wanted.some(({ endpoints }) => endpoints.some(({ conditions }) => conditions.ready))) return unserved(service);
@@ -86,7 +88,7 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     };
   }
 
-  function* write(service: Service, slice: EndpointSlice | undefined, contents: Contents): Task {
+  function* write(service: Service, slice: EndpointSlice | undefined, contents: Contents, trigger: Labels): Task {
     const { name, namespace } = service.metadata;
     const labels = { ...inheritedLabels(service), [MANAGED_BY]: CONTROLLER_NAME, 'kubernetes.io/service-name': name };
     const body = { endpoints: unlessEmpty(contents.endpoints) ?? null, ports: unlessEmpty(contents.ports) ?? null };
@@ -94,9 +96,18 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     if (next && isEqual(next, slice)) return;
     const ready = contents.endpoints.filter(({ conditions }) => conditions.ready).length;
     const reason = `${ready} of its ${contents.endpoints.length} endpoints are ready`;
-    const metadata = { generateName: `${name}-`, namespace, labels, ownerReferences: [controllerReference(service)] };
+    const annotations = { ...slice?.metadata.annotations, ...trigger };
+    const metadata = {
+      generateName: `${name}-`,
+      namespace,
+      labels,
+      annotations,
+      ownerReferences: [controllerReference(service)],
+    };
     const draft = { kind: 'EndpointSlice', apiVersion: 'discovery.k8s.io/v1', metadata, addressType: 'IPv4' } as const;
-    const call = next ? client.update(next, reason) : client.create<EndpointSlice>({ ...draft, ...body }, reason);
+    const call = next
+      ? client.update(withMeta(next, { annotations }), reason)
+      : client.create<EndpointSlice>({ ...draft, ...body }, reason);
     const written = yield* ignoring(['Forbidden'], call);
     if (written) ownWrites.add(written);
   }

@@ -49,7 +49,11 @@ export class NodeStatus {
     this.event('normal', 'Starting', 'Starting kubelet.');
     for (const { event } of nodeConditions(this.kubelet)) if (event !== 'NodeReady' || !this.node) this.announce(event);
     if (!this.node) {
-      const annotations = { 'volumes.kubernetes.io/controller-managed-attach-detach': 'true' };
+      // Upstream's TTL controller adds the first a moment later. It has no effect on kubelets that watch.
+      const annotations = {
+        'node.alpha.kubernetes.io/ttl': '0',
+        'volumes.kubernetes.io/controller-managed-attach-detach': 'true',
+      };
       const metadata = { name, labels: nodeLabels(this.kubelet), annotations };
       const node = { apiVersion: 'v1', kind: 'Node', metadata, spec: {}, status: this.statusAfter({}) };
       const created = yield* attempt(client.create(node, 'The kubelet registers its machine.'));
