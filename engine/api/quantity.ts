@@ -1,3 +1,4 @@
+import { remembering } from './remembering.ts';
 import type { IntOrString, Quantity } from './types/index.ts';
 
 const DECIMAL = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
@@ -5,11 +6,11 @@ const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const QUANTITY = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d{1,3})|([KMGTPE]i)|([numkMGTPE]?))$/;
 
 /** A quantity such as `250m` or `1Gi` in thousandths, rounded up. NaN if it is not one. */
-export function milli(quantity: Quantity | undefined): number {
+export const milli = remembering((quantity: Quantity | undefined): number => {
   const [, digits, exponent, binary, decimal = ''] = QUANTITY.exec(quantity ?? '0') ?? [];
   if (binary) return Math.ceil(Number(`${digits}e3`) * Number(1n << BigInt(10 * BINARY.indexOf(binary))));
   return Math.ceil(Number(`${digits}e${exponent ? Number(exponent) + 3 : (DECIMAL.indexOf(decimal) - 2) * 3}`));
-}
+});
 
 /** The shortest exact spelling of an amount in thousandths, with `Ki`, `Mi`… if `binary`. */
 export function formatQuantity(thousandths: number, binary = false): Quantity {

@@ -41,7 +41,7 @@ export function run({ steps = [], files = {}, ...rest }) {
     /** Every change of a kind, or of one object. */
     versions,
     /** The objects of a kind that exist at a second, by default at the end. */
-    objects(kind, second = Infinity) {
+    objects: (kind, second = Infinity) => {
       const latest = new Map(
         versions(kind)
           .filter(({ t }) => t <= second)

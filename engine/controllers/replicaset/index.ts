@@ -1,5 +1,6 @@
 import { byController } from '../../api/collection.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
+import { matches } from '../../api/labels.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../api/meta.ts';
 import { availableAt, isActive, isReady } from '../../api/pods.ts';
 import type { Pod } from '../../api/types/index.ts';
@@ -11,12 +12,13 @@ import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { awaitingPods, becameReady, maturing } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
-import { type Change, Ownership } from '../shared/ownership.ts';
+import { type Change, Ownership, selectorOf } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { addAtResync } from '../shared/resync.ts';
-import { scaleDownOrder } from '../shared/victims.ts';
+import { inScaleDownOrder } from '../shared/victims.ts';
+import { Census, type Replicated } from './census.ts';
 import { overlap } from './overlap.ts';
-import { calculateStatus, type Replicated, updateStatus } from './status.ts';
+import { calculateStatus, updateStatus } from './status.ts';
 
 const BURST_REPLICAS = 500;
 
@@ -30,6 +32,8 @@ class ReplicaSetController {
   private readonly ownership: Ownership<Replicated['kind'], 'Pod'>;
   private readonly podControl: PodControl;
   private readonly queue: WorkQueue;
+  /** By the set's key. One is dropped whenever pods may have to be adopted or released. */
+  private readonly censuses = new Map<Key, Census>();
 
   constructor(
     private readonly manager: Manager,
@@ -45,11 +49,16 @@ class ReplicaSetController {
 
   start(): void {
     this.manager.informers.of(this.kind).on(({ key, object }) => {
-      if (!object) this.podControl.expectations.forget(key);
+      if (!object) {
+        this.podControl.expectations.forget(key);
+        this.censuses.delete(key);
+      }
       this.queue.add(key);
     });
     this.ownership.watch((set, change) => {
       if (!change || !this.wouldChangeNothing(set, change)) this.queue.add(keyOf(set));
+      if (change && keepsItsPlace(set, change)) this.censuses.get(keyOf(set))?.note(keyOf(change.last), change.object);
+      else this.censuses.delete(keyOf(set));
       if (change) this.podChanged(set, change);
     });
   }
@@ -90,35 +99,48 @@ class ReplicaSetController {
     const set = informers.of(this.kind).get(key);
     if (!set) return this.podControl.expectations.forget(key);
     const mayScale = this.podControl.expectations.satisfied(key) && !isDeleting(set);
-    const pods = (yield* this.ownership.claim(set)).filter(isActive);
-    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, pods)) : undefined;
+    const census = yield* this.claimPods(set);
+    const count = census.count(scope.now);
+    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, census.active)) : undefined;
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
     const { now } = scope;
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
-    const status = calculateStatus(this.manager, set, pods, refusal);
+    const status = calculateStatus(this.manager, set, count, refusal);
     yield* updateStatus(this.client, set, status);
-    if (!retries && pods.length !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
+    if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
-    this.recheckAvailability({ ...set, status }, pods, now);
+    this.recheckAvailability({ ...set, status }, count.unavailable, now);
     return (
       (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
-      (status.availableReplicas === pods.length ? undefined : awaitingPods(set, pods, now, this.queue.dueAt(key)))
+      awaitingPods(set, count.unavailable, now, this.queue.dueAt(key))
     );
   }
 
-  private *manageReplicas(set: Replicated, pods: Pod[]): Task {
+  private *claimPods(set: Replicated): Task<Census> {
+    const known = this.censuses.get(keyOf(set));
+    if (known?.holdsFor(set)) return known;
+    const { now } = this.manager.scope;
+    const census = new Census(set, yield* this.ownership.claim(set));
+    // A claim that took time has missed the events of that time.
+    if (this.ownership.byControllerRef && this.manager.scope.now === now) this.censuses.set(keyOf(set), census);
+    else this.censuses.delete(keyOf(set));
+    return census;
+  }
+
+  private *manageReplicas(set: Replicated, pods: ReadonlyMap<Key, Pod>): Task {
     const { replicas, template } = set.spec;
-    const amount = Math.min(Math.abs(replicas - pods.length), BURST_REPLICAS);
-    const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.length}`;
-    if (pods.length < replicas) {
+    const amount = Math.min(Math.abs(replicas - pods.size), BURST_REPLICAS);
+    const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.size}`;
+    if (pods.size < replicas) {
       const draft = this.podControl.draft(set, template);
       const drafts = Array.from({ length: amount }, () => draft);
-      yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.length} too few`);
-    } else if (pods.length > replicas) {
-      const sorted = amount < pods.length ? pods.toSorted(scaleDownOrder(this.manager, this.relatedPods(set))) : pods;
-      yield* this.podControl.manage(set, [], sorted.slice(0, amount), `${seen}: ${pods.length - replicas} too many`);
+      yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.size} too few`);
+    } else if (pods.size > replicas) {
+      const all = [...pods.values()];
+      const sorted = amount < pods.size ? inScaleDownOrder(all, this.relatedPods(set), this.manager) : all;
+      yield* this.podControl.manage(set, [], sorted.slice(0, amount), `${seen}: ${pods.size - replicas} too many`);
     }
   }
 
@@ -142,3 +164,7 @@ class ReplicaSetController {
     }
   }
 }
+
+/** Whether the change leaves nothing to adopt or release. */
+const keepsItsPlace = (set: Replicated, { old, last }: Change<Pod>): boolean =>
+  old ? old.metadata.labels === last.metadata.labels : matches(selectorOf(set), last.metadata.labels);

@@ -5,7 +5,7 @@ import type { Informers } from '../../client/informer.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { cure } from '../shared/explain.ts';
 import { selectorOf } from '../shared/ownership.ts';
-import type { Replicated } from './status.ts';
+import type { Replicated } from './census.ts';
 
 /** Where pods belong to every selector that matches them: the other set that this one shares pods with, if any. */
 export function overlap(informers: Informers, set: Replicated): Waiting | undefined {

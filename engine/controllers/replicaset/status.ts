@@ -1,30 +1,22 @@
 import type { Context } from '../../api/context.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
-import { matches } from '../../api/labels.ts';
 import { conditionOf, keyOf, unlessEmpty } from '../../api/meta.ts';
 import { isAvailable, isReady } from '../../api/pods.ts';
 import { timestamp } from '../../api/time.ts';
-import type { Condition, Pod, ReplicaSet, ReplicaSetStatus, ReplicationController } from '../../api/types/index.ts';
+import type { Condition, ReplicaSetStatus } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
-
-export type Replicated = ReplicaSet | ReplicationController;
+import type { Count, Replicated } from './census.ts';
 
 export function calculateStatus(
   { release, scope }: Context,
   set: Replicated,
-  pods: readonly Pod[],
+  { active, fullyLabeled, unavailable }: Count,
   refusal: ApiError | undefined,
 ): ReplicaSetStatus {
-  const templateLabels = { matchLabels: set.spec.template.metadata?.labels };
-  let [labeled, ready, available] = [0, 0, 0];
-  for (const pod of pods) {
-    if (matches(templateLabels, pod.metadata.labels)) labeled++;
-    if (!isReady(pod)) continue;
-    ready++;
-    if (isAvailable(pod, set.spec.minReadySeconds, scope.now)) available++;
-  }
+  const ready = active - unavailable.filter((pod) => !isReady(pod)).length;
+  const available = active - unavailable.filter((pod) => !isAvailable(pod, set.spec.minReadySeconds, scope.now)).length;
   const conditions: Condition[] = set.status.conditions?.filter(({ type }) => type !== 'ReplicaFailure') ?? [];
   if (refusal && release.has('replicaFailureCondition')) {
     conditions.push(
@@ -32,14 +24,14 @@ export function calculateStatus(
         type: 'ReplicaFailure',
         status: 'True',
         lastTransitionTime: timestamp(scope.now),
-        reason: pods.length < set.spec.replicas ? 'FailedCreate' : 'FailedDelete',
+        reason: active < set.spec.replicas ? 'FailedCreate' : 'FailedDelete',
         message: refusal.message,
       },
     );
   }
   return {
-    replicas: pods.length,
-    fullyLabeledReplicas: labeled || undefined,
+    replicas: active,
+    fullyLabeledReplicas: fullyLabeled || undefined,
     readyReplicas: ready || undefined,
     availableReplicas: available || undefined,
     observedGeneration: set.metadata.generation,

@@ -8,55 +8,78 @@ import type { Context } from '../../api/context.ts';
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const PHASES = ['Pending', 'Unknown', 'Running'];
 
-type Order = (a: Pod, b: Pod) => number;
+/** What the orders compare, worked out once for each pod. */
+interface Rank {
+  pod: Pod;
+  progress: number;
+  readySince: number;
+  createdAt: number;
+}
 
 /** Upstream's ActivePods order: the pods that are least missed come first. */
-export const leastUsefulFirst: Order = (a, b) =>
-  byProgress(a, b) || readySince(b) - readySince(a) || byRestarts(a, b) || createdAt(b) - createdAt(a);
+export function leastUsefulFirst(first: Pod, second: Pod): number {
+  const [a, b] = [rankOf(first), rankOf(second)];
+  return (
+    a.progress - b.progress || b.readySince - a.readySince || byRestarts(first, second) || b.createdAt - a.createdAt
+  );
+}
 
 /** ActivePodsWithRanks, which ReplicaSets use. `related` are the pods of all ReplicaSets with the same owner. */
-export function scaleDownOrder({ release, scope }: Context, related: readonly Pod[]): Order {
+export function inScaleDownOrder(pods: readonly Pod[], related: readonly Pod[], { release, scope }: Context): Pod[] {
   const onNode = new Map<string | undefined, number>();
   for (const { spec } of release.has('scaleDownSpreads') ? related.filter(isActive) : [])
     onNode.set(spec.nodeName, (onNode.get(spec.nodeName) ?? 0) + 1);
-  const crowding = ({ spec }: Pod): number => onNode.get(spec.nodeName) ?? 0;
-  const cost = ({ metadata }: Pod): number =>
-    (release.has('podDeletionCost') && Number(metadata.annotations?.[DELETION_COST])) || 0;
-  const byAge = (a: Pod, b: Pod, since: (pod: Pod) => number): number => {
-    const [first, second] = [since(a), since(b)];
-    if (first === second || !release.has('logarithmicScaleDown')) return second - first;
-    return magnitude(scope.now - first) - magnitude(scope.now - second) || compareText(a.metadata.uid, b.metadata.uid);
+  const [hasCosts, isLogarithmic] = [release.has('podDeletionCost'), release.has('logarithmicScaleDown')];
+  const ranked = pods.map((pod) => ({
+    rank: rankOf(pod),
+    cost: (hasCosts && Number(pod.metadata.annotations?.[DELETION_COST])) || 0,
+    crowding: onNode.get(pod.spec.nodeName) ?? 0,
+  }));
+  const byAge = (a: Rank, b: Rank, since: 'readySince' | 'createdAt'): number => {
+    if (a[since] === b[since] || !isLogarithmic) return b[since] - a[since];
+    return (
+      magnitude(scope.now - a[since]) - magnitude(scope.now - b[since]) ||
+      compareText(a.pod.metadata.uid, b.pod.metadata.uid)
+    );
   };
-  return (a, b) =>
-    byProgress(a, b) ||
-    cost(a) - cost(b) ||
-    crowding(b) - crowding(a) ||
-    byAge(a, b, readySince) ||
-    byRestarts(a, b) ||
-    byAge(a, b, createdAt);
+  ranked.sort(
+    (a, b) =>
+      a.rank.progress - b.rank.progress ||
+      a.cost - b.cost ||
+      b.crowding - a.crowding ||
+      byAge(a.rank, b.rank, 'readySince') ||
+      byRestarts(a.rank.pod, b.rank.pod) ||
+      byAge(a.rank, b.rank, 'createdAt'),
+  );
+  return ranked.map(({ rank }) => rank.pod);
 }
 
-const byProgress: Order = (a, b) =>
-  Number(Boolean(a.spec.nodeName)) - Number(Boolean(b.spec.nodeName)) ||
-  PHASES.indexOf(a.status.phase) - PHASES.indexOf(b.status.phase) ||
-  Number(isReady(a)) - Number(isReady(b));
+function rankOf(pod: Pod): Rank {
+  const ready = isReady(pod);
+  return {
+    pod,
+    // Bound counts for more than the phase, and the phase for more than Ready.
+    progress: (pod.spec.nodeName ? 100 : 0) + PHASES.indexOf(pod.status.phase) * 10 + Number(ready),
+    readySince: ready ? timeOf(conditionOf(pod.status, 'Ready')?.lastTransitionTime) : 0,
+    createdAt: timeOf(pod.metadata.creationTimestamp),
+  };
+}
 
-const byRestarts: Order = (a, b) =>
+const byRestarts = (a: Pod, b: Pod): number =>
   mostRestarts(b.status.containerStatuses) - mostRestarts(a.status.containerStatuses) ||
   mostRestarts(sidecarStatuses(b)) - mostRestarts(sidecarStatuses(a));
 
 const mostRestarts = (statuses: readonly ContainerStatus[] = []): number =>
-  Math.max(0, ...statuses.map(({ restartCount }) => restartCount));
+  statuses.reduce((most, { restartCount }) => Math.max(most, restartCount), 0);
 
 const sidecarStatuses = ({ spec, status }: Pod): ContainerStatus[] | undefined =>
   status.initContainerStatuses?.filter(({ name }) =>
     spec.initContainers?.some((container) => container.name === name && isSidecar(container)),
   );
 
-const readySince = (pod: Pod): number =>
-  isReady(pod) ? timeOf(conditionOf(pod.status, 'Ready')?.lastTransitionTime) : 0;
-
-const createdAt = ({ metadata }: Pod): number => timeOf(metadata.creationTimestamp);
-
 /** Upstream takes log2 of the age in nanoseconds: the count of its binary digits orders the same. */
-const magnitude = (age: number): number => (age > 0 ? (BigInt(age) * 1_000_000n).toString(2).length : 0);
+function magnitude(age: number): number {
+  const nanoseconds = Math.max(0, age) * 1e6;
+  const high = Math.floor(nanoseconds / 0x1_0000_0000);
+  return high > 0 ? 64 - Math.clz32(high) : 32 - Math.clz32(nanoseconds);
+}

@@ -5,6 +5,7 @@ import type { Pod, StatefulSet } from '../../api/types/index.ts';
 import type { Context } from '../../api/context.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
+import { LIMITS } from '../../limits.ts';
 import type { History } from '../shared/revisions.ts';
 import { currentRevision, draftPod, firstOrdinal, isCondemned, ordinalOf, revisionNameOf } from './identity.ts';
 import type { StatefulPodControl } from './pod-control.ts';
@@ -22,7 +23,7 @@ export class StatefulSetControl {
   private readonly monotonic: boolean;
   private readonly start: number;
   /** From the first ordinal on, with a gap for each pod that does not exist. */
-  private readonly replicas: (Pod | undefined)[];
+  private readonly replicas: (Pod | undefined)[] = [];
   /** Highest ordinal first. */
   private readonly condemned: Pod[] = [];
 
@@ -35,10 +36,12 @@ export class StatefulSetControl {
   ) {
     this.monotonic = set.spec.podManagementPolicy !== 'Parallel';
     this.start = firstOrdinal(set);
-    this.replicas = Array.from({ length: set.spec.replicas });
+    // A run stops before it has more pods than this, however many are asked for.
+    this.replicas.length = Math.min(set.spec.replicas, LIMITS.livePods + 1);
     for (const pod of pods) {
       if (isCondemned(set, pod)) this.condemned.push(pod);
-      else this.replicas[ordinalOf(set, pod) - this.start] = pod;
+      else if (ordinalOf(set, pod) - this.start < this.replicas.length)
+        this.replicas[ordinalOf(set, pod) - this.start] = pod;
     }
     this.condemned.sort((a, b) => ordinalOf(set, b) - ordinalOf(set, a));
   }
