@@ -14,7 +14,7 @@ export default defineConfig({
   use: {
     baseURL: `http://localhost:${port}/`,
     viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },
+    launchOptions: { executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] },
   },
   webServer: { command: `node ${built}/cli/kubesim.js --port ${port}`, port },
 });

@@ -20,7 +20,7 @@ export function Drawer() {
   const [isTall, setTall] = useState(false);
   if (!open) return null;
   return (
-    <section aria-label={open.label} className={`flex border-b ${isTall ? 'h-[62dvh]' : 'h-[34dvh]'}`}>
+    <section aria-label={open.label} className={`flex border-b ${isTall ? 'h-[62dvh]' : 'h-[min(34dvh,19rem)]'}`}>
       <div className="flex min-w-0 flex-1 flex-col overflow-auto">
         <Boundary key={open.tab} name={open.label}>
           <open.Content />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { engine, useView } from '../engine.ts';
+import { counted } from '../format.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
@@ -74,6 +75,7 @@ export function Now() {
 }
 
 function Expectations({ total, met, unmet }: ViewResult<'narration'>['expectations']) {
+  const all = counted(total, 'expectation');
   const [Icon, tone] = unmet > 0 ? [X, 'text-bad'] : met === total ? [Check, 'text-good'] : [CircleDashed, ''];
   return (
     <button
@@ -83,7 +85,7 @@ function Expectations({ total, met, unmet }: ViewResult<'narration'>['expectatio
       onClick={() => useStore.setState({ drawer: 'steps' })}
     >
       <Icon className="size-3.5" />
-      {unmet || met} of {total} {total === 1 ? 'expectation' : 'expectations'} {unmet > 0 ? 'unmet' : 'met'}
+      {unmet + met === 0 ? `${all} to check` : `${unmet || met} of ${all} ${unmet > 0 ? 'unmet' : 'met'}`}
     </button>
   );
 }

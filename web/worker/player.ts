@@ -3,9 +3,11 @@ import { SPEEDS } from '../speeds.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 8;
+/** Milliseconds that a search for the next change may keep the page waiting. */
 const SEARCH = 100;
 const BUDGET = 300;
-const IDLE_INTERVAL = 16;
+/** The cursor moves thirty times a second. */
+const IDLE_INTERVAL = 33;
 /** Past the scenario's end nothing says where "as fast as possible" should stop, so it goes at least this much further. */
 const LEAST_SPRINT = 10 * 60_000;
 /** A scenario starts at the speed that plays it in about this many milliseconds. */

@@ -3,7 +3,7 @@ import { controllerOf, isKind, type Target, toKey } from '../../api/meta.ts';
 import { allContainers } from '../../api/pods.ts';
 import type { ApiObject, Event, Pod } from '../../api/types/index.ts';
 import { type Cure, isChange, type ProcessChange } from '../../history/entries.ts';
-import { commandName } from '../../history/explain.ts';
+import { commandName } from '../../history/command-name.ts';
 import type { Moment } from '../../history/moment.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Scope } from '../../kernel/scope.ts';

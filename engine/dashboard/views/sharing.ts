@@ -12,8 +12,6 @@ const REPLAY_BUDGET = 200_000;
 
 export const scenario = (session: Session) => session.scenario;
 
-export const previousScenario = (session: Session) => session.previous;
-
 export const scenarioFile = (session: Session): string => formatScenario(session.scenario);
 
 /** Every form in which a run is passed on. */
