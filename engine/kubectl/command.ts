@@ -1,3 +1,4 @@
+import { ApiError } from '../api/errors.ts';
 import type { Discovery } from '../api/kinds.ts';
 import type { ApiObject } from '../api/types/index.ts';
 import { Client } from '../client/client.ts';
@@ -5,7 +6,7 @@ import type { Connection } from '../client/connection.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Release } from '../releases.ts';
 import type { Io } from '../shell/program.ts';
-import { errorText } from './errors.ts';
+import { errorText, Failure, serverText } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';
 
 export interface Command {
@@ -109,14 +110,17 @@ export class Call {
     this.exitCode = 1;
   }
 
-  /** Visits every item, though some may fail. */
+  /** Visits every item, though some may fail. Only an error that comes alone has its invalid fields listed. */
   *each<Item>(items: readonly Item[], visit: (item: Item) => Task<unknown>): Task {
+    const errors: unknown[] = [];
     for (const item of items) {
       try {
         yield* visit(item);
       } catch (error) {
-        this.fail(error);
+        errors.push(error);
       }
     }
+    for (const error of errors)
+      this.fail(errors.length > 1 && error instanceof ApiError ? new Failure(serverText(error)) : error);
   }
 }

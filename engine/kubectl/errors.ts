@@ -19,9 +19,12 @@ export function errorText(error: unknown, command: string): string {
   return /^(error[: ]|The request)/i.test(error.message) ? error.message : `error: ${error.message}`;
 }
 
-function refusalText({ reason, message, details }: ApiError): string {
-  if (reason === 'InternalError') return `Error from server: ${message}`;
-  if (reason !== 'Invalid') return `Error from server (${reason}): ${message}`;
+export const serverText = ({ reason, message }: ApiError): string =>
+  `Error from server${reason === 'InternalError' ? '' : ` (${reason})`}: ${message}`;
+
+function refusalText(error: ApiError): string {
+  const { reason, message, details } = error;
+  if (reason !== 'Invalid') return serverText(error);
   if (!details) return `The request is invalid: ${message}`;
   const { kind, name, causes } = details;
   const listed = causes.length === 1 ? causes : causes.map((cause) => `\n* ${cause}`);

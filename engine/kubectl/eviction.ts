@@ -22,8 +22,7 @@ const RETRY = 5 * SECOND;
 /** Evicts the pod and waits until it is gone. Gives what went wrong, if anything did. */
 export function* removePod(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
   const { name, namespace } = pod.metadata;
-  const timedOut = `global timeout reached: ${formatDuration(call.get(TIMEOUT))}`;
-  const refusal = yield* askUntil(call, pod, deadline, timedOut);
+  const refusal = yield* askUntil(call, pod, deadline);
   if (refusal) return `${failedToEvict(pod)}: ${refusal}`;
   if (call.get(DRY_RUN) !== 'none') return undefined;
 
@@ -34,7 +33,7 @@ export function* removePod(call: Call, pod: Pod, deadline: number): Task<string 
     yield* lookUp(call, pod);
     report(call, pod, evicts(call) ? 'evicted' : 'deleted');
   } else if (deadline < patience) {
-    return `error when waiting for pod "${name}" in namespace "${namespace}" to terminate: ${timedOut}`;
+    return `error when waiting for pod "${name}" in namespace "${namespace}" to terminate: context deadline exceeded`;
   }
   return undefined;
 }
@@ -50,7 +49,7 @@ const failedToEvict = ({ metadata }: Pod): string =>
   `error when evicting pods/"${metadata.name}" -n "${metadata.namespace}"`;
 
 /** Asks again for as long as a budget refuses. Gives the reason for giving up, if it does. */
-function* askUntil(call: Call, pod: Pod, deadline: number, timedOut: string): Task<string | undefined> {
+function* askUntil(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
   const { throttled: client, connection, reason } = call;
   const [key, grace, dryRun] = [keyOf(pod), call.get(GRACE_PERIOD), call.get(DRY_RUN)];
   const options = { gracePeriodSeconds: grace < 0 ? undefined : grace, dryRun: dryRun === 'server' };
@@ -59,7 +58,7 @@ function* askUntil(call: Call, pod: Pod, deadline: number, timedOut: string): Ta
   for (;;) {
     if (evicts(call)) call.print(`evicting pod ${key}${dryRunNote(call)}`);
     if (dryRun === 'client') return undefined;
-    if (call.now >= deadline) return timedOut;
+    if (call.now >= deadline) return `global timeout reached: ${formatDuration(call.get(TIMEOUT))}`;
     const result = yield* attempt(
       evicts(call) ? client.evict(key, reason, options) : client.delete('Pod', key, reason, options),
     );

@@ -81,7 +81,7 @@ const invalidPatch = (patch: unknown, problem: string): Failure =>
   new Failure(`The request is invalid: patch: Invalid value: ${JSON.stringify(goValue(patch))}: ${problem}`);
 
 /** The merge patch that turns `from` into `to`. */
-function difference(from: unknown, to: unknown): unknown {
+export function difference(from: unknown, to: unknown): unknown {
   if (!isRecord(from) || !isRecord(to)) return to ?? null;
   const changed = Object.keys({ ...from, ...to }).filter((key) => !isEqual(valueAt(from, key), valueAt(to, key)));
   return Object.fromEntries(changed.map((key) => [key, difference(valueAt(from, key), valueAt(to, key))]));

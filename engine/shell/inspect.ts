@@ -9,6 +9,8 @@ export function cannotFollow(argv: readonly string[], programs: readonly string[
   return checkCommand(argv, new Set(programs), 0);
 }
 
+export const isKnown = (name: string): boolean => findUtility(name) !== undefined;
+
 /** The words of each simple command in a script, with `$…` for what is substituted. Undefined on a syntax error. */
 export function simpleCommands(script: string): string[][] | undefined {
   const tree = parse(script);

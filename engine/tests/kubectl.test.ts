@@ -247,3 +247,18 @@ describe('old releases', () => {
     expect(printed[2]).toMatch(/Detected overlapping controllers for rc a: b/);
   });
 });
+
+test('several refusals of one apply are each printed as the server words them', () => {
+  const files = { 'old.yaml': [pod('a'), pod('b')], 'new.yaml': [pod('a', {}, { restartPolicy: 'Never' }), pod('B')] };
+  const { printed } = run({ files, steps: ['0s kubectl apply -f old.yaml', '5s kubectl apply -f new.yaml'] });
+  expect(printed[1]).toMatch(/^Error from server \(Invalid\): error when applying patch:\n.*"restartPolicy":"Never"/);
+  expect(printed[1]).toContain(
+    '\nfor: "new.yaml": error when patching "new.yaml": Pod "a" is invalid: spec: Forbidden',
+  );
+  expect(printed[1]).toContain('\nError from server (Invalid): error when creating "new.yaml": Pod "B" is invalid');
+});
+
+test('exec of a program that is not there fails before anything runs', () => {
+  const { steps } = run({ steps: ['0s kubectl run web --image=web:1', '5s kubectl exec web -- nope'] });
+  expect(steps[1]).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('`nope` not found in $PATH') });
+});

@@ -11,7 +11,16 @@ import type { Manifest } from '../manifests.ts';
 import { toJson } from '../printers/text.ts';
 import { toYaml } from '../printers/yaml.ts';
 import { resolve } from '../resolve.ts';
-import { bodyOf, eachManifest, LAST_APPLIED, naming, SEND_FLAGS, succeeding, validated } from '../sending.ts';
+import {
+  bodyOf,
+  difference,
+  eachManifest,
+  LAST_APPLIED,
+  naming,
+  SEND_FLAGS,
+  succeeding,
+  validated,
+} from '../sending.ts';
 import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
 import { recreate } from './replace.ts';
@@ -77,9 +86,25 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
   try {
     report(call, yield* naming('patching', manifest, change(call, current, edit)), 'configured');
   } catch (error) {
-    if (!(call.get(FORCE) && error instanceof ApiError && error.reason === 'Invalid')) throw error;
+    if (!(error instanceof ApiError)) throw error;
+    if (!call.get(FORCE) || error.reason !== 'Invalid')
+      throw withPatch(error, manifest, difference(current, merge(current)));
     report(call, yield* recreate(call, manifest, true), 'configured');
   }
+}
+
+function withPatch({ reason, message, details }: ApiError, manifest: Manifest, patch: unknown): ApiError {
+  const { resource, name, namespace = '', source } = manifest;
+  const version = `${resource.group ? '' : '/'}${resource.versions[0]}`;
+  const lines = [
+    'error when applying patch:',
+    toJson(patch),
+    'to:',
+    `Resource: "${version}, Resource=${resource.plural}", GroupVersionKind: "${version}, Kind=${resource.kind}"`,
+    `Name: "${name}", Namespace: "${namespace}"`,
+    `for: "${source}": ${message}`,
+  ];
+  return new ApiError(reason, lines.join('\n'), details);
 }
 
 function lastApplied({ metadata }: ApiObject): unknown {

@@ -2,7 +2,9 @@ import { ApiError } from '../../api/errors.ts';
 import type { KubeletEndpoint, LogOptions } from '../../api/kubelet-endpoint.ts';
 import type { Pod } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
+import { isKnown } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
+import { HEX } from '../images.ts';
 import { KILLED, type Process } from '../runtime/process.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
@@ -33,6 +35,16 @@ export class Endpoint implements KubeletEndpoint {
         'InternalError',
         `Internal error occurred: unable to upgrade connection: container not found ("${container}")`,
       );
+    const [program = ''] = command;
+    if (!isKnown(program)) {
+      this.runtime.context.journal.notice(
+        `\`${program}\` is not in any image: they hold only the commands of a small shell.`,
+      );
+      throw new ApiError(
+        'InternalError',
+        `Internal error occurred: Internal error occurred: error executing command in container: failed to exec in container: failed to start exec "${this.runtime.context.random.fresh('exec', pod.metadata.uid).text(64, HEX)}": OCI runtime exec failed: executable file \`${program}\` not found in $PATH: No such file or directory: unknown`,
+      );
+    }
     return (yield* process.exec(command, streams)).code ?? KILLED;
   }
 
