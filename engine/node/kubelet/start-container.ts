@@ -1,4 +1,4 @@
-import type { Container } from '../../api/types/index.ts';
+import type { Container, Pod } from '../../api/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import type { Task } from '../../kernel/task.ts';
 import { HEX } from '../images.ts';
@@ -38,6 +38,15 @@ export function* startContainer(
     return { waiting: { reason: 'CreateContainerConfigError', message: variables.message }, explanation };
   }
 
+  const user = securityOf(worker.pod, container, 'runAsUser');
+  if (securityOf(worker.pod, container, 'runAsNonRoot')) {
+    if (user === 0) return refuseRoot(worker, container);
+    if (user === undefined)
+      kubelet.connection.journal.notice(
+        'runAsNonRoot is set without runAsUser. The image is taken to name a user other than root; one that does not would give CreateContainerConfigError.',
+      );
+  }
+
   const named = release.has('eventsNameContainers') ? ` ${container.name}` : '';
   events.normal(about, 'Created', `Created container${release.has('createdEventColon') ? ':' : ''}${named}`);
   yield jitter.between(70, 150);
@@ -50,6 +59,18 @@ export function* startContainer(
   });
   events.normal(about, 'Started', `Started container${named}`);
   return yield* postStart(worker, process);
+}
+
+const securityOf = ({ spec }: Pod, container: Container, field: string): unknown =>
+  container.securityContext?.[field] ?? spec.securityContext?.[field];
+
+function refuseRoot(worker: PodWorker, container: Container): Setback {
+  const message = `container's runAsUser breaks non-root policy (pod: "${worker.fullName}", container: ${container.name})`;
+  worker.kubelet.events.warning(worker.reference(container), 'Failed', `Error: ${message}`);
+  return {
+    waiting: { reason: 'CreateContainerConfigError', message },
+    explanation: { because: `Container ${container.name} cannot be created: runAsNonRoot forbids runAsUser 0.` },
+  };
 }
 
 /** The first restart is at once. */

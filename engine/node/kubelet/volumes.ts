@@ -1,5 +1,7 @@
 import { toKey } from '../../api/meta.ts';
+import { isFinished } from '../../api/pods.ts';
 import type { Container, Pod, Volume } from '../../api/types/index.ts';
+import { usersOf } from '../../api/volumes.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SECOND, Signal, type Task } from '../../kernel/task.ts';
 import { absolute, Directory, directoryAt, type Mount } from '../runtime/files.ts';
@@ -74,12 +76,22 @@ function attachClaim({ pod, kubelet, sandbox }: PodWorker, volume: Volume): Miss
   const name = volume.persistentVolumeClaim?.claimName;
   if (name === undefined || sandbox.volumes.has(volume.name)) return undefined;
   const key = toKey(pod.metadata.namespace, name);
-  const claim = kubelet.connection.server.store.of('PersistentVolumeClaim').get(key);
+  const { server, journal } = kubelet.connection;
+  const claim = server.store.of('PersistentVolumeClaim').get(key);
   if (claim?.status.phase !== 'Bound')
     return new Missing(
       'PersistentVolumeClaim',
       name,
       `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
+    );
+  const isElsewhere = (user: Pod): boolean =>
+    (user.spec.nodeName ?? kubelet.name) !== kubelet.name && !isFinished(user);
+  if (
+    !claim.spec.accessModes?.some((mode) => mode.endsWith('Many')) &&
+    usersOf(server.store.of('Pod'), claim).some(isElsewhere)
+  )
+    journal.notice(
+      `Pods on two nodes mount the ReadWriteOnce claim ${name}. Attaching is not modelled: with a real disk, the later pod would wait with a Multi-Attach error.`,
     );
   sandbox.volumes.set(volume.name, directoryAt(sandbox.runtime.claims, claim.metadata.uid));
   return undefined;
