@@ -3,6 +3,7 @@ import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { perform } from '../actions.ts';
 import { ask, useView } from '../engine.ts';
 import { Menu } from '../ui/Menu.tsx';
+import { titleOf } from './choice.ts';
 
 type Control = ViewResult<'quickControls'>[number];
 
@@ -14,7 +15,13 @@ export function QuickControls({ target }: { target: Target }) {
   return (
     <div className="px-3 pb-1.5">
       <Fields target={target} controls={of(undefined)}>
-        <Menu look="plain" face="Image behaviour…" className="self-end text-xs">
+        <Menu
+          look="plain"
+          face="Behaviour…"
+          aria-label="Image behaviour"
+          title="How the image behaves"
+          className="self-end text-xs"
+        >
           {images.map((image) => (
             <fieldset key={image} className="w-80 max-w-full min-w-0 p-2">
               <legend className="float-left mb-1 w-full font-semibold wrap-anywhere">How {image} behaves</legend>
@@ -43,11 +50,11 @@ function Fields({ target, controls, children }: { target: Target; controls: Cont
         ))}
         {children}
       </div>
-      <p className="mt-1.5 line-clamp-2 h-8 text-xs text-muted wrap-anywhere">
+      <p className={`mt-1.5 text-xs text-muted wrap-anywhere ${command ? 'line-clamp-2 h-8' : 'truncate'}`}>
         {command ? (
           <code title={command}>$ {command}</code>
         ) : (
-          'Change a value and press Enter. Each is a command, which is shown here.'
+          `Enter applies a value to ${controls[0]?.image ?? titleOf(target)}.`
         )}
       </p>
     </>
@@ -80,7 +87,7 @@ function Field({ target, control, onUse }: { target: Target; control: Control; o
   }
 
   const use = (): void => onUse({ ...control, value });
-  const shared = { value, className: 'field w-full text-sm', onFocus: use, onPointerEnter: use };
+  const shared = { value, className: 'field w-full', onFocus: use, onPointerEnter: use };
   return (
     <label className={`min-w-0 text-xs text-muted ${label.startsWith('Image') ? 'col-span-2' : ''}`}>
       <span className="block truncate">{label}</span>

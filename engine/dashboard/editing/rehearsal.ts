@@ -12,7 +12,7 @@ import { Journal } from '../../history/journal.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Random } from '../../kernel/random.ts';
 import { Scope } from '../../kernel/scope.ts';
-import { LAST_APPLIED, succeeding } from '../../kubectl/sending.ts';
+import { bodyOf, LAST_APPLIED, succeeding } from '../../kubectl/sending.ts';
 import type { Release } from '../../releases.ts';
 import type { Session } from '../session.ts';
 import { manifestOf, tidy } from './tidy.ts';
@@ -46,7 +46,7 @@ export class Rehearsal {
   /** As `kubectl apply`, once a missing namespace has been created. */
   apply(manifest: JsonObject): void {
     const live = this.liveOf(manifest);
-    if (live) return this.update(live, threeWayMerge(live.kind, lastApplied(live), manifest, live));
+    if (live) return this.update(live, merge(lastApplied(live), manifest, live));
     const { draft } = this.server.decode(manifest);
     const { namespace: name } = draft.metadata;
     if (name && !this.server.store.of('Namespace').get(name))
@@ -62,15 +62,15 @@ export class Rehearsal {
     const live = this.liveOf(manifest);
     if (!live) return this.apply(manifest);
     const shown = tidy(live, this.release);
-    const merge = (last: unknown, onto: unknown): unknown => threeWayMerge(live.kind, last, manifest, onto);
+
     const settle = (merged: unknown) => withDefaults(this.successor(live, merged), this.release);
-    const wanted = settle(merge(shown, live));
+    const wanted = settle(merge(shown, manifest, live));
     try {
-      if (isEqual(settle(merge(lastApplied(live), live)), wanted)) return this.apply(manifest);
+      if (isEqual(settle(merge(lastApplied(live), manifest, live)), wanted)) return this.apply(manifest);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
     }
-    const replacement = applyMergePatch(merge(shown, manifestOf(live, this.release)), {
+    const replacement = applyMergePatch(merge(shown, manifest, live, manifestOf(live, this.release)), {
       metadata: { annotations: { [LAST_APPLIED]: null } },
     });
     this.update(live, replacement);
@@ -87,10 +87,12 @@ export class Rehearsal {
   }
 
   private successor(live: ApiObject, manifest: unknown): ApiObject {
-    const { draft } = this.server.decode(manifest);
-    return succeeding(live, { ...draft, metadata: { ...draft.metadata, namespace: live.metadata.namespace } });
+    return succeeding(live, this.server.decode(manifest).draft);
   }
 }
+
+const merge = (last: unknown, value: JsonObject, live: ApiObject, onto: unknown = live): unknown =>
+  threeWayMerge(live.kind, last, bodyOf({ value, namespace: live.metadata.namespace }, true), onto);
 
 function lastApplied({ metadata }: ApiObject): unknown {
   try {
