@@ -1,4 +1,3 @@
-import { isChange } from '../history/entries.ts';
 import type { Moment } from '../history/moment.ts';
 import { Rewinder } from '../history/rewind.ts';
 import { Timeline } from '../history/timeline.ts';
@@ -25,10 +24,7 @@ class Take {
     const { journal } = this.simulation;
     this.timeline = new Timeline(journal.startTime);
     this.rewinder = new Rewinder(journal);
-    journal.listen((entry) => {
-      if (isChange(entry)) this.timeline.addChange(entry.time, entry.type, entry.object);
-      else if (entry.type === 'process') this.timeline.addProcess(entry.time, entry);
-    });
+    journal.listen((entry) => this.timeline.add(entry));
   }
 }
 

@@ -7,7 +7,7 @@ import { type Entry, isChange, type MachineState, type ProcessChange } from './e
 import { append, followPod, followProcess, newLife, type PodLife, type Stage, stageOf } from './pod-life.ts';
 import { Cohort, WorkloadLife } from './workload-life.ts';
 
-export { type Counts, countsOf, type WorkloadLife } from './workload-life.ts';
+export { countsOf, type WorkloadLife } from './workload-life.ts';
 
 export const WORKLOAD_KINDS = new Set([
   'Deployment',
@@ -67,7 +67,7 @@ export class Timeline {
       this.addNode(object.metadata.name, { from: time, isReady: !isGone && holds(object.status, 'Ready') });
   }
 
-  addProcess(time: number, change: ProcessChange): void {
+  private addProcess(time: number, change: ProcessChange): void {
     const life = this.pods.get(change.podUid);
     if (life) followProcess(life, time, change);
   }

@@ -2,7 +2,7 @@ import { isEqual, valueAt } from '../api/json.ts';
 import type { Target } from '../api/meta.ts';
 import type { ApiObject } from '../api/types/index.ts';
 import { SECOND } from '../kernel/task.ts';
-import { append, type PodLife, type Stage, USUAL_LAG } from './pod-life.ts';
+import { append, type PodLife, type Stage } from './pod-life.ts';
 import { record } from './series.ts';
 
 export interface Counts {
@@ -18,6 +18,8 @@ export interface Counts {
 /** How many pods are in each stage. */
 export type Census = Record<Stage | 'time', number>;
 
+/** A recording's clock and its cluster's may differ by this much. */
+const CLOCK_SKEW = 300;
 const COUNTED = ['desired', 'ready', 'available', 'updated', 'existing'] as const;
 const NO_COUNTS: Counts = { time: 0, desired: 0, ready: 0, available: 0, updated: 0, existing: 0 };
 const NO_PODS: Census = {
@@ -125,7 +127,7 @@ export class WorkloadLife extends Cohort {
       if (this.serves) record(this.whole.counts, sum);
     }
     // A status gives only a number. The pods that it stands for are the ones that were due first.
-    const latestDue = counts.available > last.available ? time + USUAL_LAG : time;
+    const latestDue = counts.available > last.available ? time + CLOCK_SKEW : time;
     for (const [life, since] of this.uncounted) {
       const readiness = life.readiness.at(-1);
       if (this.counted.size >= counts.available || !readiness || readiness.dueAt > latestDue) break;
@@ -142,7 +144,7 @@ export class WorkloadLife extends Cohort {
     const excess = this.counted.size - (this.counts.at(-1)?.available ?? 0);
     if (excess <= 0 || this.minReady === 0) return;
     for (const [life, since] of [...this.counted].slice(-excess)) {
-      if (since + this.minReady <= time) continue;
+      if (since + this.minReady <= time + CLOCK_SKEW) continue;
       this.withdraw(time, life);
       this.setStage(life, time, 'ready');
       this.followReadiness(time, life, since);

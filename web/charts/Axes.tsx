@@ -1,23 +1,19 @@
 import { memo } from 'react';
-import { CartesianGrid, Line, LineChart, XAxis, YAxis } from 'recharts';
+import { Line, LineChart, XAxis, YAxis } from 'recharts';
 import { clockTime } from '../format.ts';
-import { type Layout, MARGIN, type Range, roundStep } from './layout.ts';
+import { HEADROOM, type Layout, MARGIN, type Range } from './layout.ts';
 import { type ChartData, FONT_SIZE, MUTED, SERIES } from './looks.ts';
 
 type Props = Range &
-  Pick<Layout, 'width' | 'height' | 'left' | 'seriesHeight' | 'most'> & { counts: ChartData['counts'] };
+  Pick<Layout, 'width' | 'height' | 'left' | 'seriesHeight' | 'most' | 'ticks'> & { counts: ChartData['counts'] };
 
-const LINE = 'var(--color-line)';
 const TICK = { fill: MUTED, fontSize: FONT_SIZE };
-const TICK_SPACING = 64;
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-/** The axes, the grid and the counts. recharts is slow to render, so it does so only when what it draws has changed. */
+/** The axes and the counts. recharts is slow to render, so it does so only when what it draws has changed. */
 export const Axes = memo(
-  function Axes({ from, to, width, height, left, seriesHeight, most, counts }: Props) {
-    const step = roundStep(to - from, (width - left) / TICK_SPACING);
-    const first = Math.ceil(from / step);
-    const ticks = Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => (first + index) * step);
+  function Axes({ from, to, width, height, left, seriesHeight, most, ticks, counts }: Props) {
     const last = counts?.at(-1);
     return (
       <LineChart
@@ -27,7 +23,6 @@ export const Axes = memo(
         data={[...(counts ?? []), { ...last, time: to }]}
         accessibilityLayer={false}
       >
-        <CartesianGrid horizontal={false} stroke={LINE} strokeOpacity={0.6} syncWithTicks />
         <XAxis
           dataKey="time"
           type="number"
@@ -39,13 +34,14 @@ export const Axes = memo(
           tick={TICK}
           tickSize={3}
           height={MARGIN.bottom}
-          stroke={LINE}
+          stroke="var(--color-line)"
         />
         <YAxis
           type="number"
           domain={[0, most]}
+          allowDataOverflow
           width={left}
-          padding={{ bottom: height - MARGIN.top - MARGIN.bottom - seriesHeight }}
+          padding={{ top: HEADROOM, bottom: height - MARGIN.top - MARGIN.bottom - seriesHeight }}
           ticks={seriesHeight > 70 && most % 2 === 0 ? [0, most / 2, most] : [0, most]}
           interval={0}
           tickFormatter={(count: number) => compact.format(count)}
@@ -55,7 +51,7 @@ export const Axes = memo(
           axisLine={false}
         />
         {last &&
-          SERIES.map(({ key, colour, width: strokeWidth, dashes }) => (
+          SERIES.map(({ key, colour, width: strokeWidth, dashes, opacity }) => (
             <Line
               key={key}
               dataKey={key}
@@ -63,6 +59,7 @@ export const Axes = memo(
               stroke={colour}
               strokeWidth={strokeWidth}
               strokeDasharray={dashes}
+              strokeOpacity={opacity}
               dot={false}
               activeDot={false}
               isAnimationActive={false}

@@ -111,8 +111,9 @@ export function Chart({
 function Stories({ data, layout, onPick }: { data: ChartData; layout: Layout } & Pick<Handlers, 'onPick'>) {
   return (
     <ul aria-label="Lanes" className="absolute left-1" style={{ top: layout.lanesTop, width: layout.left - 6 }}>
-      {data.lanes.map((lane) => (
-        <li key={lane.uid} className="relative" style={{ height: layout.row }}>
+      {data.lanes.map((lane, place) => (
+        // Keyed by place, so that the focus stays while the lanes scroll.
+        <li key={place} className="relative" style={{ height: layout.row }}>
           {onPick && (
             <button
               type="button"

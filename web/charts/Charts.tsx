@@ -20,7 +20,7 @@ export default function Charts() {
   // A run that plays on past its end grows in round steps, so that the axis mostly stands still.
   const end = useStore(({ status }) => {
     const duration = Math.max(1000, status?.duration ?? 0);
-    return Math.ceil(duration / roundStep(duration, 6)) * roundStep(duration, 6);
+    return Math.ceil(duration / roundStep(duration, 10)) * roundStep(duration, 10);
   });
   const range = useRange(zoom < end ? zoom : 0, end);
   const shared = { range, steps: useView('chartSteps', range) };

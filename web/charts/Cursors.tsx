@@ -12,7 +12,7 @@ export function Cursors({ range: { from, to } }: { range: Range }) {
   const layer = 'absolute inset-0 will-change-transform';
   return (
     <>
-      <div className={`${layer} border-l-2 border-accent ${isInPast ? 'bg-panel/65' : ''}`} style={at(time)} />
+      <div className={`${layer} border-l-2 border-accent/70 ${isInPast ? 'bg-panel/65' : ''}`} style={at(time)} />
       {hoverTime !== undefined && <div className={`${layer} border-l border-ink/50`} style={at(hoverTime)} />}
     </>
   );

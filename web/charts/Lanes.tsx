@@ -91,6 +91,9 @@ function LaneWords({ kind, lane, layout, y }: { kind: ChartData['kind']; lane: L
           textAnchor={callout.anchor}
           fill={lane.isFlagged ? BAD : callout.isOver ? INK : MUTED}
           fontWeight={lane.isFlagged ? 600 : undefined}
+          stroke={PANEL}
+          strokeWidth={3}
+          paintOrder="stroke"
         >
           {callout.text}
         </text>
@@ -103,6 +106,7 @@ function LaneWords({ kind, lane, layout, y }: { kind: ChartData['kind']; lane: L
 function placeCallout(texts: string[], lane: Lane, { x, row, left, width: edge }: Layout, y: number) {
   const xs = [...lane.bars.flatMap(({ from, to }) => [x(from), x(to)]), ...lane.marks.map(({ at }) => x(at))];
   const [start, end] = [Math.min(...xs), Math.max(...xs)];
+  const barsEnd = Math.max(start, ...lane.bars.map(({ to }) => x(to)));
   if (xs.length === 0) return undefined;
   for (const text of texts) {
     const width = textWidth(text);
@@ -114,9 +118,11 @@ function placeCallout(texts: string[], lane: Lane, { x, row, left, width: edge }
       anchor,
       isOver: anchor === 'middle',
     });
-    if (row >= TWO_LINES && width < edge - 16)
+    if (lane.isFlagged && row >= TWO_LINES && width < edge - 16)
       return { ...(start + width < edge ? at(start, 'start') : at(edge - width - 12, 'end')), y: y + 17 };
-    if (end + GAP + width < edge) return at(end + GAP, 'start');
+    // A deadline may lie far beyond the bars, with room before it.
+    const after = barsEnd + 2 * GAP + width < end ? barsEnd : end;
+    if (after + GAP + width < edge) return at(after + GAP, 'start');
     if (start - GAP - width > left) return at(start - GAP - width, 'end');
     if (end - start > width + 4 * GAP || text === texts.at(-1)) return at(end - GAP - 4 - width, 'middle');
   }

@@ -24,6 +24,9 @@ export function Legend({ data, hatch, note }: { data: ChartData; hatch: string; 
           <Marks look={look} places={[[6, 7]]} scale={0.9} />
         </Item>
       ))}
+      {lanes.some(({ revision }) => revision !== undefined) && data.kind === 'lifecycles' && (
+        <li data-exported>A, B: pod templates</li>
+      )}
       {note && (
         <li data-exported className="font-semibold">
           {note}

@@ -1,6 +1,6 @@
 import { Axes } from './Axes.tsx';
 import { Lanes } from './Lanes.tsx';
-import { type Layout, MARGIN, type Range } from './layout.ts';
+import { HEADROOM, type Layout, MARGIN, type Range } from './layout.ts';
 import { BARS, type ChartData, FONT_SIZE, INK, MUTED, PANEL, SERIES, STACK, type StepMark, TITLES } from './looks.ts';
 import { Fill, Hatch } from './shapes.tsx';
 import { summary } from './words.ts';
@@ -15,12 +15,12 @@ interface Props {
 
 /** The picture: recharts' axes and counts, and over them all that it would be too slow for. */
 export function Plot({ data, range, steps, layout, hatch }: Props) {
-  const { width, height, left, right, seriesHeight, most, x } = layout;
+  const { width, height, left, right, bottom, seriesHeight, most, ticks, x } = layout;
   const { counts, census, until } = data;
   return (
     <>
       <div aria-hidden className="absolute inset-0">
-        <Axes {...{ ...range, width, height, left, seriesHeight, counts }} most={seriesHeight ? most : 1} />
+        <Axes {...{ ...range, width, height, left, seriesHeight, ticks, counts }} most={seriesHeight ? most : 1} />
       </div>
       <svg
         // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- An img element cannot hold shapes.
@@ -37,6 +37,11 @@ export function Plot({ data, range, steps, layout, hatch }: Props) {
         {counts && (
           <rect x={x(until)} y={0} width={right - x(until) + 1} height={MARGIN.top + seriesHeight + 3} fill={PANEL} />
         )}
+        <path
+          d={ticks.map((tick) => `M${x(tick)} ${MARGIN.top}V${bottom}`).join('')}
+          stroke={MUTED}
+          strokeOpacity={0.14}
+        />
         <Steps steps={steps} layout={layout} />
         {counts && <SeriesKey layout={layout} />}
         {census && <Density census={census} until={until} layout={layout} hatch={hatch} />}
@@ -52,7 +57,12 @@ function Steps({ steps, layout: { x, bottom } }: Pick<Props, 'steps' | 'layout'>
   const diamonds = (some: StepMark[]): string => some.map(({ at }) => `M${x(at)} 1l3.5 3.5-3.5 3.5-3.5-3.5z`).join('');
   return (
     <>
-      <path d={acting.map(({ at }) => `M${x(at)} 8V${bottom}`).join('')} stroke={MUTED} strokeDasharray="2 3" />
+      <path
+        d={acting.map(({ at }) => `M${x(at)} 8V${bottom}`).join('')}
+        stroke={MUTED}
+        strokeOpacity={0.6}
+        strokeDasharray="2 3"
+      />
       <path d={diamonds(steps)} fill={PANEL} stroke={MUTED} />
       <path d={diamonds(acting)} fill={INK} stroke={INK} />
     </>
@@ -60,11 +70,11 @@ function Steps({ steps, layout: { x, bottom } }: Pick<Props, 'steps' | 'layout'>
 }
 
 function SeriesKey({ layout: { seriesHeight } }: Pick<Props, 'layout'>) {
-  return SERIES.map(({ key, colour, width, dashes }, index) => {
+  return SERIES.map(({ key, colour, width, dashes, opacity }, index) => {
     const y = MARGIN.top + seriesHeight / 2 + (index - 1) * 13;
     return (
       <g key={key}>
-        <path d={`M12 ${y}h12`} stroke={colour} strokeWidth={width} strokeDasharray={dashes} />
+        <path d={`M12 ${y}h12`} stroke={colour} strokeWidth={width} strokeOpacity={opacity} strokeDasharray={dashes} />
         <text x={28} y={y} fill={MUTED}>
           {key}
         </text>
@@ -83,13 +93,13 @@ function Density({
   const edge = (stages: number): string[] =>
     census.flatMap((sample, index) => {
       const count = STACK.slice(0, stages).reduce((sum, stage) => sum + sample[stage], 0);
-      const y = (bottom - (count * seriesHeight) / most).toFixed(1);
+      const y = (bottom - (count * (seriesHeight - HEADROOM)) / most).toFixed(1);
       return [`${x(sample.time)} ${y}`, `${x(census[index + 1]?.time ?? until)} ${y}`];
     });
   return (
     <>
       <text x={12} y={bottom - seriesHeight / 2} fill={MUTED}>
-        pods
+        pods by stage
       </text>
       {STACK.map((stage, index) => {
         if (!census.some((sample) => sample[stage] > 0)) return undefined;

@@ -15,9 +15,12 @@ export type Layout = ReturnType<typeof layOut>;
 
 /** Above the plot are the steps' marks, and below it the axis. */
 export const MARGIN = { top: 9, right: 18, bottom: 18 };
-export const NAMED_ROW = 13;
+const NAMED_ROW = 12;
 const TALLEST_ROW = { lifecycles: 26, availability: 24, termination: 42 };
-const SERIES_GAP = 8;
+/** Keeps the highest count clear of the steps' marks. */
+export const HEADROOM = 4;
+const SERIES_GAP = 7;
+const TICK_SPACING = 64;
 const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
 
 /** Where things go in a plot, in pixels: names on the left, any series on top, and the lanes below it. */
@@ -29,6 +32,8 @@ export function layOut(data: ChartData, range: Range, size: Size) {
   const lanesTop = MARGIN.top + (seriesHeight && seriesHeight + SERIES_GAP);
   const row = Math.min(TALLEST_ROW[data.kind], (bottom - lanesTop) / Math.max(1, data.lanes.length));
   const scale = (right - left) / (range.to - range.from);
+  const step = roundStep(range.to - range.from, (right - left) / TICK_SPACING);
+  const firstTick = Math.ceil(range.from / step);
   const peaks = [
     ...(data.counts ?? []).map(({ desired, ready, available }) => Math.max(desired, ready, available)),
     ...(data.census ?? []).map((census) => STACK.reduce((sum, stage) => sum + census[stage], 0)),
@@ -39,6 +44,10 @@ export function layOut(data: ChartData, range: Range, size: Size) {
     right,
     bottom,
     seriesHeight,
+    ticks: Array.from(
+      { length: Math.floor(range.to / step) - firstTick + 1 },
+      (_, index) => (firstTick + index) * step,
+    ),
     /** The top of the series' axis. */
     most: roundUp(Math.max(1, ...peaks)),
     lanesTop,
@@ -59,7 +68,7 @@ export function roomIn(kind: ChartData['kind'], size: Size): number {
 }
 
 const countsHeight = (kind: ChartData['kind'], { height }: Size): number =>
-  kind === 'availability' ? Math.round(Math.max(40, (height - MARGIN.top - MARGIN.bottom) * 0.36)) : 0;
+  kind === 'availability' ? Math.round(Math.max(40, (height - MARGIN.top - MARGIN.bottom) * 0.34)) : 0;
 
 /** To two digits, so that the axis does not move with every pod. */
 function roundUp(count: number): number {

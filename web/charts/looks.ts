@@ -49,8 +49,8 @@ export const BARS: Record<BarKind, BarLook> = {
   overdue: { label: 'Overdue', colour: STAGES.failing.colour, isHatched: true },
   preStop: { label: 'preStop', colour: STAGES.creating.colour, height: 0.6 },
   stopping: { label: 'Stopping', colour: STAGES.running.colour },
-  dead: { label: 'Process dead', colour: PANEL, dashes: '4 2' },
-  hung: { label: 'Process hung', colour: PANEL, dashes: '1 2' },
+  dead: { label: 'Process dead', colour: '#fff', dashes: '4 2' },
+  hung: { label: 'Process hung', colour: '#fff', dashes: '1 2' },
   stray: { label: 'Deleted but running', colour: STAGES.running.colour, dashes: '6 2 1 2' },
 };
 
@@ -78,9 +78,9 @@ export const MARKS: Record<MarkKind, MarkLook> = {
 };
 
 export const SERIES = [
-  { key: 'desired', colour: MUTED, width: 1.5, dashes: '4 3' },
-  { key: 'ready', colour: STAGES.ready.colour, width: 4.5, dashes: undefined },
-  { key: 'available', colour: 'var(--color-good)', width: 2, dashes: undefined },
+  { key: 'desired', colour: MUTED, width: 1.5, dashes: '4 3', opacity: 1 },
+  { key: 'ready', colour: STAGES.ready.colour, width: 6, dashes: undefined, opacity: 0.55 },
+  { key: 'available', colour: 'var(--color-good)', width: 2, dashes: undefined, opacity: 1 },
 ] as const;
 
 /** From the bottom of a stack up. */

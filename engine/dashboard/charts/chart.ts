@@ -55,11 +55,15 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
     if (excess >= USUAL_LAG) flagged.push({ life, excess });
   }
 
-  const isFolded = first === undefined && lives.length > Math.min(MOST_LANES, room * THIN_LANES_PER_NAMED);
+  // A thin lane has no room to say how late it is, so it is better to show only the worst.
+  const most = flagged.length > 0 ? room : Math.min(MOST_LANES, room * THIN_LANES_PER_NAMED);
+  const isFolded = first === undefined && lives.length > most;
   const hasCensus = isFolded && kind === 'lifecycles';
   function choose(): PodLife[] {
     if (!isFolded) return first === undefined ? inOrder(lives) : inOrder(lives).slice(first, first + room);
-    return hasCensus ? [] : [...new Set([...worstOf(flagged, room), ...lives.slice(-room)])].slice(0, room);
+    if (hasCensus) return [];
+    const few = new Set([...worstOf(flagged, room), ...lives.slice(-room).toReversed()]);
+    return inOrder([...few].slice(0, room).toSorted((a, b) => a.createdAt - b.createdAt));
   }
   function draw(life: PodLife): Drawing {
     const excess = aspect.excess(life, until);
@@ -71,7 +75,7 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
     total: lives.length,
     lanes: lanesOf(choose(), draw, timeline, query),
     census: hasCensus ? thin(cohort.census, query, SERIES_PARTS) : undefined,
-    counts: kind === 'availability' ? thin(countsOf(timeline, query), query, SERIES_PARTS) : undefined,
+    counts: kind === 'availability' ? thin(countsFor(timeline, query), query, SERIES_PARTS) : undefined,
     flagged: flagged.length,
     worst: flagged.reduce((most, { excess }) => Math.max(most, excess), 0),
     foldedUntil: timeline.foldedUntil,
@@ -81,7 +85,7 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
 export const cohortOf = (timeline: Timeline, { workload }: Subject): Cohort =>
   (workload && timeline.workload(workload)) ?? timeline.whole;
 
-export function countsOf(timeline: Timeline, { workload }: Subject): Counts[] {
+export function countsFor(timeline: Timeline, { workload }: Subject): Counts[] {
   const life = workload && timeline.workload(workload);
   return life ? (life.serves ? life.counts : []) : timeline.whole.counts;
 }

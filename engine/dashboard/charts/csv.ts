@@ -3,7 +3,7 @@ import type { PodLife } from '../../history/pod-life.ts';
 import type { Timeline } from '../../history/timeline.ts';
 import { SECOND } from '../../kernel/task.ts';
 import { ASPECTS, latenessOf } from './aspects.ts';
-import { cohortOf, countsOf, type Subject } from './chart.ts';
+import { cohortOf, countsFor, type Subject } from './chart.ts';
 
 type Cell = string | number | undefined;
 
@@ -50,7 +50,7 @@ const TABLES: Record<Subject['kind'], Table> = {
 
 /** What a spreadsheet would take for a formula, a number, a date or a truth value. */
 const NOT_TEXT =
-  /^\s*[=+\-@]|^[\t\r]|^\s*[.$(]?\d|^(true|false)$|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-./ ]?\d[-./ \d]*$/i;
+  /^\s*[=+\-@]|^[\t\r]|^\s*[.$(]?\d|^(true|false)$|^((jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)[-./ ]?\d[-./ \d]*$/i;
 
 /** Every pod of a chart, over the whole run. */
 export function podsCsv(timeline: Timeline, subject: Subject): string {
@@ -67,7 +67,7 @@ export function podsCsv(timeline: Timeline, subject: Subject): string {
 }
 
 export function countsCsv(timeline: Timeline, subject: Subject): string {
-  const rows = countsOf(timeline, subject).map((one) => [one.time / SECOND, one.desired, one.ready, one.available]);
+  const rows = countsFor(timeline, subject).map((one) => [one.time / SECOND, one.desired, one.ready, one.available]);
   return csv([['time_s', 'desired', 'ready', 'available'], ...rows]);
 }
 
