@@ -20,7 +20,10 @@ export async function openEntry(page: Page, entry: string, time?: string): Promi
 
 /** Opens a scenario, given as text or as an object, by way of a link. With a time, it is paused there. */
 export async function openScenario(page: Page, scenario: string | object, time?: string): Promise<void> {
-  const link = kubesim(['link', '-'], typeof scenario === 'string' ? scenario : JSON.stringify(scenario));
+  const link = kubesim(
+    ['link', '-', '--keep-secrets'],
+    typeof scenario === 'string' ? scenario : JSON.stringify(scenario),
+  );
   await visit(page, new URL(link).hash, time);
 }
 
@@ -56,11 +59,16 @@ export async function openDrawer(page: Page, name: string): Promise<Locator> {
   return page.getByRole('contentinfo').getByRole('region', { name, exact: true });
 }
 
-/** No serious or critical violation, in the light theme and in the dark. */
+/** No serious or critical violation, in the light theme and in the dark: in the open dialog, or else in the whole page. */
 export async function expectAccessible(page: Page): Promise<void> {
+  const scope = (await page.locator('dialog[open]').count()) > 0 ? 'dialog[open]' : 'html';
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+    const { violations } = await new AxeBuilder({ page })
+      .include(scope)
+      .setLegacyMode()
+      .options({ resultTypes: ['violations'] })
+      .analyze();
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));

@@ -31,6 +31,8 @@ test('the first screen is playing, says what it is, and is accessible with its d
   for (const name of [/^Gallery/, 'Share', 'Release differences']) {
     await button(page, name).click();
     await expect(page.getByRole('dialog')).toBeVisible();
+    // The rows of a long list are all alike.
+    for (const search of await page.getByRole('dialog').getByRole('searchbox').all()) await search.fill('statefulset');
     await expectAccessible(page);
     await page.keyboard.press('Escape');
   }

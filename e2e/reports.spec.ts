@@ -57,6 +57,7 @@ test('101319: pods that have been Ready for long enough are not counted, unless 
   await expect(button(page, 'Reset 1 switch')).toBeEnabled();
   await page.keyboard.press('Escape');
   await expect(button(nodes(page), /: Available$/)).toHaveCount(4);
+  await goTo(page, '5m');
   await expect(button(page, '1 of 1 expectation unmet')).toBeVisible();
 });
 

@@ -1,4 +1,4 @@
-import { lazy } from 'react';
+import { createElement, lazy } from 'react';
 import { About } from './layout/About.tsx';
 import { Drawer } from './layout/Drawer.tsx';
 import { DropZone } from './layout/DropZone.tsx';
@@ -27,7 +27,6 @@ const DIALOGS = {
 export function App() {
   const dialog = useStore((state) => state.dialog);
   const openings = useStore((state) => state.status?.openings);
-  const OpenDialog = dialog && DIALOGS[dialog];
   return (
     <div className="flex h-dvh flex-col">
       <Boundary name="The header">
@@ -43,7 +42,7 @@ export function App() {
       </footer>
       {!isEmbedded && <DropZone />}
       <Boundary key={dialog} name="This dialog">
-        {OpenDialog && <OpenDialog />}
+        {dialog && createElement(DIALOGS[dialog])}
       </Boundary>
     </div>
   );

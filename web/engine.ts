@@ -75,13 +75,16 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
   }
 
   async function pull(): Promise<void> {
+    let hasAnswered = false;
     while (isAlive) {
-      silence = 0;
+      // Before its first answer it may still be on its way over a slow network.
+      if (hasAnswered) silence = 0;
       const askedUpTo = nextId;
       const { status, views, edited } = await remote.frame(
         [...subscriptions.values()].map(({ id, name, params }) => ({ id, name, params })),
       );
       silence = undefined;
+      hasAnswered = true;
       if (!shallow(status, useStore.getState().status)) useStore.setState({ status });
       for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
       if (edited) onEdit(edited);

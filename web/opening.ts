@@ -119,6 +119,6 @@ function revive(cause: string): void {
   const outcome = outcomes[deaths - 1];
   if (outcome) startEngine({ onEdit: saveEdit, onDeath: revive });
   if (work && deaths < 3) void engine.restore(work.scenario, deaths === 1 ? work.time : 0, work.original);
-  const text = `The simulation broke down (${cause}). ${outcome ?? 'Reload the page to try again.'}`;
+  const text = `The simulation broke down (${cause}). ${(work && outcome) ?? 'Reload the page to try again.'}`;
   useStore.setState({ problem: { text, offersDownload: work !== undefined } });
 }

@@ -28,7 +28,7 @@ export const writeTab = (state: TabState): boolean => write('sessionStorage', TA
 
 /** Edited scenarios, which outlive their tabs. The latest comes first. */
 export function readShelf(): Work[] {
-  const keys = use('localStorage', (storage) => Object.keys(storage)) ?? [];
+  const keys = attempt('localStorage', (storage) => Object.keys(storage)) ?? [];
   return keys
     .flatMap((key) => (key.startsWith(SHELF) && read('localStorage', key)) || [])
     .toSorted((a, b) => (b.saved?.at ?? 0) - (a.saved?.at ?? 0));
@@ -38,16 +38,16 @@ export const shelved = (id: string): Work | undefined => read('localStorage', SH
 
 export const shelve = (id: string, work: Work): boolean => write('localStorage', SHELF + id, work);
 
-export const unshelve = (id: string): void => use('localStorage', (storage) => storage.removeItem(SHELF + id));
+export const unshelve = (id: string): void => attempt('localStorage', (storage) => storage.removeItem(SHELF + id));
 
-export const readTheme = () => use('localStorage', (storage) => storage.getItem(THEME));
+export const readTheme = () => attempt('localStorage', (storage) => storage.getItem(THEME));
 
-export const writeTheme = (theme: string): void => use('localStorage', (storage) => storage.setItem(THEME, theme));
+export const writeTheme = (theme: string): void => attempt('localStorage', (storage) => storage.setItem(THEME, theme));
 
 type Area = 'localStorage' | 'sessionStorage';
 
 /** Storage may be forbidden or full, and then even naming it throws. */
-function use<Value>(area: Area, action: (storage: Storage) => Value): Value | undefined {
+function attempt<Value>(area: Area, action: (storage: Storage) => Value): Value | undefined {
   try {
     return isEmbedded ? undefined : action(window[area]);
   } catch {
@@ -55,7 +55,7 @@ function use<Value>(area: Area, action: (storage: Storage) => Value): Value | un
   }
 }
 
-const stored = (area: Area, key: string) => use(area, (storage) => JSON.parse(storage.getItem(key) ?? ''));
+const stored = (area: Area, key: string) => attempt(area, (storage) => JSON.parse(storage.getItem(key) ?? ''));
 
 function read(area: Area, key: string): TabState | undefined {
   const record = stored(area, key);
@@ -66,5 +66,5 @@ function read(area: Area, key: string): TabState | undefined {
 function write(area: Area, key: string, work: Work): boolean {
   if (isEmbedded || stored(area, key)?.version > VERSION) return true;
   const json = JSON.stringify({ ...work, version: VERSION });
-  return use(area, (storage) => storage.setItem(key, json) ?? true) ?? false;
+  return attempt(area, (storage) => storage.setItem(key, json) ?? true) ?? false;
 }

@@ -18,8 +18,11 @@ export function RunSettings() {
     useShallow(({ status }) => [status?.kubernetes, status?.seed, status?.switches] as const),
   );
   const releases = useView('releaseNames') ?? [];
-  const commitSeed = ({ value }: HTMLInputElement): unknown =>
-    value !== '' && value !== String(seed) && edit({ seed: Number(value) });
+  function commitSeed(field: HTMLInputElement): void {
+    if (field.value !== '' && field.value !== String(seed)) void edit({ seed: Number(field.value) });
+    // A seed that is accepted comes back with the status.
+    field.value = String(seed);
+  }
   return (
     <div className="flex items-center gap-0.5">
       <select

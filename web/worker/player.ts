@@ -5,7 +5,8 @@ import { SPEEDS } from '../speeds.ts';
 const SLICE = 8;
 /** Milliseconds that a search for the next change may keep the page waiting. */
 const SEARCH = 100;
-const BUDGET = 300;
+/** Units of work between looks at the clock. One can be a sync over 10,000 pods. */
+const BUDGET = 20;
 /** The cursor moves thirty times a second. */
 const IDLE_INTERVAL = 33;
 /** Past the scenario's end nothing says where "as fast as possible" should stop, so it goes at least this much further. */
