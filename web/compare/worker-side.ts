@@ -16,9 +16,8 @@ export const comparing = {
     recording = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
     current = undefined;
     const { kubernetes, isReal, scenario } = recording;
-    return scenario instanceof InputError
-      ? { kubernetes, isReal, whyAlone: scenario.message }
-      : { kubernetes, isReal, scenario };
+    const isAlone = scenario instanceof InputError;
+    return { kubernetes, isReal, scenario: isAlone ? undefined : scenario, whyAlone: isAlone ? scenario.message : '' };
   },
   /** Plays on for a slice. Gives the progress, or the comparison once the runs have ended. `'recording'` is the last one read. */
   compare(sources: (Scenario | 'recording')[], workload?: Target) {

@@ -1,0 +1,82 @@
+import { useEffect, useState } from 'react';
+import type { Scenario, Target } from '../../engine/dashboard/index.ts';
+import type { SideBySide } from '../../engine/dashboard/side-by-side.ts';
+import { Field } from './fields.tsx';
+import { PairedCharts } from './PairedCharts.tsx';
+import { nameOf, Summary } from './Summary.tsx';
+import type { OwnWorker } from './useOwnWorker.ts';
+
+export interface Side {
+  label: string;
+  source: Scenario | 'recording';
+}
+
+interface Outcome {
+  /** The sides and the workload that it answers. */
+  key?: string;
+  view?: ReturnType<SideBySide['view']>;
+  labels?: string[];
+  error?: string;
+}
+
+/** Plays the runs a slice at a time. Until they end, the last comparison stays on screen. */
+export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker | undefined }) {
+  const [workload, setWorkload] = useState<Target>();
+  const [{ key: answered, view, labels = [], error = worker?.death }, setOutcome] = useState<Outcome>({});
+  const [progress, setProgress] = useState(0);
+  const { remote } = worker ?? {};
+  const json = JSON.stringify(sides);
+  const key = json + JSON.stringify(workload);
+
+  useEffect(() => {
+    let isWanted = true;
+    async function play(): Promise<void> {
+      const wanted: Side[] = JSON.parse(json);
+      const sources = wanted.map(({ source }) => source);
+      while (remote && isWanted) {
+        const result = await remote.compare(sources, workload);
+        if (!isWanted) return;
+        setProgress(typeof result === 'number' ? result : 0);
+        if (typeof result !== 'number')
+          return setOutcome({ key, view: result, labels: wanted.map(({ label }) => label) });
+      }
+    }
+    play().catch(({ message }: Error) => isWanted && setOutcome({ key, error: message }));
+    return () => void (isWanted = false);
+  }, [remote, json, key, workload]);
+
+  const isBusy = answered !== key && error === undefined;
+  const { workloads = [] } = view ?? {};
+  return (
+    <>
+      {(workloads.length > 1 || workload) && (
+        <Field label="Show">
+          <select
+            className="field max-w-56"
+            value={workloads.findIndex((target) => nameOf(target) === (workload && nameOf(workload)))}
+            onChange={({ target }) => setWorkload(workloads[Number(target.value)])}
+          >
+            <option value={-1}>All workloads</option>
+            {workloads.map((target, index) => (
+              <option key={index} value={index}>
+                {nameOf(target)}
+              </option>
+            ))}
+          </select>
+        </Field>
+      )}
+      {isBusy && (
+        <progress aria-label="Playing the runs" className="appears-late h-2 w-32 accent-accent" value={progress} />
+      )}
+      <div aria-busy={isBusy} className="order-last grid min-w-0 basis-full grid-cols-1 gap-3">
+        {error !== undefined && (
+          <p role="alert" className="wrap-anywhere text-bad">
+            The runs cannot be compared. {error}
+          </p>
+        )}
+        {view && <Summary view={view} labels={labels} />}
+        {view && <PairedCharts view={view} labels={labels} />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { useMemo, useState } from 'react';
+import { Chart } from '../charts/Chart.tsx';
+import { Badge, type Compared } from './Summary.tsx';
+
+/** Each of the three charts once for each run, one above the other so that they share their time axis. */
+export function PairedCharts({ view: { runs, end, difference }, labels }: Compared) {
+  const [hoverTime, setHoverTime] = useState<number>();
+  const range = useMemo(() => ({ from: 0, to: Math.max(end, 1000) }), [end]);
+  const at = (time: number) => ({ left: `${(100 * time) / range.to}%` });
+  const isPair = runs.length > 1;
+  return (
+    <div className={`grid grid-cols-1 gap-x-2 gap-y-4 ${isPair ? 'xl:grid-cols-3' : ''}`}>
+      {runs[0]?.charts.map(({ kind }, index) => (
+        <div key={kind} className="grid grid-cols-1 gap-1">
+          {runs.map(({ charts: { [index]: data }, steps }, side) => (
+            <section key={side} aria-label={`${labels[side]}: ${kind}`}>
+              {data && (
+                <Chart
+                  {...{ data, range, steps }}
+                  className="h-[clamp(14rem,30dvh,21rem)]"
+                  tools={<Badge side={side} label={labels[side]} />}
+                  onHover={setHoverTime}
+                >
+                  {difference && (
+                    <div
+                      title="First difference"
+                      className="absolute inset-y-0 border-l-2 border-warn"
+                      style={at(difference.time)}
+                    />
+                  )}
+                  {hoverTime !== undefined && (
+                    <div className="absolute inset-y-0 border-l border-ink/50" style={at(hoverTime)} />
+                  )}
+                </Chart>
+              )}
+            </section>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}
