@@ -49,8 +49,10 @@ export default function CodeEditor(props: EditorProps & { caret: RefObject<numbe
 
   useEffect(() => {
     const view = editor.current;
-    if (focus) view?.focus();
-    if (focus?.line) view?.dispatch({ selection: { anchor: lineIn(view, focus.line).to }, scrollIntoView: true });
+    if (!focus) return;
+    view?.focus();
+    view?.dom.scrollIntoView({ block: 'nearest' });
+    if (focus.line) view?.dispatch({ selection: { anchor: lineIn(view, focus.line).to }, scrollIntoView: true });
   }, [focus]);
 
   return <div ref={parent} className="h-full" />;

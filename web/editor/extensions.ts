@@ -54,7 +54,16 @@ const COLOURS = HighlightStyle.define([
 
 const THEME = EditorView.theme({
   '&': { height: '100%', fontSize: '0.75rem' },
-  '&.cm-focused': { outline: `2px solid ${token('accent')}`, outlineOffset: '-1px' },
+  '&.cm-focused': { outline: 'none' },
+  // Over the gutter, which would hide an outline.
+  '&.cm-focused::after': {
+    content: '""',
+    position: 'absolute',
+    inset: '0',
+    border: `2px solid ${token('accent')}`,
+    borderRadius: '4px',
+    pointerEvents: 'none',
+  },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.5' },
   '.cm-content': { caretColor: token('ink') },
   '.cm-gutters': { background: token('panel'), color: token('muted'), border: 'none', minWidth: '1.875rem' },

@@ -30,10 +30,9 @@ export function inTurn(action: () => Promise<void>): void {
 
 export async function enter(tab: number, line: string): Promise<void> {
   const held = [...tabOf(tab).held, line];
-  const command = held
-    .join('\n')
-    .replace(/^\s*\$ /gm, '')
-    .trim();
+  const typed = held.join('\n').trim();
+  // Commands that are copied from a guide come with their prompts.
+  const command = typed.startsWith('$ ') ? typed.replace(/^\$ /gm, '') : typed;
   if (!command) return;
   const intent = await ask('commandIntent', { command, isPlaying: useStore.getState().status?.playing ?? false });
   updateTab(tab, { held: intent.type === 'unfinished' ? held : [] });

@@ -1,8 +1,9 @@
-import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { act, toast } from '../actions.ts';
 import { useDraft } from '../editor/drafts.ts';
-import { Editor, type EditorProps, type Fault } from '../editor/Editor.tsx';
+import { Editor, type Fault } from '../editor/Editor.tsx';
 import { Faults } from '../editor/Faults.tsx';
 import { useSettled } from '../editor/settled.ts';
 import { ask, engine, useView } from '../engine.ts';
@@ -15,14 +16,15 @@ import { chooseWorkload, idOf, titleOf, useOpened } from './choice.ts';
 const NO_FAULTS: Fault[] = [];
 const INVITATION = 'Paste manifests, kubectl commands,\na scenario or a link.';
 
+const goTo = (line?: number): void => useOpened.setState({ focus: { line } });
+
 /** The editor on an object, or on new text. It follows the object until the person types. */
 export function Manifest({ target }: { target?: Target }) {
   const { kind = '', key = '' } = target ?? {};
   const live = useView('editableText', { kind, key });
   const [draft, setDraft] = useDraft(idOf(target ?? 'new'));
   const text = draft ?? live ?? '';
-  const [focus, setFocus] = useState<EditorProps['focus']>();
-  const requestedFocus = useOpened((state) => state.focus);
+  const { focus, isLarge = false } = useOpened();
 
   const release = useStore(({ status }) => status?.kubernetes);
   const check = () => ask('draftPlan', { text, target });
@@ -52,7 +54,7 @@ export function Manifest({ target }: { target?: Target }) {
     if (run === undefined) {
       setDraft(text);
       setPlan(next);
-      return setFocus({ line: next.faults[0]?.line });
+      return goTo(next.faults[0]?.line);
     }
     const index = await act({ run }, next.files);
     const at = index === undefined ? undefined : await ask('stepTime', index);
@@ -72,9 +74,9 @@ export function Manifest({ target }: { target?: Target }) {
   return (
     <>
       <div className="flex items-center gap-1.5 border-y py-1 pr-1.5 pl-3">
-        <h3 className="mr-auto min-w-0 truncate text-xs font-medium">
-          {target ? titleOf(target) : 'New'}
-          {draft !== undefined && <span className="font-normal text-warn"> · not applied</span>}
+        <h3 className="mr-auto min-w-0 text-xs/3.5 font-medium">
+          <span className="block truncate">{target ? titleOf(target) : 'New'}</span>
+          {draft !== undefined && <span className="font-normal text-warn">not applied</span>}
         </h3>
         {draft !== undefined && (
           <Button look="quiet" onClick={() => change(undefined)}>
@@ -90,6 +92,17 @@ export function Manifest({ target }: { target?: Target }) {
         >
           {plan?.opens ? 'Open' : 'Apply'}
         </Button>
+        {target && (
+          <Button
+            look="quiet"
+            aria-label="Larger editor"
+            title="Larger editor, without the quick controls"
+            aria-pressed={isLarge}
+            onClick={() => useOpened.setState({ isLarge: !isLarge })}
+          >
+            {isLarge ? <ChevronsDownUp /> : <ChevronsUpDown />}
+          </Button>
+        )}
       </div>
       <Editor
         label="Manifest"
@@ -98,7 +111,7 @@ export function Manifest({ target }: { target?: Target }) {
         placeholder={target ? 'It does not exist at this moment.' : INVITATION}
         faults={faults}
         completes
-        focus={useMemo(() => (focus ?? requestedFocus) && { ...focus }, [focus, requestedFocus])}
+        focus={focus}
         onChange={change}
         onSubmit={() => void apply()}
       />
@@ -106,7 +119,7 @@ export function Manifest({ target }: { target?: Target }) {
         aria-label="About the manifest"
         className="block shrink-0 space-y-1 border-t bg-panel px-3 py-1.5 text-xs wrap-anywhere empty:hidden"
       >
-        <Faults faults={result?.refusal ? [{ message: result.refusal }] : faults} onGo={(line) => setFocus({ line })} />
+        <Faults faults={result?.refusal ? [{ message: result.refusal }] : faults} onGo={goTo} />
         {plan?.release && (
           <Button onClick={() => void engine.edit({ kubernetes: plan.release })}>Switch to {plan.release}</Button>
         )}

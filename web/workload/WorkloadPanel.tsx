@@ -10,7 +10,7 @@ import { QuickControls } from './QuickControls.tsx';
 export default function WorkloadPanel() {
   const workloads = useView('workloadChoices');
   const workload = useStore((state) => state.workload);
-  const opened = useOpened((state) => state.subject);
+  const { subject: opened, isLarge } = useOpened();
   useEffect(() => {
     const unapplied = draftNames().flatMap((name) => subjectOf(name) ?? []);
     if (unapplied.length > 0) useOpened.setState({ subject: unapplied.at(-1) });
@@ -49,7 +49,7 @@ export default function WorkloadPanel() {
     <Panel title="Workload" tools={picker} className="overflow-auto">
       {workloads && (
         <div key={idOf(subject)} className="flex flex-1 flex-col">
-          {target && <QuickControls target={target} />}
+          {target && !isLarge && <QuickControls target={target} />}
           <Manifest target={target} />
         </div>
       )}

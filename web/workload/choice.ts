@@ -2,8 +2,15 @@ import { create } from 'zustand';
 import type { Target } from '../../engine/dashboard/index.ts';
 import { useStore } from '../store.ts';
 
-/** What the editor has open in place of the store's workload: any object, or new text. */
-export const useOpened = create<{ subject?: Target | 'new'; focus?: object }>(() => ({}));
+interface Opened {
+  /** What the editor has open in place of the store's workload: any object, or new text. */
+  subject?: Target | 'new';
+  focus?: { line?: number };
+  /** The editor has the quick controls' room too. */
+  isLarge?: boolean;
+}
+
+export const useOpened = create<Opened>(() => ({}));
 
 useStore.subscribe(({ workload, status }, before) => {
   if (workload !== before.workload || status?.openings !== before.status?.openings) useOpened.setState({}, true);
@@ -18,7 +25,7 @@ export function chooseWorkload(workload: Target | undefined): void {
 export function openInEditor(subject: Target | 'new'): void {
   // On a laptop the inspector covers the editor.
   useStore.setState({ inspected: undefined });
-  useOpened.setState({ subject, focus: {} });
+  useOpened.setState({ subject, focus: {}, isLarge: true });
 }
 
 /** As a select's value and a draft's name. */
