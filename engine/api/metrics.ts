@@ -8,17 +8,17 @@ import type { ApiObject, Pod } from './types/index.ts';
 export class Metrics {
   /** Millicores, by `Kind/namespace/name`. */
   private readonly loads = new Map<string, number>();
-  private readonly watchers = new Set<() => void>();
+  private readonly watchers = new Set<(workload: string) => void>();
 
   constructor(private readonly objects: Objects) {}
 
   setLoad(kind: string, key: Key, millicores: number): void {
     this.loads.set(`${kind}/${key}`, millicores);
-    for (const watcher of this.watchers) watcher();
+    for (const watcher of this.watchers) watcher(`${kind}/${key}`);
   }
 
-  /** Calls `watcher` whenever a load is set, until the scope closes. */
-  watch(scope: Scope, watcher: () => void): void {
+  /** Calls `watcher` with `Kind/namespace/name` whenever a load is set, until the scope closes. */
+  watch(scope: Scope, watcher: (workload: string) => void): void {
     this.watchers.add(watcher);
     scope.onClose(() => this.watchers.delete(watcher));
   }

@@ -62,7 +62,7 @@ function deedOf(entry: Entry, startTime: number): Deed {
         : { deed: `set a timer of ${delay} for`, weight: 'routine' };
     }
     case 'decision':
-      return { deed: entry.waiting ? 'waits with' : 'no longer waits with', weight: 'routine' };
+      return { deed: entry.waiting ? 'waits to go on with' : 'goes on with', weight: 'routine' };
     case 'process':
       return PROCESS_DEEDS[entry.change];
     case 'machine':

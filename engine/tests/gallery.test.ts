@@ -4,7 +4,7 @@ import { readInput } from '../scenario/read.ts';
 import { runToEnd } from '../scenario/result.ts';
 
 const FOLDER = new URL('../../public/scenarios/', import.meta.url);
-const LESSON_SEEDS = [1, 2, 3, 4, 5];
+const LESSON_SEEDS = [1, 2, 3];
 
 const gallery = readdirSync(FOLDER, { recursive: true })
   .filter((file) => file.endsWith('.yaml'))

@@ -125,3 +125,20 @@ test('a Service tells why it has no pod to send traffic to', () => {
   expect(printed[1]).toContain('No ready pod matches its selector, app=web');
   expect(printed[3]).toMatch(/Pod web: The readiness probe/);
 });
+
+test('a node whose drain can never end leads to the budget, and its cure lets the drain finish', () => {
+  const drain = (later) =>
+    run({
+      files: { 'web.yaml': workload('Deployment', 'web', { replicas: 3 }) },
+      steps: [
+        '0s kubectl apply -f web.yaml',
+        '0s kubectl create pdb web --selector=app=web --min-available=3',
+        '10s kubectl drain node-1',
+        `1m ${later}`,
+      ],
+    });
+  const stuck = drain('why node/node-1');
+  expect(stuck.steps[2].exitCode).toBeUndefined();
+  const [, cure] = /PodDisruptionBudget web: It allows no eviction.*\n.*?: (.*)/.exec(stuck.printed[3]);
+  expect(drain(cure).steps[2].exitCode).toBe(0);
+});

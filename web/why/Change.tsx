@@ -33,9 +33,9 @@ export default function Change({ entry }: { entry: number }) {
   return (
     <div className="space-y-3">
       {ORIGINS[causes.origin] && <p className="text-muted">{ORIGINS[causes.origin]}</p>}
-      <ol aria-label="Causes, earliest first" className="ml-1.5 space-y-2 border-l pl-3.5">
+      <ol aria-label="Causes, earliest first" className="ml-1.5 space-y-1.5 border-l pl-3.5">
         {causes.links.map(({ line, between, count }) => (
-          <li key={line.id} className="space-y-2">
+          <li key={line.id} className="space-y-1.5">
             {count > 0 && (
               <details className="text-xs">
                 <summary className="cursor-pointer text-muted">{counted(count, 'link')} in between</summary>
@@ -59,7 +59,7 @@ export default function Change({ entry }: { entry: number }) {
 function Link({ line, isLast }: { line: Line; isLast: boolean }) {
   const { id, time, actor, deed, target, reason, weight } = line;
   return (
-    <div className="relative wrap-anywhere">
+    <div ref={isLast ? bringIntoView : undefined} className="relative scroll-mb-2 wrap-anywhere">
       <Mark weight={weight} className="absolute top-0.5 -left-[21.5px] bg-panel" />
       <p className="flex items-baseline gap-2 text-xs text-muted">
         <b className="mr-auto font-semibold text-ink">{actor}</b>
@@ -84,7 +84,7 @@ function Link({ line, isLast }: { line: Line; isLast: boolean }) {
           <p className="text-xs text-muted">
             {deed} {target && <ObjectLink target={target} />}
           </p>
-          <p className={isLast ? 'font-semibold' : ''}>{reason}</p>
+          <p className={isLast ? 'font-semibold' : 'text-xs'}>{reason}</p>
         </>
       )}
     </div>
@@ -95,3 +95,5 @@ async function goTo(time: number): Promise<void> {
   await engine.pause();
   await engine.seek(time);
 }
+
+const bringIntoView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });

@@ -39,7 +39,7 @@ export default function Changes({ target }: { target?: Target }) {
         </p>
       </div>
       <div
-        className="min-h-0 flex-1 overflow-auto border-t text-xs [--row:4.5rem] [overflow-anchor:none] @4xl:[--row:1.75rem]"
+        className="min-h-0 flex-1 overflow-auto border-t text-xs [--row:5rem] [overflow-anchor:none] @4xl:[--row:1.75rem]"
         onScroll={({ currentTarget: { scrollTop, scrollHeight } }) =>
           setSkip(Math.max(0, Math.floor(((scrollTop / scrollHeight) * total) / STRIDE) - 1) * STRIDE)
         }

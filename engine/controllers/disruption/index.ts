@@ -9,7 +9,7 @@ import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
-import { aFewOf, count } from '../shared/explain.ts';
+import { aFewOf, count, patchCure } from '../shared/explain.ts';
 import { selecting } from '../shared/selecting.ts';
 import { expectedOf } from './expected.ts';
 import { resetStaleTargets } from './stale-targets.ts';
@@ -78,6 +78,11 @@ export function startDisruptionController(manager: Manager): void {
     return {
       because: `It allows no eviction: it needs ${count(desiredHealthy, 'healthy pod')}, and has ${currentHealthy}.`,
       on: aFewOf(pods.filter((pod) => !isHealthy(pod))),
+      // With every pod healthy, no amount of waiting helps.
+      cures:
+        currentHealthy >= expectedPods && release.has('mutableBudgets')
+          ? [patchCure('Let one pod be unavailable', budget, { minAvailable: null, maxUnavailable: 1 })]
+          : undefined,
     };
   }
 

@@ -20,6 +20,8 @@ interface State {
   /** Its syncs are whole periods apart, counting from when it was first seen. */
   lastSync: number;
   lastChange: number;
+  /** The journal entry that last changed its spec or its target's load. Its timer is no cause worth telling. */
+  cause: number;
 }
 
 const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
@@ -42,18 +44,21 @@ export function startPodAutoscaler(manager: Manager): void {
 
   autoscalers.on(({ key, old, object }) => {
     if (!object) states.delete(key);
-    else if (!old || !isEqual(old.spec, object.spec)) wake(object);
+    else if (!old || !isEqual(old.spec, object.spec)) wake(object, true);
   });
-  manager.server.metrics.watch(scope, () => autoscalers.all().forEach(wake));
+  manager.server.metrics.watch(scope, (loaded) => {
+    for (const autoscaler of autoscalers.all()) wake(autoscaler, byTarget(autoscaler) === loaded);
+  });
   // A workload's status changes whenever one of its pods comes, goes or changes readiness.
   for (const kind of SCALABLE_KINDS)
-    informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach(wake));
+    informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach((one) => wake(one, false)));
 
-  function wake(autoscaler: HorizontalPodAutoscaler): void {
+  function wake(autoscaler: HorizontalPodAutoscaler, isCause: boolean): void {
     const key = keyOf(autoscaler);
-    const state = states.get(key) ?? { history: new History(), lastSync: scope.now, lastChange: 0 };
+    const state = states.get(key) ?? { history: new History(), lastSync: scope.now, lastChange: 0, cause: 0 };
     states.set(key, state);
     state.lastChange = scope.now;
+    if (isCause) state.cause = scope.clock.cause;
     syncNextPeriod(key, state);
   }
 
@@ -65,6 +70,7 @@ export function startPodAutoscaler(manager: Manager): void {
     const autoscaler = autoscalers.get(key);
     const state = states.get(key);
     if (!autoscaler || !state) return;
+    scope.clock.cause = state.cause;
     const now = scope.now - ((scope.now - state.lastSync) % period);
     if (now - state.lastSync > period) state.history.repeatAdvice(now - period);
     state.lastSync = now;

@@ -86,8 +86,16 @@ export class Reconciliation {
       ? this.limit(current, this.stabilize(current, proposal.replicas))
       : this.pause(current, this.limit(current, proposal.replicas));
     this.status = { ...this.status, desiredReplicas: desired };
-    if (desired !== current)
-      yield* this.rescale(target, desired, desired > current ? `${metric} above target` : 'All metrics below target');
+    if (desired === current) return;
+    const { averageUtilization, averageValue } = proposal.current;
+    const use = averageUtilization === undefined ? averageValue : `${averageUtilization}% of the request`;
+    const seen = `The average CPU use is ${use}, which calls for ${proposal.replicas}`;
+    yield* this.rescale(
+      target,
+      desired,
+      desired > current ? `${metric} above target` : 'All metrics below target',
+      seen,
+    );
   }
 
   /** The largest proposal. A metric that cannot be read might ask for more, so it rules out scaling down. */
@@ -175,12 +183,12 @@ export class Reconciliation {
     return desired;
   }
 
-  private *rescale(target: Scalable, replicas: number, why: string): Task {
+  private *rescale(target: Scalable, replicas: number, why: string, seen = why): Task {
     const { client, events } = this.tools;
     const current = target.spec.replicas;
     const resize = (latest: ApiObject): ApiObject =>
       isScalable(latest) ? { ...latest, spec: { ...latest.spec, replicas } } : latest;
-    yield* client.patch<string>(target.kind, keyOf(target), resize, `${why}: from ${current} to ${replicas}`);
+    yield* client.patch<string>(target.kind, keyOf(target), resize, `${seen}: from ${current} to ${replicas}`);
     this.history.recordChange(this.now, replicas - current);
     this.note('SucceededRescale', String(replicas));
     this.status = { ...this.status, desiredReplicas: replicas, lastScaleTime: timestamp(this.now) };

@@ -6,7 +6,7 @@ import { type EntryLine, lineOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';
 
 /** Besides the step and the change itself. */
-const MOST_DECISIVE = 4;
+const MOST_DECISIVE = 3;
 /** Of each run of lesser links, the latest so many are sent. */
 const MOST_FOLDED = 40;
 const MOST_YAML = 100_000;
@@ -23,30 +23,43 @@ interface Link {
 export function causes({ journal, revision }: Session, id: number) {
   const last = journal.entry(id);
   if (!last) return undefined;
-  let link: Link = { line: lineOf(last, journal.startTime), between: [], count: 0 };
-  const links = [link];
-  const seen = new Set([roleOf(link.line)]);
+  const chain: EntryLine[] = [];
   let first = last;
-  for (let entry = journal.entry(last.cause); entry; entry = journal.entry(entry.cause)) {
+  for (let entry: Entry | undefined = last; entry; entry = journal.entry(entry.cause)) {
+    chain.push(lineOf(entry, journal.startTime));
     first = entry;
-    const line = lineOf(entry, journal.startTime);
-    // A rollout or a crash loop goes round many times, and its last round tells it all.
-    const isNew = !seen.has(roleOf(line)) && line.weight !== 'routine' && entry.actor !== 'kubectl';
-    if (!journal.entry(entry.cause) || (isNew && links.length <= MOST_DECISIVE)) {
-      seen.add(roleOf(line));
-      links.unshift((link = { line, between: [], count: 0 }));
-    } else if (link.count++ < MOST_FOLDED) {
-      link.between.unshift(line);
-    }
+  }
+  const shown = new Set([chain[0], ...decisiveIn(chain), chain.at(-1)]);
+  const links: Link[] = [];
+  let between: EntryLine[] = [];
+  for (const line of chain.toReversed()) {
+    if (shown.has(line)) {
+      links.push({ line, between: between.slice(-MOST_FOLDED), count: between.length });
+      between = [];
+    } else between.push(line);
   }
   const origin = first.type === 'step' ? 'step' : first.cause === 0 ? 'cluster' : 'folded';
   return { links, origin, versions: versionsOf(last), revision } as const;
 }
 
+/** Controllers decide, and the scheduler and the nodes carry out, so controllers come first. The chain is latest first. */
+function decisiveIn(chain: EntryLine[]): EntryLine[] {
+  // A rollout or a crash loop goes round many times, and its last round tells it all.
+  const latestByRole = new Map(chain.toReversed().map((line) => [roleOf(line), line]));
+  const rank = ({ actor }: EntryLine): number => (/(controller|collector|autoscaler)$/.test(actor) ? 0 : 1);
+  return [...latestByRole.values()]
+    .filter(
+      (line) => line !== chain[0] && line.actor !== 'kubectl' && line.weight !== 'routine' && line.weight !== 'step',
+    )
+    .toSorted((a, b) => rank(a) - rank(b) || b.id - a.id)
+    .slice(0, MOST_DECISIVE);
+}
+
 /** Entries are numbered anew whenever this changes. */
 export const historyRevision = ({ revision }: Session): number => revision;
 
-const roleOf = ({ actor, deed, target }: EntryLine): string => `${actor.split('/')[0]} ${deed} ${target?.kind}`;
+/** What a link has in common with the same link of another round: all but its numbers and names. */
+const roleOf = ({ deed, reason }: EntryLine): string => `${deed} ${reason}`.replace(/\S*\d\S*/g, '');
 
 function versionsOf(entry: Entry): { before: string; after: string } | undefined {
   if (!isChange(entry) || entry.object.kind === 'Event') return undefined;

@@ -28,7 +28,7 @@ steps:
     expect: '6'
     note: >-
       2 pods × 150% ÷ 50% = 6 pods, and each carries 100m again. It took two steps, by way of 4, because one step may at
-      most double the pods. Open **Changes** below, and filter by `autoscaler scaled`.
+      most double the pods. Open **Changes** below, and filter by `autoscaler scaled` to see what it saw.
   - at: 2m
     run: load deployment/web 150m
     note: >-

@@ -45,7 +45,7 @@ steps:
     expect: '1'
     note: >-
       The fifth pod runs on node-3. **Try it:** set the replicas to 6, which fills the cluster, and then the image to
-      `web:2`. The new pods need room before the old ones go. Does the rollout finish?
+      `web:2`. There is no room for a new pod. How does the rollout still get through?
 duration: 40s
 files:
   web.yaml: |
