@@ -1,30 +1,279 @@
-import { API } from './releases/api.ts';
-import { BATCH } from './releases/batch.ts';
-import { CORE } from './releases/core.ts';
-import { KUBECTL } from './releases/kubectl.ts';
-import { KUBELET } from './releases/kubelet.ts';
-import { NODES } from './releases/nodes.ts';
-import { PRINTING } from './releases/printing.ts';
-import { WORKLOADS } from './releases/workloads.ts';
-
 export interface Difference {
   /** The minor number of the first release that behaves this way by default. */
   since: number;
+  /** Neither upstream's release notes, history and threads nor our recordings pin `since` down. */
+  approximate?: true;
+  /** The upstream pull request: for a feature, the one that turned it on by default. Of several, the main one. */
+  pr?: number;
   /** One sentence on what is true from that release on. */
   what: string;
-  /** The upstream pull request. */
-  pr?: number;
 }
 
+// prettier-ignore
 export const DIFFERENCES = {
-  ...CORE,
-  ...API,
-  ...WORKLOADS,
-  ...BATCH,
-  ...NODES,
-  ...KUBELET,
-  ...KUBECTL,
-  ...PRINTING,
+  // API versions
+  appsV1beta1: { since: 5, pr: 35731, what: 'StatefulSets are served from apps/v1beta1.' },
+  policyV1beta1: { since: 5, pr: 35567, what: 'PodDisruptionBudgets are served from policy/v1beta1.' },
+  appsV1beta1Deployments: { since: 6, pr: 39683, what: 'Deployments are served from apps/v1beta1, with a surge of 25%.' },
+  extensionsJobsRemoved: { since: 6, pr: 38614, what: 'Jobs and autoscalers are no longer served from extensions/v1beta1.' },
+  appsV1beta2: { since: 8, pr: 50643, what: 'Workloads are served from apps/v1beta2, which requires a selector.' },
+  batchV1beta1: { since: 8, pr: 41901, what: 'CronJobs are served from batch/v1beta1.' },
+  autoscalingV2beta1: { since: 8, pr: 52549, what: 'Autoscalers are served from autoscaling/v2beta1.' },
+  appsV1: { since: 9, pr: 53679, what: 'Workloads are served from apps/v1.' },
+  autoscalingV2beta2: { since: 12, pr: 64097, what: 'Autoscalers are served from autoscaling/v2beta2.' },
+  schedulingV1: { since: 14, pr: 73555, what: 'PriorityClasses are served from scheduling.k8s.io/v1.' },
+  betaWorkloadsRemoved: { since: 16, pr: 70672, what: 'Workloads are no longer served from the beta API versions.' },
+  discoveryV1beta1: { since: 17, pr: 84390, what: 'EndpointSlices are served from discovery.k8s.io/v1beta1.' },
+  batchV1CronJobs: { since: 21, pr: 99423, what: 'CronJobs are served from batch/v1.' },
+  policyV1: { since: 21, pr: 99290, what: 'PodDisruptionBudgets are served from policy/v1.' },
+  discoveryV1: { since: 21, pr: 99662, what: 'EndpointSlices are served from discovery.k8s.io/v1.' },
+  betaApisRemoved: { since: 22, what: 'The beta versions of Ingress, RBAC, webhooks, CRDs, PriorityClass and StorageClass are no longer served.' },
+  autoscalingV2: { since: 23, pr: 102534, what: 'Autoscalers are served from autoscaling/v2.' },
+  batchV1beta1Removed: { since: 25, pr: 108797, what: 'batch/v1beta1 is no longer served.' },
+  policyV1beta1Removed: { since: 25, pr: 108797, what: 'policy/v1beta1 is no longer served.' },
+  autoscalingV2beta1Removed: { since: 25, pr: 108797, what: 'autoscaling/v2beta1 is no longer served.' },
+  discoveryV1beta1Removed: { since: 25, pr: 108797, what: 'discovery.k8s.io/v1beta1 is no longer served.' },
+  autoscalingV2beta2Removed: { since: 26, what: 'autoscaling/v2beta2 is no longer served.' },
+
+  // Ownership, garbage collection and namespaces
+  garbageCollector: { since: 4, pr: 30480, what: 'The garbage collector deletes objects whose owners are gone.' },
+  controllerRef: { since: 4, pr: 27600, what: 'ReplicationControllers and ReplicaSets count only the pods that they own, rather than all that match.' },
+  publicNamespace: { since: 6, pr: 36101, what: 'Every cluster has the namespace kube-public.' },
+  workloadControllerRef: { since: 6, pr: 42175, what: 'Deployments, StatefulSets and DaemonSets count only what they own, rather than all that matches.' },
+  jobControllerRef: { since: 7, pr: 42176, what: 'A Job counts only the pods that it owns, rather than all that match.' },
+  leaseNamespace: { since: 14, pr: 72096, what: 'Every cluster has the namespace kube-node-lease.' },
+  namespaceConditions: { since: 16, pr: 73405, what: 'A terminating namespace has conditions that say what remains.' },
+  ownerNamespaceChecked: { since: 20, pr: 92743, what: 'An owner in another namespace counts as absent, even if its UID is known.' },
+  rootCaConfigMap: { since: 20, pr: 96197, what: 'Every namespace has the ConfigMap kube-root-ca.crt.' },
+  namespaceNameLabel: { since: 21, pr: 96968, what: 'A namespace carries its name as the label kubernetes.io/metadata.name.' },
+  orderedNamespaceDeletion: { since: 33, pr: 130507, what: "A namespace's pods are deleted before its other objects." },
+
+  // ReplicaSets and ReplicationControllers
+  replicationControllerRetries: { since: 4, pr: 30626, what: 'A ReplicationController whose call is refused retries with back-off, rather than at its 30 s resync.' },
+  replicaSetRetries: { since: 5, pr: 33092, what: 'A ReplicaSet whose call is refused retries with back-off, rather than at its 30 s resync.' },
+  replicaFailureCondition: { since: 5, pr: 34645, what: 'A ReplicaSet reports refused pods in a ReplicaFailure condition.' },
+  slowStart: { since: 8, pr: 49142, what: 'Pods are created in batches of 1, 2, 4 and so on, until one is refused.' },
+  scaleDownSpreads: { since: 17, pr: 80004, what: 'A scale-down prefers pods that share a node with related pods.' },
+  podDeletionCost: { since: 22, pr: 101080, what: 'A scale-down prefers pods with a lower pod-deletion-cost.' },
+  logarithmicScaleDown: { since: 22, pr: 101767, what: 'A scale-down treats ages within the same power of two as equal.' },
+  exactAvailabilityCheck: { since: 34, pr: 132121, what: 'A ReplicaSet looks again when its next pod is due to be available, not a whole minReadySeconds later.' },
+
+  // Deployments
+  proportionalScaling: { since: 4, pr: 20273, what: 'Scaling a Deployment spreads the change over its ReplicaSets, even while it is paused.' },
+  deploymentBackOff: { since: 4, pr: 28684, what: 'A failed Deployment sync is retried with back-off, rather than at once.' },
+  deploymentOverlapCheck: { since: 4, pr: 30730, what: 'A Deployment that would share the ReplicaSets of an older one stops.' },
+  deploymentConditions: { since: 5, pr: 19343, what: 'Deployments have conditions and a progress deadline.' },
+  scalingBeforeRollout: { since: 5, pr: 32995, what: 'A Deployment is scaled even while it has no new ReplicaSet.' },
+  deploymentLongRetries: { since: 7, pr: 43965, what: 'A failed Deployment sync is retried 15 times, rather than 5 times after each resync.' },
+  collisionSafeTemplateHash: { since: 7, pr: 44774, what: 'A template is hashed with FNV, not Adler-32, and hashed anew if its ReplicaSet name is taken.' },
+  encodedHashInName: { since: 8, pr: 51538, what: 'The template hash in a name is written with consonants and digits, rather than in decimal.' },
+  encodedHashInLabel: { since: 12, pr: 66094, what: 'The template hash in a label is written as in the name, rather than in decimal.' },
+  scalingEventOldSize: { since: 25, approximate: true, pr: 101142, what: 'Scaling events give the old size too: "to 3 from 2".' },
+  scalingEventFromTo: { since: 32, pr: 125118, what: 'Scaling events read "from 2 to 3".' },
+
+  // StatefulSets and DaemonSets
+  controllerRevisions: { since: 7, pr: 45924, what: 'StatefulSets and DaemonSets keep their templates as ControllerRevisions.' },
+  daemonSetRollsByNode: { since: 21, pr: 96441, what: 'A DaemonSet rollout goes node by node, and no longer counts an unavailable old pod against maxUnavailable.' },
+  daemonSetSurge: { since: 22, pr: 101742, what: 'A DaemonSet with maxSurge starts the new pod before it ends the old one.' },
+  statefulSetQuietNameConflict: { since: 23, pr: 104699, what: 'A StatefulSet whose pod name is taken is told AlreadyExists, and sends no event about it.' },
+  statefulSetMinReadySeconds: { since: 23, pr: 104045, what: 'StatefulSets honour minReadySeconds, and count available pods.' },
+  statefulSetStatusOnError: { since: 25, pr: 109694, what: 'A StatefulSet writes its status even when a call about one of its pods has failed.' },
+  statefulSetClaimRetention: { since: 27, pr: 116501, what: 'A StatefulSet can have claims deleted with it or with their pods.' },
+  statefulSetStartOrdinal: { since: 27, pr: 115260, what: 'The ordinals of a StatefulSet can start above 0.' },
+  statefulSetRestoresClaims: { since: 27, pr: 113270, what: 'A StatefulSet creates the missing claims of a Pending pod again.' },
+  podIndexLabels: { since: 28, pr: 119232, what: 'Pods of StatefulSets and Indexed Jobs carry their index as a label.' },
+  statefulSetBatches: { since: 28, pr: 117865, what: 'A Parallel StatefulSet handles its pods in batches of 1, 2, 4 and so on, and finishes a batch that fails.' },
+  statefulSetReplacesSucceeded: { since: 29, pr: 120398, what: 'A StatefulSet replaces a Succeeded pod as it does a Failed one.' },
+  statefulSetAwaitsRemoval: { since: 31, pr: 123809, what: 'A StatefulSet replaces a finished pod only once it has gone, and sends no Recreating event.' },
+  daemonSetCountsOldUnavailable: { since: 31, pr: 123233, what: 'A DaemonSet rollout counts an unavailable old pod against maxUnavailable again.' },
+  daemonSetIgnoresHarmlessNodeChanges: { since: 34, approximate: true, what: 'A change to a node wakes a DaemonSet only if a pod must be created or deleted there.' },
+
+  // Jobs and CronJobs
+  jobBackoffLimit: { since: 8, pr: 51153, what: 'A Job backs off after failed pods, and gives up at its backoffLimit.' },
+  ttlAfterFinished: { since: 21, pr: 98678, what: 'A finished Job is deleted after its ttlSecondsAfterFinished.' },
+  cronJobTimers: { since: 21, pr: 98878, what: 'A CronJob starts on time, rather than at a 10 s poll, and names its Jobs by the minute.' },
+  cronJobSurvivesMissedStarts: { since: 21, pr: 98878, what: 'A CronJob that has missed more than 100 starts still runs again.' },
+  indexedJobs: { since: 22, pr: 101292, what: 'A Job can be Indexed.' },
+  suspendedJobs: { since: 22, pr: 102022, what: 'A Job can be suspended.' },
+  jobReadyCount: { since: 24, pr: 107476, what: 'A Job counts its ready pods, and batches pod events for a second.' },
+  cronJobTimeZone: { since: 25, pr: 111435, what: 'CronJobs have a timeZone.' },
+  jobTrackingFinalizers: { since: 25, pr: 110948, what: 'A Job holds each pod with a finalizer until it has counted it, so deleted pods are not forgotten.' },
+  jobPodFailurePolicy: { since: 26, pr: 113360, what: 'Jobs have a podFailurePolicy.' },
+  jobLabelsPrefixed: { since: 27, pr: 114930, what: 'Jobs select their pods by batch.kubernetes.io/controller-uid.' },
+  jobBackoffRecord: { since: 27, pr: 114768, what: 'A Job times its back-off from its last failed pod, rather than by its work queue.' },
+  jobLongerBackoff: { since: 28, what: 'The back-off of a Job grows to 10 minutes rather than 6.' },
+  jobBatchedSyncs: { since: 28, pr: 118615, what: 'A Job batches changes to itself for a second too, and retries API errors after 1 s rather than 10.' },
+  cronJobScheduledAnnotation: { since: 28, pr: 118137, what: 'The Jobs of a CronJob are annotated with their scheduled time.' },
+  jobBackoffLimitPerIndex: { since: 29, pr: 121356, what: 'An Indexed Job can limit the failures of each index.' },
+  jobPodReplacementPolicy: { since: 29, pr: 121491, what: 'Jobs have a podReplacementPolicy.' },
+  jobTerminatingCount: { since: 29, pr: 121491, what: 'A Job counts its terminating pods.' },
+  jobSuccessPolicy: { since: 31, pr: 126067, what: 'Jobs have a successPolicy.' },
+  jobInterimConditions: { since: 31, pr: 125510, what: 'A Job is Complete or Failed only once its pods have ended; SuccessCriteriaMet or FailureTarget comes first.' },
+  jobCountsOwnDeletes: { since: 31, pr: 125546, what: 'A pod that its Job deletes stops counting as ready at once, so a failed Job shows none.' },
+  jobManagedBy: { since: 32, pr: 127402, what: 'A Job can be left to another controller with managedBy.' },
+
+  // Services and endpoints
+  endpointSliceController: { since: 18, what: 'The pods behind a Service are listed in EndpointSlices too.' },
+  clusterIPsField: { since: 20, pr: 95894, what: 'Services list their addresses in clusterIPs.' },
+  dualStackServices: { since: 21, pr: 98969, what: 'Services have IP families.' },
+  serviceTrafficDefaults: { since: 22, pr: 103462, what: 'Services have an internalTrafficPolicy.' },
+  terminatingEndpoints: { since: 22, pr: 103596, what: 'EndpointSlices keep terminating pods, and say whether they still serve.' },
+  endpointsManagedBy: { since: 33, pr: 130564, what: 'Endpoints are labelled with the controller that manages them.' },
+  endpointsDeprecated: { since: 33, pr: 130098, what: 'The API server warns that Endpoints are deprecated in favour of EndpointSlices.' },
+
+  // Disruption budgets and autoscalers
+  evictionApi: { since: 5, what: 'kubectl drain evicts pods within their PodDisruptionBudgets, rather than deleting them.' },
+  autoscalerStabilization: { since: 12, pr: 68122, what: 'An autoscaler syncs every 15 s and scales down to its highest recommendation of the last 5 minutes, rather than pausing after each change.' },
+  mutableBudgets: { since: 15, pr: 69867, what: 'The spec of a PodDisruptionBudget can be changed.' },
+  autoscalerBehavior: { since: 18, pr: 74525, what: 'Autoscalers have scaling policies under behavior.' },
+  inactivePodsEvictable: { since: 19, pr: 83906, what: 'Evicting a pending or terminating pod does not consult its PodDisruptionBudget.' },
+  unreadyPodsEvictable: { since: 20, pr: 94381, what: 'An unready pod can be evicted while its PodDisruptionBudget has enough healthy pods.' },
+  budgetConditions: { since: 21, pr: 98127, what: 'A PodDisruptionBudget has a DisruptionAllowed condition.' },
+  disruptionTarget: { since: 26, pr: 113360, what: 'A pod that the cluster ends gets a DisruptionTarget condition.' },
+  unhealthyPodEvictionPolicy: { since: 27, pr: 115363, what: 'A PodDisruptionBudget can always allow the eviction of unready pods.' },
+
+  // Node lifecycle
+  zoneStates: { since: 4, pr: 28897, what: 'Evictions slow down or stop when much of a zone is unready.' },
+  podsOutliveSilentNode: { since: 5, pr: 35235, what: 'Evicted pods of a silent node stay until its kubelet confirms, rather than being deleted by force.' },
+  defaultTolerations: { since: 6, pr: 41815, what: 'Pods tolerate a node that is not ready or unreachable for 300 seconds.' },
+  nodeConditionTaints: { since: 12, pr: 62111, what: 'Node conditions become taints, and the scheduler places DaemonSet pods.' },
+  taintBasedEviction: { since: 13, pr: 69824, what: 'A silent node is tainted, and pods are evicted as their tolerations say.' },
+  orphanedPodQuarantine: { since: 17, pr: 82365, what: "A deleted Node's pods are collected only after 40 seconds." },
+  podNodeNotReadyEvent: { since: 19, what: 'A pod that is marked not ready with its node gets a NodeNotReady event.' },
+  outOfServiceTaint: { since: 26, pr: 113511, what: 'The out-of-service taint frees the terminating pods of an unready node.' },
+  separateTaintEviction: { since: 29, pr: 119208, what: 'Taint eviction is a controller of its own.' },
+  longerNodeGrace: { since: 32, pr: 126287, what: 'A node may be silent for 50 seconds, rather than 40.' },
+  promptNoExecuteTaint: { since: 34, pr: 120816, what: 'A silent node is queued for its NoExecute taint when it turns Unknown, rather than one check later.' },
+
+  // Scheduler
+  fitFailureSummary: { since: 6, pr: 39491, what: 'FailedScheduling reads "No nodes are available", and counts them by reason.' },
+  nodesAvailableMessage: { since: 9, pr: 52515, what: 'FailedScheduling reads "0/3 nodes are available".' },
+  podPriority: { since: 11, pr: 63724, what: 'Pods have a priority, and may preempt pods of a lower one.' },
+  scheduledMessageNamespace: { since: 11, approximate: true, what: "The Scheduled event names the pod's namespace." },
+  schedulerEventSeries: { since: 16, pr: 78447, what: "The scheduler's repeated events form a series, and have no count." },
+  topologySpread: { since: 18, pr: 88105, what: 'The scheduler follows topology spread constraints.' },
+  failedSchedulingNamesTaint: { since: 18, pr: 87250, what: 'FailedScheduling names the taint that is not tolerated.' },
+  preemptionPolicy: { since: 19, pr: 91899, what: 'A PriorityClass can say that its pods never preempt.' },
+  defaultTopologySpread: { since: 20, pr: 95631, what: "A workload's pods are spread by default topology constraints, rather than by selector spreading." },
+  taintsFilteredFirst: { since: 20, pr: 95539, what: 'A node is checked for taints and affinity before resources.' },
+  affinitySelectorMessage: { since: 21, approximate: true, what: 'FailedScheduling says "node affinity/selector" for "node selector".' },
+  podAffinitySingleReason: { since: 22, approximate: true, what: 'A node that fails pod affinity is counted under one reason, not two.' },
+  preferencesOutweighResources: { since: 23, pr: 104251, what: 'In scoring, taints count three times and preferred affinities twice, rather than once.' },
+  untoleratedTaintMessage: { since: 24, approximate: true, what: 'FailedScheduling says "untolerated taint".' },
+  preemptionInMessage: { since: 24, pr: 107775, what: 'FailedScheduling says why preemption did not help.' },
+  slowUnschedulableSweep: { since: 24, pr: 108761, what: 'An unschedulable pod that no event wakes is tried again after 5 minutes, rather than 1.' },
+  pinnedPodSkipsNodes: { since: 24, pr: 108648, what: 'For a pod that names its node, FailedScheduling leaves out the others.' },
+  everyFilterReports: { since: 24, pr: 108829, what: 'FailedScheduling counts a node under every filter that it fails.' },
+  preFilterMessage: { since: 26, approximate: true, what: 'FailedScheduling gives a reason that concerns no node in particular without a count of nodes.' },
+  schedulingGates: { since: 27, pr: 115815, what: 'Scheduling gates hold a pod back from the scheduler.' },
+  firstFilterReports: { since: 27, pr: 114518, what: 'FailedScheduling again counts a node only under the first filter that it fails.' },
+  preemptorUidInEvent: { since: 29, pr: 119971, what: 'The Preempted event names the preempting pod by its UID.' },
+  podAffinityLabelKeys: { since: 31, pr: 123638, what: 'Pod affinity terms can take labels from the pod with matchLabelKeys.' },
+  pinnedPodMessage: { since: 32, approximate: true, what: 'FailedScheduling counts apart the nodes that a pod rules out by name.' },
+  idleSchedulerSkipsBackOff: { since: 33, pr: 130772, what: 'A scheduler with nothing else to do does not wait out a back-off.' },
+  oversizedPodSkipsPreemption: { since: 34, pr: 131345, what: 'Preemption passes over nodes that are smaller than the pod.' },
+  failedSchedulingHidesTaint: { since: 34, approximate: true, pr: 134740, what: 'FailedScheduling no longer names the taint (a change of 1.35 that the recorded 1.34.3 has too).' },
+  resourceClaimsInMessage: { since: 34, what: 'FailedScheduling reports on resource claims before preemption.' },
+
+  // Kubelet
+  initializedCondition: { since: 3, pr: 23567, what: 'Pods have an Initialized condition.' },
+  platformLabels: { since: 3, pr: 23684, what: 'Nodes have beta labels for their operating system and architecture.' },
+  evictionManager: { since: 4, pr: 27199, what: 'A kubelet reports disk pressure as well as memory pressure, and evicts pods to relieve them.' },
+  pidPressure: { since: 10, pr: 57136, what: 'Nodes have a PIDPressure condition.' },
+  containersReadyCondition: { since: 11, pr: 64646, what: 'Pods have a ContainersReady condition.' },
+  outOfDiskRemoved: { since: 13, approximate: true, what: 'Nodes no longer have an OutOfDisk condition.' },
+  stablePlatformLabels: { since: 14, pr: 73333, what: 'Nodes have the labels kubernetes.io/os and kubernetes.io/arch.' },
+  eventsNameContainers: { since: 14, pr: 73892, what: 'The Created, Started and Killing events name their container.' },
+  podIPsField: { since: 16, what: 'Pods list their addresses in podIPs.' },
+  startupProbes: { since: 18, pr: 83437, what: 'Startup probes hold off the other probes.' },
+  pullDurationInEvent: { since: 19, pr: 91563, what: 'The Pulled event says how long the pull took.' },
+  execProbeTimeout: { since: 20, pr: 94115, what: 'An exec probe that outlasts its timeout counts as a failure.' },
+  probesStartAtOnce: { since: 21, pr: 98376, what: 'Probes begin after a random part of their period only when the kubelet has just started.' },
+  manualReadinessProbe: { since: 21, pr: 98376, what: 'A running container that is not ready is probed at once whenever its pod is synced.' },
+  podWorkerStopsPods: { since: 22, pr: 102344, what: 'A kubelet deletes a pod once it has seen it stop, without waiting for its containers to be removed.' },
+  graceRestartsAfterHook: { since: 22, pr: 102344, what: 'A deleted pod gets its whole grace period again after its preStop hook.' },
+  terminalPhaseAfterStop: { since: 24, pr: 108366, what: 'A pod is Succeeded or Failed only once all of it has been stopped.' },
+  kubeletChecksTaints: { since: 24, pr: 101218, what: 'A kubelet refuses a pod that does not tolerate a NoExecute taint of its node.' },
+  probeGracePeriod: { since: 25, pr: 108541, what: 'A probe can have its own grace period.' },
+  podFailedReason: { since: 25, pr: 110256, what: 'A pod that has failed is not Ready, for the reason PodFailed.' },
+  terseHookEvents: { since: 26, pr: 86139, what: 'The event for a failed hook leaves out its command and output.' },
+  backOffEventNamesContainer: { since: 26, approximate: true, pr: 113216, what: 'The BackOff event names the container and its pod.' },
+  rejectionSaysSo: { since: 26, approximate: true, what: 'The status of a pod that its kubelet refuses begins "Pod was rejected".' },
+  pullWaitInEvent: { since: 26, approximate: true, pr: 111772, what: 'The Pulled event also counts the wait for other pulls.' },
+  fasterKubeletClient: { since: 27, pr: 116121, what: 'A kubelet may make 50 API calls a second in bursts of 100, rather than 5 and 10.' },
+  statusUpdatesCoalesce: { since: 27, pr: 115331, what: "A kubelet that is behind sends only the latest of a pod's statuses." },
+  deletedPodsFinish: { since: 27, pr: 115331, what: 'A deleted pod becomes Succeeded or Failed before it disappears.' },
+  hookCountsAgainstGrace: { since: 28, pr: 115835, what: 'The time that a preStop hook takes is again part of the grace period.' },
+  sidecars: { since: 29, pr: 121579, what: 'An init container with restartPolicy Always is a sidecar.' },
+  readyToStartCondition: { since: 29, pr: 119659, what: 'Pods have a PodReadyToStartContainers condition.' },
+  hostIPsField: { since: 29, pr: 121477, what: "Pods list their node's addresses in hostIPs." },
+  sleepHooks: { since: 30, pr: 122456, what: 'A lifecycle hook can be a sleep.' },
+  imageSizeInEvent: { since: 30, approximate: true, what: 'The Pulled event gives the size of the image.' },
+  zeroGraceHonoured: { since: 31, pr: 124063, what: 'A force-deleted pod is killed within seconds, rather than after the grace period in its spec.' },
+  volumeMountsInStatus: { since: 31, pr: 125475, what: "A container's status lists its volume mounts." },
+  manualProbeResetsPeriod: { since: 32, pr: 119089, what: "A readiness probe that a pod's sync sets off starts the probe's period anew." },
+  createdEventColon: { since: 32, approximate: true, what: 'The Created event reads "Created container: NAME".' },
+  backOffKeepsPullError: { since: 32, pr: 127918, what: 'The ImagePullBackOff message repeats the error of the last pull.' },
+  resourcesInStatus: { since: 33, pr: 130905, what: "A container's status gives the resources that it has." },
+  podGeneration: { since: 34, pr: 132912, what: 'Pods report the generation that their status has observed.' },
+
+  // Other objects, names and events
+  consonantSuffixes: { since: 5, approximate: true, pr: 37225, what: 'Generated names avoid vowels.' },
+  combinedEventsKeepMessage: { since: 7, pr: 46034, what: 'Combined events keep the latest message.' },
+  eventSpamFilter: { since: 8, pr: 47367, what: 'A source may send 25 events about an object, then one every 5 minutes.' },
+  storageProtection: { since: 10, pr: 59052, what: 'A claim or volume that is in use outlasts its deletion.' },
+  serviceLinks: { since: 13, pr: 68754, what: 'Pods have the field enableServiceLinks.' },
+  boundServiceAccountTokens: { since: 21, pr: 95667, what: 'Pods get their token from a projected volume, rather than a Secret.' },
+  podLevelResources: { since: 34, pr: 132999, what: 'A pod can have requests and limits of its own.' },
+
+  // kubectl's commands
+  runNeverMakesPod: { since: 3, pr: 25253, what: 'kubectl run --restart=Never makes a pod, rather than a Job.' },
+  forceDeleteNeedsFlag: { since: 5, pr: 37263, what: 'kubectl delete --grace-period=0 is immediate only with --force.' },
+  applyReportsUnchanged: { since: 9, pr: 54046, what: 'kubectl apply says "unchanged" when it has nothing to send.' },
+  kubectlNamesGroups: { since: 10, approximate: true, what: 'kubectl names the API group of what it changed, as in deployment.apps.' },
+  serverSideDeletion: { since: 11, pr: 63979, what: 'kubectl delete leaves dependents to the garbage collector, rather than scaling a workload down first.' },
+  kubectlSlashNames: { since: 11, approximate: true, what: 'kubectl prints deployment.apps/web, rather than deployment.apps "web".' },
+  rolloutRestart: { since: 15, pr: 76062, what: 'kubectl has the command rollout restart.' },
+  runMakesOnlyPods: { since: 18, pr: 87077, what: 'kubectl run makes only pods, rather than a Deployment by default.' },
+  cascadeForeground: { since: 20, pr: 93384, what: 'kubectl delete takes --cascade=background, foreground or orphan.' },
+  runGeneratorFlagsRemoved: { since: 21, pr: 99732, what: 'kubectl run refuses --generator, --replicas and --schedule.' },
+  runResourceFlagsIgnored: { since: 21, pr: 99732, what: 'kubectl run warns that --requests and --limits have no effect.' },
+  recordDeprecated: { since: 22, pr: 102873, what: 'kubectl warns that --record is deprecated.' },
+  runResourceFlagsRemoved: { since: 24, pr: 108820, what: 'kubectl run refuses --requests and --limits.' },
+  kustomizeVersion: { since: 24, pr: 108817, what: 'kubectl version names a version of Kustomize.' },
+  serverFieldValidation: { since: 25, pr: 110178, what: 'The server refuses unknown fields in a manifest, rather than kubectl.' },
+  execNeedsDashes: { since: 31, pr: 125437, what: 'kubectl exec needs -- before the command.' },
+  cpuPercentDeprecated: { since: 34, pr: 129373, what: 'kubectl autoscale warns that --cpu-percent is deprecated.' },
+  deleteNamesNamespace: { since: 34, pr: 126619, what: 'kubectl delete says which namespace an object was in.' },
+
+  // What kubectl get and describe print
+  replicaSetReadyColumn: { since: 4, pr: 30858, what: 'kubectl get shows how many pods of a ReplicaSet are ready.' },
+  describeShowsTemplate: { since: 6, pr: 42283, what: 'kubectl describe shows annotations and pod templates.' },
+  nodeRolesColumn: { since: 8, pr: 51173, what: 'kubectl get nodes shows their roles and versions.' },
+  finishedPodsListed: { since: 10, pr: 60210, what: 'kubectl get lists finished pods without --show-all.' },
+  compactTables: { since: 12, approximate: true, what: 'kubectl get pads narrow columns less.' },
+  preciseAges: { since: 12, pr: 65463, what: 'Ages have up to two units, as in 3m20s.' },
+  shortEventTable: { since: 12, pr: 66643, what: 'kubectl get events keeps sources and counts for -o wide.' },
+  jobCompletionsColumn: { since: 12, pr: 65463, what: 'kubectl get jobs shows COMPLETIONS and DURATION.' },
+  workloadReadyColumn: { since: 13, pr: 70466, what: 'kubectl get shows READY for Deployments and StatefulSets, in place of DESIRED and CURRENT.' },
+  showAllRemoved: { since: 14, pr: 69255, what: 'kubectl get no longer takes --show-all.' },
+  emptyListNamesNamespace: { since: 16, approximate: true, what: 'kubectl says in which namespace it found nothing.' },
+  eventTimeAges: { since: 19, pr: 90227, what: "kubectl knows the age of the scheduler's events, which have only an eventTime." },
+  jsonPathPrintsJson: { since: 19, pr: 89660, what: 'JSONPath prints maps and lists as JSON.' },
+  describeTolerationOperator: { since: 19, pr: 91024, what: 'kubectl describe marks a toleration of any value with op=Exists.' },
+  describeEventsWithoutHost: { since: 20, pr: 93687, what: "kubectl describe leaves the host out of an event's source." },
+  restartAgeColumn: { since: 22, pr: 100142, what: 'RESTARTS shows the time since the last restart.' },
+  describeServiceAccount: { since: 25, pr: 111192, what: "kubectl describe shows a pod's service account." },
+  eventsCommand: { since: 26, pr: 113819, what: 'There is a kubectl events command.' },
+  describeEmptyReplicaSets: { since: 27, pr: 113083, what: "kubectl describe lists a Deployment's empty old ReplicaSets too." },
+  volumeAttributesColumn: { since: 29, what: 'kubectl get shows the attributes class of claims and volumes.' },
+  jobStatusColumn: { since: 30, pr: 123226, what: 'kubectl get jobs shows a STATUS.' },
+  timeZoneColumn: { since: 30, pr: 122231, what: 'kubectl get cronjobs shows their time zones.' },
+  autoscalerTargetNames: { since: 30, pr: 122804, what: "kubectl get names the resource of each of an autoscaler's targets." },
+  describeTemplatePlacement: { since: 30, pr: 122618, what: "kubectl describe shows a template's node selector and tolerations." },
+  deletedPodShowsOutcome: { since: 31, pr: 122038, what: 'A deleted pod that has finished shows how, rather than Terminating.' },
+  preemptionPolicyColumn: { since: 32, pr: 126529, what: 'kubectl get shows the preemption policy of a PriorityClass.' },
+  quotaAgeLast: { since: 33, approximate: true, what: 'AGE is the last column of kubectl get quota.' },
 } satisfies Record<string, Difference>;
 
 export type Behaviour = keyof typeof DIFFERENCES;
@@ -37,9 +286,10 @@ export const isBehaviour = (name: string): name is Behaviour => Object.hasOwn(DI
 
 /** Where an entry names no pull request, its link is the changelog of its release. */
 export function describeDifference(name: Behaviour): { description: string; url: string } {
-  const { since, what, pr }: Difference = DIFFERENCES[name];
+  const { since, approximate, pr, what }: Difference = DIFFERENCES[name];
   const page = pr ? `pull/${pr}` : `blob/master/CHANGELOG/CHANGELOG-1.${since}.md`;
-  return { description: what, url: `https://github.com/kubernetes/kubernetes/${page}` };
+  const description = approximate ? `${what} The release is approximate.` : what;
+  return { description, url: `https://github.com/kubernetes/kubernetes/${page}` };
 }
 
 /** Today's model plus the listed differences. Code asks `has` and never compares versions. */
