@@ -43,7 +43,9 @@ export function* editContainers(
       });
     }),
   );
-  if (result instanceof ApiError)
-    throw new Failure(`failed to patch ${what.split(' ')[0]} update to pod template: ${result.message}`);
+  if (result instanceof ApiError) {
+    const update = what.includes(' ') ? 'resources update to pod template' : `${what} update to pod template:`;
+    throw new Failure(`failed to patch ${update} ${result.message}`);
+  }
   if (result) report(call, result, `${what} updated`);
 }

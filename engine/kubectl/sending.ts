@@ -1,4 +1,5 @@
 // How what a person wrote becomes an object that can be sent.
+import type { Decoded } from '../api/decode.ts';
 import { ApiError } from '../api/errors.ts';
 import { isEqual, isRecord, type JsonObject, valueAt } from '../api/json.ts';
 import { matches } from '../api/labels.ts';
@@ -65,7 +66,9 @@ export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace
 
 /** Decodes a body, and treats unknown fields as `--validate` says. `patched` is the object that it was merged into. */
 export function validated(call: Call, body: unknown, source: string, patched?: ApiObject): Draft {
-  const { draft, fieldErrors } = call.connection.server.decode(body);
+  const { draft, fieldErrors } = patched
+    ? decodePatched(call, body, difference(patched, body))
+    : call.connection.server.decode(body);
   const { kind, apiVersion } = draft;
   const mode = call.get(VALIDATE);
   if (mode === 'warn') for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
@@ -76,6 +79,20 @@ export function validated(call: Call, body: unknown, source: string, patched?: A
   const cannot = `${kind} in version "${apiVersion.replace(/.*\//, '')}" cannot be handled as a ${kind}`;
   throw new ApiError('BadRequest', `${cannot}: strict decoding error: ${problems}`);
 }
+
+/** The server blames a value of the wrong type on the patch, and in other words than on a whole object. */
+export function decodePatched(call: Call, object: unknown, patch: unknown): Decoded {
+  try {
+    return call.connection.server.decode(object);
+  } catch (error) {
+    const [, given, wanted] = (error instanceof ApiError && WRONG_TYPE.exec(error.message)) || [];
+    if (!wanted) throw error;
+    const isNumberForText = given === 'number' && wanted === 'string';
+    throw invalidPatch(patch, isNumberForText ? 'cannot convert int64 to string' : `unrecognized type: ${wanted}`);
+  }
+}
+
+const WRONG_TYPE = /cannot unmarshal (\w+) into .* of type (\w+)$/;
 
 const invalidPatch = (patch: unknown, problem: string): Failure =>
   new Failure(`The request is invalid: patch: Invalid value: ${JSON.stringify(goValue(patch))}: ${problem}`);

@@ -262,3 +262,11 @@ test('exec of a program that is not there fails before anything runs', () => {
   const { steps } = run({ steps: ['0s kubectl run web --image=web:1', '5s kubectl exec web -- nope'] });
   expect(steps[1]).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('`nope` not found in $PATH') });
 });
+
+test.each([
+  ['{"spec":{"replicas":"3"}}', '"map[spec:map[replicas:3]]": unrecognized type: int32'],
+  ['{"metadata":{"labels":{"a":1}}}', '"map[metadata:map[labels:map[a:1]]]": cannot convert int64 to string'],
+])('the patch %s has a value of the wrong type', (patch, problem) => {
+  const steps = ['0s kubectl create deployment web --image=web:1', `0s kubectl patch deployment web -p '${patch}'`];
+  expect(run({ steps }).printed[1]).toBe(`The request is invalid: patch: Invalid value: ${problem}`);
+});

@@ -55,7 +55,15 @@ export function checkBudget(
   release: Release,
 ): void {
   if (spec.minAvailable !== undefined && spec.maxUnavailable !== undefined)
-    field.invalid(spec, 'minAvailable and maxUnavailable cannot be both set');
+    field.invalid(
+      {
+        MinAvailable: spec.minAvailable,
+        Selector: spec.selector ?? null,
+        MaxUnavailable: spec.maxUnavailable,
+        UnhealthyPodEvictionPolicy: spec.unhealthyPodEvictionPolicy ?? null,
+      },
+      'minAvailable and maxUnavailable cannot be both set',
+    );
   checkShare(field.at('minAvailable'), spec.minAvailable);
   checkShare(field.at('maxUnavailable'), spec.maxUnavailable);
   checkSelector(field.at('selector'), spec.selector);

@@ -78,7 +78,8 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
   if (isDeleting(current)) call.warn(`Warning: Detected changes to resource ${name} which is currently being deleted.`);
   const body = bodyOf(manifest, true);
   const merge = (object: ApiObject): unknown => threeWayMerge(resource.kind, lastApplied(object) ?? {}, body, object);
-  const isSame = isEqual(merge(current), current);
+  // A budget's selector is replaced as a whole, so it is in every patch.
+  const isSame = isEqual(merge(current), current) && value.apiVersion !== 'policy/v1';
   if (isSame || call.get(DRY_RUN) === 'client')
     return report(call, current, isSame && call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
   const edit = (object: ApiObject): ApiObject =>

@@ -5,7 +5,7 @@ import { Failure, notModelled } from '../errors.ts';
 import { FILENAME, RECURSIVE, text } from '../flags.ts';
 import { readPatch } from '../patches.ts';
 import { resolve } from '../resolve.ts';
-import { succeeding } from '../sending.ts';
+import { decodePatched, difference, succeeding } from '../sending.ts';
 import { withSpec } from '../workloads.ts';
 import { change, RECORD, report, UNMODELLED, WRITE_FLAGS } from '../writing.ts';
 
@@ -25,7 +25,8 @@ export const patch: Command = {
     const subresource = call.get(SUBRESOURCE);
     if (!['', 'status', 'scale'].includes(subresource)) throw notModelled(`the subresource ${subresource}`);
     const edit = (current: ApiObject): ApiObject => {
-      const { draft, fieldErrors } = call.connection.server.decode(apply(current));
+      const patched = apply(current);
+      const { draft, fieldErrors } = decodePatched(call, patched, difference(current, patched));
       if (call.release.has('serverFieldValidation'))
         for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
       if (subresource !== 'scale') return succeeding(current, draft);
