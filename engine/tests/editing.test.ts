@@ -70,7 +70,8 @@ describe('the editor', () => {
 
   test('changes a strategy whose hidden defaults would be in the way', () => {
     const session = started(['kubectl apply -f web.yaml'], manifest('StatefulSet', 'apps/v1'));
-    edit(session, { ...WEB, kind: 'StatefulSet' }, (text) => `${text}  updateStrategy:\n    type: OnDelete\n`);
+    const onDelete = (text) => `${text}  updateStrategy:\n    type: OnDelete\n`;
+    expect(edit(session, { ...WEB, kind: 'StatefulSet' }, onDelete)).toMatch(/^kubectl replace/);
   });
 
   test.each([
@@ -94,7 +95,7 @@ describe('the editor', () => {
       'kubectl create namespace shop',
       `kubectl label ${kind} ${key.split('/').at(-1)} one=a two=b`,
     ]);
-    edit(session, { kind, key }, (text) => text.replace('    two: b\n', ''));
+    expect(edit(session, { kind, key }, (text) => text.replace('    two: b\n', ''))).toMatch(/^kubectl replace/);
   });
 
   test("puts the API server's refusal on its line, and a dry run changes nothing", () => {
@@ -159,6 +160,15 @@ test.each([
     perform(session, render(session, 'controlCommand', { target, label, image, value }));
     expect(render(session, 'quickControls', target)).toContainEqual({ label, image, input, value });
   }
+});
+
+test('a workload with an autoscaler has a load, which follows the cursor', () => {
+  const session = started(['kubectl apply -f web.yaml', 'kubectl autoscale deployment web --max=4']);
+  const load = () => render(session, 'quickControls', WEB).find(({ label }) => label === 'Load (CPU)').value;
+  perform(session, render(session, 'controlCommand', { target: WEB, label: 'Load (CPU)', value: '1500m' }));
+  expect(load()).toBe('1500m');
+  play(session, 5000);
+  expect(load()).toBe('0');
 });
 
 describe('the terminal', () => {

@@ -90,7 +90,7 @@ function Field({ target, control, onUse }: { target: Target; control: Control; o
   const shared = { value, className: 'field w-full', onFocus: use, onPointerEnter: use };
   return (
     <label className={`min-w-0 text-xs text-muted ${label.startsWith('Image') ? 'col-span-2' : ''}`}>
-      <span className="block truncate">{label}</span>
+      <span className="block truncate tracking-tight">{label}</span>
       {Array.isArray(input) ? (
         <select {...shared} aria-label={label} onChange={(event) => change(event.target.value, true)}>
           {input.map((option) => (
