@@ -38,14 +38,13 @@ async function visit(page: Page, address: string, time?: string): Promise<void> 
 export async function goTo(page: Page, time: string): Promise<void> {
   const wanted = String(parseDuration(time));
   const slider = page.getByRole('slider', { name: 'Time', exact: true });
-  // The slider tells of a change only, so it is first moved elsewhere if it is there already.
+  // A run that is playing may be passing that very moment, and then the slider sees no change.
   await expect(async () => {
     await slider.evaluate((input: HTMLInputElement, value) => {
-      for (const next of input.value === value ? [Math.abs(Number(value) - 1), value] : [value]) {
-        Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value')?.set?.call(input, next);
-        input.dispatchEvent(new Event('input', { bubbles: true }));
-      }
+      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value')?.set?.call(input, value);
+      input.dispatchEvent(new Event('input', { bubbles: true }));
     }, wanted);
+    await expect(button(page.getByRole('contentinfo'), 'Play')).toBeVisible({ timeout: 5000 });
     await expect(slider).toHaveValue(wanted, { timeout: 5000 });
   }).toPass();
   await expect(clock(page)).toHaveAttribute('data-time', wanted);

@@ -164,7 +164,7 @@ test('a pod without a node has a place, and a large cluster folds so that every 
   await expect(page.getByRole('figure', { name: 'Heat map of the nodes' })).toContainText('1 in trouble');
   const list = page.getByRole('list', { name: 'Found pods' });
   await expect(list.getByRole('listitem')).toHaveCount(30);
-  await list.hover();
+  await list.getByRole('listitem').first().hover();
   await page.mouse.wheel(0, 20_000);
   await expect(button(list, /^needle:/)).toBeInViewport();
   await page.getByRole('searchbox', { name: 'Find pods' }).fill('needle');

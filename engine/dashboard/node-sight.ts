@@ -8,9 +8,12 @@ export function nodeSight(name: string, { objects, facts }: Moment) {
   const node = objects.of('Node').get(name);
   const state = facts.machines.get(name);
   const isReady = conditionOf(node?.status, 'Ready')?.status === 'True';
-  const status = node
-    ? `${isReady ? 'Ready' : 'NotReady'}${node.spec.unschedulable ? ', cordoned' : ''}`
-    : 'Not in the API';
+  // The cluster's own taints only repeat what the rest says.
+  const isTainted = node?.spec.taints?.some(
+    ({ key }) => !/^node\.(alpha\.)?kubernetes\.io\/(?!out-of-service)/.test(key),
+  );
+  const words = [isReady ? 'Ready' : 'NotReady', node?.spec.unschedulable && 'cordoned', isTainted && 'tainted'];
+  const status = node ? words.filter(Boolean).join(', ') : 'Not in the API';
   const faults = [silenceOf(state) ?? [], state?.pressure.map((resource) => `${resource} pressure`) ?? []].flat();
   return { name, status, isReady, faults, isPowered: state?.powered };
 }

@@ -2,7 +2,7 @@ import type { ComponentProps } from 'react';
 import { perform } from '../actions.ts';
 
 const LOOKS = {
-  primary: 'bg-accent text-on-accent hover:opacity-90',
+  primary: 'bg-accent text-on-accent hover:brightness-95',
   plain: 'border bg-panel hover:bg-sunken',
   quiet: 'text-muted hover:bg-sunken hover:text-ink',
 };
