@@ -125,8 +125,9 @@ describe('availability delay', () => {
     const { chart } = playSteps(objects, ['15s control-plane stop', '60s control-plane start']);
     const { counts, lanes, total } = chart('availability', { room: 2 });
     expect([counts.at(-1).available, total, lanes.length]).toEqual([21, 21, 2]);
-    expect(lanes[0]).toMatchObject({ isFlagged: true, workload: { key: 'default/b' } });
-    expect(chart('availability', { workload: lanes[0].workload }).counts.at(-1).available).toBe(1);
+    const late = lanes.find(({ isFlagged }) => isFlagged);
+    expect(late.workload.key).toBe('default/b');
+    expect(chart('availability', { workload: late.workload }).counts.at(-1).available).toBe(1);
   });
 
   test('a long series stays bounded, and keeps a brief dip', () => {

@@ -1,26 +1,24 @@
 import { memo } from 'react';
-import { Line, LineChart, XAxis, YAxis } from 'recharts';
+import { LineChart, XAxis, YAxis } from 'recharts';
 import { clockTime } from '../format.ts';
 import { HEADROOM, type Layout, MARGIN, type Range } from './layout.ts';
-import { type ChartData, FONT_SIZE, MUTED, SERIES } from './looks.ts';
+import { FONT_SIZE, MUTED } from './looks.ts';
 
-type Props = Range &
-  Pick<Layout, 'width' | 'height' | 'left' | 'seriesHeight' | 'most' | 'ticks'> & { counts: ChartData['counts'] };
+type Props = Range & Pick<Layout, 'width' | 'height' | 'left' | 'seriesHeight' | 'most' | 'ticks'>;
 
 const TICK = { fill: MUTED, fontSize: FONT_SIZE };
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-/** The axes and the counts. recharts is slow to render, so it does so only when what it draws has changed. */
+/** A recharts chart is slow to render, so this one has only the axes, which seldom change. */
 export const Axes = memo(
-  function Axes({ from, to, width, height, left, seriesHeight, most, ticks, counts }: Props) {
-    const last = counts?.at(-1);
+  function Axes({ from, to, width, height, left, seriesHeight, most, ticks }: Props) {
     return (
       <LineChart
         width={width}
         height={height}
         margin={{ ...MARGIN, bottom: 0 }}
-        data={[...(counts ?? []), { ...last, time: to }]}
+        data={[{ time: to }]}
         accessibilityLayer={false}
       >
         <XAxis
@@ -50,21 +48,6 @@ export const Axes = memo(
           tickLine={false}
           axisLine={false}
         />
-        {last &&
-          SERIES.map(({ key, colour, width: strokeWidth, dashes, opacity }) => (
-            <Line
-              key={key}
-              dataKey={key}
-              type="stepAfter"
-              stroke={colour}
-              strokeWidth={strokeWidth}
-              strokeDasharray={dashes}
-              strokeOpacity={opacity}
-              dot={false}
-              activeDot={false}
-              isAnimationActive={false}
-            />
-          ))}
       </LineChart>
     );
   },

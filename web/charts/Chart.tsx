@@ -77,7 +77,7 @@ export function Chart({
         {layout && (
           <div className="absolute inset-x-0" style={{ height: layout.height + hidden * SCROLL_PER_LANE }}>
             <div className="sticky top-0" style={{ height: layout.height }}>
-              <Plot {...{ data, range, steps, layout, hatch }} />
+              <Plot {...{ data, range, steps, layout, hatch, isExcerpt }} />
               <div
                 className="absolute overflow-hidden"
                 style={{ left: layout.left, right: MARGIN.right, top: MARGIN.top - 3, bottom: MARGIN.bottom }}
@@ -98,11 +98,7 @@ export function Chart({
           </div>
         )}
       </div>
-      <Legend
-        data={data}
-        hatch={hatch}
-        note={isExcerpt ? `${data.flagged > 0 ? 'Worst' : 'Newest'} ${lanes.length} shown` : undefined}
-      />
+      <Legend data={data} hatch={hatch} />
     </section>
   );
 }

@@ -1,17 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { clockTime } from '../format.ts';
 import { BARS, type ChartData, looksOf, MARKS, STACK } from './looks.ts';
 import { box, Fill, Marks } from './shapes.tsx';
 
-/** Of what is on the chart, and no more. */
-export function Legend({ data, hatch, note }: { data: ChartData; hatch: string; note: string | undefined }) {
+/** Of what the chart has shown so far. If it could shrink, it and the number of lanes would keep changing each other. */
+export function Legend({ data, hatch }: { data: ChartData; hatch: string }) {
   const { lanes, census = [], foldedUntil } = data;
   const stages = STACK.filter((stage) => census.some((sample) => sample[stage] > 0));
-  const bars = looksOf(BARS, [...stages, ...lanes.flatMap((lane) => lane.bars.map(({ kind }) => kind))]);
-  const marks = looksOf(
-    MARKS,
-    lanes.flatMap((lane) => lane.marks.map(({ kind }) => kind)),
-  );
+  const bars = looksOf(BARS, useSeen([...stages, ...lanes.flatMap((lane) => lane.bars.map(({ kind }) => kind))]));
+  const marks = looksOf(MARKS, useSeen(lanes.flatMap((lane) => lane.marks.map(({ kind }) => kind))));
+  const hasLetters = useSeen(lanes.map(({ revision }) => revision !== undefined)).includes(true);
   return (
     <ul aria-label="Legend" className="flex min-h-5 flex-wrap gap-x-2 px-3 pb-1 text-[11px] leading-4 text-muted">
       {bars.map(([kind, look]) => (
@@ -24,17 +22,17 @@ export function Legend({ data, hatch, note }: { data: ChartData; hatch: string; 
           <Marks look={look} places={[[6, 7]]} scale={0.9} />
         </Item>
       ))}
-      {lanes.some(({ revision }) => revision !== undefined) && data.kind === 'lifecycles' && (
-        <li data-exported>A, B: pod templates</li>
-      )}
-      {note && (
-        <li data-exported className="font-semibold">
-          {note}
-        </li>
-      )}
+      {hasLetters && data.kind === 'lifecycles' && <li data-exported>A, B: versions of the template</li>}
       {foldedUntil > 0 && <li data-exported>Pods gone before {clockTime(foldedUntil)} have no lane.</li>}
     </ul>
   );
+}
+
+function useSeen<Value>(values: Value[]): Value[] {
+  const [seen, setSeen] = useState<Value[]>([]);
+  const all = [...new Set([...seen, ...values])];
+  if (all.length > seen.length) setSeen(all);
+  return all;
 }
 
 function Item({ label, children }: { label: string; children: ReactNode }) {

@@ -1,6 +1,7 @@
+import { Curve } from 'recharts';
 import { Axes } from './Axes.tsx';
 import { Lanes } from './Lanes.tsx';
-import { HEADROOM, type Layout, MARGIN, type Range } from './layout.ts';
+import { type Layout, MARGIN, type Range } from './layout.ts';
 import { BARS, type ChartData, FONT_SIZE, INK, MUTED, PANEL, SERIES, STACK, type StepMark, TITLES } from './looks.ts';
 import { Fill, Hatch } from './shapes.tsx';
 import { summary } from './words.ts';
@@ -11,16 +12,18 @@ interface Props {
   steps: StepMark[];
   layout: Layout;
   hatch: string;
+  /** Whether the lanes are a few that stand for many. */
+  isExcerpt: boolean;
 }
 
-/** The picture: recharts' axes and counts, and over them all that it would be too slow for. */
-export function Plot({ data, range, steps, layout, hatch }: Props) {
-  const { width, height, left, right, bottom, seriesHeight, most, ticks, x } = layout;
+/** The picture: the axes, and over them all that moves. */
+export function Plot({ data, range, steps, layout, hatch, isExcerpt }: Props) {
+  const { width, height, left, bottom, seriesHeight, most, ticks, x } = layout;
   const { counts, census, until } = data;
   return (
     <>
       <div aria-hidden className="absolute inset-0">
-        <Axes {...{ ...range, width, height, left, seriesHeight, ticks, counts }} most={seriesHeight ? most : 1} />
+        <Axes {...{ ...range, width, height, left, seriesHeight, ticks }} most={seriesHeight ? most : 1} />
       </div>
       <svg
         // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- An img element cannot hold shapes.
@@ -33,19 +36,20 @@ export function Plot({ data, range, steps, layout, hatch }: Props) {
         dominantBaseline="central"
       >
         <Hatch id={hatch} />
-        {/* The lines run on to the end of the axis, so that time passing does not redraw them. */}
-        {counts && (
-          <rect x={x(until)} y={0} width={right - x(until) + 1} height={MARGIN.top + seriesHeight + 3} fill={PANEL} />
-        )}
         <path
           d={ticks.map((tick) => `M${x(tick)} ${MARGIN.top}V${bottom}`).join('')}
           stroke={MUTED}
           strokeOpacity={0.14}
         />
         <Steps steps={steps} layout={layout} />
-        {counts && <SeriesKey layout={layout} />}
+        {counts && <Counts counts={counts} until={until} layout={layout} />}
         {census && <Density census={census} until={until} layout={layout} hatch={hatch} />}
         <Lanes data={data} layout={layout} hatch={hatch} />
+        {isExcerpt && (
+          <text x={12} y={height - 8} fill={MUTED} fontStyle="italic">
+            {data.flagged > 0 ? 'worst' : 'newest'} {data.lanes.length} only
+          </text>
+        )}
       </svg>
     </>
   );
@@ -69,12 +73,21 @@ function Steps({ steps, layout: { x, bottom } }: Pick<Props, 'steps' | 'layout'>
   );
 }
 
-function SeriesKey({ layout: { seriesHeight } }: Pick<Props, 'layout'>) {
+/** The lines, each with its name on the left. */
+function Counts({
+  counts,
+  until,
+  layout: { x, y: yOf, seriesHeight },
+}: Pick<Props, 'layout'> & { counts: NonNullable<ChartData['counts']>; until: number }) {
+  const samples = [...counts, ...counts.slice(-1).map((last) => ({ ...last, time: until }))];
   return SERIES.map(({ key, colour, width, dashes, opacity }, index) => {
     const y = MARGIN.top + seriesHeight / 2 + (index - 1) * 13;
     return (
       <g key={key}>
-        <path d={`M12 ${y}h12`} stroke={colour} strokeWidth={width} strokeOpacity={opacity} strokeDasharray={dashes} />
+        <g fill="none" stroke={colour} strokeWidth={width} strokeOpacity={opacity} strokeDasharray={dashes}>
+          <Curve type="stepAfter" points={samples.map((sample) => ({ x: x(sample.time), y: yOf(sample[key]) }))} />
+          <path d={`M12 ${y}h12`} />
+        </g>
         <text x={28} y={y} fill={MUTED}>
           {key}
         </text>
@@ -87,13 +100,13 @@ function SeriesKey({ layout: { seriesHeight } }: Pick<Props, 'layout'>) {
 function Density({
   census,
   until,
-  layout: { x, bottom, seriesHeight, most },
+  layout: { x, y: yOf, bottom, seriesHeight },
   hatch,
 }: Pick<Props, 'layout' | 'hatch'> & { census: NonNullable<ChartData['census']>; until: number }) {
   const edge = (stages: number): string[] =>
     census.flatMap((sample, index) => {
       const count = STACK.slice(0, stages).reduce((sum, stage) => sum + sample[stage], 0);
-      const y = (bottom - (count * (seriesHeight - HEADROOM)) / most).toFixed(1);
+      const y = yOf(count);
       return [`${x(sample.time)} ${y}`, `${x(census[index + 1]?.time ?? until)} ${y}`];
     });
   return (

@@ -38,6 +38,7 @@ export function layOut(data: ChartData, range: Range, size: Size) {
     ...(data.counts ?? []).map(({ desired, ready, available }) => Math.max(desired, ready, available)),
     ...(data.census ?? []).map((census) => STACK.reduce((sum, stage) => sum + census[stage], 0)),
   ];
+  const most = roundUp(Math.max(1, ...peaks));
   return {
     ...size,
     left,
@@ -49,12 +50,14 @@ export function layOut(data: ChartData, range: Range, size: Size) {
       (_, index) => (firstTick + index) * step,
     ),
     /** The top of the series' axis. */
-    most: roundUp(Math.max(1, ...peaks)),
+    most,
     lanesTop,
     row,
     isNamed: row >= NAMED_ROW,
     x: (time: number): number =>
       Math.round(10 * (left + (Math.min(range.to, Math.max(range.from, time)) - range.from) * scale)) / 10,
+    y: (count: number): number =>
+      Math.round(10 * (MARGIN.top + seriesHeight - (count * (seriesHeight - HEADROOM)) / most)) / 10,
     timeAt: (x: number): number =>
       Math.round(Math.min(range.to, Math.max(range.from, range.from + (x - left) / scale))),
   };
