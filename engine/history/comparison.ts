@@ -30,7 +30,7 @@ export interface Figures {
 /** The same thing happening this much sooner or later is jitter. */
 export const TOLERANCE = USUAL_LAG;
 /** A state that lasts less is a passing one. */
-const BLIP = SECOND;
+const BLIP = 2 * SECOND;
 
 const inStage =
   (...stages: Stage[]) =>

@@ -17,6 +17,14 @@ interface Pair {
   fixed?: Behaviours;
 }
 
+interface Turn {
+  nowMet: boolean;
+  /** Some of the seeds that turned. */
+  seeds: number[];
+  /** Whether every seed did. */
+  isClean: boolean;
+}
+
 /** The square of 3.2 standard deviations. Ten seeds that all turn the same way reach it. */
 const SIGNIFICANT = 10;
 /** A difference that may still be chance gets more seeds, up to this many. */
@@ -43,31 +51,33 @@ export function* findFlip(pair: Pair, judge: Judge): Asking<{ nowMet: boolean; e
     // McNemar's test: by chance, a seed is as likely to turn one way as the other.
     if (shift * shift >= SIGNIFICANT * (gained.length + lost.length)) {
       const nowMet = metAfter > metBefore;
-      return { nowMet, entries: yield* blame(pair, judge, (nowMet ? gained : lost).slice(0, SEEDS_FOR_BLAME), nowMet) };
+      const turn = { nowMet, isClean: shift === count, seeds: (nowMet ? gained : lost).slice(0, SEEDS_FOR_BLAME) };
+      return { nowMet, entries: yield* blame(pair, judge, turn) };
     }
     if (count >= MOST_SEEDS_TO_CONFIRM) return undefined;
   }
 }
 
-/** The entries that bring the flip to the older release, and whose absence takes it from the newer; failing that, either. */
-function* blame({ before, after, fixed }: Pair, judge: Judge, seeds: number[], nowMet: boolean): Asking<Behaviour[]> {
+/** The entries that bring the flip to the older release, and whose absence takes it from the newer; failing that, either. Oldest first. */
+function* blame({ before, after, fixed }: Pair, judge: Judge, { seeds, nowMet, isClean }: Turn): Asking<Behaviour[]> {
   const suspects = Object.keys(DIFFERENCES)
     .filter(isBehaviour)
     .filter((name) => {
       const { since } = DIFFERENCES[name];
       return since > minorOf(before) && since <= minorOf(after) && fixed?.[name] === undefined;
-    });
+    })
+    .toSorted((a, b) => DIFFERENCES[a].since - DIFFERENCES[b].since);
 
-  /** Those that turn three in four of the seeds. Most are cleared by the first two. */
+  /** Those that turn three in four of the seeds. Most are cleared by the first. */
   function* turning(names: Behaviour[], kubernetes: string, on: boolean): Asking<Behaviour[]> {
     let left = names;
-    for (const tried of [seeds.slice(0, 2), seeds]) {
+    for (const tried of [seeds.slice(0, isClean ? 1 : 2), seeds]) {
       const results = yield* judge(
         left.flatMap((name) => tried.map((seed) => ({ kubernetes, seed, behaviours: { [name]: on } }))),
       );
       left = left.filter((_, i) => {
         const turned = results.slice(i * tried.length, (i + 1) * tried.length).filter((met) => met === (on === nowMet));
-        return turned.length >= Math.floor(0.75 * tried.length);
+        return turned.length >= Math.max(1, Math.floor(0.75 * tried.length));
       });
     }
     return left;

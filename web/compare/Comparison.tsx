@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Scenario, Target } from '../../engine/dashboard/index.ts';
 import type { SideBySide } from '../../engine/dashboard/side-by-side.ts';
+import { Progress } from '../sweep/Progress.tsx';
 import { Field } from './fields.tsx';
 import { PairedCharts } from './PairedCharts.tsx';
 import { nameOf, Summary } from './Summary.tsx';
@@ -65,9 +66,7 @@ export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker
           </select>
         </Field>
       )}
-      {isBusy && (
-        <progress aria-label="Playing the runs" className="appears-late h-2 w-32 accent-accent" value={progress} />
-      )}
+      {isBusy && <Progress label="Playing the runs" share={progress} />}
       <div aria-busy={isBusy} className="order-last grid min-w-0 basis-full grid-cols-1 gap-3">
         {error !== undefined && (
           <p role="alert" className="wrap-anywhere text-bad">

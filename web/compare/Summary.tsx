@@ -26,6 +26,7 @@ export const nameOf = ({ kind, key }: Target): string => `${kind} ${key.replace(
 /** The first difference in a sentence, and the numbers that people care about. */
 export function Summary({ view, labels }: Compared) {
   const { runs, subject } = view;
+  const figures = FIGURES.filter(([, of]) => runs.some((run) => of(run) !== undefined));
   return (
     <div className="flex items-start gap-x-6 gap-y-2 max-lg:flex-col">
       <div className="grid gap-1 wrap-anywhere lg:flex-1">
@@ -41,12 +42,12 @@ export function Summary({ view, labels }: Compared) {
           );
         })}
       </div>
-      <table className="tabular-nums max-lg:w-full max-sm:text-xs">
+      <table className="tabular-nums max-lg:w-full max-sm:text-[0.6875rem]">
         <thead>
-          <tr className="border-b text-xs text-muted">
+          <tr className="border-b text-muted sm:text-xs">
             <th className="max-w-48 text-left font-medium wrap-anywhere">{subject ? nameOf(subject) : 'All pods'}</th>
-            {FIGURES.map(([name]) => (
-              <th key={name} className="pl-2 text-right font-medium sm:w-28 sm:pl-4">
+            {figures.map(([name]) => (
+              <th key={name} className="pl-1 text-right font-medium sm:w-28 sm:pl-4">
                 {name}
               </th>
             ))}
@@ -58,7 +59,7 @@ export function Summary({ view, labels }: Compared) {
               <th scope="row" className="pt-1 text-left">
                 <Badge side={side} label={labels[side]} />
               </th>
-              {FIGURES.map(([name, of]) => (
+              {figures.map(([name, of]) => (
                 <td
                   key={name}
                   className={`pt-1 pl-2 text-right ${runs.some((other) => of(other) !== of(run)) ? 'font-semibold' : ''}`}
@@ -85,9 +86,10 @@ function FirstDifference({ view: { difference, tolerance }, labels }: Compared) 
   const { time, workload, what, values, until } = difference;
   return (
     <output className={`${box} border-warn`}>
-      <b>First difference at {clockTime(time)}.</b> The number of {what}
-      {workload && ` in ${nameOf(workload)}`} is {values[0]} ({labels[0]}) against {values[1]} ({labels[1]}).{' '}
-      {until === undefined ? 'It never agrees again.' : `It agrees again ${span(until - time)} later.`}
+      <b>First difference at {clockTime(time)}.</b> {what.charAt(0).toUpperCase() + what.slice(1)}
+      {workload && ` in ${nameOf(workload)}`}: <Badge side={0} label={labels[0]} /> has {values[0]} and{' '}
+      <Badge side={1} label={labels[1]} /> has {values[1]}.{' '}
+      {until === undefined ? 'They do not agree again.' : `They agree again ${span(until - time)} later.`}
     </output>
   );
 }

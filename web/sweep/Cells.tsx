@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import type { SweptRelease } from '../../engine/scenario/sweep.ts';
 import { toast } from '../actions.ts';
 import { engine } from '../engine.ts';
@@ -5,7 +6,7 @@ import { counted } from '../format.ts';
 import { useStore } from '../store.ts';
 
 /** One cell for each release, filled as far as its seeds meet the expectations. */
-export function Cells({ releases }: { releases: SweptRelease[] }) {
+export const Cells = memo(function Cells({ releases }: { releases: SweptRelease[] }) {
   return (
     <ul aria-label="Releases" className="grid grid-cols-5 gap-1.5 sm:grid-cols-11">
       {releases.map((release) => (
@@ -13,7 +14,7 @@ export function Cells({ releases }: { releases: SweptRelease[] }) {
       ))}
     </ul>
   );
-}
+});
 
 function Cell({ kubernetes, runs, met, unmetSeeds, unsupported, flipped }: SweptRelease) {
   const isOpen = useStore(({ status }) => status?.kubernetes === kubernetes);

@@ -6,6 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Cells } from './Cells.tsx';
 import { Findings } from './Findings.tsx';
+import { Progress } from './Progress.tsx';
 import { useScenario } from './useScenario.ts';
 import { cancelSweep, startSweep, useSweep } from './useSweep.ts';
 
@@ -15,7 +16,7 @@ export default function SweepDialog() {
   const scenario = useScenario();
   const hasExpectations = scenario?.steps?.some(({ expect }) => expect !== undefined);
   return (
-    <Dialog title="Sweep: which releases show it?" className={hasExpectations === false ? 'w-xl' : 'h-176 w-4xl'}>
+    <Dialog title="Sweep: which releases show it?" className={hasExpectations === false ? 'w-xl' : 'h-160 w-4xl'}>
       {scenario && (hasExpectations ? <Sweep scenario={scenario} /> : <NothingToCount />)}
     </Dialog>
   );
@@ -58,7 +59,10 @@ function Sweep({ scenario }: { scenario: Scenario }) {
         </label>
         <output className="mr-auto text-muted tabular-nums">{states[phase]}</output>
         {phase === 'running' && (
-          <progress aria-label="Sweep" className="h-2 w-32 accent-accent" value={seedsDone || undefined} max={seeds} />
+          <>
+            <span className="text-muted tabular-nums">{counted(runs, 'run')}</span>
+            <Progress label="Sweep" share={seedsDone / seeds} />
+          </>
         )}
         {phase !== 'done' && (
           <Button onClick={phase === 'running' ? cancelSweep : () => startSweep(scenario, seeds)}>

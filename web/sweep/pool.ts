@@ -42,7 +42,8 @@ export function sweepOnPool(
       let verdicts: Verdict[] = [];
       do {
         const { trials, releases } = await planner.continueSweep(verdicts);
-        onAdvance({ ...Object.assign(state, { releases }) });
+        state.releases = releases;
+        onAdvance({ ...state });
         const waiting = trials.entries();
         verdicts = [];
         await Promise.all(

@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { entryOf, REPORTS, SWEEPS_FILE, sweepReport } from './gallery.mjs';
+
+/** What changed where, by upstream's own history. */
+const HISTORY = {
+  24039: ['1.4 controllerRef'],
+  36117: ['1.7 collisionSafeTemplateHash'],
+  96090: ['1.5 podsOutliveSilentNode'],
+  101319: ['1.34 exactAvailabilityCheck'],
+  // Before 1.11, kubectl delete waits for the stuck pod, so the set is never made again.
+  111778: ['1.11 serverSideDeletion', '1.25 statefulSetStatusOnError', '1.28 statefulSetBatches'],
+  43811: ['1.20 execProbeTimeout'],
+  45825: ['1.21 cronJobSurvivesMissedStarts'],
+  65200: ['1.20 ownerNamespaceChecked'],
+  91235: ['1.25 jobTrackingFinalizers'],
+  98656: [],
+  108266: ['1.34 exactAvailabilityCheck'],
+  113646: [],
+  115817: ['1.22 graceRestartsAfterHook', '1.28 hookCountsAgainstGrace'],
+  123232: ['1.21 daemonSetRollsByNode', '1.31 daemonSetCountsOldUnavailable'],
+};
+
+const saved = JSON.parse(readFileSync(SWEEPS_FILE, 'utf8'));
+const scenarioAt = (...path) => parse(readFileSync(join(...path), 'utf8'));
+
+test.each(REPORTS)('the sweep of %s finds its history, and the gallery says so', (id) => {
+  const releases = sweepReport(id);
+  const causes = releases.flatMap(({ kubernetes, changedBy, hiddenFlips }) =>
+    [...changedBy, ...hiddenFlips.flatMap((flip) => flip.changedBy)].map((cause) => ({ kubernetes, ...cause })),
+  );
+  expect(causes.map(({ kubernetes, name }) => `${kubernetes} ${name}`)).toEqual(HISTORY[id.split('/')[1]]);
+  expect(causes.filter(({ url }) => !url.includes('/pull/'))).toEqual([]);
+  expect(saved[id], 'Run "npm run gallery".').toEqual(entryOf(id, releases));
+});
+
+test('the gallery has every recorded report, as it was recorded', () => {
+  expect(Object.keys(saved), 'Run "npm run gallery".').toEqual(REPORTS);
+  const recorded = readdirSync('e2e/conformance').filter((name) => name.startsWith('report-'));
+  for (const name of recorded) {
+    const shown = scenarioAt('public/scenarios/more-reports', `${name.split('-')[1]}.yaml`);
+    expect({ ...shown, about: '' }).toEqual({ ...scenarioAt('e2e/conformance', name, 'scenario.yaml'), about: '' });
+  }
+});
