@@ -41,14 +41,14 @@ export function subjectOf(entry: Entry): Target | undefined {
     return entry.type === 'process' ? entry.pod : 'target' in entry ? entry.target : undefined;
   }
   if (!isKind(entry.object, 'Event')) return { kind: entry.object.kind, key: entry.key };
-  const { kind = '', namespace, name = '' } = entry.object.involvedObject;
+  const { kind, namespace, name } = entry.object.involvedObject;
   return { kind, key: toKey(kind === 'Node' ? undefined : namespace, name) };
 }
 
 function deedOf(entry: Entry, startTime: number): Deed {
   switch (entry.type) {
     case 'step':
-      return { actor: 'You', deed: entry.reason ? 'ran' : 'reached a note', weight: 'step' };
+      return { actor: 'You', deed: 'ran', weight: 'step' };
     case 'failure':
       return { deed: `failed to ${entry.verb}`, reason: entry.message, weight: 'failure' };
     case 'wakeup': {
@@ -91,7 +91,7 @@ function deedOfWrite({ type, object, previous }: Change): Deed {
   // That a pod or a node is ready, or is no longer, is what others act on.
   const isReady = holds(statusOf(object), 'Ready');
   if (isReady !== holds(statusOf(previous), 'Ready'))
-    return action(isReady ? 'marked as Ready' : 'marked as not Ready');
+    return action(isReady ? 'set Ready to true on' : 'set Ready to false on');
   return { deed: 'updated the status of', weight: 'routine' };
 }
 

@@ -7,8 +7,6 @@ import { dependentsOf, ownerOf } from './family.ts';
 import type { Moment } from './moment.ts';
 import { waitsOf } from './waits.ts';
 
-export { commandName } from './command-name.ts';
-
 /** One thing that an object waits for. `depth` is 0 for the object asked about, 1 for what that waits on, and so on. */
 export interface Reason {
   target: Target;

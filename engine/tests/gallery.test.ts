@@ -20,7 +20,7 @@ const failuresOf = (scenario) =>
 test.each(gallery)('$file does what it says', ({ scenario }) => {
   expect(scenario.steps.some((step) => step.expect !== undefined)).toBe(true);
   for (const seed of scenario.lesson ? LESSON_SEEDS : [scenario.seed])
-    expect(failuresOf({ ...scenario, seed }), `on seed ${seed}`).toEqual([]);
+    expect({ seed, failures: failuresOf({ ...scenario, seed }) }).toEqual({ seed, failures: [] });
 });
 
 test.each(lessons)('$file is a lesson that ends with something to try', ({ scenario }) => {

@@ -43,6 +43,16 @@ describe('causes', () => {
     expect(links.length).toBeLessThanOrEqual(5);
   });
 
+  test.each([
+    ['ScalingReplicaSet', /room for 1/],
+    ['SuccessfulCreate', /wants 3 and counts 2/],
+    ['Scheduled', /found to fit/],
+  ])('the Event %s leads to the write that it tells of', (query, seen) => {
+    const session = open('lessons/02-rolling-update', 31);
+    const [{ entry }] = render(session, 'latestEvents', { query, warningsOnly: false }).rows;
+    expect(render(session, 'causes', entry).links.at(-2).line.reason).toMatch(seen);
+  });
+
   test('a write comes with the YAML before and after', () => {
     const { versions } = whyLatest(open('lessons/02-rolling-update', 16), 'kubectl changed deployment');
     expect(versions.before).toContain('- image: web:1');

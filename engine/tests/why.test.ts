@@ -8,7 +8,7 @@ import { pod, podSpec, run, workload } from './run.ts';
 
 const KINDS = ['Deployment', 'StatefulSet', 'ReplicationController', 'ReplicaSet', 'Pod'];
 
-/** `name` is the report's own, and `subjects` are the objects that must give `cause`. */
+/** `name` is the workload's in the gallery. Every object but a `bystander` must give `cause`. Times are seconds. */
 const REPORTS = [
   { report: 111778, name: 'test-sts', at: 100, cause: /Creating \S+-1 fails.*The sync ends there/, freedIn: 200 },
   {
@@ -57,11 +57,8 @@ describe.each(REPORTS.flatMap((one) => [one.name, 'shop'].map((alias) => ({ ...o
       for (const { name, reasons } of answers()) {
         const texts = reasons.map(({ because }) => because);
         const wanted = report.bystander?.test(name) ? /nothing is waiting/ : report.cause;
-        expect(
-          texts.filter((text) => wanted.test(text)),
-          name,
-        ).toHaveLength(1);
-        expect(texts.length, name).toBeLessThanOrEqual(2);
+        expect({ name, told: texts.filter((text) => wanted.test(text)).length }).toEqual({ name, told: 1 });
+        expect(texts.length).toBeLessThanOrEqual(2);
       }
     });
 
@@ -74,11 +71,8 @@ describe.each(REPORTS.flatMap((one) => [one.name, 'shop'].map((alias) => ({ ...o
         const simulation = atSymptom(report, report.alias);
         const step = simulation.addStep({ at: `${report.at * 1000 + 1}ms`, run: cure });
         simulation.runUntil((report.at + report.freedIn) * 1000);
-        expect(step.exitCode, `${cure}: ${step.stderr}`).toBe(0);
-        expect(
-          answersIn(simulation).filter(({ reasons }) => reasons.length > 0),
-          cure,
-        ).toEqual([]);
+        const waiting = answersIn(simulation).filter(({ reasons }) => reasons.length > 0);
+        expect({ cure, exitCode: step.exitCode, waiting }).toEqual({ cure, exitCode: 0, waiting: [] });
       }
     });
   },

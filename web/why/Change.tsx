@@ -96,4 +96,6 @@ async function goTo(time: number): Promise<void> {
   await engine.seek(time);
 }
 
-const bringIntoView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}

@@ -25,7 +25,7 @@ export default function Changes({ target }: { target?: Target }) {
           <input
             type="search"
             aria-label="Filter the changes"
-            placeholder="Filter by name, actor or reason"
+            placeholder="Filter the changes"
             className="field w-64 min-w-0"
             onChange={(event) => setQuery(event.target.value)}
           />

@@ -15,11 +15,11 @@ export function Difference({ before, after }: { before: string; after: string })
   const rows = useMemo(() => withParents(compare(before, after)), [before, after]);
   const isEdit = before !== '' && after !== '';
   return (
-    <details open={isEdit}>
+    <details open={isEdit} aria-label="YAML difference">
       <summary className="cursor-pointer font-semibold">
         {isEdit ? 'What changed' : after ? 'What was created' : 'What was removed'}
       </summary>
-      <div role="group" aria-label="YAML difference" className="mt-1 rounded-lg bg-canvas py-1 font-mono text-xs">
+      <div className="mt-1 rounded-lg bg-canvas py-1 font-mono text-xs">
         {rows.map(({ sign, text }, index) => (
           <div key={index} className={`flex gap-1 px-1.5 whitespace-pre-wrap wrap-anywhere ${TONES[sign]}`}>
             <span className="w-2 shrink-0">{sign}</span> {text}

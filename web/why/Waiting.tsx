@@ -50,6 +50,7 @@ function Reason({
         <p className="flex gap-1 text-xs text-muted">
           {depth > 0 && <CornerDownRight aria-label="It waits on" className="size-3.5 shrink-0" />}
           <span>
+            {depth === 0 && 'Through '}
             <ObjectLink target={target} />
           </span>
         </p>

@@ -1,6 +1,7 @@
-import { withMeta } from '../../api/meta.ts';
+import { isKind, withMeta } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import { type Entry, isChange } from '../../history/entries.ts';
+import type { Journal } from '../../history/journal.ts';
 import { toYaml } from '../../kubectl/printers/yaml.ts';
 import { type EntryLine, lineOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';
@@ -9,6 +10,7 @@ import type { Session } from '../session.ts';
 const MOST_DECISIVE = 3;
 /** Of each run of lesser links, the latest so many are sent. */
 const MOST_FOLDED = 40;
+const MOST_SEARCHED = 10_000;
 const MOST_YAML = 100_000;
 
 /** A decisive link, with the lesser ones that lie between it and the decisive link before. */
@@ -23,13 +25,14 @@ interface Link {
 export function causes({ journal, revision }: Session, id: number) {
   const last = journal.entry(id);
   if (!last) return undefined;
-  const chain: EntryLine[] = [];
+  const reported = writeReportedBy(last, journal);
+  const chain = reported ? [lineOf(last, journal.startTime)] : [];
   let first = last;
-  for (let entry: Entry | undefined = last; entry; entry = journal.entry(entry.cause)) {
+  for (let entry: Entry | undefined = reported ?? last; entry; entry = journal.entry(entry.cause)) {
     chain.push(lineOf(entry, journal.startTime));
     first = entry;
   }
-  const shown = new Set([chain[0], ...decisiveIn(chain), chain.at(-1)]);
+  const shown = new Set([chain[0], reported && chain[1], ...decisiveIn(chain), chain.at(-1)]);
   const links: Link[] = [];
   let between: EntryLine[] = [];
   for (const line of chain.toReversed()) {
@@ -39,7 +42,24 @@ export function causes({ journal, revision }: Session, id: number) {
     } else between.push(line);
   }
   const origin = first.type === 'step' ? 'step' : first.cause === 0 ? 'cluster' : 'folded';
-  return { links, origin, versions: versionsOf(last), revision } as const;
+  return { links, origin, versions: versionsOf(reported ?? last), revision } as const;
+}
+
+/** An Event tells of a write that the same sync made just before, and only that write says what the actor saw. */
+function writeReportedBy(event: Entry, journal: Journal): Entry | undefined {
+  if (!isChange(event) || !isKind(event.object, 'Event')) return undefined;
+  const words = new Set(event.object.message?.split(/[\s/]/));
+  for (let id = event.id - 1; id > Math.max(event.cause, event.id - MOST_SEARCHED); id--) {
+    const entry = journal.entry(id);
+    if (
+      entry?.cause === event.cause &&
+      entry.actor === event.actor &&
+      isChange(entry) &&
+      words.has(entry.object.metadata.name)
+    )
+      return entry;
+  }
+  return undefined;
 }
 
 /** Controllers decide, and the scheduler and the nodes carry out, so controllers come first. The chain is latest first. */

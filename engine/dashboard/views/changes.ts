@@ -1,6 +1,7 @@
 import type { Target } from '../../api/meta.ts';
 import { type Entry, isChange } from '../../history/entries.ts';
 import type { Journal } from '../../history/journal.ts';
+import { onlyReads } from '../../scenario/peek.ts';
 import { lineOf, subjectOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';
 
@@ -57,7 +58,12 @@ function select(journal: Journal, filter: Filter): Entry[] {
 function testFor({ target, query, withTimers }: Filter, startTime: number): (entry: Entry) => boolean {
   const words = query.toLowerCase().match(/\S+/g);
   return (entry) => {
-    if (isChange(entry) ? entry.object.kind === 'Event' : entry.type === 'step' && !entry.reason) return false;
+    if (
+      isChange(entry)
+        ? entry.object.kind === 'Event'
+        : entry.type === 'step' && (!entry.reason || onlyReads(entry.reason))
+    )
+      return false;
     if (!withTimers && (entry.type === 'wakeup' || entry.type === 'decision')) return false;
     const subject = subjectOf(entry);
     if (target && (subject?.key !== target.key || subject.kind !== target.kind)) return false;

@@ -24,7 +24,7 @@ steps:
     expect: '4'
     note: >-
       Three again. The deleted pod did not come back: the fourth lane is a new pod with a new name. To see who made it,
-      open **Events** below and click **Why?** beside the last SuccessfulCreate.
+      open **Events** below and click **Why?** beside the newest SuccessfulCreate.
   - at: 25s
     run: pod crash $(kubectl get pods -o name | head -1)
     note: >-

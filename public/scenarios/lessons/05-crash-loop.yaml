@@ -35,12 +35,12 @@ steps:
     run: kubectl get events | grep -c SuccessfulCreate
     expect: '1'
     note: >-
-      See the gaps grow in **Pod lifecycles**. It is still the same pod: nobody replaces a pod for crashing. The real
-      error is in its last exit code and its logs, under **Describe** and **Logs**.
+      See the gaps grow in **Pod lifecycles**. It is still the same pod: nobody replaces a pod for crashing. To find the
+      real error, click the pod, and look for its last exit code under **Describe**.
   - at: 2m35s
     note: >-
-      **Try it:** click the pod and delete it. The new pod starts with no back-off, but is it cured? Then set the image
-      to `web:2`, which does not crash.
+      **Try it:** click the pod and delete it. The new pod starts with no back-off, but is it cured? Then close the
+      inspector, and set the image to `web:2`, which does not crash.
 duration: 2m35s
 files:
   web.yaml: |

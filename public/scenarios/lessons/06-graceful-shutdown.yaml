@@ -46,8 +46,9 @@ steps:
     run: kubectl get pods -o name | wc -l
     expect: '0'
     note: >-
-      At 30 s the kubelet sent SIGKILL, and **stubborn** ended with exit code 137. **Try it:** in the **Terminal**, run
-      `kubectl apply -f web.yaml`, and then `kubectl delete pod careful --grace-period=5`. Does the hook get its 10 s?
+      When its 30 s were over, the kubelet sent SIGKILL, and **stubborn** ended with exit code 137. **Try it:** in the
+      **Terminal**, run `kubectl apply -f web.yaml`, and then `kubectl delete pod careful --grace-period=5`. Does the
+      hook get its 10 s?
 duration: 50s
 files:
   web.yaml: |

@@ -42,7 +42,8 @@ steps:
   - at: 1m50s
     run: kubectl scale statefulset db --replicas=1
     note: >-
-      See the staircase in **Pod lifecycles**: 2, 1, 0. Now we scale down to one pod, which also starts from the top.
+      See the staircase in **Pod lifecycles**: 2, 1, 0. Now we scale down to one pod, and again the highest number goes
+      first.
   - at: 1m52s
     run: kubectl get pods | grep Terminating
     expect: /^db-2 .*$/
@@ -53,8 +54,8 @@ steps:
     run: kubectl get pvc -o name | wc -l
     expect: '3'
     note: >-
-      One pod is left, but all three volumes are kept for the day you scale up. **Try it:** click db-0 and hang it, wait
-      until it is not Ready, and then set the replicas to 3. Why does db-1 not come?
+      One pod is left, but all three volumes are kept for the day you scale up. **Try it:** click db-0 and hang it. Once
+      it is not Ready, close the inspector and set the replicas to 3. Why does db-1 not come?
 duration: 2m10s
 files:
   db.yaml: |
