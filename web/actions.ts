@@ -21,7 +21,10 @@ export async function perform(run: string, files?: Record<string, string>): Prom
 export async function act(step: Omit<Step, 'at'>, files?: Record<string, string>): Promise<number | undefined> {
   const forks = useStore.getState().status?.isInPast;
   const result = await engine.act(step, files);
-  if (result.error !== undefined) return void toast({ tone: 'error', text: result.error });
+  if (result.error !== undefined) {
+    toast({ tone: 'error', text: result.error });
+    return undefined;
+  }
   if (!forks) return result.value;
   const at = (await ask('stepTime', result.value)) ?? 0;
   const hasLater = (await ask('stepTimes')).some((time) => time > at);

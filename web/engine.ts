@@ -44,9 +44,9 @@ export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>
 export const newWorker = (): Worker => new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
 
 interface Listeners {
-  onEdit(scenario: Scenario): void;
+  onEdit: (scenario: Scenario) => void;
   /** The worker has been ended, and nothing answers until the next `startEngine`. */
-  onDeath(cause: string): void;
+  onDeath: (cause: string) => void;
 }
 
 /** Starts a worker, and pulls what is on screen from it, at most once a frame, for as long as it lives. */

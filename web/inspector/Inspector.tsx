@@ -14,7 +14,9 @@ export default function Inspector() {
   useEffect(() => {
     const opener = document.activeElement;
     panel.current?.focus();
-    return () => void (document.activeElement === document.body && opener instanceof HTMLElement && opener.focus());
+    return () => {
+      if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+    };
   }, []);
   return (
     <aside

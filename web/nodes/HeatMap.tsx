@@ -5,8 +5,8 @@ import { useTheme } from '../theme.ts';
 
 /** Each has its own shape as well as its colour. `fill` is the share of the cell's height that is painted. */
 const HEATS = [
-  { heat: 'settled', label: 'all pods ready', mark: '■', colour: 'var(--color-stage-available)', fill: 1 },
-  { heat: 'changing', label: 'pods changing', mark: '▄', colour: 'var(--color-stage-running)', fill: 0.6 },
+  { heat: 'settled', label: 'settled', mark: '■', colour: 'var(--color-stage-available)', fill: 1 },
+  { heat: 'changing', label: 'changing', mark: '▄', colour: 'var(--color-stage-running)', fill: 0.6 },
   { heat: 'empty', label: 'empty', mark: '▁', colour: 'var(--color-stage-pending)', fill: 0.2 },
   { heat: 'down', label: 'in trouble', mark: '▲', colour: 'var(--color-stage-failing)', fill: 0 },
 ] as const;
@@ -65,6 +65,7 @@ export function HeatMap() {
         }}
       />
       <figcaption className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
+        Nodes:
         {HEATS.map(({ heat, label, mark, colour }) => (
           <span key={heat}>
             <span aria-hidden style={{ color: colour }}>

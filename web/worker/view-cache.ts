@@ -12,9 +12,9 @@ export interface Answer {
   error?: string;
 }
 
-/** While the run moves by itself, no view is made more often than this, nor given more than a tenth of the time. */
+/** While the run moves by itself, no view is made more often than this, and together they get a quarter of the time. */
 const LEAST_INTERVAL = 80;
-const COST_FACTOR = 10;
+const COST_FACTOR = 4;
 
 /** Remembers what the page has, so that it is sent only what has changed. */
 export class ViewCache {
@@ -25,7 +25,7 @@ export class ViewCache {
     for (const view of this.sent.values()) Object.assign(view, { state: '', freshUntil: 0 });
   }
 
-  changed(session: Session, queries: Query[]): [id: string, Answer][] {
+  changed(session: Session, queries: Query[], isMoving: boolean): [id: string, Answer][] {
     const { simulation, time } = session;
     const state = `${time} ${simulation.reached} ${simulation.connection.scope.clock.fired}`;
     const known = this.sent;
@@ -34,10 +34,10 @@ export class ViewCache {
       const start = performance.now();
       const last = known.get(query.id);
       if (last) this.sent.set(query.id, last);
-      if (last && (last.state === state || start < last.freshUntil)) return [];
+      if (last && (last.state === state || (isMoving && start < last.freshUntil))) return [];
       const answer = answerTo(session, query);
       const json = JSON.stringify(answer);
-      const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR);
+      const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR * queries.length);
       this.sent.set(query.id, { json, state, freshUntil });
       return last && last.json === json ? [] : [[query.id, answer]];
     });

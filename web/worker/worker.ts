@@ -105,7 +105,8 @@ const engine = {
   frame(queries: Query[]) {
     const edited = isHanded ? undefined : handed;
     isHanded = true;
-    return { status: status(), views: cache.changed(player.session, queries), edited };
+    const views = cache.changed(player.session, queries, player.playing || player.isBehind);
+    return { status: status(), views, edited };
   },
   ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
 

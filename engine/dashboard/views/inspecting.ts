@@ -136,14 +136,7 @@ export function latestEvents(session: Session, { query, warningsOnly }: { query:
   return { rows: [...rows.values()], isCut: rows.size === MOST_EVENTS };
 }
 
-function eventRow({
-  involvedObject: { kind = '', namespace, name = '' },
-  type,
-  reason,
-  message,
-  count,
-  series,
-}: Event) {
+function eventRow({ involvedObject: { kind, namespace, name }, type, reason, message, count, series }: Event) {
   const target = { kind, key: toKey(kind === 'Node' ? undefined : namespace, name) };
   return { target, name, isWarning: type === 'Warning', reason, message, count: series?.count ?? count ?? 1 };
 }
