@@ -35,14 +35,13 @@ class Take {
 export class Session {
   /** The moment that is asked for, in milliseconds from the start. */
   cursor = 0;
-  /** Counts the times that history was rewritten, so that views know to start afresh. */
-  revision = 0;
   /** Set once a link's replay has come to another outcome than its sender saw. */
   diverged = false;
   private current: Scenario;
   private take: Take;
   /** A second run that stands at the cursor, when the journal has folded that moment away. */
   private replay: Simulation | undefined;
+  private returningTo = 0;
   private readonly undos: Scenario[] = [];
   private redos: Scenario[] = [];
 
@@ -71,6 +70,11 @@ export class Session {
   /** The moment on show: the cursor, or as near to it as `work` has got. */
   get time(): number {
     return this.replay?.present().time ?? (this.canRewind ? this.cursor : this.frontier);
+  }
+
+  /** Where the person is. A cursor that races ahead at full speed does not count, but one that a replay is returning to does. */
+  get place(): number {
+    return this.isInPast ? this.cursor : Math.max(this.frontier, Math.min(this.returningTo, this.cursor));
   }
 
   /** How far it can be played. */
@@ -146,7 +150,7 @@ export class Session {
    */
   act(action: Omit<Step, 'at'>, files: Record<string, string> = {}): StepRun {
     const taken = new Set(this.simulation.steps.map(({ at }) => at));
-    let at = this.time + 1;
+    let at = this.place + 1;
     while (taken.has(at)) at++;
     const step = { at: formatDuration(at), ...action };
     const { steps = [], files: known } = this.current;
@@ -157,13 +161,13 @@ export class Session {
     if (at <= this.frontier || rewrites) this.restart({ ...next, steps });
     for (const [name, text] of Object.entries(files)) this.simulation.runner.files.set(name, text);
     this.current = next;
-    this.cursor = at;
+    this.cursor = this.returningTo = at;
     return this.simulation.addStep(step);
   }
 
   /** Ctrl+C for a step that is running at the cursor. It becomes the step's `until`. */
   interrupt(index: number): void {
-    const at = this.time + 1;
+    const at = this.place + 1;
     const run = this.simulation.steps[index];
     if (!run || run.at > at || (run.finishedAt ?? Infinity) < at) return;
     const step = { ...run.step, until: formatDuration(at) };
@@ -206,9 +210,9 @@ export class Session {
   }
 
   private restart(scenario: Scenario): void {
+    this.returningTo = this.place;
     this.current = scenario;
     this.take = new Take(scenario);
     this.replay = undefined;
-    this.revision++;
   }
 }

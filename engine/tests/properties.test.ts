@@ -162,6 +162,14 @@ test('whatever is done in a session, in the present or the past, its scenario re
   );
 });
 
+test('an action during a replay lands where the person was', () => {
+  const session = new Session(checkScenario({ format: 1 }));
+  settle(session, 30_000);
+  session.edit({ ...session.scenario, seed: 2 });
+  session.work(5);
+  expect(session.act({ run: 'kubectl cordon node-1' }).at).toBe(30_001);
+});
+
 test('on 1.34 a rollout stays within its surge and unavailable bounds', () => {
   const limits = fc.tuple(fc.nat(3), fc.nat(3)).filter(([surge, unavailable]) => surge + unavailable > 0);
   const rollouts = fc.array(fc.tuple(fc.integer({ min: 30_000, max: 70_000 }), fc.integer({ min: 2, max: 4 })), {

@@ -52,7 +52,7 @@ export class Player {
 
   pause(): void {
     // At full speed the cursor runs far ahead of the engine.
-    if (this.playing && this.isBehind && !this.session.isInPast) this.session.seek(this.session.frontier);
+    if (this.playing && this.isBehind) this.session.seek(this.session.place);
     this.playing = false;
     this.isStopping = false;
   }
