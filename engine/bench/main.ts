@@ -9,8 +9,17 @@ const MEASUREMENTS = new Map<string, () => Promise<Row[]>>([
   ['settled', async () => (await import('./long-runs.ts')).settledDay()],
   ['cron', async () => (await import('./long-runs.ts')).cronWeek()],
   ['crashing', async () => (await import('./long-runs.ts')).crashingDay()],
+  ['busy', () => onDashboard('busyDashboard')],
+  ['tab', () => onDashboard('largestInBrowser')],
+  ['scrub', () => onDashboard('scrubbing')],
+  ['sweep', () => onDashboard('sweep')],
+  ['load', () => onDashboard('firstLoad')],
   ['start-up', async () => (await import('./start-up.ts')).startUp()],
 ]);
+
+async function onDashboard(name: keyof typeof import('./dashboard.ts')): Promise<Row[]> {
+  return (await import('./browser.ts')).inBrowser((await import('./dashboard.ts'))[name]);
+}
 
 const [, script = '', ...names] = process.argv;
 const unknown = names.find((name) => !MEASUREMENTS.has(name));

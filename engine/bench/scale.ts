@@ -3,16 +3,15 @@ import { isChange } from '../history/entries.ts';
 import { MINUTE } from '../kernel/task.ts';
 import { Simulation } from '../scenario/simulation.ts';
 import { act, heap, percentile, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
-import { fleet, PODS_PER_NODE } from './workloads.ts';
+import { fleet, LARGEST, PODS_PER_NODE } from './workloads.ts';
 
 const SMALL = 1500;
-const LARGE = Number(process.env.BENCH_PODS ?? 150_000);
 
 /** Kubernetes' largest supported cluster, beside one a hundredth of its size. */
 export async function largestCluster(): Promise<Row[]> {
   const smalls: Awaited<ReturnType<typeof lifeOf>>[] = [];
   for (let i = 0; i < 5; i++) smalls.push(await lifeOf(SMALL));
-  const large = await lifeOf(LARGE);
+  const large = await lifeOf(LARGEST);
   const floor = await timed(() => makeVersions(large.versions));
   const rows = (['create', 'lose', 'roll'] as const).map((phase): Row => {
     const [small, each] = [
@@ -24,7 +23,7 @@ export async function largestCluster(): Promise<Row[]> {
     ];
     return {
       work: {
-        create: `${LARGE} pods until all are available`,
+        create: `${LARGEST} pods until all are available`,
         lose: 'Power off a tenth of its nodes, for 20 minutes',
         roll: 'Then roll every Deployment',
       }[phase],

@@ -1,6 +1,7 @@
 import type { Scenario } from '../scenario/format.ts';
 
-export const PODS_PER_DEPLOYMENT = 100;
+export const LARGEST = Number(process.env.BENCH_PODS ?? 150_000);
+const PODS_PER_DEPLOYMENT = 100;
 export const PODS_PER_NODE = 30;
 
 export function deployment(name: string, replicas: number, container: object = {}) {

@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type Browser, chromium, type Locator, type Page } from '@playwright/test';
+import { findBrowser } from '../../e2e/browser.mjs';
+import type { Scenario } from '../scenario/format.ts';
+import { toFragment } from '../scenario/link.ts';
+import type { Row } from './measure.ts';
+
+const PATIENCE = 15 * 60_000;
+
+/** Serves the built dashboard, and gives a measurement a page that is at its address. */
+export async function inBrowser(measure: (page: Page, site: string) => Promise<Row[]>): Promise<Row[]> {
+  const server = spawn(process.execPath, ['dist/cli/kubesim.js', '--port', '0']);
+  let browser: Browser | undefined;
+  try {
+    const site = /http:\S+/.exec(String(await once(server.stdout, 'data')))?.[0] ?? '';
+    browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(PATIENCE);
+    return await measure(page, site);
+  } finally {
+    await browser?.close();
+    server.kill();
+  }
+}
+
+export const button = (page: Page, name: string): Locator => page.getByRole('button', { name, exact: true });
+
+export async function open(page: Page, site: string, scenario: Scenario): Promise<void> {
+  await page.goto(`${site}#${toFragment({ scenario, time: 0 })}`);
+  await page.getByRole('img', { name: /^Pod lifecycles/ }).waitFor();
+}
+
+export async function playFastest(page: Page): Promise<void> {
+  await page.getByRole('combobox', { name: 'Speed' }).selectOption('Infinity');
+}
+
+/** By the clock's attribute, and seldom, so that looking costs the page next to nothing. */
+export async function reach(page: Page, time: number): Promise<void> {
+  while (Number(await page.evaluate(() => document.querySelector('[role=timer]')?.getAttribute('data-time'))) < time) {
+    await page.waitForTimeout(50);
+  }
+}
+
+/** The length of each task that the page's main thread runs meanwhile, in milliseconds, from Chromium's trace. */
+export async function mainThreadTasks(page: Page, work: () => Promise<unknown>): Promise<number[]> {
+  const browser = page.context().browser();
+  await browser?.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', '__metadata'] });
+  await work();
+  const trace: { traceEvents: TraceEvent[] } = JSON.parse(String(await browser?.stopTracing()));
+  const threads = new Set(
+    trace.traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(({ tid }) => tid),
+  );
+  return trace.traceEvents
+    .filter(({ name, tid, dur }) => name === 'RunTask' && threads.has(tid) && dur !== undefined)
+    .map(({ dur = 0 }) => dur / 1000);
+}
+
+interface TraceEvent {
+  name: string;
+  tid: number;
+  dur?: number;
+  args?: { name?: string };
+}
