@@ -88,7 +88,7 @@ describe('a recording', () => {
   test('shows the double wait, as its simulation does and that of a later release does not', () => {
     const recording = readRecording(packed, 'take.json.gz');
     expect(recording).toMatchObject({ isReal: true, scenario: { kubernetes: '1.33' } });
-    const { runs, difference } = compare(recording, { ...recording.scenario, kubernetes: '1.34' });
+    const { runs, difference } = compare(recording, checkScenario({ ...json().scenario, kubernetes: '1.34' }));
     expect(runs.map(({ charts }) => charts[1].flagged)).toEqual([3, 0]);
     expect(difference).toBeDefined();
     expect(compare(recording, recording.scenario).runs[1].charts[1].flagged).toBeGreaterThan(0);

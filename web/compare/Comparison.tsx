@@ -21,11 +21,11 @@ interface Outcome {
 }
 
 /** Plays the runs a slice at a time. Until they end, the last comparison stays on screen. */
-export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker | undefined }) {
+export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker }) {
   const [workload, setWorkload] = useState<Target>();
-  const [{ key: answered, view, labels = [], error = worker?.death }, setOutcome] = useState<Outcome>({});
+  const [{ key: answered, view, labels = [], error = worker.death }, setOutcome] = useState<Outcome>({});
   const [progress, setProgress] = useState(0);
-  const { remote } = worker ?? {};
+  const { reach } = worker;
   const json = JSON.stringify(sides);
   const key = json + JSON.stringify(workload);
 
@@ -34,8 +34,8 @@ export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker
     async function play(): Promise<void> {
       const wanted: Side[] = JSON.parse(json);
       const sources = wanted.map(({ source }) => source);
-      while (remote && isWanted) {
-        const result = await remote.compare(sources, workload);
+      while (isWanted) {
+        const result = await reach().compare(sources, workload);
         if (!isWanted) return;
         setProgress(typeof result === 'number' ? result : 0);
         if (typeof result !== 'number')
@@ -44,7 +44,7 @@ export function Comparison({ sides, worker }: { sides: Side[]; worker: OwnWorker
     }
     play().catch(({ message }: Error) => isWanted && setOutcome({ key, error: message }));
     return () => void (isWanted = false);
-  }, [remote, json, key, workload]);
+  }, [reach, json, key, workload]);
 
   const isBusy = answered !== key && error === undefined;
   const { workloads = [] } = view ?? {};

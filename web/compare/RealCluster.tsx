@@ -7,12 +7,12 @@ import { Comparison, type Side } from './Comparison.tsx';
 import { Field, SeedField } from './fields.tsx';
 import type { OwnWorker } from './useOwnWorker.ts';
 
-type Read = Awaited<ReturnType<OwnWorker['remote']['readRecording']>>;
+type Read = Awaited<ReturnType<ReturnType<OwnWorker['reach']>['readRecording']>>;
 
 const choose = (recording: RecordingSource | undefined): void => useStore.setState({ recording });
 
 /** A recording, alone or beside the simulation of its own scenario. */
-export function RealCluster({ worker }: { worker: OwnWorker | undefined }) {
+export function RealCluster({ worker }: { worker: OwnWorker }) {
   const source = useStore((state) => state.recording);
   const entry = useStore((state) => state.entry);
   const { recordings = [], title } = entries.find(({ id }) => id === entry) ?? {};
@@ -62,31 +62,22 @@ export function RealCluster({ worker }: { worker: OwnWorker | undefined }) {
 const keyOf = (source: RecordingSource): string =>
   source instanceof File ? [source.name, source.size, source.lastModified].join() : source.release;
 
-function Recorded({
-  source,
-  worker,
-  entryTitle,
-}: {
-  source: RecordingSource;
-  worker: OwnWorker | undefined;
-  entryTitle?: string;
-}) {
+function Recorded({ source, worker, entryTitle }: { source: RecordingSource; worker: OwnWorker; entryTitle?: string }) {
   const [read, setRead] = useState<Read>();
   const [error, setError] = useState<string>();
   const [isBeside, setBeside] = useState(true);
   const [seed, setSeed] = useState<number>();
-  const { remote } = worker ?? {};
+  const { reach } = worker;
   useEffect(() => {
-    if (!remote) return;
     // The worker holds one recording, so a download that comes late must not replace it.
     let isWanted = true;
     fileOf(source)
-      .then((file) => (isWanted ? remote.readRecording(file) : undefined))
+      .then((file) => (isWanted ? reach().readRecording(file) : undefined))
       .then(setRead, ({ message }: Error) => setError(message));
     return () => void (isWanted = false);
-  }, [remote, source]);
+  }, [reach, source]);
 
-  const problem = error ?? (read ? undefined : worker?.death);
+  const problem = error ?? (read ? undefined : worker.death);
   if (problem !== undefined)
     return (
       <p role="alert" className="basis-full wrap-anywhere text-bad">
@@ -119,6 +110,7 @@ function Recorded({
             This is the nearest scenario that was recorded, not the report’s own steps or release.{' '}
           </b>
         )}
+        {isReal && sides.length > 1 && 'Real runs vary by some seconds, as seeds do.'}
         {whyAlone && `It cannot be simulated: ${whyAlone}.`}
       </p>
       <Comparison sides={sides} worker={worker} />

@@ -10,7 +10,7 @@ import type { OwnWorker } from './useOwnWorker.ts';
 
 interface Props {
   scenario: Scenario;
-  worker: OwnWorker | undefined;
+  worker: OwnWorker;
 }
 
 export function TwoReleases({ scenario, worker }: Props) {

@@ -1,20 +1,28 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
 import { extraWorker } from '../sweep/pool.ts';
 
 export interface OwnWorker {
-  remote: ReturnType<typeof extraWorker>;
+  /** Starts it, the first time. */
+  reach: () => ReturnType<typeof extraWorker>;
   /** Why it no longer answers. */
-  death?: string;
+  death: string | undefined;
 }
 
-/** A worker that lives as long as the component, so that the run on screen is left alone. */
-export function useOwnWorker(): OwnWorker | undefined {
-  const [worker, setWorker] = useState<OwnWorker>();
-  useEffect(() => {
+/** A worker that lives no longer than the component, so that the run on screen is left alone. */
+export function useOwnWorker(): OwnWorker {
+  const [death, setDeath] = useState<string>();
+  const started = useRef<{ life: AbortController; remote: ReturnType<typeof extraWorker> }>(undefined);
+  const reach = useCallback(() => {
     const life = new AbortController();
-    const remote = extraWorker(life.signal, (death) => setWorker({ remote, death }));
-    setWorker({ remote });
-    return () => life.abort();
+    started.current ??= { life, remote: extraWorker(life.signal, setDeath) };
+    return started.current.remote;
   }, []);
-  return worker;
+  useEffect(
+    () => () => {
+      started.current?.life.abort();
+      started.current = undefined;
+    },
+    [],
+  );
+  return { reach, death };
 }
