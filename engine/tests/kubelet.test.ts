@@ -232,3 +232,12 @@ test("a command starts in the container's workingDir", () => {
   const container = shell('echo a >f; cat /srv/f; pwd; sleep 1h', { workingDir: '/srv' });
   expect(play(pod('web', container), ['5s kubectl logs web']).printed[1]).toBe('a\n/srv');
 });
+
+test('a container that died with its machine is dated to when the power returned', () => {
+  const result = play(pod('web', {}, { restartPolicy: 'Never' }), [
+    '5s node power-off node-1',
+    '20s node power-on node-1',
+  ]);
+  const { terminated } = last(result, 'web').status.containerStatuses[0].state;
+  expect(terminated).toMatchObject({ exitCode: 255, finishedAt: '2025-01-01T00:00:20Z' });
+});

@@ -94,13 +94,15 @@ export class Kubelet {
       kubelets.delete(this.name);
       heartbeats.stop(this.name);
     });
-    // A kubelet that was cut off notices only when it next retries.
-    yield this.jitter.between(200, this.pods ? 3 * SECOND : 400);
+    // A kubelet that was cut off notices only when it next retries, and its watch and its heartbeat retry apart.
+    const { pods } = this;
+    const retry = (): number => this.jitter.between(200, pods ? 5 * SECOND : 400);
+    if (pods) link.after(retry(), () => pods.relist());
+    yield retry();
     yield* this.nodeStatus.join();
     heartbeats.start(this.name, SLOW_LOOP);
     yield this.jitter.between(700, 1200);
-    if (this.pods) this.pods.relist();
-    else this.watchPods();
+    if (!pods) this.watchPods();
     this.statuses.retry();
   }
 

@@ -34,6 +34,7 @@ export class Runtime {
       for (const sandbox of this.sandboxes.values()) sandbox.losePower();
     } else if (!this.scope.alive) {
       this.scope = this.context.scope.child();
+      for (const sandbox of this.sandboxes.values()) sandbox.regainPower();
     }
   }
 

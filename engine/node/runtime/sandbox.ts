@@ -24,6 +24,7 @@ export class Sandbox {
   changes = 0;
   /** The latest run of each container. */
   readonly processes: Process[] = [];
+  private cutOff: Process[] | undefined;
   private directories: Map<string, Directory> | undefined;
 
   constructor(
@@ -46,7 +47,14 @@ export class Sandbox {
 
   losePower(): void {
     this.tearDown();
-    for (const process of this.running()) process.end(255, 'Unknown', 'It died with the machine.');
+    this.cutOff = this.running();
+    for (const process of this.cutOff) process.end(255, 'Unknown', 'It died with the machine.');
+  }
+
+  /** The runtime cannot tell when a process died, and dates its end to when it finds it gone. */
+  regainPower(): void {
+    for (const { exit } of this.cutOff ?? []) if (exit) exit.time = this.runtime.scope.now;
+    this.cutOff = undefined;
   }
 
   latest(container: string): Process | undefined {
