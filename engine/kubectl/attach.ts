@@ -47,7 +47,7 @@ export function* runAttached(call: Call, generated: Generated): Task {
 
 function* follow(call: Call, created: Pod): Task {
   const pod = yield* podOnce(call, created, call.now + MINUTE, ({ status }) => status.phase !== 'Pending');
-  const kubelet = yield* kubeletOf(call, pod, () => 'error dialing backend');
+  const kubelet = yield* kubeletOf(call, pod, () => 'Error from server: error dialing backend');
   yield* kubelet.logs(pod, defaultContainer(call, pod), { follow: true }, (text) => call.io.out(text));
   if (pod.spec.restartPolicy !== 'Never') return;
   const ended = (yield* podOnce(call, pod, Infinity, isFinished)).status.containerStatuses?.[0]?.state.terminated;

@@ -4,7 +4,7 @@ import { isKind, toKey } from '../api/meta.ts';
 import { isReady } from '../api/pods.ts';
 import { oldestFirst } from '../api/templates.ts';
 import type { ApiObject, Pod } from '../api/types/index.ts';
-import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
+import { SECOND, Signal, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { duration, text, toggle } from './flags.ts';
@@ -18,7 +18,7 @@ export const TTY = toggle('tty t', 'Standard input is a terminal.');
 export const QUIET = toggle('quiet q', "Print only the container's output.");
 export const POD_TIMEOUT = duration('pod-running-timeout', 'How long to wait for there to be a pod.', 20 * SECOND);
 
-const DIAL_TIMEOUT = 3 * SECOND;
+export const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 
 /** Reads `POD` or `TYPE/NAME`. */
 export function soleObject(call: Call, typed: string): Task<ApiObject> {
@@ -51,7 +51,7 @@ const healthiestFirst = (a: Pod, b: Pod): number => health(b) - health(a) || old
 /** Says which it chose when there was a choice. */
 export function defaultContainer(call: Call, { metadata, spec }: Pod): string {
   const names = spec.containers.map(({ name }) => name);
-  const annotated = metadata.annotations?.['kubectl.kubernetes.io/default-container'];
+  const annotated = metadata.annotations?.[DEFAULT_CONTAINER];
   if (annotated && names.includes(annotated)) return annotated;
   const choices = [...names, ...(spec.initContainers ?? []).map(({ name }) => `${name} (init)`)];
   const [first = ''] = names;
@@ -67,6 +67,5 @@ export function* kubeletOf(call: Call, pod: Pod, doing: (address: string) => str
   if (kubelet) return kubelet;
   const node = yield* call.client.get('Node', name);
   const address = `${node.status.addresses?.[0]?.address ?? name}:10250`;
-  yield* sleep(DIAL_TIMEOUT);
-  throw new Failure(`Error from server: ${doing(address)}: dial tcp ${address}: connect: no route to host`);
+  throw new Failure(`${doing(address)}: dial tcp ${address}: connect: connection refused`);
 }

@@ -195,7 +195,7 @@ test('logs fails for a pod whose node is off', () => {
     nodes: 1,
     steps: ['0s kubectl run one --image=web:1', '10s node power-off node-1', '11s kubectl logs one'],
   });
-  expect(printed[2]).toMatch(/^Error from server: Get .*containerLogs\/default\/one\/one.*no route to host/);
+  expect(printed[2]).toMatch(/^Error from server: Get .*containerLogs\/default\/one\/one.*connection refused/);
 });
 
 describe('old releases', () => {
@@ -269,4 +269,15 @@ test.each([
 ])('the patch %s has a value of the wrong type', (patch, problem) => {
   const steps = ['0s kubectl create deployment web --image=web:1', `0s kubectl patch deployment web -p '${patch}'`];
   expect(run({ steps }).printed[1]).toBe(`The request is invalid: patch: Invalid value: ${problem}`);
+});
+
+test.each([
+  ['1.18', 'error: a container name must be specified for pod web, choose one of: [a b]'],
+  ['1.34', 'Defaulted container "a" out of: a, b'],
+])('on %s logs meets a pod with two containers', (kubernetes, line) => {
+  const containers = ['a', 'b'].map((name) => ({ name, image: 'web:1' }));
+  const files = { 'web.yaml': pod('web', {}, { containers }) };
+  expect(run({ kubernetes, files, steps: ['0s kubectl apply -f web.yaml', '5s kubectl logs web'] }).printed[1]).toBe(
+    line,
+  );
 });

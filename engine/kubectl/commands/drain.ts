@@ -63,9 +63,12 @@ function* drainNode(call: Call, node: ApiObject): Task<string[]> {
 
   const leaving = verdicts.filter(({ stays }) => !stays).map(({ pod }) => pod);
   const deadline = deadlineAfter(call, call.get(TIMEOUT));
-  const problems = (yield* all(leaving.map((pod) => removePod(call, pod, deadline)))).filter(
-    (problem) => problem !== undefined,
-  );
+  const problems: string[] = [];
+  function* remove(pod: Pod): Task {
+    const problem = yield* removePod(call, pod, deadline);
+    if (problem) problems.push(problem);
+  }
+  yield* all(leaving.map(remove));
   if (problems.length === 0) return [];
   call.warn(`There are pending pods in node "${node.metadata.name}" when an error occurred: ${aggregate(problems)}`);
   for (const pod of onNode()) if (!judge(call, pod).stays) call.warn(`pod/${pod.metadata.name}`);

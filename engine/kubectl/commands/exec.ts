@@ -1,4 +1,5 @@
 import { ApiError, attempt } from '../../api/errors.ts';
+import { keyOf } from '../../api/meta.ts';
 import { allContainers, isFinished } from '../../api/pods.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Streams } from '../../shell/program.ts';
@@ -31,7 +32,13 @@ export const exec: Command = {
     if (call.get(STDIN) && call.get(TTY) && !call.get(QUIET))
       call.warn('Unable to use a TTY - input is not a terminal or the right kind of file');
 
-    const kubelet = yield* kubeletOf(call, pod, () => 'error dialing backend');
+    const query = `command=${command.join('&command=').replaceAll(' ', '+')}&error=1&output=1`;
+    const kubelet = yield* kubeletOf(
+      call,
+      pod,
+      (address) =>
+        `error: Internal error occurred: error sending request: Post "https://${address}/exec/${keyOf(pod)}/${container}?${query}"`,
+    );
     const { io } = call;
     const read = call.get(STDIN) ? () => io.read() : nothing;
     const streams: Streams = { read, out: (text) => io.out(text), err: (text) => io.err(text) };

@@ -6,7 +6,7 @@ import { all, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { duration, integer, SELECTOR, toggle } from '../flags.ts';
-import { CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, soleObject } from '../pods.ts';
+import { CONTAINER, DEFAULT_CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, soleObject } from '../pods.ts';
 import { resolve } from '../resolve.ts';
 
 const FOLLOW = toggle('follow f', 'Go on printing until the container exits.');
@@ -79,6 +79,12 @@ function containersOf(call: Call, pod: Pod, wanted: string): string[] {
   if (call.get(ALL_CONTAINERS)) return names;
   if (wanted && !names.includes(wanted))
     throw new Failure(`container ${wanted} is not valid for pod ${pod.metadata.name}`);
+  const { metadata, spec } = pod;
+  const isUnclear = !wanted && spec.containers.length > 1 && !metadata.annotations?.[DEFAULT_CONTAINER];
+  if (isUnclear && !call.release.has('logsDefaultContainer')) {
+    const choices = spec.containers.map(({ name }) => name).join(' ');
+    throw new Failure(`a container name must be specified for pod ${metadata.name}, choose one of: [${choices}]`);
+  }
   return [wanted || defaultContainer(call, pod)];
 }
 
@@ -87,7 +93,7 @@ function* printLog(call: Call, pod: Pod, container: string): Task {
   const kubelet = yield* kubeletOf(
     call,
     pod,
-    (address) => `Get "https://${address}/containerLogs/${keyOf(pod)}/${container}"`,
+    (address) => `Error from server: Get "https://${address}/containerLogs/${keyOf(pod)}/${container}"`,
   );
   const tail = call.get(SELECTOR) && !call.given(TAIL) ? SELECTED_TAIL : call.get(TAIL);
   const options = {

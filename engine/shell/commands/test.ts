@@ -16,11 +16,11 @@ export const tests: Utilities = {
     },
   },
   expr: {
-    inspect: (args) => void checkSum(args),
+    inspect: (args) => void expressionOf(args),
     *run(args, shell) {
-      checkSum(args);
+      const expression = expressionOf(args);
       if (!args.every((arg, at) => at % 2 === 1 || /^-?\d+$/.test(arg))) throw new Failure('non-numeric argument', 2);
-      const value = calculate(args.map((arg) => (arg === '=' ? '==' : arg.replace(/^0+(?=\d)/, ''))).join(' '), shell);
+      const value = calculate(expression, shell);
       shell.out(`${value}\n`);
       return Number(value === 0n);
     },
@@ -91,9 +91,11 @@ function holds(args: string[], disk: Disk): boolean {
   throw new Failure(`${second}: unknown operand`, 2);
 }
 
-function checkSum(args: string[]): void {
+/** The arguments of `expr`, as `$((…))` takes them. */
+function expressionOf(args: string[]): string {
   if (args.length % 2 === 0 || args.some((arg, at) => at % 2 === 1 && !/^([-+*/%=<>]|[!<>]=)$/.test(arg)))
     throw new Failure('only arithmetic is supported', 2);
+  return args.map((arg) => (arg === '=' ? '==' : arg.replace(/^0+(?=\d)/, ''))).join(' ');
 }
 
 const isBalanced = (args: string[]): boolean =>
