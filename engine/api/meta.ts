@@ -26,10 +26,9 @@ export const isKind = <Kind extends string>(object: ApiObject | undefined, kind:
 
 export const isDeleting = (object: ApiObject): boolean => object.metadata.deletionTimestamp !== undefined;
 
-export const withMeta = <T extends ApiObject>(object: T, changes: Partial<ObjectMeta>): T => ({
-  ...object,
-  metadata: extended(object.metadata, changes),
-});
+export function withMeta<T extends ApiObject>(object: T, changes: Partial<ObjectMeta>): T {
+  return Object.assign({}, object, { metadata: extended(object.metadata, changes) });
+}
 
 export const hasFinalizer = (object: ApiObject, name: string): boolean =>
   object.metadata.finalizers?.includes(name) ?? false;
@@ -42,7 +41,9 @@ export function withoutFinalizer<T extends ApiObject>(object: T, name: string): 
 export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
 export const controllerOf = (object: ApiObject): OwnerReference | undefined =>
-  object.metadata.ownerReferences?.find((owner) => owner.controller);
+  object.metadata.ownerReferences?.find(isController);
+
+const isController = (owner: OwnerReference): boolean => owner.controller === true;
 
 export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: ApiObject): OwnerReference {
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
@@ -55,8 +56,10 @@ export function referenceTo({ apiVersion, kind, metadata }: ApiObject, fieldPath
 
 type WithConditions = { conditions?: Condition[] } | undefined;
 
-export const conditionOf = (status: WithConditions, type: string): Condition | undefined =>
-  status?.conditions?.find((condition) => condition.type === type);
+export function conditionOf(status: WithConditions, type: string): Condition | undefined {
+  for (const condition of status?.conditions ?? []) if (condition.type === type) return condition;
+  return undefined;
+}
 
 export const holds = (status: WithConditions, type: string): boolean => conditionOf(status, type)?.status === 'True';
 

@@ -9,10 +9,10 @@ export const nameSuffix = (stream: Stream, release: Release): string =>
   );
 
 const UUID = 'xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx';
+/** Reused, since there is a UID for every event. */
+const codes = Array.from(UUID, (character) => character.charCodeAt(0));
 
 export function newUid(stream: Stream): string {
-  const codes: number[] = [];
-  for (let i = 0; i < UUID.length; i++)
-    codes.push(UUID[i] === 'x' ? '0123456789abcdef'.charCodeAt(stream.below(16)) : UUID.charCodeAt(i));
-  return String.fromCharCode(...codes);
+  for (let i = 0; i < UUID.length; i++) if (UUID[i] === 'x') codes[i] = '0123456789abcdef'.charCodeAt(stream.below(16));
+  return String.fromCharCode.apply(undefined, codes);
 }

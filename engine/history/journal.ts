@@ -1,5 +1,7 @@
 import { isEqual } from '../api/json.ts';
-import type { Target } from '../api/meta.ts';
+import type { Key, Target } from '../api/meta.ts';
+import type { Author, Change } from '../api/store.ts';
+import type { ApiObject } from '../api/types/index.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { Entry, Report, Waiting } from './entries.ts';
 import { Facts } from './moment.ts';
@@ -35,17 +37,18 @@ export class Journal {
 
   /** Takes over the report, and gives the entry's id. */
   record(report: Report): number {
-    if (this.entries.length >= MOST_ENTRIES) this.folded += this.entries.splice(0, MOST_ENTRIES / 2).length;
-    const { now, cause } = this.clock;
-    const entry = Object.assign(report, {
-      id: this.folded + this.entries.length + 1,
-      time: Math.max(0, now - this.startTime),
-      cause,
-    });
-    this.entries.push(entry);
-    this.facts.apply(entry);
-    for (const listener of this.listeners) listener(entry);
-    return entry.id;
+    return this.append(Object.assign(report, { id: 0, time: 0, cause: 0 })).id;
+  }
+
+  /** Most entries are writes, so theirs is made in one piece. */
+  recordChange(
+    type: Change['type'],
+    key: Key,
+    object: ApiObject,
+    previous: ApiObject | undefined,
+    { actor, reason }: Author,
+  ): Entry & Change {
+    return this.append({ type, key, object, previous, actor, reason, id: 0, time: 0, cause: 0 });
   }
 
   /** Records a report, and makes it the cause of whatever `effects` sets in motion. */
@@ -67,5 +70,15 @@ export class Journal {
     if (this.notices.has(text)) return;
     this.notices.add(text);
     this.record({ type: 'notice', actor: 'kubesim', reason: text });
+  }
+
+  private append<Recorded extends Entry>(entry: Recorded): Recorded {
+    if (this.entries.length >= MOST_ENTRIES) this.folded += this.entries.splice(0, MOST_ENTRIES / 2).length;
+    entry.id = this.folded + this.entries.push(entry);
+    entry.time = Math.max(0, this.clock.now - this.startTime);
+    entry.cause = this.clock.cause;
+    this.facts.apply(entry);
+    for (const listener of this.listeners) listener(entry);
+    return entry;
   }
 }
