@@ -79,7 +79,9 @@ export function stageOf(pod: Pod): Exclude<Stage, 'available'> {
   const isStuck = [...initContainerStatuses, ...containerStatuses].some(
     ({ state }) => /BackOff|Err/.test(state.waiting?.reason ?? '') || state.terminated?.exitCode,
   );
-  if (isStuck || (phase === 'Running' && !containerStatuses.some(({ state }) => state.running))) return 'failing';
+  // A container that exits with 0 is at fault only where it is meant to keep running.
+  const isDown = pod.spec.restartPolicy === 'Always' && !containerStatuses.some(({ state }) => state.running);
+  if (isStuck || (phase === 'Running' && isDown)) return 'failing';
   return phase === 'Running' ? 'running' : 'creating';
 }
 

@@ -108,6 +108,9 @@ describe('availability delay', () => {
     expect(lanes.map((lane) => markAt(lane, 'counted') > 20_000)).toEqual([false, true]);
     expect(flagged).toBe(0);
     expect(Math.max(...counts.map(({ desired }) => desired))).toBe(1);
+    const stages = kinds(chart('lifecycles', { workload: { kind: 'Job', key: 'default/job' } }).lanes[0].bars);
+    expect(stages.at(-1)).toBe('succeeded');
+    expect(stages).not.toContain('failing');
   });
 
   test('raising minReadySeconds makes a young pod wait again', () => {
