@@ -95,6 +95,7 @@ export const DIFFERENCES = {
   cronJobSurvivesMissedStarts: { since: 21, pr: 98878, what: 'A CronJob that has missed more than 100 starts still runs again.' },
   indexedJobs: { since: 22, pr: 101292, what: 'A Job can be Indexed.' },
   suspendedJobs: { since: 22, pr: 102022, what: 'A Job can be suspended.' },
+  jobStopsSurplusPods: { since: 22, pr: 99963, what: 'A Job that has its completions deletes the pods that still run, rather than leaving them.' },
   jobReadyCount: { since: 24, pr: 107476, what: 'A Job counts its ready pods, and batches pod events for a second.' },
   cronJobTimeZone: { since: 25, pr: 111435, what: 'CronJobs have a timeZone.' },
   jobTrackingFinalizers: { since: 25, pr: 110948, what: 'A Job holds each pod with a finalizer until it has counted it, so deleted pods are not forgotten.' },

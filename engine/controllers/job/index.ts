@@ -117,7 +117,9 @@ class JobController {
     const manages = satisfied && !verdict && !isDeleting(job);
 
     let plan = manages ? planPods(census, streak, release, scope.now) : NO_PLAN;
-    if (verdict) plan = { ...NO_PLAN, victims: census.active, reason: verdict.message ?? 'The Job has ended' };
+    const leavesPods = verdict?.type === 'Complete' && !release.has('jobStopsSurplusPods');
+    if (verdict && !leavesPods)
+      plan = { ...NO_PLAN, victims: census.active, reason: verdict.message ?? 'The Job has ended' };
     const refusal = yield* attempt(this.carryOut(job, plan, verdict));
     const refused = refusal instanceof ApiError;
 

@@ -39,7 +39,8 @@ export function planPods(census: Census, streak: Streak, release: Release, now: 
   const wanted = completions === undefined && succeeded > 0 ? active.length : Math.min(parallelism, open);
   const progress = completions === undefined ? '' : `${succeeded} of ${completions} completions, `;
   const reason = `${progress}parallelism ${parallelism}: ${wanted} wanted, ${active.length} active`;
-  const victims = surplus(census, active.length - wanted).slice(0, MAX_PODS_PER_SYNC);
+  const allowed = release.has('jobStopsSurplusPods') ? wanted : parallelism;
+  const victims = surplus(census, active.length - allowed).slice(0, MAX_PODS_PER_SYNC);
   const occupied = replacesOnlyFailedPods(job) ? [...active, ...terminating] : active;
   const missing = Math.min(wanted - occupied.length, MAX_PODS_PER_SYNC);
   if (victims.length > 0 || missing <= 0) return { ...NO_PLAN, victims, reason };

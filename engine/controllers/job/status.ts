@@ -99,6 +99,8 @@ export class Status {
     if (type === 'Complete') this.set({ completionTime: this.now });
     yield* this.write();
     if (type === 'Failed') return this.events.warning(job, reason ?? type, message ?? '');
+    if (this.next.active)
+      this.events.warning(job, 'TooManyActivePods', 'Too many active pods running after completion count reached');
     if (this.census.succeeded > (job.spec.completions ?? Infinity))
       this.events.warning(
         job,

@@ -61,7 +61,8 @@ function success({ job, active, succeeded, succeededIndexes }: Census, release: 
   const rule = metSuccessRule(job, succeededIndexes);
   if (rule >= 0) return { type: 'Complete', reason: 'SuccessPolicy', message: `Matched rules at index ${rule}` };
   // Without completions the pods share a work queue, and one success means that it is empty.
-  if (succeeded < (job.spec.completions ?? 1) || active.length > 0) return undefined;
+  const awaitsPods = job.spec.completions === undefined || release.has('jobStopsSurplusPods');
+  if (succeeded < (job.spec.completions ?? 1) || (awaitsPods && active.length > 0)) return undefined;
   return release.has('jobInterimConditions')
     ? { type: 'Complete', reason: 'CompletionsReached', message: 'Reached expected number of succeeded pods' }
     : { type: 'Complete' };
