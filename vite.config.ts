@@ -70,6 +70,13 @@ export default defineConfig({
       },
     },
   },
-  // Conformance and property tests play whole scenarios, and CI may be slow.
-  test: { root: path('.'), include: ['{engine,e2e}/**/*.test.{ts,mjs}'], testTimeout: 300_000 },
+  test: {
+    root: path('.'),
+    include: ['{engine,e2e}/**/*.test.{ts,mjs}'],
+    // Conformance and property tests play whole scenarios, and CI may be slow.
+    testTimeout: 600_000,
+    // The engine keeps no state between runs, so test files can share one load of it.
+    isolate: false,
+    maxWorkers: '100%',
+  },
 });

@@ -11,7 +11,7 @@ const REPORT = resolve('public/scenarios/reports/111778.yaml');
 const POD = 'apiVersion: v1\nkind: Pod\nmetadata: { name: web }\nspec: { containers: [{ name: app, image: web }] }\n';
 
 const scratch = mkdtempSync(join(tmpdir(), 'kubesim-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+afterAll(() => rmSync(scratch, { recursive: true }), 120_000);
 
 const kubesim = (args, input = '', bin = BIN) =>
   spawnSync(process.execPath, [bin, ...args], { input, encoding: 'utf8', maxBuffer: 1 << 28, cwd: scratch });

@@ -4,6 +4,9 @@ import { HOUR } from './kernel/task.ts';
 export const LIMITS = {
   /** Characters in a file, a paste or an inflated link. */
   input: 8 * 1024 * 1024,
+  lines: 200_000,
+  /** Words, marks and gaps in YAML or JSON. */
+  tokens: 1_000_000,
   nesting: 200,
   /** Values in a file once its aliases are expanded. */
   values: 1_000_000,

@@ -19,6 +19,8 @@ export function decodeText(bytes: Uint8Array, file: string): string {
 /** Undoes what editors and web pages do to text. Every line keeps its number. */
 export function cleanText(text: string, file: string): string {
   if (text.length > LIMITS.input) throw tooLarge(file);
+  if (text.split(/\r\n?|\n/, LIMITS.lines + 1).length > LIMITS.lines)
+    throw new InputError(`it is past the limit of ${LIMITS.lines} lines.`, { file });
   const lines = text.replace(/\r\r?\n?/g, '\n').replace(/^[\ufeff\u200b]+/gm, '');
   // Used as indentation or after a colon, they came from a web page. Anywhere else they are meant.
   return dedent(

@@ -1,4 +1,15 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, type YAMLMap } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  type YAMLMap,
+} from 'yaml';
 import { isRecord } from '../api/json.ts';
 import { LIMITS } from '../limits.ts';
 import { InputError } from './input-error.ts';
@@ -24,6 +35,11 @@ export interface YamlOptions {
 export function parseYaml(text: string, options: YamlOptions): YamlDocument[] {
   const { file, offset = 0 } = options;
   if (depthOf(text) > LIMITS.nesting * 10) throw new InputError(TOO_DEEP, { file });
+  if (hasTooManyTokens(text))
+    throw new InputError(
+      `it is past the limit of ${LIMITS.tokens} tokens. Leave out what needs no simulating, such as CRDs.`,
+      { file },
+    );
   const lineCounter = new LineCounter();
   const lineAt = (position = 0): number => offset + lineCounter.linePos(position).line;
   // JSON may be indented with tabs and may follow more JSON. Its strings hold neither a tab nor a line break.
@@ -42,6 +58,7 @@ export function parseYaml(text: string, options: YamlOptions): YamlDocument[] {
     (problem, node) => new InputError(problem, { file, line: lineAt(node.range?.[0]) }),
   );
   return documents.flatMap(({ errors: [error], contents }) => {
+    if (error?.code === 'RESOURCE_EXHAUSTION') throw new InputError(TOO_DEEP, { file });
     if (error) {
       const { problem, line } = explainSyntax(error, text.split('\n'), lineAt(error.pos[0]) - offset);
       throw new InputError(problem, { file, line: line + offset });
@@ -64,6 +81,14 @@ function depthOf(text: string): number {
     if (most > LIMITS.nesting * 10) break;
   }
   return most;
+}
+
+/** The parser takes a few hundred bytes for each, so they are counted first. */
+function hasTooManyTokens(text: string): boolean {
+  if (text.length < LIMITS.tokens / 2) return false;
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= LIMITS.tokens; count++) if (tokens.next().done) return false;
+  return true;
 }
 
 function positionOf(node: unknown, [step, ...rest]: readonly PropertyKey[]): number | undefined {

@@ -96,7 +96,7 @@ const stepSchema = z
   );
 
 export const scenarioSchema = z.strictObject({
-  format: z.literal(FORMAT, `must be ${FORMAT}`),
+  format: z.literal(FORMAT, `must be the number ${FORMAT}`),
   ...fields({
     title: text,
     about: text,
@@ -110,7 +110,10 @@ export const scenarioSchema = z.strictObject({
       z.string().check(z.refine(isBehaviour, 'is not in the release table')),
     ),
     seed: whole(0, Number.MAX_SAFE_INTEGER),
-    startTime: textThat(isStartTime, 'a time such as 2025-01-01T00:00:00Z'),
+    startTime: z.pipe(
+      textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),
+      z.transform(toRfc3339),
+    ),
     nodes: z.union([
       whole(0, LIMITS.nodes),
       z.array(nodeSchema).check(
@@ -145,10 +148,15 @@ export function toImageEntry({ pullTime, missing, exitCode, ...ages }: ImageSett
   };
 }
 
+function toRfc3339(time: string): string {
+  return time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+}
+
 /** With its zone, so that the machine's own never matters. */
 function isStartTime(value: string): boolean {
+  const time = toRfc3339(value);
   return (
-    /^(19[89]\d|2\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value) &&
-    !Number.isNaN(Date.parse(value))
+    /^(19[89]\d|2\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(time) &&
+    !Number.isNaN(Date.parse(time))
   );
 }

@@ -158,6 +158,21 @@ test.each(Object.entries(AS_SAVED))('a scenario runs as %s', (_, save) => {
   expect(run(save(SCENARIO))).toMatchObject({ kubernetes: 'v1.20.0', steps: [{ met: true }] });
 });
 
+test('the order of keys and the spelling of a time do not change a run', () => {
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).toReversed()) : value;
+  const digest = (manifest) => run(JSON.stringify(manifest)).digest;
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'a', labels: { b: '1', c: '2' } },
+    spec: WEB_JSON.spec.template.spec,
+  };
+  expect(digest(JSON.parse(JSON.stringify(pod), reversed))).toBe(digest(pod));
+  expect(digest({ ...pod, metadata: { name: 'a', labels: { b: '2', c: '1' } } })).not.toBe(digest(pod));
+  expect(run('format: 1\nstartTime: 2025-06-01 12:00:00+0200').scenario.startTime).toBe('2025-06-01T12:00:00+02:00');
+});
+
 test('commands become steps, without their prompts and output', () => {
   const text =
     '$ kubectl create deployment web \\\n    --image=web:1\ndeployment.apps/web created\n[root@master ~]# kubectl get pods -w\nNAME READY\nk scale deploy web --replicas=3\n';
@@ -221,6 +236,13 @@ test.each([
   ['too many nodes', 'format: 1\nnodes: 1000000\n', /nodes must be a whole number from 0 to 10000/],
   ['too long a run', 'format: 1\nduration: 9000h\n', /past the limit/],
   ['too much text', `${WEB}#${'x'.repeat(9 << 20)}`, /past the limit of 8 MiB/],
+  ['too many lines', WEB + '\n'.repeat(200_000), /past the limit of 200000 lines/],
+  ['too many tokens', `kind: [${'1,'.repeat(1e6)}]`, /past the limit of 1000000 tokens/],
+  [
+    'deep indentation',
+    `kind:${Array.from({ length: 2000 }, (_, i) => `\n${' '.repeat(i + 1)}a:`).join('')}`,
+    /nested past/,
+  ],
   ['deep nesting', `kind: ${'['.repeat(100_000)}`, /nested past the limit/],
   ['an alias bomb', `kind: Pod\na0: &a0 x\n${laughs}`, /aliases expanded, it is past the limit/],
 ])('%s is refused with its place and cure', (_, text, message) => {

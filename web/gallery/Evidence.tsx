@@ -10,6 +10,9 @@ export default function Evidence({ id }: { id: string }) {
     if (useStore.getState().entry === id || (await openEntry(id)))
       useStore.setState({ dialog: 'compare', recording: { entry: id, release } });
   }
+  // No cluster could be recorded for the oldest releases, so there a recording vouches for the fix alone.
+  const minor = (releases = ''): number => Number(/\d+$/.exec(releases)?.[0]);
+  const checked = minor(showsOn) < minor(recordings[0]) ? 'Its fix is checked' : 'Checked';
   if (!showsOn && recordings.length === 0) return null;
   return (
     <p className="flex flex-wrap items-center gap-x-2 text-xs">
@@ -18,12 +21,12 @@ export default function Evidence({ id }: { id: string }) {
         <button
           key={release}
           type="button"
-          aria-label={`Checked against a real ${release} cluster`}
+          aria-label={`${checked} against a real ${release} cluster`}
           className="link relative flex h-6 min-w-6 items-center gap-1"
           onClick={() => void compare(release)}
         >
           {index === 0 && <BadgeCheck className="size-3.5" />}
-          {index === 0 ? `Checked against a real ${release} cluster` : release}
+          {index === 0 ? `${checked} against a real ${release} cluster` : release}
         </button>
       ))}
     </p>
