@@ -281,3 +281,11 @@ test.each([
     line,
   );
 });
+
+test.each([
+  ['1.21', [1, 1]],
+  ['1.23', [0, 0]],
+])('on %s wait meets a pod that is already gone, and a JSONPath', (kubernetes, codes) => {
+  const steps = ['0s kubectl wait --for=delete pod/gone', "0s kubectl wait --for=jsonpath='{.kind}'=Node node/node-1"];
+  expect(run({ kubernetes, steps }).steps.map(({ exitCode }) => exitCode)).toEqual(codes);
+});

@@ -241,3 +241,15 @@ test('a container that died with its machine is dated to when the power returned
   const { terminated } = last(result, 'web').status.containerStatuses[0].state;
   expect(terminated).toMatchObject({ exitCode: 255, finishedAt: '2025-01-01T00:00:20Z' });
 });
+
+test.each([
+  ['1.18', 60, 95],
+  ['1.21', 10, 15],
+])('on %s a pod with only a startup probe is Ready between %i and %i s', (kubernetes, from, to) => {
+  const startupProbe = { httpGet: { port: 80 }, periodSeconds: 2, failureThreshold: 30 };
+  const images = { web: { healthyAfter: '10s' } };
+  const result = play(pod('web', { startupProbe }), [], { kubernetes, images, duration: '2m' });
+  const { t } = result.versions('Pod').find(({ object }) => object.status.containerStatuses?.[0].ready);
+  expect(t).toBeGreaterThan(from);
+  expect(t).toBeLessThan(to);
+});

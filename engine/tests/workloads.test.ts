@@ -180,3 +180,25 @@ describe('DaemonSet', () => {
     expect(names(result.objects('Pod'))).toEqual(names(result.objects('Pod', 29)));
   });
 });
+
+test.each([
+  ['1.20', 'web:2'],
+  ['1.21', 'web:1'],
+])('on %s a history of one keeps %s after a return to the first template', (kubernetes, kept) => {
+  const images = ['web:2', 'web:1', 'web:3'].map((image, i) => `${i + 1}0s kubectl set image deploy/web app=${image}`);
+  const files = { 'app.yaml': workload('Deployment', 'web', { revisionHistoryLimit: 1 }) };
+  const result = run({ kubernetes, files, steps: ['0s kubectl apply -f app.yaml', ...images] });
+  expect(result.objects('ReplicaSet').map(({ spec }) => spec.template.spec.containers[0].image)).toEqual([
+    kept,
+    'web:3',
+  ]);
+});
+
+test.each([
+  ['1.25', 0],
+  ['1.27', 3],
+])('on %s a DaemonSet whose pods are refused reports %i desired', (kubernetes, desired) => {
+  const files = { 'app.yaml': workload('DaemonSet', 'agent', {}, podSpec({}, { serviceAccountName: 'absent' })) };
+  const result = run({ kubernetes, files, steps: ['0s kubectl apply -f app.yaml'] });
+  expect(result.objects('DaemonSet')[0].status.desiredNumberScheduled).toBe(desired);
+});

@@ -88,7 +88,7 @@ class DaemonSetController {
   }
 
   private *sync(key: Key): Task<Waiting | void> {
-    const { informers, scope } = this.manager;
+    const { informers, release, scope } = this.manager;
     const { expectations } = this.podControl;
     const set = informers.of('DaemonSet').get(key);
     if (!set) this.censuses.delete(key);
@@ -101,7 +101,8 @@ class DaemonSetController {
 
     const observedGeneration = mayAct ? set.metadata.generation : set.status.observedGeneration;
     const status = { ...calculateStatus(census), observedGeneration, collisionCount: history.collisionCount };
-    if (!isEqual(status, set.status)) {
+    const reports = !(outcome instanceof ApiError) || release.has('daemonSetStatusOnError');
+    if (reports && !isEqual(status, set.status)) {
       const reason = `Of ${status.desiredNumberScheduled} nodes, ${status.currentNumberScheduled} have a pod and ${status.numberReady} a Ready one`;
       yield* this.client.patch('DaemonSet', key, (current) => ({ ...current, status }), reason, {
         subresource: 'status',

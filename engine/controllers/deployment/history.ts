@@ -1,14 +1,15 @@
 import { ignoring } from '../../api/errors.ts';
 import { isDeleting, keyOf, withMeta } from '../../api/meta.ts';
-import { revisionOf, ROLLBACK_TO, rolledBackTo } from '../../api/templates.ts';
+import { oldestFirst, revisionOf, ROLLBACK_TO, rolledBackTo } from '../../api/templates.ts';
 import type { Deployment, ReplicaSet } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Rollout } from './rollout.ts';
 
 /** Deletes the empty ones among the old ReplicaSets that are beyond the history limit. */
-export function* cleanUp({ client, deployment, oldSets }: Rollout): Task {
+export function* cleanUp({ manager, client, deployment, oldSets }: Rollout): Task {
   const { revisionHistoryLimit = Infinity } = deployment.spec;
-  const kept = oldSets.filter((set) => !isDeleting(set)).toSorted(byRevision);
+  const order = manager.release.has('historyTrimmedByRevision') ? byRevision : oldestFirst;
+  const kept = oldSets.filter((set) => !isDeleting(set)).toSorted(order);
   const reason = `There are ${kept.length} old ReplicaSets, and revisionHistoryLimit is ${revisionHistoryLimit}`;
   for (const set of kept.slice(0, Math.max(0, kept.length - revisionHistoryLimit)).filter(isEmpty))
     yield* ignoring(['NotFound'], client.delete('ReplicaSet', keyOf(set), reason));

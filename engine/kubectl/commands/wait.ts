@@ -35,13 +35,15 @@ export const wait: Command = {
   readOnly: true,
   *run(call) {
     const goal = call.get(FOR).toLowerCase();
+    if (goal.startsWith('jsonpath=') && !call.release.has('waitForJsonPath'))
+      throw new Failure(`unrecognized condition: "${call.get(FOR)}"`);
     const isMet = goal === 'create' || goal === 'delete' ? () => true : parseCondition(call.get(FOR));
     const deadline = call.now + (call.get(TIMEOUT) < 0 ? WEEK : call.get(TIMEOUT));
     const queries = yield* queriesOf(call, call.args);
     if (goal === 'create') for (const query of queries) yield* awaitCreation(call, query, deadline);
-    const objects = yield* fetchAll(call, queries, goal === 'delete');
-    if (objects.length === 0 && call.exitCode === 0 && goal !== 'delete')
-      throw new Failure('no matching resources found');
+    const mayBeMissing = goal === 'delete' && call.release.has('waitAcceptsMissing');
+    const objects = yield* fetchAll(call, queries, mayBeMissing);
+    if (objects.length === 0 && call.exitCode === 0 && !mayBeMissing) throw new Failure('no matching resources found');
     yield* call.each(objects, function* (object) {
       let latest = object;
       const isDone =

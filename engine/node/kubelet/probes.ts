@@ -103,10 +103,20 @@ export class Probes implements Prober<Process> {
     return this.owner.kubelet.events.silentUntil(referenceTo(this.owner.pod));
   }
 
-  changed({ kind, verdict }: Worker, isVerdict: boolean): void {
+  changed({ kind, verdict, target }: Worker, isVerdict: boolean): void {
+    const wouldBeReady = kind === 'startup' && verdict === 'success' && !target?.spec.readinessProbe;
+    if (wouldBeReady && !this.owner.kubelet.release.has('startupMakesReady')) return this.awaitResync();
     if (isVerdict && kind === 'readiness') this.owner.readinessChanged();
     else this.owner.explain();
     if (isVerdict && (kind !== 'readiness' || verdict === 'failure')) this.owner.wake();
+  }
+
+  private awaitResync(): void {
+    this.follow();
+    this.owner.wakeAtResync();
+    this.owner.waitFor({
+      because: 'Its startup probe has passed, but the kubelet marks it ready only at its next sync, every 60 to 90 s.',
+    });
   }
 
   private create(container: Container, kind: ProbeKind): { container: string; probe: Worker }[] {
