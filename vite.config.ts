@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
@@ -30,6 +32,17 @@ const contentSecurityPolicy: Plugin = {
   transformIndexHtml: () => [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],
 };
 
+/** Plays one report, so that the command line starts with the code that a run needs already compiled. */
+const savedCode: Plugin = {
+  name: 'saved-code',
+  applyToEnvironment: ({ name }) => name === 'cli',
+  writeBundle() {
+    chmodSync(`${built}/cli/kubesim.cjs`, 0o755);
+    const args = [`${built}/cli/kubesim.cjs`, 'run', path('public/scenarios/reports/101319.yaml')];
+    execFileSync(process.execPath, args, { env: { ...process.env, KUBESIM_SAVE_CODE: '1' } });
+  },
+};
+
 export default defineConfig({
   root: path('web'),
   publicDir: path('public'),
@@ -42,6 +55,7 @@ export default defineConfig({
     catalogue(path('public/scenarios'), path('e2e/conformance')),
     recordings(path('public/scenarios'), path('e2e/conformance')),
     contentSecurityPolicy,
+    savedCode,
   ],
   worker: { format: 'es' },
   logLevel: 'warn',
@@ -56,7 +70,10 @@ export default defineConfig({
         emptyOutDir: true,
         copyPublicDir: false,
         minify: true,
-        rolldownOptions: { input: path('engine/cli/main.ts'), output: { entryFileNames: 'kubesim.js' } },
+        rolldownOptions: {
+          input: { kubesim: path('engine/cli/launch.ts'), main: path('engine/cli/main.ts') },
+          output: { format: 'cjs', entryFileNames: '[name].cjs', dynamicImportInCjs: false },
+        },
       },
     },
     library: {

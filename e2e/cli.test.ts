@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 
-const BIN = resolve('dist/cli/kubesim.js');
+const BIN = resolve('dist/cli/kubesim.cjs');
 const REPORT = resolve('public/scenarios/reports/111778.yaml');
 const POD = 'apiVersion: v1\nkind: Pod\nmetadata: { name: web }\nspec: { containers: [{ name: app, image: web }] }\n';
 
@@ -88,7 +88,7 @@ test('the server gives the dashboard, and nothing beside it', async () => {
     (await once(get({ host: '127.0.0.1', port, path }), 'response'))[0].resume().statusCode;
   expect(
     await Promise.all(
-      ['/', '/scenarios/welcome.yaml', '/../cli/kubesim.js', '/%2e%2e/%2e%2e/package.json', '/%'].map(status),
+      ['/', '/scenarios/welcome.yaml', '/../cli/kubesim.cjs', '/%2e%2e/%2e%2e/package.json', '/%'].map(status),
     ),
   ).toEqual([200, 200, 404, 404, 404]);
 });

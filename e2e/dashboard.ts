@@ -9,7 +9,7 @@ export const BUILT = process.env.KUBESIM_TEST_BUILD ?? fileURLToPath(new URL('..
 
 /** What the built command line prints. */
 export const kubesim = (args: string[], input = ''): string =>
-  execFileSync(process.execPath, [`${BUILT}/cli/kubesim.js`, ...args], { input, encoding: 'utf8', maxBuffer: 1e9 });
+  execFileSync(process.execPath, [`${BUILT}/cli/kubesim.cjs`, ...args], { input, encoding: 'utf8', maxBuffer: 1e9 });
 
 export const clock = (page: Page): Locator => page.getByRole('timer', { name: 'Now' });
 

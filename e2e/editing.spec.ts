@@ -20,7 +20,8 @@ async function type(terminal, command) {
 }
 
 test('quick controls are commands, and the editor follows the object', async ({ page }) => {
-  await openEntry(page, 'welcome', '15s');
+  // After the scenario's own change of image, which would swap the image's controls in mid-use.
+  await openEntry(page, 'welcome', '25s');
   const panel = page.getByRole('region', { name: 'Workload' });
   await panel.getByLabel('Replicas').fill('6');
   await expect(panel).toContainText('kubectl scale deployment/web --replicas=6');

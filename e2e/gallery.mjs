@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const COMMAND = join(process.env.KUBESIM_TEST_BUILD ?? path('../dist'), 'cli/kubesim.js');
+const COMMAND = join(process.env.KUBESIM_TEST_BUILD ?? path('../dist'), 'cli/kubesim.cjs');
 const SCENARIOS = path('../public/scenarios');
 const CONFORMANCE = path('conformance');
 const SEEDS = 3;

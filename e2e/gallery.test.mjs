@@ -15,7 +15,8 @@ const HISTORY = {
   43811: ['1.20 execProbeTimeout'],
   45825: ['1.21 cronJobSurvivesMissedStarts'],
   65200: ['1.20 ownerNamespaceChecked'],
-  91235: ['1.25 jobTrackingFinalizers'],
+  // The fix was on in 1.23, and off again in 1.24.
+  91235: ['1.23 jobTrackingFinalizers', '1.24 jobTrackingFinalizers', '1.25 jobTrackingFinalizers'],
   98656: [],
   108266: ['1.34 exactAvailabilityCheck'],
   113646: [],

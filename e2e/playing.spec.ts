@@ -34,7 +34,9 @@ test('the first screen is playing, says what it is, and is accessible with its d
     // The rows of a long list are all alike.
     for (const search of await page.getByRole('dialog').getByRole('searchbox').all()) await search.fill('statefulset');
     await expectAccessible(page);
-    await page.keyboard.press('Escape');
+    // In a search box, Escape only clears the text.
+    await button(page.getByRole('dialog'), 'Close').press('Escape');
+    await expect(page.getByRole('dialog')).toBeHidden();
   }
   await button(page, 'Dark theme').click();
   await page.reload();

@@ -16,5 +16,5 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] },
   },
-  webServer: { command: `node ${built}/cli/kubesim.js --port ${port}`, port },
+  webServer: { command: `node ${built}/cli/kubesim.cjs --port ${port}`, port },
 });

@@ -1,6 +1,8 @@
 export interface Difference {
   /** The minor number of the first release that behaves this way by default. */
   since: number;
+  /** An earlier release that had it on, before it was switched off again. */
+  alsoIn?: number;
   /** Neither upstream's release notes, history and threads nor our recordings pin `since` down. */
   approximate?: true;
   /** The upstream pull request: for a feature, the one that turned it on by default. Of several, the main one. */
@@ -100,7 +102,7 @@ export const DIFFERENCES = {
   jobStopsSurplusPods: { since: 22, pr: 99963, what: 'A Job that has its completions deletes the pods that still run, rather than leaving them.' },
   jobReadyCount: { since: 24, pr: 107476, what: 'A Job counts its ready pods, and batches pod events for a second.' },
   cronJobTimeZone: { since: 25, pr: 111435, what: 'CronJobs have a timeZone.' },
-  jobTrackingFinalizers: { since: 25, pr: 110948, what: 'A Job holds each pod with a finalizer until it has counted it, so deleted pods are not forgotten.' },
+  jobTrackingFinalizers: { since: 25, alsoIn: 23, pr: 110948, what: 'A Job holds each pod with a finalizer until it has counted it, so deleted pods are not forgotten. 1.23 had this too, and 1.24 did not.' },
   jobPodFailurePolicy: { since: 26, pr: 113360, what: 'Jobs have a podFailurePolicy.' },
   jobLabelsPrefixed: { since: 27, pr: 114930, what: 'Jobs select their pods by batch.kubernetes.io/controller-uid.' },
   jobBackoffRecord: { since: 27, pr: 114768, what: 'A Job times its back-off from its last failed pod, rather than by its work queue.' },
@@ -291,6 +293,11 @@ export const NEWEST_MINOR = 34;
 
 export const isBehaviour = (name: string): name is Behaviour => Object.hasOwn(DIFFERENCES, name);
 
+export function isOnByDefault(name: Behaviour, minor: number): boolean {
+  const { since, alsoIn }: Difference = DIFFERENCES[name];
+  return since <= minor || alsoIn === minor;
+}
+
 /** Where an entry names no pull request, its link is the changelog of its release. */
 export function describeDifference(name: Behaviour): { description: string; url: string } {
   const { since, approximate, pr, what }: Difference = DIFFERENCES[name];
@@ -308,7 +315,7 @@ export class Release {
   constructor(minor: number, overrides: Behaviours = {}) {
     this.name = `1.${minor}`;
     const names = Object.keys(DIFFERENCES).filter(isBehaviour);
-    this.enabled = new Set(names.filter((name) => overrides[name] ?? DIFFERENCES[name].since <= minor));
+    this.enabled = new Set(names.filter((name) => overrides[name] ?? isOnByDefault(name, minor)));
   }
 
   has(behaviour: Behaviour): boolean {

@@ -10,7 +10,7 @@ const PATIENCE = 15 * 60_000;
 
 /** Serves the built dashboard, and gives a measurement a page that is at its address. */
 export async function inBrowser(measure: (page: Page, site: string) => Promise<Row[]>): Promise<Row[]> {
-  const server = spawn(process.execPath, ['dist/cli/kubesim.js', '--port', '0']);
+  const server = spawn(process.execPath, ['dist/cli/kubesim.cjs', '--port', '0']);
   let browser: Browser | undefined;
   try {
     const site = /http:\S+/.exec(String(await once(server.stdout, 'data')))?.[0] ?? '';

@@ -9,7 +9,7 @@ const RUNS = 11;
 export async function startUp(): Promise<Row[]> {
   const commands = [
     ['-e', '0'],
-    ...readdirSync(REPORTS).map((name) => ['dist/cli/kubesim.js', 'run', `${REPORTS}/${name}`]),
+    ...readdirSync(REPORTS).map((name) => ['dist/cli/kubesim.cjs', 'run', `${REPORTS}/${name}`]),
   ];
   const walls = commands.map((): number[] => []);
   for (let run = 0; run < RUNS; run++) {

@@ -1,18 +1,20 @@
-#!/usr/bin/env node
 import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../manifests/input-error.ts';
 import { perform } from './commands.ts';
-import { printError } from './terminal.ts';
 import { serveTrials } from './sweep.ts';
+import { printError } from './terminal.ts';
 
-// A reader that has had enough, such as `head`, is no error.
-process.stdout.on('error', () => process.exit());
-
-try {
-  if (isMainThread) process.exitCode = await perform(process.argv.slice(2));
-  else serveTrials();
-} catch (error) {
-  if (!(error instanceof InputError)) throw error;
-  printError(error.message);
-  process.exitCode = 2;
+async function main(): Promise<void> {
+  // A reader that has had enough, such as `head`, is no error.
+  process.stdout.on('error', () => process.exit());
+  try {
+    process.exitCode = await perform(process.argv.slice(2));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    printError(error.message);
+    process.exitCode = 2;
+  }
 }
+
+if (isMainThread) void main();
+else serveTrials();

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
 import { InputError } from '../manifests/input-error.ts';
 import { print } from './terminal.ts';
 
@@ -9,10 +10,27 @@ export const DEFAULT_PORT = 7411;
 export async function serve(port: number | undefined): Promise<number> {
   const folder = fileURLToPath(new URL('../web', import.meta.url));
   if (!existsSync(folder)) throw new InputError('The dashboard is not built. Run: npm run build');
-  // Loaded here, to keep it out of every other command's start-up.
-  const { listen } = await import('./static-server.ts');
   const bound =
     (await listen(folder, port ?? DEFAULT_PORT)) ?? (port === undefined ? await listen(folder, 0) : undefined);
   if (bound === undefined) throw new InputError(`Port ${port} is in use or not allowed. Choose another with --port.`);
   return print(`kubesim is at http://localhost:${bound}/\n`);
+}
+
+/** Gives the port, or undefined if it cannot be had. */
+async function listen(folder: string, port: number): Promise<number | undefined> {
+  // Loaded here, to keep it out of every other command's start-up.
+  const { createServer } = await import('node:http');
+  // sirv lists the folder once and serves nothing that is not on that list.
+  const files = sirv(folder, {
+    etag: true,
+    setHeaders: (response) => response.setHeader('X-Content-Type-Options', 'nosniff'),
+  });
+  const server = createServer((request, response) => files(request, response));
+  return new Promise((resolve) => {
+    server.once('error', () => resolve(undefined));
+    server.listen(port, '127.0.0.1', () => {
+      const address = server.address();
+      resolve(typeof address === 'object' ? address?.port : undefined);
+    });
+  });
 }

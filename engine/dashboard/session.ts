@@ -35,6 +35,8 @@ class Take {
 export class Session {
   /** The moment that is asked for, in milliseconds from the start. */
   cursor = 0;
+  /** Counts the times that history was rewritten. Journal entries are numbered anew each time. */
+  revision = 0;
   /** Set once a link's replay has come to another outcome than its sender saw. */
   diverged = false;
   private current: Scenario;
@@ -214,5 +216,6 @@ export class Session {
     this.current = scenario;
     this.take = new Take(scenario);
     this.replay = undefined;
+    this.revision++;
   }
 }

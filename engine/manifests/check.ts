@@ -14,7 +14,7 @@ export interface Manifest {
   apiVersion: string;
   kind: string;
   value: JsonObject;
-  lineOf(path: Path): number;
+  lineOf: (path: Path) => number;
 }
 
 const PLACEHOLDER = /\{\{.*\}\}|\$\{\w+[^}]*\}|^\$[A-Z_]+$/;

@@ -19,7 +19,7 @@ import { explainSyntax, TEMPLATE } from './syntax-errors.ts';
 export interface YamlDocument {
   value: unknown;
   /** The line of a field, or of the nearest one around it that is there. */
-  lineOf(path: readonly PropertyKey[]): number;
+  lineOf: (path: readonly PropertyKey[]) => number;
 }
 
 export interface YamlOptions {

@@ -1,4 +1,4 @@
-import { type Behaviour, type Behaviours, DIFFERENCES, isBehaviour } from '../releases.ts';
+import { type Behaviour, type Behaviours, DIFFERENCES, isBehaviour, isOnByDefault } from '../releases.ts';
 import { minorOf } from './format.ts';
 import type { Trial, Verdict } from './trial.ts';
 
@@ -60,30 +60,31 @@ export function* findFlip(pair: Pair, judge: Judge): Asking<{ nowMet: boolean; e
 
 /** The entries that bring the flip to the older release, and whose absence takes it from the newer; failing that, either. Oldest first. */
 function* blame({ before, after, fixed }: Pair, judge: Judge, { seeds, nowMet, isClean }: Turn): Asking<Behaviour[]> {
+  const isOn = (name: Behaviour, release: string): boolean => isOnByDefault(name, minorOf(release));
   const suspects = Object.keys(DIFFERENCES)
     .filter(isBehaviour)
-    .filter((name) => {
-      const { since } = DIFFERENCES[name];
-      return since > minorOf(before) && since <= minorOf(after) && fixed?.[name] === undefined;
-    })
+    .filter((name) => isOn(name, before) !== isOn(name, after) && fixed?.[name] === undefined)
     .toSorted((a, b) => DIFFERENCES[a].since - DIFFERENCES[b].since);
 
   /** Those that turn three in four of the seeds. Most are cleared by the first. */
-  function* turning(names: Behaviour[], kubernetes: string, on: boolean): Asking<Behaviour[]> {
+  function* turning(names: Behaviour[], kubernetes: string): Asking<Behaviour[]> {
+    const turnedTo = kubernetes === before ? nowMet : !nowMet;
     let left = names;
     for (const tried of [seeds.slice(0, isClean ? 1 : 2), seeds]) {
       const results = yield* judge(
-        left.flatMap((name) => tried.map((seed) => ({ kubernetes, seed, behaviours: { [name]: on } }))),
+        left.flatMap((name) =>
+          tried.map((seed) => ({ kubernetes, seed, behaviours: { [name]: !isOn(name, kubernetes) } })),
+        ),
       );
       left = left.filter((_, i) => {
-        const turned = results.slice(i * tried.length, (i + 1) * tried.length).filter((met) => met === (on === nowMet));
+        const turned = results.slice(i * tried.length, (i + 1) * tried.length).filter((met) => met === turnedTo);
         return turned.length >= Math.max(1, Math.floor(0.75 * tried.length));
       });
     }
     return left;
   }
 
-  const enough = yield* turning(suspects, before, true);
-  const needed = yield* turning(enough.length > 0 ? enough : suspects, after, false);
+  const enough = yield* turning(suspects, before);
+  const needed = yield* turning(enough.length > 0 ? enough : suspects, after);
   return needed.length > 0 ? needed : enough;
 }

@@ -282,9 +282,9 @@ test('damaged input gives a run or a clear error', () => {
           rest.slice(0, at % rest.length) + scrap + rest.slice((at % rest.length) + length),
         whole,
       );
-      const isAccepted = refusal(text) === 'accepted';
-      outcomes.add(isAccepted);
-      if (isAccepted) expect(run(text).digest).toMatch(/^[0-9a-f]{16}$/);
+      const outcome = refusal(text) === 'accepted' ? `ran to ${run(text).digest}` : refusal(text);
+      expect(outcome).toMatch(/^ran to [0-9a-f]{16}$|\w+ \w+/);
+      outcomes.add(outcome.startsWith('ran to'));
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -201,8 +201,8 @@ test('on 1.34 a rollout stays within its surge and unavailable bounds', () => {
             object.metadata.uid,
             object.status.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
           );
-        if (t >= 30)
-          expect([...live.values()].filter(Boolean).length).toBeGreaterThanOrEqual(replicas - maxUnavailable);
+        const least = t < 30 ? 0 : replicas - maxUnavailable;
+        expect([...live.values()].filter(Boolean).length).toBeGreaterThanOrEqual(least);
       }
       const wanted = new Map();
       for (const { object } of result.versions('ReplicaSet')) {

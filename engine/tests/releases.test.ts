@@ -87,7 +87,7 @@ describe.each([OLDEST_MINOR, NEWEST_MINOR])('on 1.%i', (minor) => {
   test('every kind of workload makes pods', () => {
     const { versions } = everyKind(minor, { controllerRef: true, workloadControllerRef: true, jobControllerRef: true });
     const owners = (kind) => new Set(versions(kind).map(({ object }) => object.metadata.ownerReferences?.[0].kind));
-    expect([...owners('Pod')].toSorted()).toEqual(KINDS);
+    expect(owners('Pod')).toEqual(new Set(KINDS));
     expect(owners('Job')).toContain('CronJob');
   });
 

@@ -1,7 +1,14 @@
 import { isChange } from '../../history/entries.ts';
 import type { Moment } from '../../history/moment.ts';
 import { stageOf } from '../../history/pod-life.ts';
-import { describeDifference, DIFFERENCES, isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../../releases.ts';
+import {
+  describeDifference,
+  DIFFERENCES,
+  isBehaviour,
+  isOnByDefault,
+  NEWEST_MINOR,
+  OLDEST_MINOR,
+} from '../../releases.ts';
 import { minorOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../scenario/peek.ts';
 import type { StepRun } from '../../scenario/steps.ts';
@@ -94,7 +101,7 @@ export function releaseTable({ scenario: { kubernetes = '' }, simulation }: Sess
       ...describeDifference(name),
       since: DIFFERENCES[name].since,
       isOn: simulation.connection.release.has(name),
-      isOnByDefault: DIFFERENCES[name].since <= minorOf(kubernetes),
+      isOnByDefault: isOnByDefault(name, minorOf(kubernetes)),
     }))
     .toSorted((a, b) => a.since - b.since);
 }

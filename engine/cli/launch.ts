@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+// Compiling the engine is a large part of a short run. So the build saves V8's compiled code, and this starts from it.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+const filename = join(__dirname, 'main.cjs');
+const cache = `${filename}.cache`;
+
+// V8 passes over a cache that another version of it has made.
+const script = new Script(`(function (require, exports, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+});
+if (process.env.KUBESIM_SAVE_CODE) process.on('exit', () => writeFileSync(cache, script.createCachedData()));
+script.runInThisContext()(require, {}, filename);

@@ -1,0 +1,71 @@
+import { afterAll, expect, test } from 'vitest';
+import { Collection } from '../api/collection.ts';
+import { act, playUntilAvailable } from '../bench/measure.ts';
+import { applying, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts';
+import { HOUR, MINUTE } from '../kernel/task.ts';
+import { Simulation } from '../scenario/simulation.ts';
+
+// Every list of objects, in the store or in a cache, comes from one of these two.
+let visited = 0;
+for (const method of ['all', 'by']) {
+  const original = Collection.prototype[method];
+  Collection.prototype[method] = function (...args) {
+    const objects = original.apply(this, args);
+    visited += objects.length;
+    return objects;
+  };
+  afterAll(() => void (Collection.prototype[method] = original));
+}
+
+function workOf(simulation, action) {
+  const { clock } = simulation.connection.scope;
+  const [firedBefore, visitedBefore] = [clock.fired, visited];
+  action();
+  return { events: clock.fired - firedBefore, objects: visited - visitedBefore };
+}
+
+function lifeOf(pods) {
+  const simulation = new Simulation(fleet(pods));
+  const play = (time) => simulation.runUntil(simulation.reached + time);
+  return {
+    create: workOf(simulation, () => (playUntilAvailable(simulation), play(MINUTE))),
+    rest: workOf(simulation, () => play(24 * HOUR)),
+    loseOneNode: workOf(simulation, () => (act(simulation, 'node power-off node-1'), play(20 * MINUTE))),
+    roll: workOf(
+      simulation,
+      () => (act(simulation, 'kubectl set image deployment --all app=web:2'), playUntilAvailable(simulation)),
+    ),
+  };
+}
+
+test('ten times the cluster is about ten times the work, and a fault costs only what it touches', () => {
+  const [small, large] = [lifeOf(300), lifeOf(3000)];
+  for (const measure of ['events', 'objects']) {
+    expect(small.create[measure]).toBeGreaterThan(300);
+    expect(large.create[measure] / small.create[measure]).toBeLessThan(13);
+    expect(large.roll[measure] / small.roll[measure]).toBeLessThan(13);
+    expect(large.loseOneNode[measure] / small.loseOneNode[measure]).toBeLessThan(3);
+    expect(large.rest[measure]).toBeLessThan(large.create[measure] / 10);
+  }
+});
+
+test('a Deployment ten times the size is about ten times the work', () => {
+  const [small, large] = [200, 2000].map((replicas) => {
+    const simulation = new Simulation(
+      applying([deployment('web', replicas)], {
+        nodes: Math.ceil(replicas / 30),
+        images: { web: { healthyAfter: '30s' } },
+      }),
+    );
+    return workOf(simulation, () => playUntilAvailable(simulation));
+  });
+  expect(large.events / small.events).toBeLessThan(13);
+  expect(large.objects / small.objects).toBeLessThan(13);
+});
+
+test('the tenth hour of a CronJob is no more work than its third', () => {
+  const simulation = new Simulation(applying([EVERY_MINUTE]));
+  const hours = Array.from({ length: 10 }, (_, i) => workOf(simulation, () => simulation.runUntil((i + 1) * HOUR)));
+  expect(hours[9].events / hours[2].events).toBeLessThan(1.1);
+  expect(hours[9].objects / hours[2].objects).toBeLessThan(1.1);
+});
