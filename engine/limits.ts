@@ -11,7 +11,12 @@ export const LIMITS = {
   /** Values in a file once its aliases are expanded. */
   values: 1_000_000,
   nodes: 10_000,
-  livePods: 200_000,
+  /** Room for the largest supported cluster in mid-rollout, with a tenth of its pods stranded. */
+  livePods: 250_000,
+  unscheduledPods: 20_000,
+  /** In a whole run, with `createdPerNode` more for each node: what ends a fight that would go on for ever. */
+  createdPods: 50_000,
+  createdPerNode: 1000,
   runLength: 31 * 24 * HOUR,
   steps: 10_000,
   /** Characters that one step may print. */

@@ -51,7 +51,7 @@ export function playUntilAvailable(simulation: Simulation): void {
       );
   do {
     if (simulation.reached >= LIMITS.runLength || simulation.stopped)
-      throw new Error('the Deployments never became available');
+      throw new Error(simulation.stopped?.reason ?? 'the Deployments never became available');
     simulation.runUntil(simulation.reached + 10 * SECOND);
   } while (!isDone());
 }

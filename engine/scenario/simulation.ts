@@ -8,6 +8,7 @@ import { formatDuration } from '../kernel/duration.ts';
 import { LIMITS } from '../limits.ts';
 import { milliseconds, type Scenario, type Step } from './format.ts';
 import type { Outcome } from './link.ts';
+import { watchPodLimits } from './pod-limits.ts';
 import { type StepRun, StepRunner } from './steps.ts';
 
 /**
@@ -37,10 +38,7 @@ export class Simulation {
     this.journal = this.connection.journal;
     this.runner = new StepRunner(this.cluster, scenario.files ?? {}, () => this.present());
     this.journal.listen((entry) => this.digester.add(entry));
-    const pods = this.connection.server.store.of('Pod');
-    this.connection.server.store.watch(this.connection.scope, 'Pod', () => {
-      if (pods.size > LIMITS.livePods) this.stop(`it reached the limit of ${LIMITS.livePods} pods at once`);
-    });
+    watchPodLimits(this.cluster, (limit) => this.stop(limit));
     for (const step of scenario.steps ?? []) this.addStep(step);
   }
 
@@ -102,8 +100,8 @@ export class Simulation {
     return true;
   }
 
-  private stop(reason: string): void {
-    this.stopped = { time: this.present().time, reason: `The run stopped: ${reason}.` };
+  private stop(limit: string): void {
+    this.stopped = { time: this.present().time, reason: `The run stopped at the limit of ${limit}.` };
     this.connection.scope.close();
   }
 }
