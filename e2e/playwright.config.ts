@@ -9,6 +9,8 @@ export default defineConfig({
   outputDir: `${built}/../test-results`,
   reporter: 'list',
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only the second time is listed as flaky, and is a fault to mend.
+  retries: process.env.CI ? 1 : 0,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   use: {

@@ -26,14 +26,14 @@ export function Dialog({
       onClose={() => useStore.setState({ dialog: undefined, recording: undefined })}
       className={`m-auto max-h-[92dvh] max-w-[96vw] flex-col rounded-2xl border bg-panel text-ink shadow-2xl backdrop:bg-[#0c111b]/60 open:flex ${className}`}
     >
-      <header className="flex items-center justify-between px-5 pt-4 pb-2">
+      <div className="flex items-center justify-between px-5 pt-4 pb-2">
         <h2 id={id} className="text-lg font-semibold">
           {title}
         </h2>
         <Button look="quiet" aria-label="Close" onClick={() => dialog.current?.close()}>
           <X />
         </Button>
-      </header>
+      </div>
       <div className="flex min-h-0 flex-1 flex-col gap-3 overflow-auto px-5 pb-5">{children}</div>
     </dialog>
   );
