@@ -37,7 +37,13 @@ export async function act(step: Omit<Step, 'at'>, files?: Record<string, string>
   return result.value;
 }
 
-export const togglePlay = (): void => void (useStore.getState().status?.playing ? engine.pause() : engine.play());
+export const togglePlay = (): void => void (useStore.getState().status?.playing ? pause() : engine.play());
+
+/** Shows it as soon as the worker has stopped. The next frame comes later, since it waits for every view to be made anew. */
+async function pause(): Promise<void> {
+  await engine.pause();
+  useStore.setState(({ status }) => ({ status: status && { ...status, playing: false } }));
+}
 
 export const showDialog = (dialog: DialogName): void => useStore.setState({ dialog });
 

@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import type { PodSight } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
 import { useStore } from '../store.ts';
@@ -10,8 +11,11 @@ const LONGEST_NAME = 14;
 const shorten = (name: string): string =>
   name.length > LONGEST_NAME ? `${name.split('-')[0]?.slice(0, 7)}…${name.slice(-5)}` : name;
 
+/** Each view from the worker is a fresh copy, in which most pods are as they were. */
+export const PodChip = memo(Chip, (before, after) => JSON.stringify(before) === JSON.stringify(after));
+
 /** Without its name, it is only a mark, for a crowded node. */
-export function PodChip({ pod, shows }: { pod: PodSight; shows: 'mark' | 'short name' | 'name' }) {
+function Chip({ pod, shows }: { pod: PodSight; shows: 'mark' | 'short name' | 'name' }) {
   const { label, mark, colour } = pod.stage ? STAGES[pod.stage] : GONE;
   const isInspected = useStore(
     ({ inspected }) => inspected?.target?.kind === 'Pod' && inspected.target.key === pod.target.key,
