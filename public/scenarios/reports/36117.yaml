@@ -26,7 +26,7 @@ steps:
     note: Lowering revisionHistoryLimit does not help, because history is trimmed later in the same sync.
   - at: 95s
     run: kubectl get deployment,rs
-    note: Still stuck. Deleting the empty ReplicaSet frees the name. Ask the Deployment why, and try it.
+    note: Still stuck. Deleting the empty ReplicaSet frees the name. Click a pod to see what holds up its Deployment, and try it.
 duration: 1m40s
 files:
   deployment.yaml: |
