@@ -45,6 +45,12 @@ async function pause(): Promise<void> {
   useStore.setState(({ status }) => ({ status: status && { ...status, playing: false } }));
 }
 
+/** Pauses at a moment of the run. The worker takes the two calls in order. */
+export function goTo(time: number): void {
+  void engine.pause();
+  void engine.seek(time);
+}
+
 export const showDialog = (dialog: DialogName): void => useStore.setState({ dialog });
 
 export const inspect = (target: Target): void => useStore.setState({ inspected: { target } });

@@ -46,28 +46,6 @@ export function* all<Result>(tasks: readonly Task<Result>[]): Task<Result[]> {
   return results;
 }
 
-/** Runs a task in a scope of its own, which closes when it ends. Gives undefined if it had to be cut off. */
-export function* withTimeout<Result>(milliseconds: number, task: Task<Result>): Task<Result | undefined> {
-  const outcome = yield* suspend<{ result?: Result } | { error: unknown }>((parent, resume) => {
-    const scope = parent.child();
-    function* run(): Task {
-      try {
-        resume({ result: yield* task });
-      } catch (error) {
-        resume({ error });
-      }
-      scope.close();
-    }
-    scope.spawn(run());
-    scope.after(milliseconds, () => {
-      resume({});
-      scope.close();
-    });
-  });
-  if ('error' in outcome) throw outcome.error;
-  return outcome.result;
-}
-
 /** A condition variable: `notify` wakes the tasks that wait now, and is not remembered. */
 export class Signal {
   private readonly waiters = new Set<() => void>();

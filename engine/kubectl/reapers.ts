@@ -1,4 +1,5 @@
 // Before the server cascaded deletions, kubectl emptied a workload itself.
+import { isScalable } from '../api/scale.ts';
 import { ignoring } from '../api/errors.ts';
 import { valueAt } from '../api/json.ts';
 import { matches } from '../api/labels.ts';
@@ -8,7 +9,7 @@ import { MINUTE, SECOND, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { untilNextPoll, watchUntil } from './watch.ts';
-import { isScalable, withPodSpec, withSpec } from './workloads.ts';
+import { withPodSpec, withSpec } from './workloads.ts';
 
 const TIMEOUT = 5 * MINUTE;
 

@@ -15,12 +15,6 @@ export function selectorOf(object: ApiObject): LabelSelector | undefined {
   return hasLabelSelector(object) ? object.spec.selector : undefined;
 }
 
-export const isScalable = (object: ApiObject) =>
-  isKind(object, 'Deployment') ||
-  isKind(object, 'ReplicaSet') ||
-  isKind(object, 'StatefulSet') ||
-  isKind(object, 'ReplicationController');
-
 const hasLabelSelector = (object: ApiObject) =>
   isKind(object, 'Deployment') ||
   isKind(object, 'ReplicaSet') ||

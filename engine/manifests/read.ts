@@ -1,8 +1,5 @@
-import { InputError } from './input-error.ts';
 import { kubectlScalar } from './scalars.ts';
 import { parseYaml, type YamlDocument } from './yaml.ts';
-
-export { InputError };
 
 /** The documents of a file as kubectl itself reads them, with none of the help that a paste gets. */
 export function readManifests(text: string, file: string): { documents: YamlDocument[] } {

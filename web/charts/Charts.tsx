@@ -1,7 +1,7 @@
 import { Download, List } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
-import { download, fileName, inspect } from '../actions.ts';
-import { ask, engine, useView } from '../engine.ts';
+import { download, fileName, goTo, inspect } from '../actions.ts';
+import { ask, useView } from '../engine.ts';
 import { span } from '../format.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -121,7 +121,7 @@ function LiveChart({ kind, range, steps, className = '', children }: Props) {
           onRoom={setRoom}
           onScroll={isListed ? setFirst : undefined}
           onHover={(hoverTime) => useStore.setState({ hoverTime })}
-          onSeek={seek}
+          onSeek={goTo}
           onPick={({ target }) => inspect(target)}
         >
           <Cursors range={range} />
@@ -129,11 +129,6 @@ function LiveChart({ kind, range, steps, className = '', children }: Props) {
       )}
     </div>
   );
-}
-
-function seek(time: number): void {
-  void engine.pause();
-  void engine.seek(time);
 }
 
 function WorkloadChoice() {

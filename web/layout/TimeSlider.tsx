@@ -1,5 +1,6 @@
 import { memo, useState } from 'react';
-import { engine, useView } from '../engine.ts';
+import { goTo } from '../actions.ts';
+import { useView } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { useStore } from '../store.ts';
 
@@ -16,10 +17,6 @@ export function TimeSlider() {
   // While it is held, the thumb follows the pointer and does not wait for the worker.
   const [held, hold] = useState<number>();
   const share = (moment: number): string => `${(100 * moment) / (duration || 1)}%`;
-  function seek(moment: number): void {
-    void engine.pause();
-    void engine.seek(moment);
-  }
   return (
     <div className="flex min-w-48 flex-1 items-center gap-3">
       <div className="relative flex h-7 flex-1 items-center">
@@ -40,19 +37,19 @@ export function TimeSlider() {
           onPointerUp={() => hold(undefined)}
           onChange={({ target }) => {
             if (held !== undefined) hold(target.valueAsNumber);
-            seek(target.valueAsNumber);
+            goTo(target.valueAsNumber);
           }}
           onKeyDown={(event) => {
             const step = KEY_STEPS.get(event.key);
             if (step === undefined) return;
             event.preventDefault();
-            seek(cursor + step * (event.shiftKey ? 10 : 1));
+            goTo(cursor + step * (event.shiftKey ? 10 : 1));
           }}
         />
         {isBehind && (
           <p className="appears-late absolute -top-8 z-30 right-0 rounded-md bg-ink px-2 py-0.5 text-xs whitespace-nowrap text-panel tabular-nums">
             Simulating… {clockTime(time)} of {clockTime(cursor)}{' '}
-            <button type="button" className="ml-1 cursor-pointer underline" onClick={() => seek(time)}>
+            <button type="button" className="ml-1 cursor-pointer underline" onClick={() => goTo(time)}>
               Stop here
             </button>
           </p>

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
-import { toast } from '../actions.ts';
+import { goTo, toast } from '../actions.ts';
 import { engine } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { Button } from '../ui/Button.tsx';
@@ -40,7 +40,7 @@ export function StepRow({ row, isLast, onEdit }: { row: Row; isLast: boolean; on
         type="button"
         className="link h-7 min-w-10 text-left tabular-nums"
         title={`Go to ${step.at}`}
-        onClick={() => void goTo(at)}
+        onClick={() => goTo(at)}
       >
         {clockTime(at)}
       </button>
@@ -83,11 +83,6 @@ export function StepRow({ row, isLast, onEdit }: { row: Row; isLast: boolean; on
   );
 }
 
-async function goTo(time: number): Promise<void> {
-  await engine.pause();
-  await engine.seek(time);
-}
-
 function stateOf({ step, phase, output: { exitCode } }: Row): string {
   const until = step.until ? ` · until ${step.until}` : '';
   return (phase === 'running' ? 'running' : exitCode === undefined ? 'to come' : `exit code ${exitCode}`) + until;
@@ -115,7 +110,7 @@ function Expectation({ row: { step, met, settledAt, output } }: { row: Row }) {
     <p className="flex flex-wrap items-baseline gap-x-2">
       <Verdict met={met} />
       {met === false && settledAt !== undefined && (
-        <button type="button" className="link" onClick={() => void goTo(settledAt)}>
+        <button type="button" className="link" onClick={() => goTo(settledAt)}>
           {output.exitCode === undefined ? 'Not finished by' : 'Failed at'} {clockTime(settledAt)}
         </button>
       )}

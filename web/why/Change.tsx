@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
-import { inspectChange } from '../actions.ts';
-import { ask, engine, useView } from '../engine.ts';
+import { goTo, inspectChange } from '../actions.ts';
+import { ask, useView } from '../engine.ts';
 import { counted } from '../format.ts';
 import { Difference } from './Difference.tsx';
 import { type Line, Mark, preciseTime } from './line.tsx';
@@ -72,7 +72,7 @@ function Link({ line, isLast }: { line: Line; isLast: boolean }) {
           type="button"
           title="Move the time cursor to this moment"
           className="link shrink-0 tabular-nums"
-          onClick={() => void goTo(time)}
+          onClick={() => goTo(time)}
         >
           {preciseTime(time)}
         </button>
@@ -89,11 +89,6 @@ function Link({ line, isLast }: { line: Line; isLast: boolean }) {
       )}
     </div>
   );
-}
-
-async function goTo(time: number): Promise<void> {
-  await engine.pause();
-  await engine.seek(time);
 }
 
 function bringIntoView(element: HTMLElement | null): void {

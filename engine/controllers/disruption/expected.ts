@@ -3,7 +3,7 @@ import type { ApiServer } from '../../api/server.ts';
 import { controllerOf, toKey } from '../../api/meta.ts';
 import { scaled } from '../../api/quantity.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../api/types/index.ts';
-import { isScalable, type Scalable, SCALABLE_KINDS } from '../shared/scale.ts';
+import { isScalable, type Scalable, SCALABLE_KINDS } from '../../api/scale.ts';
 
 export interface Expected {
   expectedPods: number;

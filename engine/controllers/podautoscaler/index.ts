@@ -8,7 +8,7 @@ import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import { SCALABLE_KINDS } from '../shared/scale.ts';
+import { SCALABLE_KINDS } from '../../api/scale.ts';
 import { History, memoryOf } from './history.ts';
 import { Reconciliation, targetKeyOf } from './reconcile.ts';
 import { CPU_INITIALIZATION_PERIOD } from './replicas.ts';

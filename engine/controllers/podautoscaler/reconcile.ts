@@ -9,7 +9,7 @@ import type { Waiting } from '../../history/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { cure, patchCure } from '../shared/explain.ts';
 import { selectorOf } from '../shared/ownership.ts';
-import { isScalable, type Scalable } from '../shared/scale.ts';
+import { isScalable, type Scalable } from '../../api/scale.ts';
 import { conditionFor, type Reason } from './conditions.ts';
 import type { History } from './history.ts';
 import { type Proposal, proposeReplicas } from './replicas.ts';

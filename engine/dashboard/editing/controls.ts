@@ -1,7 +1,8 @@
+import { isScalable } from '../../api/scale.ts';
 import { isKind, keyOf, splitKey, type Target, targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import { commandName } from '../../history/command-name.ts';
-import { isScalable, templateOf, withValueAt } from '../../kubectl/workloads.ts';
+import { templateOf, withValueAt } from '../../kubectl/workloads.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import type { Session } from '../session.ts';
 

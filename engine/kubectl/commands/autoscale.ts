@@ -1,9 +1,9 @@
+import { isScalable } from '../../api/scale.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { FILENAME, type Flag, integer, RECURSIVE, text } from '../flags.ts';
 import { createGenerated, GENERATE_FLAGS, NAME } from '../generating.ts';
 import { groupVersionResource, resolve, resourceOf } from '../resolve.ts';
-import { isScalable } from '../workloads.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
 
 const MIN = integer('min', 'The fewest replicas.', -1);

@@ -1,3 +1,4 @@
+import { isScalable } from '../../api/scale.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isKind, targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
@@ -7,7 +8,7 @@ import { aggregate, Failure } from '../errors.ts';
 import { duration, integer } from '../flags.ts';
 import { fetch, queriesOf } from '../resolve.ts';
 import { watchUntil } from '../watch.ts';
-import { isScalable, withSpec } from '../workloads.ts';
+import { withSpec } from '../workloads.ts';
 import { change, CHANGE_FLAGS, DRY_RUN, report, UNMODELLED } from '../writing.ts';
 
 const REPLICAS = integer('replicas', 'The new number of replicas. Required.');

@@ -1,4 +1,4 @@
-import type { ApiObject, Deployment, ReplicaSet, ReplicationController, StatefulSet } from '../../api/types/index.ts';
+import type { ApiObject, Deployment, ReplicaSet, ReplicationController, StatefulSet } from './types/index.ts';
 
 /** The kinds with a scale subresource. */
 export type Scalable = Deployment | ReplicaSet | ReplicationController | StatefulSet;
