@@ -1,5 +1,6 @@
 import { matches } from './labels.ts';
 import { controllerOf, type Key } from './meta.ts';
+import { memoized } from './remembering.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from './types/index.ts';
 
 /** Files an object under a value, or under each `key=value` of its labels. Define one once, at module level. */
@@ -16,8 +17,10 @@ const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
 
 /** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
 export class Collection<T extends ApiObject = ApiObject> {
+  /** Grows with every change. */
+  revision = 0;
   private readonly slots = new Map<Key, Slot<T>>();
-  private readonly indexes = new Map<Index<T>, Buckets<T>>();
+  private readonly indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
 
   get size(): number {
     return this.slots.size;
@@ -47,7 +50,9 @@ export class Collection<T extends ApiObject = ApiObject> {
   /** Visits only the objects that carry the selector's rarest label. */
   matching(namespace: string | undefined, selector: LabelSelector | undefined): T[] {
     if (!selector) return [];
-    const [rarest] = valuesOf(selector.matchLabels).toSorted((a, b) => this.count(byLabel, a) - this.count(byLabel, b));
+    const [rarest] = pairsOf(selector.matchLabels ?? {}).toSorted(
+      (a, b) => this.count(byLabel, a) - this.count(byLabel, b),
+    );
     return (rarest === undefined ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
       ({ metadata }) =>
         (namespace === undefined || metadata.namespace === namespace) && matches(selector, metadata.labels),
@@ -56,23 +61,23 @@ export class Collection<T extends ApiObject = ApiObject> {
 
   /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
   set(key: Key, object: T | undefined): T | undefined {
+    this.revision++;
     let slot = this.slots.get(key);
     const previous = slot?.object;
     if (!object) this.slots.delete(key);
     else if (slot) slot.object = object;
     else this.slots.set(key, (slot = { object }));
     if (!slot) return undefined;
-    for (const [index, buckets] of this.indexes)
+    for (const { index, buckets } of this.indexes)
       refile(buckets, slot, previous && index(previous), object && index(object));
     return previous;
   }
 
   private buckets(index: Index<T>): Buckets<T> {
-    let buckets = this.indexes.get(index);
-    if (!buckets) {
-      this.indexes.set(index, (buckets = new Map()));
-      for (const slot of this.slots.values()) refile(buckets, slot, undefined, index(slot.object));
-    }
+    for (const known of this.indexes) if (known.index === index) return known.buckets;
+    const buckets: Buckets<T> = new Map();
+    this.indexes.push({ index, buckets });
+    for (const slot of this.slots.values()) refile(buckets, slot, undefined, index(slot.object));
     return buckets;
   }
 }
@@ -87,8 +92,9 @@ export class Objects {
 
   of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>>;
   of(kind: string): unknown {
-    if (!this.collections.has(kind)) this.collections.set(kind, new Collection());
-    return this.collections.get(kind);
+    let collection = this.collections.get(kind);
+    if (!collection) this.collections.set(kind, (collection = new Collection()));
+    return collection;
   }
 }
 
@@ -104,14 +110,21 @@ function objectsIn<T>(slots: Iterable<Slot<T>>): T[] {
   return objects;
 }
 
-const valuesOf = (filing: Filing): string[] =>
-  typeof filing === 'string' ? [filing] : Object.entries(filing ?? {}).map(([key, value]) => `${key}=${value}`);
+const pairsOf = memoized((labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`));
 
 function refile<T>(buckets: Buckets<T>, slot: Slot<T>, from: Filing, to: Filing): void {
   if (from === to) return;
-  for (const value of valuesOf(from)) {
-    const bucket = buckets.get(value);
-    if (bucket?.delete(slot) && bucket.size === 0) buckets.delete(value);
-  }
-  for (const value of valuesOf(to)) buckets.set(value, (buckets.get(value) ?? new Set()).add(slot));
+  if (typeof from === 'string') takeOut(buckets, from, slot);
+  else if (from) for (const pair of pairsOf(from)) takeOut(buckets, pair, slot);
+  if (typeof to === 'string') putIn(buckets, to, slot);
+  else if (to) for (const pair of pairsOf(to)) putIn(buckets, pair, slot);
+}
+
+function takeOut<T>(buckets: Buckets<T>, value: string, slot: Slot<T>): void {
+  const bucket = buckets.get(value);
+  if (bucket?.delete(slot) && bucket.size === 0) buckets.delete(value);
+}
+
+function putIn<T>(buckets: Buckets<T>, value: string, slot: Slot<T>): void {
+  if (!buckets.get(value)?.add(slot)) buckets.set(value, new Set([slot]));
 }

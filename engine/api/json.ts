@@ -15,15 +15,22 @@ export function valueAt(value: unknown, ...path: string[]): unknown {
 /** Equality as JSON: key order and keys that hold undefined do not count. Shared structure is skipped. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object') return false;
   if (isList(a)) {
     if (!isList(b) || a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!isEqual(a[i], b[i])) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !isEqual(a[i], b[i])) return false;
     return true;
   }
   if (!isRecord(a) || !isRecord(b)) return false;
-  for (const key in a) if (!isEqual(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
-  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
-  return true;
+  let unmatched = 0;
+  for (const key in a) {
+    const value = a[key];
+    if (value === undefined) continue;
+    if (value !== b[key] && !(isEqual(value, b[key]) && Object.hasOwn(b, key))) return false;
+    unmatched++;
+  }
+  for (const key in b) if (b[key] !== undefined) unmatched--;
+  return unmatched === 0;
 }
 
 /**

@@ -30,6 +30,35 @@ export function withMeta<T extends ApiObject>(object: T, changes: Partial<Object
   return Object.assign({}, object, { metadata: extended(object.metadata, changes) });
 }
 
+/** `{ ...object, metadata, spec, status }`. Pods are most of what is copied, and a literal keeps them all one shape. */
+export function withParts<T extends ApiObject>(
+  object: T,
+  metadata: ObjectMeta,
+  spec: T['spec'],
+  status: T['status'],
+): T;
+export function withParts(object: ApiObject, metadata: ObjectMeta, spec: unknown, status: unknown): ApiObject {
+  const { kind, apiVersion } = object;
+  return kind === 'Pod' ? { kind, apiVersion, metadata, spec, status } : extended(object, { metadata, spec, status });
+}
+
+/** A copy in the one shape that all stored metadata has, which is far faster to make and to read than a spread. */
+export const copyOfMeta = (metadata: ObjectMeta): ObjectMeta => ({
+  name: metadata.name,
+  generateName: metadata.generateName,
+  namespace: metadata.namespace,
+  uid: metadata.uid,
+  resourceVersion: metadata.resourceVersion,
+  generation: metadata.generation,
+  creationTimestamp: metadata.creationTimestamp,
+  deletionTimestamp: metadata.deletionTimestamp,
+  deletionGracePeriodSeconds: metadata.deletionGracePeriodSeconds,
+  labels: metadata.labels,
+  annotations: metadata.annotations,
+  ownerReferences: metadata.ownerReferences,
+  finalizers: metadata.finalizers,
+});
+
 export const hasFinalizer = (object: ApiObject, name: string): boolean =>
   object.metadata.finalizers?.includes(name) ?? false;
 
@@ -40,10 +69,10 @@ export function withoutFinalizer<T extends ApiObject>(object: T, name: string): 
 /** The API leaves out empty lists. */
 export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
-export const controllerOf = (object: ApiObject): OwnerReference | undefined =>
-  object.metadata.ownerReferences?.find(isController);
-
-const isController = (owner: OwnerReference): boolean => owner.controller === true;
+export function controllerOf({ metadata: { ownerReferences } }: ApiObject): OwnerReference | undefined {
+  if (ownerReferences) for (const owner of ownerReferences) if (owner.controller) return owner;
+  return undefined;
+}
 
 export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: ApiObject): OwnerReference {
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
@@ -57,7 +86,7 @@ export function referenceTo({ apiVersion, kind, metadata }: ApiObject, fieldPath
 type WithConditions = { conditions?: Condition[] } | undefined;
 
 export function conditionOf(status: WithConditions, type: string): Condition | undefined {
-  for (const condition of status?.conditions ?? []) if (condition.type === type) return condition;
+  if (status?.conditions) for (const condition of status.conditions) if (condition.type === type) return condition;
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Stream } from '../kernel/random.ts';
-import { admitCreate, admitUpdate } from './admission/index.ts';
+import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
 import type { Request } from './admission/request.ts';
 import { chargeQuotas } from './admission/resource-quota.ts';
@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 import { withDefaults } from './defaults/index.ts';
 import { ApiError } from './errors.ts';
 import type { Discovery } from './kinds.ts';
-import { isKind, toKey } from './meta.ts';
+import { isKind, toKey, withParts } from './meta.ts';
 import { nameSuffix, newUid } from './names.ts';
 import { allocate } from './services.ts';
 import type { Store } from './store.ts';
@@ -29,6 +29,8 @@ export interface Admitted {
 export class Registry {
   /** Events are many, and nothing depends on which of them gets which UID. */
   private readonly eventUids: Stream;
+  /** A controller makes many pods from one draft. Until a policy changes, each fares as the first did. */
+  private readonly precedents = new WeakMap<Draft, { policies: number; pod: ApiObject }>();
 
   constructor(
     private readonly context: Context,
@@ -39,19 +41,11 @@ export class Registry {
   }
 
   created(draft: Draft): Admitted {
-    const { release, scope } = this.context;
-    const fresh = this.withIdentity(draft);
-    const { kind, metadata } = fresh;
-    // The mutating plugins run before a name is generated.
-    const early = this.request(kind, draft.metadata.name ?? metadata.generateName ?? '');
-    const admitted = admitCreate(this.defaulted(fresh), early);
-    if (kind === 'Event' && metadata.name) return { object: admitted, quotas: [] };
-    const prepared = prepareForCreate(admitted, release, scope.now);
-    validateCreate(prepared, release);
-    const object = isKind(prepared, 'Service') ? allocate(prepared, undefined, this.store, this.context) : prepared;
-    const request = this.request(kind, metadata.name);
-    checkLimits(object, request);
-    return { object, quotas: chargeQuotas(object, undefined, request) };
+    const metadata = this.identityOf(draft);
+    if (draft.kind === 'Event' && metadata.name)
+      return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
+    const object = this.asPrecedent(draft, metadata) ?? this.checked(draft, metadata);
+    return { object, quotas: chargeQuotas(object, undefined, this.request(draft.kind, metadata.name)) };
   }
 
   /** `given` has the metadata that the server owns, and the status, of `old`. */
@@ -68,11 +62,47 @@ export class Registry {
     return { object, quotas: keepsSpec ? [] : chargeQuotas(object, old, request) };
   }
 
-  private withIdentity(draft: Draft): ApiObject {
-    const { kind, metadata: given } = draft;
+  private checked(draft: Draft, metadata: ObjectMeta): ApiObject {
+    const { release, scope } = this.context;
+    const { kind } = draft;
+    const status = initialStatus(kind, 'status' in draft ? draft.status : undefined);
+    // The mutating plugins run before a name is generated.
+    const earlyName = draft.metadata.name ?? metadata.generateName ?? '';
+    const admitted = this.admitted(Object.assign({}, draft, { metadata, status }), earlyName);
+    const prepared = prepareForCreate(admitted, release, scope.now);
+    validateCreate(prepared, release);
+    const object = isKind(prepared, 'Service') ? allocate(prepared, undefined, this.store, this.context) : prepared;
+    checkLimits(object, this.request(kind, metadata.name));
+    if (kind === 'Pod' && !draft.metadata.name) this.precedents.set(draft, { policies: this.policies, pod: object });
+    return object;
+  }
+
+  private asPrecedent(draft: Draft, metadata: ObjectMeta): ApiObject | undefined {
+    const precedent = this.precedents.get(draft);
+    if (precedent?.policies !== this.policies) return undefined;
+    const { pod } = precedent;
+    metadata.annotations = pod.metadata.annotations;
+    return prepareForCreate(
+      withParts(pod, metadata, pod.spec, undefined),
+      this.context.release,
+      this.context.scope.now,
+    );
+  }
+
+  /** Changes whenever an object that admission reads does. */
+  private get policies(): number {
+    return POLICY_KINDS.reduce((sum, kind) => sum + this.store.of(kind).revision, 0);
+  }
+
+  private admitted(object: ApiObject, name: string): ApiObject {
+    return admitCreate(this.defaulted(object), this.request(object.kind, name));
+  }
+
+  /** In the shape of `copyOfMeta`. */
+  private identityOf({ kind, metadata: given }: Draft): ObjectMeta {
     const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
     const name = given.name ?? this.generateName(kind, namespace, given.generateName);
-    const metadata: ObjectMeta = {
+    return {
       name,
       generateName: given.generateName,
       namespace,
@@ -80,13 +110,13 @@ export class Registry {
       resourceVersion: '',
       generation: hasGeneration(kind, this.context.release) ? 1 : undefined,
       creationTimestamp: timestamp(this.context.scope.now),
+      deletionTimestamp: undefined,
+      deletionGracePeriodSeconds: undefined,
       labels: given.labels,
       annotations: given.annotations,
       ownerReferences: given.ownerReferences,
       finalizers: given.finalizers,
     };
-    const status = initialStatus(kind, 'status' in draft ? draft.status : undefined);
-    return Object.assign({}, draft, { metadata, status });
   }
 
   private generateName(kind: string, namespace: string | undefined, prefix: string | undefined): string {

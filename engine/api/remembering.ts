@@ -11,3 +11,15 @@ export function remembering<From, To>(convert: (from: From) => To): (from: From)
     return to;
   };
 }
+
+/** Computes once per object. The pods of a template share their parts, and so share the result. */
+export function memoized<From extends object, To>(compute: (from: From) => To): (from: From) => To {
+  const results = new WeakMap<From, To>();
+  return (from) => {
+    const known = results.get(from);
+    if (known !== undefined) return known;
+    const result = compute(from);
+    results.set(from, result);
+    return result;
+  };
+}

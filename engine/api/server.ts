@@ -9,7 +9,7 @@ import { Heartbeats } from './heartbeats.ts';
 import { extended, isEqual } from './json.ts';
 import { Discovery } from './kinds.ts';
 import type { KubeletEndpoint } from './kubelet-endpoint.ts';
-import { isDeleting, type Key, keyOf, setCondition, splitKey } from './meta.ts';
+import { isDeleting, type Key, keyOf, setCondition, splitKey, withParts } from './meta.ts';
 import { Metrics } from './metrics.ts';
 import { type Admitted, Registry } from './registry.ts';
 import { hasSchema } from './schema/table.ts';
@@ -80,33 +80,18 @@ export class ApiServer {
   create(draft: Draft, options: WriteOptions): ApiObject {
     const admitted = this.registry.created(draft);
     const { kind, metadata } = admitted.object;
-    if (this.store.of(kind).get(keyOf(admitted.object)))
+    const key = keyOf(admitted.object);
+    if (this.store.of(kind).get(key))
       throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${metadata.name}" already exists`);
     if (!hasSchema(kind)) this.context.journal.notice(`${kind} objects are stored and listed, but have no effect.`);
-    return this.write('ADDED', admitted, options);
+    return this.write('ADDED', key, admitted, options);
   }
 
   /** An empty `resourceVersion` makes the write unconditional. */
   update<T extends ApiObject>(given: T, options: UpdateOptions): T;
   update(given: ApiObject, options: UpdateOptions): ApiObject {
-    const old = this.get(given.kind, keyOf(given));
-    this.checkUid(old, given.metadata.uid);
-    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
-      throw this.conflict(
-        old,
-        'the object has been modified; please apply your changes to the latest version and try again',
-      );
-    const { labels, annotations, ownerReferences, finalizers } = given.metadata;
-    const metadata =
-      given.metadata === old.metadata
-        ? old.metadata
-        : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
-    const spec = old.kind === 'Namespace' ? given.spec : old.spec;
-    const admitted = options.subresource
-      ? { object: { ...old, metadata, spec, status: given.status ?? old.status }, quotas: [] }
-      : this.registry.updated({ ...given, metadata, status: old.status }, old);
-    if (isEqual(admitted.object, old)) return old;
-    return this.write(isGone(admitted.object) ? 'DELETED' : 'MODIFIED', admitted, options);
+    const key = keyOf(given);
+    return this.replace(key, this.get(given.kind, key), given, options);
   }
 
   /** Applies `change` to the current version, so it cannot conflict. */
@@ -116,14 +101,14 @@ export class ApiServer {
     change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
     options: UpdateOptions,
   ): ObjectOf<Kind> {
-    const changed = change(this.get(kind, key));
-    const { name } = splitKey(key);
-    if (changed.kind !== kind || keyOf(changed) !== key)
+    const old = this.get(kind, key);
+    const changed = change(old);
+    if (changed.kind !== kind || (changed.metadata !== old.metadata && keyOf(changed) !== key))
       throw new ApiError(
         'BadRequest',
-        `the name of the object (${changed.metadata.name}) does not match the name on the URL (${name})`,
+        `the name of the object (${changed.metadata.name}) does not match the name on the URL (${old.metadata.name})`,
       );
-    return this.update(changed, options);
+    return this.replace(key, old, changed, options);
   }
 
   /** Gives the object as the call leaves it, or its last version. */
@@ -134,12 +119,13 @@ export class ApiServer {
       throw new ApiError('Forbidden', `namespaces "${key}" is forbidden: this namespace may not be deleted`);
     const marked = markedForDeletion(old, options, this.context.release, this.context.scope.now);
     if (options.dryRun || isEqual(marked, old)) return old;
-    if (!isGone(marked)) return this.store.commit('MODIFIED', marked, options);
-    return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options);
+    if (!isGone(marked)) return this.store.commit('MODIFIED', marked, options, key);
+    return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options, key);
   }
 
   bind(pod: Pod, nodeName: string, author: Author): Pod {
-    const current = this.get('Pod', keyOf(pod));
+    const key = keyOf(pod);
+    const current = this.get('Pod', key);
     const { name } = pod.metadata;
     this.checkUid(current, pod.metadata.uid);
     if (isDeleting(current)) throw this.conflict(current, `pod ${name} is being deleted, cannot be assigned to a host`);
@@ -151,11 +137,8 @@ export class ApiServer {
       lastProbeTime: null,
       lastTransitionTime: timestamp(this.context.scope.now),
     });
-    return this.store.commit(
-      'MODIFIED',
-      { ...current, spec: extended(current.spec, { nodeName }), status: extended(current.status, { conditions }) },
-      author,
-    );
+    const [spec, status] = [extended(current.spec, { nodeName }), extended(current.status, { conditions })];
+    return this.store.commit('MODIFIED', withParts(current, current.metadata, spec, status), author, key);
   }
 
   /** A delete that a PodDisruptionBudget may refuse with `TooManyRequests`. */
@@ -175,14 +158,35 @@ export class ApiServer {
     return this.delete('Pod', key, options);
   }
 
-  private write(type: Change['type'], { object, quotas }: Admitted, options: WriteOptions): ApiObject {
+  private replace<T extends ApiObject>(key: Key, old: T, given: T, options: UpdateOptions): T;
+  private replace(key: Key, old: ApiObject, given: ApiObject, options: UpdateOptions): ApiObject {
+    this.checkUid(old, given.metadata.uid);
+    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
+      throw this.conflict(
+        old,
+        'the object has been modified; please apply your changes to the latest version and try again',
+      );
+    const { labels, annotations, ownerReferences, finalizers } = given.metadata;
+    const metadata =
+      given.metadata === old.metadata
+        ? old.metadata
+        : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
+    const spec = old.kind === 'Namespace' ? given.spec : old.spec;
+    const admitted = options.subresource
+      ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
+      : this.registry.updated({ ...given, metadata, status: old.status }, old);
+    if (isEqual(admitted.object, old)) return old;
+    return this.write(isGone(admitted.object) ? 'DELETED' : 'MODIFIED', key, admitted, options);
+  }
+
+  private write(type: Change['type'], key: Key, { object, quotas }: Admitted, options: WriteOptions): ApiObject {
     if (options.dryRun) return object;
     for (const quota of quotas)
       this.store.commit('MODIFIED', quota, {
         actor: ACTOR,
         reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
       });
-    const stored = this.store.commit(type, object, options);
+    const stored = this.store.commit(type, object, options, key);
     if (stored.kind === 'Event') this.eventExpiry.renew(stored);
     return stored;
   }

@@ -1,7 +1,7 @@
 import type { Scope } from '../kernel/scope.ts';
 import { Objects } from './collection.ts';
 import type { Context } from './context.ts';
-import { isKind, type Key, keyOf, withMeta } from './meta.ts';
+import { copyOfMeta, isKind, type Key, keyOf, withParts } from './meta.ts';
 import type { ApiObject, ObjectOf } from './types/index.ts';
 
 export interface Change<T extends ApiObject = ApiObject> {
@@ -18,15 +18,18 @@ export interface Author {
   reason: string;
 }
 
-type Watcher = (change: Change) => void;
+interface Watcher {
+  scope: Scope;
+  listener: (change: Change) => void;
+}
 
 /** What etcd and the watch cache are to a real API server: it keeps objects, and checks nothing. */
 export class Store extends Objects {
   private version = 0;
-  /** By kind, and by `*` for every kind. */
-  private readonly watchers = new Map<string, Set<Watcher>>();
+  /** By kind, and by `*` for every kind. A list is replaced rather than changed, as a write may be going through it. */
+  private readonly watchers = new Map<string, Watcher[]>();
   /** By node. */
-  private readonly kubeletWatchers = new Map<string, Set<Watcher>>();
+  private readonly kubeletWatchers = new Map<string, Watcher[]>();
 
   constructor(private readonly context: Context) {
     super();
@@ -36,10 +39,9 @@ export class Store extends Objects {
    * Stores the next version of an object, or its last. The journal entry becomes the cause of what watchers do.
    * An object that is ADDED is taken over, with its metadata, rather than copied.
    */
-  commit<T extends ApiObject>(type: Change['type'], next: T, author: Author): T {
-    const object = type === 'ADDED' ? next : withMeta(next, {});
+  commit<T extends ApiObject>(type: Change['type'], next: T, author: Author, key = keyOf(next)): T {
+    const object = type === 'ADDED' ? next : withParts(next, copyOfMeta(next.metadata), next.spec, next.status);
     object.metadata.resourceVersion = String(++this.version);
-    const key = keyOf(object);
     const previous = this.of(object.kind).set(key, type === 'DELETED' ? undefined : object);
     const { clock } = this.context.scope;
     const { cause } = clock;
@@ -59,14 +61,16 @@ export class Store extends Objects {
     listener: (change: Change<ObjectOf<Kind>>) => void,
     node?: string,
   ): void;
-  watch(scope: Scope, kind: string, listener: Watcher, node?: string): void {
+  watch(scope: Scope, kind: string, listener: Watcher['listener'], node?: string): void {
     const topics = node === undefined ? this.watchers : this.kubeletWatchers;
-    const watchers = topics.get(node ?? kind) ?? new Set();
-    topics.set(node ?? kind, watchers.add(listener));
-    scope.onClose(() => watchers.delete(listener));
+    const topic = node ?? kind;
+    const watcher = { scope, listener };
+    const others = (): Watcher[] => topics.get(topic)?.filter((other) => other !== watcher) ?? [];
+    topics.set(topic, [...others(), watcher]);
+    scope.onClose(() => topics.set(topic, others()));
   }
 }
 
-function notify(watchers: Set<Watcher> | undefined, change: Change): void {
-  if (watchers) for (const watcher of watchers) watcher(change);
+function notify(watchers: Watcher[] | undefined, change: Change): void {
+  if (watchers) for (const { scope, listener } of watchers) if (scope.alive) listener(change);
 }

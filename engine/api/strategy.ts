@@ -1,8 +1,8 @@
 import type { Release } from '../releases.ts';
-import { memoized } from './defaults/fill.ts';
 import { isEqual } from './json.ts';
-import { isKind, withMeta } from './meta.ts';
+import { isKind, withMeta, withParts } from './meta.ts';
 import { milli } from './quantity.ts';
+import { memoized } from './remembering.ts';
 import { timestamp } from './time.ts';
 import type { ApiObject, Container, DaemonSet, Job, PodSpec, PodStatus } from './types/index.ts';
 
@@ -45,7 +45,7 @@ export const hasGeneration = (kind: string, release: Release): boolean =>
   kind === 'Pod' ? release.has('podGeneration') : !WITHOUT_GENERATION.has(kind);
 
 export function prepareForCreate(object: ApiObject, release: Release, now: number): ApiObject {
-  if (isKind(object, 'Pod')) return { ...object, status: newPodStatus(object.spec, now) };
+  if (isKind(object, 'Pod')) return withParts(object, object.metadata, object.spec, newPodStatus(object.spec, now));
   if (isKind(object, 'Job') && !object.spec.manualSelector) return withGeneratedSelector(object, release);
   if (isKind(object, 'DaemonSet')) return withTemplateGeneration(object, Math.max(1, templateGenerationOf(object)));
   if (isKind(object, 'Namespace'))

@@ -22,8 +22,9 @@ type Options = Pick<UpdateOptions, 'dryRun' | 'subresource'>;
  * when it is refused. A write's `reason` is one short sentence for the journal: what the actor saw, with its numbers.
  */
 export class Client {
-  /** One per API group, as a clientset has. */
-  private readonly buckets = new Map<string, TokenBucket>();
+  /** One per API group, as a clientset has. Most clients need only the core group's. */
+  private readonly coreBucket: TokenBucket;
+  private buckets: Map<string, TokenBucket> | undefined;
   private readonly latency: Stream;
 
   constructor(
@@ -32,6 +33,7 @@ export class Client {
     private readonly limits: Limits = CONTROLLER_LIMITS,
   ) {
     this.latency = connection.random.stream('latency', actor);
+    this.coreBucket = this.newBucket();
   }
 
   get<Kind extends string>(kind: Kind, key: Key): Task<ObjectOf<Kind>> {
@@ -46,14 +48,14 @@ export class Client {
   create<T extends ApiObject>(draft: Draft<T>, reason: string, options?: Options): Task<T> {
     const { namespace, name, generateName = '' } = draft.metadata;
     return this.call('create', draft.kind, toKey(namespace, name ?? generateName), reason, () =>
-      this.connection.server.create(draft, { actor: this.actor, reason, ...options }),
+      this.connection.server.create(draft, this.signed(reason, options)),
     );
   }
 
   /** Conflicts if the object has changed since this version was read. */
   update<T extends ApiObject>(object: T, reason: string, options?: Options): Task<T> {
     return this.call('update', object.kind, keyOf(object), reason, () =>
-      this.connection.server.update(object, { actor: this.actor, reason, ...options }),
+      this.connection.server.update(object, this.signed(reason, options)),
     );
   }
 
@@ -70,7 +72,7 @@ export class Client {
     options?: Options,
   ): Task<ObjectOf<Kind>> {
     return this.call('patch', kind, key, reason, () =>
-      this.connection.server.patch(kind, key, change, { actor: this.actor, reason, ...options }),
+      this.connection.server.patch(kind, key, change, this.signed(reason, options)),
     );
   }
 
@@ -90,6 +92,10 @@ export class Client {
     return this.call('evict', 'Pod', key, reason, () =>
       this.connection.server.evict(key, { actor: this.actor, reason, ...options }),
     );
+  }
+
+  private signed(reason: string, options: Options | undefined): UpdateOptions {
+    return { actor: this.actor, reason, dryRun: options?.dryRun, subresource: options?.subresource };
   }
 
   private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {
@@ -121,9 +127,14 @@ export class Client {
   }
 
   private bucket(kind: string): TokenBucket {
-    const group = this.connection.server.discovery.byKind(kind)?.group ?? '';
-    let bucket = this.buckets.get(group);
-    if (!bucket) this.buckets.set(group, (bucket = new TokenBucket(SECOND / this.limits.qps, this.limits.burst)));
+    const group = this.connection.server.discovery.byKind(kind)?.group;
+    if (!group) return this.coreBucket;
+    const bucket = this.buckets?.get(group) ?? this.newBucket();
+    (this.buckets ??= new Map()).set(group, bucket);
     return bucket;
+  }
+
+  private newBucket(): TokenBucket {
+    return new TokenBucket(SECOND / this.limits.qps, this.limits.burst);
   }
 }

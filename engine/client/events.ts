@@ -101,26 +101,32 @@ export class EventRecorder {
   private *drain(): Task {
     for (let next = this.queue[0]; next; next = this.queue[0]) {
       this.client.connection.scope.clock.cause = next.cause;
-      yield* attempt(this.send(next));
+      const write = this.writeOf(next);
+      if (write) yield* attempt(write);
       this.queue.shift();
     }
   }
 
-  private *send(occurrence: Occurrence): Task {
+  /** Undefined for an event that is dropped. */
+  private writeOf(occurrence: Occurrence): Task<unknown> | undefined {
     const { about, time, times } = occurrence;
     const { release } = this.client.connection;
     const memory = this.memoryOf(about);
     const sent = this.correlate(memory.sent, occurrence);
     const isRepeat = sent.count > 0;
     const count = (sent.count += times);
-    if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time)) return;
-
+    if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time))
+      return undefined;
     const draft = this.draft(occurrence, sent);
-    const { message, series, lastTimestamp } = draft;
-    const repeated = (event: Event): Event => ({ ...event, count: draft.count, message, series, lastTimestamp });
-    const key = toKey(draft.metadata.namespace, sent.name);
-    if (isRepeat && (yield* ignoring(['NotFound'], this.client.patch('Event', key, repeated, message)))) return;
-    yield* this.client.create<Event>(draft, message);
+    return isRepeat ? this.repeat(draft) : this.client.create<Event>(draft, draft.message);
+  }
+
+  /** Creates the Event again if it has expired. */
+  private *repeat(draft: Draft<Event>): Task {
+    const { metadata, count, message, series, lastTimestamp } = draft;
+    const repeated = (event: Event): Event => ({ ...event, count, message, series, lastTimestamp });
+    const patch = this.client.patch('Event', toKey(metadata.namespace, metadata.name ?? ''), repeated, message);
+    if (!(yield* ignoring(['NotFound'], patch))) yield* this.client.create<Event>(draft, message);
   }
 
   private draft(
@@ -155,32 +161,38 @@ export class EventRecorder {
   /** Finds or adds the Event to count this in: its own, or the combined one once enough messages differ. */
   private correlate(all: Sent[], occurrence: Occurrence): Sent {
     const { about, type, reason, message, time } = occurrence;
-    const similar = all.filter((sent) => sent.reason === reason && sent.type === type);
-    const find = (identity: string | undefined, fieldPath: string | undefined): Sent => {
-      let sent = similar.find((other) => other.identity === identity && other.fieldPath === fieldPath);
-      if (!sent)
-        all.push(
-          (sent = {
-            type,
-            reason,
-            fieldPath,
-            identity,
-            name: this.nameFor(occurrence),
-            count: 0,
-            first: time,
-            last: time,
-          }),
-        );
+    const identity = this.options.series ? (about.resourceVersion ?? '') : message;
+    if (all.length + 1 >= AGGREGATE_MAX_EVENTS) {
+      const similar = all.filter((sent) => sent.reason === reason && sent.type === type);
+      const others = similar.filter((sent) => sent.identity !== undefined && sent.identity !== identity);
+      const isIdle = similar.every(({ last }) => time - last > AGGREGATE_INTERVAL);
+      const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
+      if (isCrowded && !isIdle && !this.options.series) return this.find(all, occurrence, undefined, undefined);
+      if (isCrowded) for (const old of others) all.splice(all.indexOf(old), 1);
+    }
+    return this.find(all, occurrence, identity, about.fieldPath);
+  }
+
+  private find(all: Sent[], occurrence: Occurrence, identity: string | undefined, fieldPath: string | undefined): Sent {
+    const { type, reason, time } = occurrence;
+    for (const sent of all) {
+      if (sent.reason !== reason || sent.type !== type || sent.identity !== identity || sent.fieldPath !== fieldPath)
+        continue;
       sent.last = time;
       return sent;
+    }
+    const sent = {
+      type,
+      reason,
+      fieldPath,
+      identity,
+      name: this.nameFor(occurrence),
+      count: 0,
+      first: time,
+      last: time,
     };
-    const identity = this.options.series ? (about.resourceVersion ?? '') : message;
-    const others = similar.filter((sent) => sent.identity !== undefined && sent.identity !== identity);
-    const isIdle = similar.every(({ last }) => time - last > AGGREGATE_INTERVAL);
-    const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
-    if (isCrowded && !isIdle && !this.options.series) return find(undefined, undefined);
-    if (isCrowded) for (const old of others) all.splice(all.indexOf(old), 1);
-    return find(identity, about.fieldPath);
+    all.push(sent);
+    return sent;
   }
 
   private memoryOf(about: ObjectReference): Memory {

@@ -1,6 +1,9 @@
 import TinyQueue from 'tinyqueue';
 
-/** Virtual time. Timers fire in the order (due, sequence), so a run never depends on how it is sliced. */
+/** Timers due within this many milliseconds, as nearly all are, need no sorting. A power of two. */
+const NEAR = 2048;
+
+/** Virtual time. Timers fire by their due times, and then as they were set, so a run never depends on how it is sliced. */
 export class Clock {
   /** Milliseconds since 1970, as an integer. */
   now: number;
@@ -8,8 +11,16 @@ export class Clock {
   cause = 0;
   /** How many timers have fired: the measure of work done. */
   fired = 0;
+  /** A wheel with a list of timers for each coming millisecond. `hand` points at the present one. */
+  private readonly firsts = Array.from<Timer | undefined>({ length: NEAR });
+  private readonly lasts = Array.from<Timer | undefined>({ length: NEAR });
+  private hand = 0;
+  private nearTimers = 0;
   private sequence = 0;
-  private readonly timers = new TinyQueue<Timer>([], (a, b) => a.due - b.due || a.sequence - b.sequence);
+  private readonly far = new TinyQueue<{ due: number; sequence: number; timer: Timer }>(
+    [],
+    (a, b) => a.due - b.due || a.sequence - b.sequence,
+  );
 
   constructor(now: number) {
     this.now = now;
@@ -17,29 +28,60 @@ export class Clock {
 
   /** When the next timer is due, or Infinity. */
   get nextDue(): number {
-    return this.timers.peek()?.due ?? Infinity;
+    const far = this.far.peek()?.due ?? Infinity;
+    if (this.nearTimers === 0) return far;
+    let wait = 0;
+    while (!this.firsts[(this.hand + wait) & (NEAR - 1)]) wait++;
+    return Math.min(far, this.now + wait);
   }
 
   schedule(delay: number, action: () => void, owner: Owner): Timer {
-    const timer = new Timer(this.now + Math.max(0, Math.ceil(delay)), this.sequence++, this.cause, owner, action);
-    if (delay !== Infinity) this.timers.push(timer);
+    const wait = delay > 0 ? Math.ceil(delay) : 0;
+    const timer = new Timer(this.now + wait, this.cause, owner, action);
+    if (wait < NEAR) {
+      const slot = (this.hand + wait) & (NEAR - 1);
+      const last = this.lasts[slot];
+      if (last) last.next = timer;
+      else this.firsts[slot] = timer;
+      this.lasts[slot] = timer;
+      this.nearTimers++;
+    } else if (wait !== Infinity) {
+      this.far.push({ due: timer.due, sequence: this.sequence++, timer });
+    }
     return timer;
   }
 
   /** Fires the timers due up to and including `time`. Returns false if it had to stop after `budget` of them. */
   runUntil(time: number, budget = Infinity): boolean {
-    for (let left = budget; this.nextDue <= time; left--) {
+    for (let left = budget, due = this.nextDue; due <= time; left--, due = this.nextDue) {
       if (left <= 0) return false;
-      const timer = this.timers.pop();
+      this.advanceTo(due);
+      const timer = this.take();
       if (!timer?.action || !timer.owner.alive) continue;
-      this.now = timer.due;
       this.cause = timer.cause;
       this.fired++;
       timer.action();
     }
-    this.now = Math.max(this.now, time);
+    this.advanceTo(Math.floor(time));
     this.cause = 0;
     return true;
+  }
+
+  private advanceTo(time: number): void {
+    if (time <= this.now) return;
+    this.hand = (this.hand + time - this.now) & (NEAR - 1);
+    this.now = time;
+  }
+
+  /** A far timer was set before any near one that is due with it. */
+  private take(): Timer | undefined {
+    if (this.far.peek()?.due === this.now) return this.far.pop()?.timer;
+    const timer = this.firsts[this.hand];
+    this.firsts[this.hand] = timer?.next;
+    if (timer?.next) timer.next = undefined;
+    else this.lasts[this.hand] = undefined;
+    this.nearTimers--;
+    return timer;
   }
 }
 
@@ -48,9 +90,11 @@ interface Owner {
 }
 
 export class Timer {
+  /** The one after it in the same millisecond. */
+  next: Timer | undefined;
+
   constructor(
     readonly due: number,
-    readonly sequence: number,
     readonly cause: number,
     readonly owner: Owner,
     public action: (() => void) | undefined,

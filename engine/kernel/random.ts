@@ -17,7 +17,7 @@ export class Random {
   /** Like `stream`, but each call with the same purpose and key gives a new sequence. */
   fresh(purpose: string, key = ''): Stream {
     const state = hashText(key, hashText(purpose, this.seed));
-    const slot = scramble(state) % this.uses.length;
+    const slot = (scramble(state) >>> 0) % this.uses.length;
     const uses = this.uses[slot] ?? 0;
     this.uses[slot] = uses + 1;
     return new Stream(state ^ scramble(uses), scramble(key.length + uses + hashText(key)) | 1);
@@ -33,7 +33,9 @@ export class Stream {
   /** An integer from 0 up to, but without, `bound` (at most 2³²). */
   below(bound: number): number {
     this.state = (this.state + this.stride) | 0;
-    return bound >= 1 ? scramble(this.state) % Math.floor(bound) : 0;
+    const value = scramble(this.state) >>> 0;
+    // Unsigned on both sides, or the remainder is taken in floating point.
+    return value < bound ? value : bound >= 1 ? value % (bound >>> 0) : 0;
   }
 
   /** An integer from `least` to `most`, both included. */
@@ -44,7 +46,7 @@ export class Stream {
   text(length: number, alphabet: string): string {
     const codes: number[] = [];
     for (let i = 0; i < length; i++) codes.push(alphabet.charCodeAt(this.below(alphabet.length)));
-    return String.fromCharCode(...codes);
+    return String.fromCharCode.apply(undefined, codes);
   }
 }
 
@@ -54,9 +56,9 @@ export function hashText(text: string, hash = 0x811c9dc5): number {
   return hash >>> 0;
 }
 
-/** MurmurHash3's finalizer: every input bit affects every output bit. */
+/** MurmurHash3's finalizer: every input bit affects every output bit. Signed, as that needs no boxing. */
 function scramble(value: number): number {
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
-  return (value ^ (value >>> 16)) >>> 0;
+  return value ^ (value >>> 16);
 }

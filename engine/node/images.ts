@@ -33,6 +33,7 @@ export class Registry {
 
   entryOf(reference: string): ImageEntry {
     const { entries } = this;
+    if (entries.size === 0) return {};
     return entries.get(reference) ?? entries.get(withTag(reference)) ?? entries.get(repositoryOf(reference)) ?? {};
   }
 

@@ -75,7 +75,7 @@ export class Cache {
       old.pod = pod;
       return false;
     }
-    this.remove(key);
+    if (old) this.remove(key);
     const node = this.nodes.get(nodeName);
     if (!node) return false;
     const placement = { pod, template: templateOf(pod), node };
@@ -104,6 +104,7 @@ export class Cache {
 
   /** Gives whether the pod had a nomination before. */
   nominate(pod: Pod, nodeName: string | undefined): boolean {
+    if (nodeName === undefined && this.nominated.size === 0) return false;
     const had = this.nominated.delete(pod.metadata.uid);
     const node = this.nodes.get(nodeName ?? '');
     if (node) this.nominated.set(pod.metadata.uid, { pod, template: templateOf(pod), node });

@@ -64,11 +64,11 @@ function addScaled(
 }
 
 function highest({ indexes, points }: Ranking): number[] {
-  let best: number[] = [];
+  const best: number[] = [];
   let most = -Infinity;
   for (let i = 0; i < indexes.length; i++) {
     const own = points[i] ?? 0;
-    if (own > most) best = [];
+    if (own > most) best.length = 0;
     if (own >= most) best.push(indexes[i] ?? 0);
     if (own > most) most = own;
   }

@@ -95,9 +95,10 @@ const FIELDS = [
 ] as const;
 
 const areAlike = (a: PodSpec, b: PodSpec): boolean =>
-  FIELDS.every((field) => isEqual(a[field], b[field])) &&
-  askAlike(a.containers, b.containers) &&
-  askAlike(a.initContainers, b.initContainers);
+  a === b ||
+  (FIELDS.every((field) => isEqual(a[field], b[field])) &&
+    askAlike(a.containers, b.containers) &&
+    askAlike(a.initContainers, b.initContainers));
 
 const askAlike = (a: Container[] = [], b: Container[] = []): boolean =>
   a.length === b.length &&

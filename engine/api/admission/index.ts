@@ -10,6 +10,9 @@ import { withServiceAccount } from './service-account.ts';
 
 const NOT_READY = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' } as const;
 
+/** The kinds that decide what admission makes of a pod, quotas aside. */
+export const POLICY_KINDS = ['Namespace', 'LimitRange', 'ServiceAccount', 'PriorityClass'];
+
 /** The mutating plugins that are on by default, in upstream's order. */
 export function admitCreate(object: ApiObject, request: Request): ApiObject {
   checkNamespace(object, request);

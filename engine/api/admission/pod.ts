@@ -1,6 +1,6 @@
 import type { Index } from '../collection.ts';
-import { memoized } from '../defaults/fill.ts';
 import { extended } from '../json.ts';
+import { memoized } from '../remembering.ts';
 import type { PodSpec, PriorityClass, Toleration } from '../types/index.ts';
 import type { Request } from './request.ts';
 

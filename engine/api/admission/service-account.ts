@@ -1,7 +1,8 @@
-import { each, memoized } from '../defaults/fill.ts';
+import { each } from '../defaults/fill.ts';
 import { extended } from '../json.ts';
 import { toKey } from '../meta.ts';
 import { nameSuffix } from '../names.ts';
+import { memoized } from '../remembering.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../types/index.ts';
 import type { Request } from './request.ts';
 

@@ -35,15 +35,3 @@ export const each =
     const next = list.map(change);
     return next.every((item, i) => item === list[i]) ? list : next;
   };
-
-/** Computes once per object. The pods of a template share their parts, and so share the result. */
-export function memoized<From extends object, To>(compute: (from: From) => To): (from: From) => To {
-  const results = new WeakMap<From, To>();
-  return (from) => {
-    const known = results.get(from);
-    if (known !== undefined) return known;
-    const result = compute(from);
-    results.set(from, result);
-    return result;
-  };
-}

@@ -1,6 +1,7 @@
 import type { Release } from '../../releases.ts';
+import { memoized } from '../remembering.ts';
 import type { Container, ContainerPort, EnvVar, Handler, PodSpec, PodTemplate, Probe, Volume } from '../types/index.ts';
-import { each, fill, memoized, refine } from './fill.ts';
+import { each, fill, refine } from './fill.ts';
 
 const FILE_MODE = { defaultMode: 0o644 };
 

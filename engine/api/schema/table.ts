@@ -1,3 +1,4 @@
+import { remembering } from '../remembering.ts';
 import generated from './schema.generated.json' with { type: 'json' };
 
 export interface FieldSchema {
@@ -39,8 +40,9 @@ export function fieldsOf(type: string): Fields | undefined {
 }
 
 /** Whether the table has the kind's fields, which is so for the kinds that are modelled. */
-export const hasSchema = (kind: string): boolean =>
-  fieldsOf(kind)?.get('metadata') !== undefined && fieldsOf(kind)?.get('kind') !== undefined;
+export const hasSchema = remembering(
+  (kind: string): boolean => fieldsOf(kind)?.get('metadata') !== undefined && fieldsOf(kind)?.get('kind') !== undefined,
+);
 
 export const itemType = (type: string): string => (type.startsWith('[]') ? type.slice(2) : type);
 

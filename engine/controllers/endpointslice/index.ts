@@ -15,12 +15,13 @@ export function startEndpointControllers(manager: Manager): void {
   const queues = [startEndpointsController(manager)];
   if (manager.release.has('endpointSliceController')) queues.push(startEndpointSliceController(manager));
   const enqueue = (key: Key): void => queues.forEach((queue) => queue.add(key));
+  const enqueueServicesOf = (pod: Pod): void => servicesOf(pod).forEach((service) => enqueue(keyOf(service)));
 
   services.on(({ key }) => enqueue(key));
   manager.informers.of('Pod').on(({ old, object, last }) => {
     if (!(last.status.podIP ?? old?.status.podIP) || (old && object && looksTheSame(old, object))) return;
-    const versions = old && old.metadata.labels !== last.metadata.labels ? [old, last] : [last];
-    for (const service of versions.flatMap(servicesOf)) enqueue(keyOf(service));
+    if (old && old.metadata.labels !== last.metadata.labels) enqueueServicesOf(old);
+    enqueueServicesOf(last);
   });
 }
 

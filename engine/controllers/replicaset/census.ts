@@ -1,7 +1,7 @@
 import { matches } from '../../api/labels.ts';
 import { type Key, keyOf } from '../../api/meta.ts';
 import { isActive, isAvailable, isReady } from '../../api/pods.ts';
-import type { Pod, ReplicaSet, ReplicationController } from '../../api/types/index.ts';
+import type { Draft, Pod, ReplicaSet, ReplicationController } from '../../api/types/index.ts';
 
 export type Replicated = ReplicaSet | ReplicationController;
 
@@ -16,6 +16,8 @@ export interface Count {
 /** A set's active pods, kept sorted as their events come, so that the sync of a large set need not visit them all. */
 export class Census {
   readonly active = new Map<Key, Pod>();
+  /** What new pods are made from. The API server is quicker with a draft that it has met. */
+  draft: Draft<Pod> | undefined;
   private readonly unavailable = new Map<Key, Pod>();
   private readonly mislabeled = new Set<Key>();
 

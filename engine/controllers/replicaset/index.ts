@@ -56,18 +56,18 @@ class ReplicaSetController {
       this.queue.add(key);
     });
     this.ownership.watch((set, change) => {
-      if (!change || !this.wouldChangeNothing(set, change)) this.queue.add(keyOf(set));
-      if (change && keepsItsPlace(set, change)) this.censuses.get(keyOf(set))?.note(keyOf(change.last), change.object);
-      else this.censuses.delete(keyOf(set));
+      const key = keyOf(set);
+      if (!change || !this.wouldChangeNothing(key, set, change)) this.queue.add(key);
+      if (change && keepsItsPlace(set, change)) this.censuses.get(key)?.note(change.key, change.object);
+      else this.censuses.delete(key);
       if (change) this.podChanged(set, change);
     });
   }
 
   /** Upstream syncs at every pod event. Most leave the counts as they were, and matter only to a set that is waiting. */
-  private wouldChangeNothing(set: Replicated, { old, object }: Change<Pod>): boolean {
-    const key = keyOf(set);
-    const isWaiting = this.queue.dueAt(key) !== undefined || !this.podControl.expectations.satisfied(key);
-    if (!old || set.spec.minReadySeconds || isWaiting) return false;
+  private wouldChangeNothing(key: Key, set: Replicated, { old, object }: Change<Pod>): boolean {
+    if (!old || set.spec.minReadySeconds) return false;
+    if (this.queue.dueAt(key) !== undefined || !this.podControl.expectations.satisfied(key)) return false;
     if (!object) return isDeleting(old);
     return (
       old.metadata.labels === object.metadata.labels &&
@@ -101,7 +101,7 @@ class ReplicaSetController {
     const mayScale = this.podControl.expectations.satisfied(key) && !isDeleting(set);
     const census = yield* this.claimPods(set);
     const count = census.count(scope.now);
-    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, census.active)) : undefined;
+    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, census)) : undefined;
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
     const { now } = scope;
@@ -129,12 +129,13 @@ class ReplicaSetController {
     return census;
   }
 
-  private *manageReplicas(set: Replicated, pods: ReadonlyMap<Key, Pod>): Task {
+  private *manageReplicas(set: Replicated, census: Census): Task {
+    const pods = census.active;
     const { replicas, template } = set.spec;
     const amount = Math.min(Math.abs(replicas - pods.size), BURST_REPLICAS);
     const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.size}`;
     if (pods.size < replicas) {
-      const draft = this.podControl.draft(set, template);
+      const draft = (census.draft ??= this.podControl.draft(set, template));
       const drafts = Array.from({ length: amount }, () => draft);
       yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.size} too few`);
     } else if (pods.size > replicas) {

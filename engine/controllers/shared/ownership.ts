@@ -7,6 +7,7 @@ import {
   controllerReference,
   isDeleting,
   isKind,
+  type Key,
   keyOf,
   toKey,
   unlessEmpty,
@@ -35,7 +36,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   readonly byControllerRef: boolean;
   private readonly owners: Informer<Owner>;
   private readonly dependents: Informer<Kind>;
-  private readonly matchingOwners: (object: ApiObject) => ObjectOf<Owner>[];
+  private readonly matchingOwners: (object: ApiObject) => readonly ObjectOf<Owner>[];
 
   constructor(
     { informers }: Manager,
@@ -96,6 +97,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
    */
   watch(handler: (owner: ObjectOf<Owner>, change?: Change<ObjectOf<Kind>>) => void): void {
     this.dependents.on((change) => {
+      if (this.owners.size === 0) return;
       const { old, object, last } = change;
       const owner = this.ownerOf(last);
       if (owner) handler(owner, change);
@@ -154,6 +156,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
 
 /** An add has no `old`, and a delete no `object`. */
 export interface Change<T> {
+  key: Key;
   old: T | undefined;
   object: T | undefined;
   last: T;

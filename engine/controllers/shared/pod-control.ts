@@ -49,8 +49,8 @@ export class PodControl {
   }
 
   /** Ticks off an expected create or delete. A deletionTimestamp counts as the delete. */
-  observe(owner: ApiObject, { old, object, last }: Change<Pod>): void {
-    if (!object || isDeleting(object)) this.expectations.deleted(keyOf(owner), keyOf(last));
+  observe(owner: ApiObject, { key, old, object }: Change<Pod>): void {
+    if (!object || isDeleting(object)) this.expectations.deleted(keyOf(owner), key);
     else if (!old) this.expectations.created(keyOf(owner));
   }
 

@@ -22,9 +22,11 @@ export function startTaintEvictionController(manager: Manager): void {
   const evictions = new Map<Key, Timer>();
 
   function process(pod: Pod): void {
-    const key = keyOf(pod);
     const { nodeName = '' } = pod.spec;
-    const [first] = noExecuteTaints(nodes.get(nodeName))
+    const taints = noExecuteTaints(nodes.get(nodeName));
+    if (taints.length === 0) return cancel(pod);
+    const key = keyOf(pod);
+    const [first] = taints
       .map((taint) => ({ taint, seconds: toleratedFor(pod, taint) }))
       .toSorted((a, b) => a.seconds - b.seconds);
     // A countdown that has begun is not moved by later taints, unless one is not tolerated at all.
@@ -46,6 +48,7 @@ export function startTaintEvictionController(manager: Manager): void {
   }
 
   function cancel(pod: Pod): void {
+    if (evictions.size === 0) return;
     const key = keyOf(pod);
     evictions.get(key)?.cancel();
     if (!evictions.delete(key)) return;

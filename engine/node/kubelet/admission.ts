@@ -2,10 +2,13 @@ import { suitsNode } from '../../api/labels.ts';
 import { isDeleting } from '../../api/meta.ts';
 import { isFinished, podResources, tolerates } from '../../api/pods.ts';
 import { milli } from '../../api/quantity.ts';
-import type { ContainerPort, Node, Pod, Taint } from '../../api/types/index.ts';
+import { memoized } from '../../api/remembering.ts';
+import type { Container, Node, Pod, Taint } from '../../api/types/index.ts';
 import { isCritical } from './eviction-manager.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';
+
+type Requests = ReadonlyMap<string, number>;
 
 interface Refusal {
   reason: string;
@@ -36,7 +39,7 @@ export class Admission {
     if (this.admitted.delete(worker)) this.count(requestsOf(worker.pod), -1);
   }
 
-  private count(requests: Map<string, number>, sign: number): void {
+  private count(requests: Requests, sign: number): void {
     for (const [name, amount] of requests) this.used.set(name, (this.used.get(name) ?? 0) + sign * amount);
   }
 
@@ -51,7 +54,7 @@ export class Admission {
     return { reason: 'Evicted', message: `The node had condition: [${conditions.join(' ')}]. ` };
   }
 
-  private misfit(pod: Pod, requests: Map<string, number>): Refusal | undefined {
+  private misfit(pod: Pod, requests: Requests): Refusal | undefined {
     const { node } = this.kubelet.nodeStatus;
     if (!node) return undefined;
     for (const [name, amount] of requests) {
@@ -73,9 +76,9 @@ export class Admission {
 
   private portsClash(pod: Pod): boolean {
     const overlap = (a = '0.0.0.0', b = '0.0.0.0'): boolean => a === b || a === '0.0.0.0' || b === '0.0.0.0';
-    return hostPortsOf(pod).some((wanted) =>
+    return hostPortsOf(pod.spec.containers).some((wanted) =>
       [...this.admitted]
-        .flatMap((worker) => hostPortsOf(worker.pod))
+        .flatMap((worker) => hostPortsOf(worker.pod.spec.containers))
         .some(
           (held) =>
             held.hostPort === wanted.hostPort &&
@@ -86,10 +89,17 @@ export class Admission {
   }
 }
 
-const requestsOf = (pod: Pod): Map<string, number> => podResources(pod.spec).set('pods', 1000);
+/** Remembered for the pods that ask for nothing beyond their containers, which a controller's pods share. */
+const requestsOfContainers = memoized((containers: Container[]) => podResources({ containers }).set('pods', 1000));
 
-const hostPortsOf = ({ spec }: Pod): ContainerPort[] =>
-  spec.containers.flatMap(({ ports = [] }) => ports.filter(({ hostPort }) => hostPort));
+const requestsOf = ({ spec }: Pod): Requests =>
+  (spec.initContainers ?? spec.resources ?? spec.overhead)
+    ? podResources(spec).set('pods', 1000)
+    : requestsOfContainers(spec.containers);
+
+const hostPortsOf = memoized((containers: Container[]) =>
+  containers.flatMap(({ ports = [] }) => ports.filter(({ hostPort }) => hostPort)),
+);
 
 const toleratesNode = ({ spec }: Pod, { spec: { taints = [] } }: Node): boolean =>
   taints.every((taint) => taint.effect !== 'NoExecute' || spec.tolerations?.some((each) => tolerates(each, taint)));

@@ -14,25 +14,8 @@ export function podConditions(worker: PodWorker, status: PodStatus): Condition[]
   const { pod, sandbox, kubelet, verdict } = worker;
   const { release } = kubelet;
   const conditions: Condition[] = [];
-  function add(type: string, finding: Finding): void {
-    const { observedGeneration } = status;
-    const { reason, message } = finding;
-    const old = conditionOf(worker.status, type);
-    const holds = old?.status === finding.status;
-    const isSame =
-      holds && old.reason === reason && old.message === message && old.observedGeneration === observedGeneration;
-    if (isSame) return void conditions.push(old);
-    const lastTransitionTime = holds ? old.lastTransitionTime : timestamp(kubelet.scope.now);
-    conditions.push({
-      type,
-      observedGeneration,
-      status: finding.status,
-      lastProbeTime: null,
-      lastTransitionTime,
-      reason,
-      message,
-    });
-  }
+  const add = (type: string, finding: Finding): unknown =>
+    conditions.push(conditionFor(worker, type, finding, status.observedGeneration));
 
   if (verdict?.reason === 'Evicted' && !sandbox.ready && release.has('disruptionTarget'))
     add('DisruptionTarget', { status: 'True', reason: 'TerminationByKubelet', message: verdict.message });
@@ -46,10 +29,25 @@ export function podConditions(worker: PodWorker, status: PodStatus): Condition[]
   return conditions;
 }
 
+/** The very one that the pod had, if it still holds. */
+function conditionFor(
+  worker: PodWorker,
+  type: string,
+  { status, reason, message }: Finding,
+  observedGeneration: number | undefined,
+): Condition {
+  const old = conditionOf(worker.status, type);
+  const holds = old?.status === status;
+  if (holds && old.reason === reason && old.message === message && old.observedGeneration === observedGeneration)
+    return old;
+  const lastTransitionTime = holds ? old.lastTransitionTime : timestamp(worker.kubelet.scope.now);
+  return { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
+}
+
 /** Others' conditions, such as readiness gates, stay and come first. */
-export function mergeConditions(current: Condition[] = [], own: Condition[] | undefined): Condition[] | undefined {
-  const others = current.filter(({ type }) => !own?.some((condition) => condition.type === type));
-  return others.length > 0 ? [...others, ...(own ?? [])] : own;
+export function mergeConditions(current: PodStatus, own: PodStatus): Condition[] | undefined {
+  const others = current.conditions?.filter(({ type }) => !conditionOf(own, type));
+  return others?.length ? [...others, ...(own.conditions ?? [])] : own.conditions;
 }
 
 function initialized({ spec }: Pod, status: PodStatus): Finding {
@@ -65,6 +63,7 @@ function initialized({ spec }: Pod, status: PodStatus): Finding {
 
 function containersReady({ spec }: Pod, status: PodStatus): Finding {
   if (status.phase === 'Succeeded') return { status: 'False', reason: 'PodCompleted' };
+  if (!spec.initContainers && status.containerStatuses?.every(({ ready }) => ready)) return TRUE;
   const names = [
     ...namesOf(
       spec.initContainers,
@@ -82,7 +81,8 @@ function containersReady({ spec }: Pod, status: PodStatus): Finding {
 }
 
 function gatesOpen({ spec, status }: Pod): Finding {
-  const faults = (spec.readinessGates ?? []).flatMap(({ conditionType: type }) => {
+  if (!spec.readinessGates) return TRUE;
+  const faults = spec.readinessGates.flatMap(({ conditionType: type }) => {
     const gate = conditionOf(status, type);
     if (!gate) return `corresponding condition of pod readiness gate "${type}" does not exist.`;
     return gate.status === 'True' ? [] : `the status of pod readiness gate "${type}" is not "True", but ${gate.status}`;

@@ -17,8 +17,8 @@ export function phaseOfContainers(
   sandbox: Sandbox,
   policy: PodSpec['restartPolicy'],
 ): PodStatus['phase'] {
-  if (!isInitialized(spec, sandbox)) {
-    for (const container of spec.initContainers ?? []) {
+  if (spec.initContainers && !isInitialized(spec, sandbox)) {
+    for (const container of spec.initContainers) {
       const code = sandbox.latest(container.name)?.exit?.code;
       if (!isSidecar(container) && code !== 0) return code !== undefined && policy === 'Never' ? 'Failed' : 'Pending';
     }
@@ -31,8 +31,8 @@ export function phaseOfContainers(
 }
 
 /** An init container that runs to its end, which a sidecar does not. */
-export const isInit = ({ initContainers = [] }: PodSpec, container: Container): boolean =>
-  !isSidecar(container) && initContainers.some(({ name }) => name === container.name);
+export const isInit = ({ initContainers }: PodSpec, container: Container): boolean =>
+  initContainers !== undefined && !isSidecar(container) && initContainers.some(({ name }) => name === container.name);
 
 /** Once a main container has been started, no init container runs again until the next reboot. */
 export const isInitialized = (spec: PodSpec, sandbox: Sandbox): boolean =>

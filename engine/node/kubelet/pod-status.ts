@@ -1,6 +1,7 @@
 import { isEqual } from '../../api/json.ts';
 import { isDeleting } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
+import { memoized } from '../../api/remembering.ts';
 import { timestamp } from '../../api/time.ts';
 import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../api/types/index.ts';
 import { KILLED, type Process } from '../runtime/process.ts';
@@ -80,7 +81,7 @@ function assemble(
     hostIP,
     hostIPs: release.has('hostIPsField') ? (old.hostIPs ?? [{ ip: hostIP }]) : undefined,
     podIP,
-    podIPs: podIP && release.has('podIPsField') ? shared(old.podIPs, [{ ip: podIP }]) : undefined,
+    podIPs: podIP && release.has('podIPsField') ? (podIP === old.podIP && old.podIPs) || [{ ip: podIP }] : undefined,
     startTime: old.startTime ?? timestamp(kubelet.scope.now),
     initContainerStatuses,
     containerStatuses,
@@ -97,7 +98,7 @@ function containerStatus(worker: PodWorker, container: Container, old: Container
   const { pod, sandbox, probes, kubelet } = worker;
   const { release } = kubelet;
   const process = sandbox.latest(container.name);
-  const [state, lastState] = statesOf(worker, container, process);
+  const { state, lastState } = statesOf(worker, container, process);
   const isRunning = process !== undefined && !process.exit;
 
   const hasResources = process && release.has('resourcesInStatus');
@@ -119,25 +120,25 @@ function containerStatus(worker: PodWorker, container: Container, old: Container
   });
 }
 
-/** The state, and the last state. */
 function statesOf(
   worker: PodWorker,
   container: Container,
   process: Process | undefined,
-): [ContainerState, ContainerState] {
+): Pick<Required<ContainerStatus>, 'state' | 'lastState'> {
   const { spec } = worker.pod;
   const setback = worker.setbacks?.get(container.name);
-  if (process) {
-    if (setback && shouldRestart(spec, container, process)) return [{ waiting: setback.waiting }, stateOf(process)];
-    return [stateOf(process), process.previous ? stateOf(process.previous) : NO_STATE];
-  }
-  if (setback) return [{ waiting: setback.waiting }, NO_STATE];
-  if (spec.initContainers?.length) return [INITIALIZING, NO_STATE];
-  return [worker.stage === 'reclaimed' && isTerminal(phaseOf(worker)) ? UNKNOWN : CREATING, NO_STATE];
+  if (setback && (!process || shouldRestart(spec, container, process)))
+    return { state: { waiting: setback.waiting }, lastState: stateOf(process) };
+  if (process) return { state: stateOf(process), lastState: stateOf(process.previous) };
+  if (spec.initContainers?.length) return { state: INITIALIZING, lastState: NO_STATE };
+  const isLost = worker.stage === 'reclaimed' && isTerminal(phaseOf(worker));
+  return { state: isLost ? UNKNOWN : CREATING, lastState: NO_STATE };
 }
 
-function stateOf({ exit, startedAt: time, launch }: Process): ContainerState {
-  const startedAt = timestamp(time);
+function stateOf(process: Process | undefined): ContainerState {
+  if (!process) return NO_STATE;
+  const { exit, launch } = process;
+  const startedAt = timestamp(process.startedAt);
   if (!exit) return { running: { startedAt } };
   const { code: exitCode, reason, message } = exit;
   return {
@@ -145,9 +146,10 @@ function stateOf({ exit, startedAt: time, launch }: Process): ContainerState {
   };
 }
 
-const mountsOf = ({ volumeMounts }: Container): ContainerStatus['volumeMounts'] =>
+const mountsOf = memoized(({ volumeMounts }: Container): ContainerStatus['volumeMounts'] =>
   volumeMounts?.map(({ name, mountPath, readOnly }) =>
     readOnly ? { name, mountPath, readOnly, recursiveReadOnly: 'Disabled' } : { name, mountPath },
-  );
+  ),
+);
 
 const shared = <T>(old: T | undefined, next: T): T => (old !== undefined && isEqual(old, next) ? old : next);

@@ -1,5 +1,5 @@
 import { isEqual } from '../../api/json.ts';
-import { isDeleting, referenceTo, targetOf } from '../../api/meta.ts';
+import { isDeleting, type Key, keyOf, referenceTo } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
 import { timeOf, timestamp } from '../../api/time.ts';
 import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../api/types/index.ts';
@@ -41,6 +41,7 @@ export class PodWorker implements Observer {
   setbacks: Map<string, Setback> | undefined;
   /** Notified, for a sync that waits, when another is asked for. */
   interruption: Signal | undefined;
+  readonly key: Key;
   readonly sandbox: Sandbox;
   readonly probes = new Probes(this);
   private backOffs: BackOff | undefined;
@@ -57,6 +58,7 @@ export class PodWorker implements Observer {
     readonly kubelet: Kubelet,
     public pod: Pod,
   ) {
+    this.key = keyOf(pod);
     this.status = pod.status;
     this.sandbox = kubelet.host.runtime.sandboxOf(pod);
     this.sandbox.observer = this;
@@ -161,7 +163,7 @@ export class PodWorker implements Observer {
 
   waitFor(waiting: Waiting | undefined): void {
     const { connection, client } = this.kubelet;
-    if (!this.removed) connection.journal.decide(client.actor, targetOf(this.pod), waiting);
+    if (!this.removed) connection.journal.decide(client.actor, { kind: 'Pod', key: this.key }, waiting);
   }
 
   /** What an event about a container refers to. */
@@ -255,7 +257,8 @@ export class PodWorker implements Observer {
 
 /** A change to the status alone is no reason for a sync, unless it may have opened or closed a readiness gate. */
 function needsSync(old: Pod, pod: Pod): boolean {
-  const [before, after] = [old.metadata, pod.metadata];
+  const before = old.metadata;
+  const after = pod.metadata;
   return (
     !isEqual(old.spec, pod.spec) ||
     before.deletionGracePeriodSeconds !== after.deletionGracePeriodSeconds ||

@@ -9,22 +9,33 @@ import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './probe-w
 
 type Worker = ProbeWorker<Process>;
 
+interface Entry {
+  container: string;
+  probe: Worker;
+}
+
 const KINDS = ['startup', 'readiness', 'liveness'] as const;
 const TITLES = { startup: 'Startup', readiness: 'Readiness', liveness: 'Liveness' };
 const NONE: readonly never[] = [];
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
 export class Probes implements Prober<Process> {
-  private workers: readonly { container: string; probe: Worker }[] | undefined;
+  private workers: readonly Entry[] | undefined;
 
   constructor(private readonly owner: PodWorker) {}
 
   start(): void {
     if (this.workers) return;
     const { spec } = this.owner.pod;
-    const containers = [...(spec.initContainers ?? []).filter(isSidecar), ...spec.containers];
-    const workers = containers.flatMap((container) => KINDS.flatMap((kind) => this.create(container, kind)));
-    this.workers = workers.length > 0 ? workers : NONE;
+    const workers: Entry[] = [];
+    for (const container of spec.initContainers?.filter(isSidecar).concat(spec.containers) ?? spec.containers) {
+      for (const kind of KINDS) {
+        const probe = this.create(container, kind);
+        if (probe) workers.push({ container: container.name, probe });
+      }
+    }
+    // A list that has grown holds spare room, and there is one for every pod.
+    this.workers = workers.length > 0 ? workers.slice() : NONE;
     this.follow();
   }
 
@@ -60,13 +71,14 @@ export class Probes implements Prober<Process> {
 
   /** The probe that has condemned a process, if one has. */
   fatalFailure(process: Process): Worker | undefined {
-    return [this.find(process, 'liveness'), this.find(process, 'startup')].find(
-      (probe) => probe?.verdict === 'failure',
-    );
+    const failed = (probe: Worker | undefined): Worker | undefined =>
+      probe?.verdict === 'failure' ? probe : undefined;
+    return failed(this.find(process, 'liveness')) ?? failed(this.find(process, 'startup'));
   }
 
   find(process: Process, kind: ProbeKind): Worker | undefined {
-    return this.workers?.find(({ probe }) => probe.target === process && probe.kind === kind)?.probe;
+    for (const { probe } of this.workers ?? NONE) if (probe.target === process && probe.kind === kind) return probe;
+    return undefined;
   }
 
   /** The extra probe of a periodic sync matters only where ticks are far apart. */
@@ -119,20 +131,20 @@ export class Probes implements Prober<Process> {
     });
   }
 
-  private create(container: Container, kind: ProbeKind): { container: string; probe: Worker }[] {
+  private create(container: Container, kind: ProbeKind): Worker | undefined {
     const { release, scope, jitter, startedAt } = this.owner.kubelet;
     const spec = this.specOf(container, kind);
-    if (!spec) return [];
+    if (!spec) return undefined;
     const period = spec.periodSeconds * SECOND;
     const isSpread = !release.has('probesStartAtOnce') || scope.now - startedAt < period;
-    const probe = new ProbeWorker(scope, this, kind, spec, scope.now + (isSpread ? jitter.below(period) : 0));
-    return [{ container: container.name, probe }];
+    return new ProbeWorker(scope, this, kind, spec, scope.now + (isSpread ? jitter.below(period) : 0));
   }
 
   private specOf(container: Container, kind: ProbeKind): Container['livenessProbe'] {
-    return kind === 'startup' && !this.owner.kubelet.release.has('startupProbes')
-      ? undefined
-      : container[`${kind}Probe`];
+    if (kind !== 'startup') return kind === 'liveness' ? container.livenessProbe : container.readinessProbe;
+    return container.startupProbe && this.owner.kubelet.release.has('startupProbes')
+      ? container.startupProbe
+      : undefined;
   }
 
   private statusOf(container: string): ContainerStatus | undefined {

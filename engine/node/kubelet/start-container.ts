@@ -1,4 +1,4 @@
-import type { Container, Pod } from '../../api/types/index.ts';
+import type { Container, Handler, Pod } from '../../api/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import type { Task } from '../../kernel/task.ts';
 import { HEX } from '../images.ts';
@@ -58,7 +58,8 @@ export function* startContainer(
     interior: interiorOf(sandbox, container, variables),
   });
   events.normal(about, 'Started', `Started container${named}`);
-  return yield* postStart(worker, process);
+  const hook = container.lifecycle?.postStart;
+  return hook && (yield* postStart(worker, process, hook));
 }
 
 const securityOf = ({ spec }: Pod, container: Container, field: string): unknown =>
@@ -100,8 +101,9 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
 
 /** `args` alone are run if they are a command that the shell knows. Otherwise they are for the image's entry point. */
 function commandOf(worker: PodWorker, container: Container, variables: Variables): string[] | undefined {
-  const { command, args = [] } = container;
-  const words = [...(command ?? []), ...args].map((word) => expand(word, variables));
+  const { command, args } = container;
+  if (!command && !args) return undefined;
+  const words = [...(command ?? []), ...(args ?? [])].map((word) => expand(word, variables));
   const [program] = words;
   if (program === undefined || (!command && program.startsWith('-'))) return undefined;
   // An init container that acted as an entry which never exits would hold its pod up for ever.
@@ -111,13 +113,12 @@ function commandOf(worker: PodWorker, container: Container, variables: Variables
   return canFollow(worker, words, "The container, and its probes, act as its image's entry says.") ? words : undefined;
 }
 
-function* postStart(worker: PodWorker, process: Process): Task<Setback | undefined> {
-  const { name, lifecycle } = process.spec;
-  if (!lifecycle?.postStart) return undefined;
+function* postStart(worker: PodWorker, process: Process, hook: Handler): Task<Setback | undefined> {
+  const { name } = process.spec;
   worker.waitFor({
     because: `Container ${name} runs its postStart hook. Until that ends, the kubelet does nothing else for the pod.`,
   });
-  const message = yield* runHook(worker, process, 'PostStart', lifecycle.postStart);
+  const message = yield* runHook(worker, process, 'PostStart', hook);
   if (!message) return undefined;
   yield* killContainer(worker, process, { message: 'FailedPostStartHook', motive: 'Its postStart hook has failed' });
   return {

@@ -1,6 +1,6 @@
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
-import { isDeleting, keyOf } from '../../api/meta.ts';
+import { isDeleting, withParts } from '../../api/meta.ts';
 import type { Pod, PodStatus } from '../../api/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { mergeConditions } from './conditions.ts';
@@ -20,7 +20,7 @@ interface Update {
 
 /** Sends pods' statuses to the API one at a time, and deletes the pods that have stopped. */
 export class StatusManager {
-  private readonly queue = new Set<Update>();
+  private queue: Update[] = [];
   /** Those that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
   private readonly deferred = new Map<PodWorker, number>();
   private sending = false;
@@ -30,7 +30,7 @@ export class StatusManager {
 
   send(worker: PodWorker, cause = this.kubelet.scope.clock.cause): void {
     const { status, stage } = worker;
-    this.queue.add({ worker, status, mayDelete: stage === 'reclaimed', time: this.kubelet.scope.now, cause });
+    this.queue.push({ worker, status, mayDelete: stage === 'reclaimed', time: this.kubelet.scope.now, cause });
     if (this.sending) return;
     this.sending = true;
     this.kubelet.scope.spawn(this.drain());
@@ -53,7 +53,7 @@ export class StatusManager {
   }
 
   private *drain(): Task {
-    for (const oldest of this.queue) {
+    for (let oldest = this.queue.shift(); oldest; oldest = this.queue.shift()) {
       const update = this.take(oldest);
       const { worker, cause } = update;
       if (worker.removed) continue;
@@ -67,25 +67,30 @@ export class StatusManager {
   /** An old kubelet sends every version of a status, unless its batch has overtaken them with the latest. */
   private take(oldest: Update): Update {
     const { release, scope } = this.kubelet;
-    let taken = oldest;
-    this.queue.delete(oldest);
-    if (!release.has('statusUpdatesCoalesce') && scope.now - oldest.time < SLOW_LOOP) return taken;
-    for (const update of this.queue) if (update.worker === oldest.worker) this.queue.delete((taken = update));
-    return taken;
+    const isOwn = ({ worker }: Update): boolean => worker === oldest.worker;
+    const isOvertaken = release.has('statusUpdatesCoalesce') || scope.now - oldest.time >= SLOW_LOOP;
+    const latest = isOvertaken ? this.queue.findLast(isOwn) : undefined;
+    if (latest) this.queue = this.queue.filter((update) => !isOwn(update));
+    return latest ?? oldest;
   }
 
   private *syncPod({ worker, status, mayDelete }: Update): Task {
     const { client } = this.kubelet;
-    const key = keyOf(worker.pod);
+    const { key } = worker;
     const { uid } = worker.pod.metadata;
     let pod = yield* client.get('Pod', key);
     if (pod.metadata.uid !== uid) return;
-    const merged = merge(pod.status, status);
+    const merged = pod.status === status ? status : merge(pod.status, status);
     if (!isEqual(merged, pod.status)) {
       const read = pod;
       const patch = (current: Pod): Pod =>
         current.metadata.uid === uid
-          ? { ...current, status: current === read ? merged : merge(current.status, status) }
+          ? withParts(
+              current,
+              current.metadata,
+              current.spec,
+              current === read ? merged : merge(current.status, status),
+            )
           : current;
       pod = yield* client.patch('Pod', key, patch, summarize(merged, pod.status), { subresource: 'status' });
     }
@@ -97,6 +102,6 @@ export class StatusManager {
 
 /** Keeps what other components have put in the status. */
 function merge(current: PodStatus, own: PodStatus): PodStatus {
-  const conditions = mergeConditions(current.conditions, own.conditions);
+  const conditions = mergeConditions(current, own);
   return conditions === own.conditions ? own : { ...own, conditions };
 }

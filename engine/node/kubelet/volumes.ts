@@ -21,8 +21,9 @@ export function* mountVolumes(worker: PodWorker): Task<boolean> {
   const { events, scope } = worker.kubelet;
   const isMounted = worker.sandbox.ready;
   for (let failures = 0; ; failures++) {
-    const [name, missing] = fillVolumes(worker) ?? [];
-    if (!missing) break;
+    const problem = fillVolumes(worker);
+    if (!problem) break;
+    const [name, missing] = problem;
     events.warning(worker.pod, 'FailedMount', `MountVolume.SetUp failed for volume "${name}" : ${missing.message}`);
     if (isMounted) break;
     const until = scope.now + backOff(FIRST_RETRY, failures, LONGEST_RETRY);

@@ -10,7 +10,7 @@ import type { PodWorker } from './pod-worker.ts';
 /** What keeps a pod that is meant to run from being ready and well. */
 export function explainPod(worker: PodWorker): Waiting | undefined {
   const { pod, sandbox, setbacks, status } = worker;
-  for (const { explanation } of setbacks?.values() ?? []) return explanation;
+  if (setbacks) for (const { explanation } of setbacks.values()) return explanation;
   for (const process of sandbox.processes) {
     if (process.exit) continue;
     const { name } = process.spec;
@@ -19,8 +19,9 @@ export function explainPod(worker: PodWorker): Waiting | undefined {
     if (process.isEndless && !isSidecar(process.spec) && controllerOf(pod)?.kind === 'Job')
       return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
     const because = explainProbes(worker, process);
+    if (!because) continue;
     const run = `pod recover ${commandName(targetOf(pod))}`;
-    if (because) return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
+    return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
   }
   const ready = conditionOf(status, 'Ready');
   if (ready?.reason !== 'ReadinessGatesNotReady') return undefined;
@@ -52,6 +53,7 @@ function explainProbes({ probes }: PodWorker, process: Process): string | undefi
     const probe = probes.find(process, kind);
     if (!probe) continue;
     const { answer, verdict, spec } = probe;
+    if ((verdict === 'success' || kind === 'liveness') && (!answer || answer.result === 'success')) continue;
     const subject = `The ${kind} probe of container ${process.spec.name}, made every ${spec.periodSeconds}s,`;
     if (answer && answer.result !== 'success') {
       const consequence =
@@ -62,7 +64,6 @@ function explainProbes({ probes }: PodWorker, process: Process): string | undefi
             : `${CONSEQUENCES[kind]} after ${spec.failureThreshold} failures in a row.`;
       return `${subject} ${answer.result === 'error' ? 'times out' : `fails (${answer.message.trim() || 'no output'})`}. ${consequence}`;
     }
-    if (verdict === 'success' || kind === 'liveness') continue;
     if (answer) return `${subject} has to pass ${spec.successThreshold} times in a row.`;
     return `${subject} has not been made yet${spec.initialDelaySeconds ? `. Its initial delay is ${spec.initialDelaySeconds}s` : ''}.`;
   }

@@ -23,7 +23,7 @@ export class Sandbox {
   /** Counts the changes to the pod's files and processes. */
   changes = 0;
   /** The latest run of each container. */
-  readonly processes: Process[] = [];
+  processes: readonly Process[] = [];
   private cutOff: Process[] | undefined;
   private directories: Map<string, Directory> | undefined;
 
@@ -58,7 +58,8 @@ export class Sandbox {
   }
 
   latest(container: string): Process | undefined {
-    return this.processes.find(({ spec }) => spec.name === container);
+    for (const process of this.processes) if (process.spec.name === container) return process;
+    return undefined;
   }
 
   /** The container's latest run, unless that was before a reboot. */
@@ -74,7 +75,9 @@ export class Sandbox {
   start(spec: Container, launch: Launch): Process {
     const previous = this.latest(spec.name);
     const process = new Process(this, spec, launch, previous);
-    this.processes[previous ? this.processes.indexOf(previous) : this.processes.length] = process;
+    this.processes = previous
+      ? this.processes.with(this.processes.indexOf(previous), process)
+      : this.processes.concat(process);
     return process;
   }
 
