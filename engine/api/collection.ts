@@ -15,12 +15,21 @@ export const orphansByNamespace: Index<ApiObject> = (object) =>
 export const byNode: Index<Pod> = ({ spec }) => spec.nodeName;
 const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
 
+const MOST_RECENT = 4096;
+
+interface Write<T> {
+  key: Key;
+  object: T | undefined;
+}
+
 /** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
 export class Collection<T extends ApiObject = ApiObject> {
   /** Grows with every change. */
   revision = 0;
   private readonly slots = new Map<Key, Slot<T>>();
   private readonly indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
+  /** The latest writes, kept once they have been asked for. */
+  private recent: Write<T>[] | undefined;
 
   get size(): number {
     return this.slots.size;
@@ -59,9 +68,16 @@ export class Collection<T extends ApiObject = ApiObject> {
     );
   }
 
+  /** Oldest first. Undefined if they are no longer all known. */
+  writesSince(revision: number): Write<T>[] | undefined {
+    const first = (this.recent ??= []).length - (this.revision - revision);
+    return first < 0 ? undefined : this.recent.slice(first);
+  }
+
   /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
   set(key: Key, object: T | undefined): T | undefined {
     this.revision++;
+    if (this.recent?.push({ key, object }) === MOST_RECENT) this.recent.splice(0, MOST_RECENT / 2);
     let slot = this.slots.get(key);
     const previous = slot?.object;
     if (!object) this.slots.delete(key);

@@ -1,6 +1,7 @@
 import { SECOND } from '../kernel/task.ts';
 import { conditionOf, holds, isDeleting } from './meta.ts';
 import { milli } from './quantity.ts';
+import { memoized } from './remembering.ts';
 import { timeOf } from './time.ts';
 import type { Container, Pod, PodSpec, Taint, Toleration } from './types/index.ts';
 
@@ -30,7 +31,19 @@ export function tolerates(toleration: Toleration, taint: Taint): boolean {
 }
 
 /** What a pod takes of each resource, in thousandths: its containers together, or its largest init container. */
-export function podResources(spec: PodSpec, side: 'requests' | 'limits' = 'requests'): Map<string, number> {
+export function podResources(spec: PodSpec, side: Side = 'requests'): ReadonlyMap<string, number> {
+  const isPlain = !spec.initContainers && !spec.resources && !spec.overhead;
+  return isPlain ? resourcesOf(spec.containers)[side] : addUp(spec, side);
+}
+
+type Side = 'requests' | 'limits';
+
+const resourcesOf = memoized((containers: Container[]) => ({
+  requests: addUp({ containers }, 'requests'),
+  limits: addUp({ containers }, 'limits'),
+}));
+
+function addUp(spec: PodSpec, side: Side): Map<string, number> {
   const amounts = (container: Container): [string, string][] => Object.entries(container.resources?.[side] ?? {});
   const total = new Map<string, number>();
   const add = (name: string, amount: string): unknown => total.set(name, (total.get(name) ?? 0) + milli(amount));

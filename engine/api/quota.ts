@@ -1,12 +1,11 @@
 import { SECOND } from '../kernel/task.ts';
-import type { Objects } from './collection.ts';
 import { matches } from './labels.ts';
 import { isKind } from './meta.ts';
 import { isFinished, podResources } from './pods.ts';
 import { formatQuantity, milli } from './quantity.ts';
 import { kindOfResource } from './resources.ts';
 import { timeOf } from './time.ts';
-import type { ApiObject, Pod, Quantity, Requirement, ResourceList, ResourceQuota } from './types/index.ts';
+import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from './types/index.ts';
 
 const ONE = 1000;
 const COUNTED = new Map([
@@ -18,16 +17,6 @@ const COUNTED = new Map([
   ['replicationcontrollers', 'ReplicationController'],
   ['resourcequotas', 'ResourceQuota'],
 ]);
-
-/** A quota's whole `status.used`. */
-export function quotaUsed(objects: Pick<Objects, 'of'>, quota: ResourceQuota, now: number): ResourceList {
-  const used = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0]));
-  for (const kind of quotaKinds(quota)) {
-    for (const object of objects.of(kind).inNamespace(quota.metadata.namespace))
-      for (const [name, amount] of chargeFor(object, quota, now)) used.set(name, (used.get(name) ?? 0) + amount);
-  }
-  return Object.fromEntries([...used].map(([name, amount]) => [name, formatUsage(name, amount)]));
-}
 
 /** The kinds that a quota counts. */
 export const quotaKinds = (quota: ResourceQuota): string[] => [

@@ -2,6 +2,7 @@ import { byNode, type Objects } from '../api/collection.ts';
 import { isEqual } from '../api/json.ts';
 import { isDeleting, type Key, keyOf } from '../api/meta.ts';
 import { isFinished } from '../api/pods.ts';
+import { addTo } from '../api/totals.ts';
 import type { Node, Pod } from '../api/types/index.ts';
 import { counts, Layout, type Query, remember, Tally } from './layout.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
@@ -156,9 +157,3 @@ export class Cache {
 
 const countsAlike = (a: Pod, b: Pod): boolean =>
   a.metadata.labels === b.metadata.labels && a.spec.containers === b.spec.containers && isDeleting(a) === isDeleting(b);
-
-function addTo<Item>(totals: Map<Item, number>, item: Item, amount: number): void {
-  const total = (totals.get(item) ?? 0) + amount;
-  if (total === 0) totals.delete(item);
-  else totals.set(item, total);
-}

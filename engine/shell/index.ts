@@ -46,7 +46,6 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
   const disk = new Disk(options.files, pace, options.directory);
   scope.onClose(() => disk.close());
   const session: Session = {
-    ...interpreter,
     scope,
     disk,
     pace,
@@ -58,6 +57,7 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
     programs: options.programs,
     processes: new Map(),
     lastPid: isProcessOne ? 0 : 6,
+    ...interpreter,
   };
   const visibly = (output: (text: string) => void) => (text: string) => {
     pace.effects++;

@@ -4,6 +4,7 @@ import { controllerOf, toKey } from '../../api/meta.ts';
 import { scaled } from '../../api/quantity.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../api/types/index.ts';
 import { isScalable, type Scalable, SCALABLE_KINDS } from '../../api/scale.ts';
+import type { Census } from './census.ts';
 
 export interface Expected {
   expectedPods: number;
@@ -15,23 +16,22 @@ export interface Expected {
 /** How many pods a budget expects and needs healthy, or upstream's error. A share is one of its controllers' replicas. */
 export function expectedOf(
   { spec }: PodDisruptionBudget,
-  pods: Pod[],
+  census: Census,
   { store, discovery }: ApiServer,
 ): Expected | string {
   const { minAvailable, maxUnavailable } = spec;
   if (maxUnavailable === undefined && typeof minAvailable !== 'string')
     return {
-      expectedPods: minAvailable === undefined ? 0 : pods.length,
+      expectedPods: minAvailable === undefined ? 0 : census.pods.size,
       desiredHealthy: minAvailable ?? 0,
       unmanaged: false,
     };
 
-  const seen = new Set<string>();
+  const pods = census.representatives();
   const workloads = new Set<Scalable>();
   for (const pod of pods) {
     const reference = controllerOf(pod);
-    if (!reference || seen.has(reference.uid)) continue;
-    seen.add(reference.uid);
+    if (!reference) continue;
     if (!SCALABLE_KINDS.includes(reference.kind))
       return `${discovery.qualified(reference.kind)} does not implement the scale subresource`;
     const owner = resolve(reference, pod, store);

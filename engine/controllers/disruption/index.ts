@@ -1,6 +1,5 @@
 import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf, setCondition } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
+import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../api/meta.ts';
 import { timeOf, timestamp } from '../../api/time.ts';
 import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
@@ -9,8 +8,10 @@ import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
-import { aFewOf, count, patchCure } from '../shared/explain.ts';
+import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { selecting } from '../shared/selecting.ts';
+import { byRank, type Member } from '../shared/selection.ts';
+import { Census, isHealthy } from './census.ts';
 import { expectedOf } from './expected.ts';
 import { resetStaleTargets } from './stale-targets.ts';
 
@@ -29,6 +30,7 @@ export function startDisruptionController(manager: Manager): void {
   const budgetsOf = selecting(budgets, ({ spec }) => spec.selector);
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'PodDisruptionBudget', sync, workers: 1 });
   const choice = manager.random.stream('budget of a pod');
+  const censuses = new Map<Key, Census>();
 
   resetStaleTargets(manager, client);
   budgets.on(({ key }) => queue.add(key));
@@ -45,17 +47,23 @@ export function startDisruptionController(manager: Manager): void {
 
   function* sync(key: Key): Task<Waiting | void> {
     const budget = budgets.get(key);
-    if (!budget) return;
-    const pods = allPods.matching(budget.metadata.namespace, budget.spec.selector);
-    if (pods.length === 0) events.normal(budget, 'NoPods', 'No matching pods found');
-    const expected = expectedOf(budget, pods, server);
+    if (!budget) return void censuses.delete(key);
+    const known = censuses.get(key);
+    const census = known?.budget.spec === budget.spec ? known : new Census(budget, allPods);
+    censuses.set(key, census);
+    const { pods, unhealthy } = census;
+    pods.refresh();
+    if (pods.size === 0) events.normal(budget, 'NoPods', 'No matching pods found');
+    const expected = expectedOf(budget, census, server);
     if (typeof expected === 'string') return yield* failSafe(budget, expected);
     const { expectedPods, desiredHealthy, unmanaged } = expected;
     if (unmanaged) events.warning(budget, 'UnmanagedPods', unmanagedMessage(budget.spec.selector));
 
-    const disrupted = awaitedDeletions(budget, pods);
-    const isHealthy = (pod: Pod): boolean => isReady(pod) && !isDeleting(pod) && !disrupted.has(pod.metadata.name);
-    const currentHealthy = pods.filter(isHealthy).length;
+    const granted = new Map(Object.entries(budget.status.disruptedPods ?? {}));
+    const evicted = [...granted.keys()].flatMap((name) => pods.get(toKey(budget.metadata.namespace, name)) ?? []);
+    const disrupted = awaitedDeletions(budget, granted, inOrder(evicted));
+    const leaving = evicted.filter(({ object }) => isHealthy(object) && disrupted.has(object.metadata.name));
+    const currentHealthy = pods.size - unhealthy.items.length - leaving.length;
     const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
     const status = {
       observedGeneration: budget.metadata.generation,
@@ -72,12 +80,12 @@ export function startDisruptionController(manager: Manager): void {
       { reason: disruptionsAllowed > 0 ? 'SufficientPods' : 'InsufficientPods', message: '' },
       reason,
     );
-    if (disruptionsAllowed > 0 || pods.length === 0) return;
+    if (disruptionsAllowed > 0 || pods.size === 0) return;
     if (expectedPods === 0)
       return { because: 'It allows no eviction: no controller says how many of its pods there should be.' };
     return {
       because: `It allows no eviction: it needs ${count(desiredHealthy, 'healthy pod')}, and has ${currentHealthy}.`,
-      on: aFewOf(pods.filter((pod) => !isHealthy(pod))),
+      on: aFewOf(inOrder([...unhealthy.items.slice(0, MOST_NAMED), ...leaving])),
       // With every pod healthy, no amount of waiting helps.
       cures:
         currentHealthy >= expectedPods && release.has('mutableBudgets')
@@ -87,10 +95,13 @@ export function startDisruptionController(manager: Manager): void {
   }
 
   /** The pods whose eviction was granted, but whose deletion has not been seen. They count as gone for a while. */
-  function awaitedDeletions(budget: PodDisruptionBudget, pods: Pod[]): Map<string, Timestamp> {
-    const granted = new Map(Object.entries(budget.status.disruptedPods ?? {}));
+  function awaitedDeletions(
+    budget: PodDisruptionBudget,
+    granted: Map<string, Timestamp>,
+    pods: Pod[],
+  ): Map<string, Timestamp> {
     const awaited = new Map<string, Timestamp>();
-    for (const pod of granted.size > 0 ? pods : []) {
+    for (const pod of pods) {
       const time = granted.get(pod.metadata.name);
       if (!time || isDeleting(pod)) continue;
       const left = timeOf(time) + DELETION_TIMEOUT - scope.now;
@@ -137,6 +148,8 @@ export function startDisruptionController(manager: Manager): void {
     if (!isEqual(status, budget.status)) yield* client.updateStatus({ ...budget, status }, reason);
   }
 }
+
+const inOrder = (members: Member<Pod>[]): Pod[] => members.toSorted(byRank).map(({ object }) => object);
 
 function unmanagedMessage({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
   const labels = Object.entries(matchLabels).map(([key, value]) => `${key}: ${value},`);

@@ -1,7 +1,9 @@
 import type { Collection } from '../../api/collection.ts';
 import { conditionOf } from '../../api/meta.ts';
 import { isFinished, isSidecar } from '../../api/pods.ts';
+import { addTo } from '../../api/totals.ts';
 import type {
+  Container,
   EndpointPort,
   Labels,
   LabelSelector,
@@ -9,12 +11,22 @@ import type {
   Pod,
   Service,
   ServicePort,
+  Timestamp,
 } from '../../api/types/index.ts';
+import { byRank, type Member, Selection } from '../shared/selection.ts';
+import { Sorted } from '../shared/sorted.ts';
 
 /** Pods that serve the same ports. A named target port can be another number in each pod. */
-export interface Group {
+interface Group<List> {
   ports: EndpointPort[];
-  pods: Pod[];
+  pods: Sorted<Member<Pod>>;
+  list: List;
+}
+
+/** What a controller makes of a group's pods. */
+export interface Listing {
+  /** Gives a function that takes the pod out again. */
+  add(member: Member<Pod>): () => void;
 }
 
 /** Undefined for a Service whose endpoints no controller manages. */
@@ -23,22 +35,65 @@ export const selectorOf = ({ spec }: Service): LabelSelector | undefined =>
     ? { matchLabels: spec.selector }
     : undefined;
 
-/** The selected pods that have an address and have not finished, by `portsKey`. */
-export function backendsOf(service: Service, pods: Collection<Pod>, keep: (pod: Pod) => boolean): Map<string, Group> {
-  const groups = new Map<string, Group>();
-  const byContainers = new Map<unknown, Group>();
-  for (const pod of pods.matching(service.metadata.namespace, selectorOf(service))) {
-    if (!pod.status.podIP || isFinished(pod) || !keep(pod)) continue;
-    let group = byContainers.get(pod.spec.containers);
-    if (!group) {
-      const ports = (service.spec.ports ?? []).flatMap((port) => resolve(port, pod));
-      group = groups.get(portsKey(ports)) ?? { ports, pods: [] };
-      groups.set(portsKey(ports), group);
-      byContainers.set(pod.spec.containers, group);
-    }
-    group.pods.push(pod);
+/** The pods that one version of a Service selects, and that have an address and have not finished. */
+export class Backends<List extends Listing> {
+  private readonly selection: Selection<Pod>;
+  /** By `portsKey`. */
+  private readonly groups = new Map<string, Group<List>>();
+  /** How many pods' readiness last changed at each time. */
+  private readonly transitions = new Map<Timestamp, number>();
+  private readonly portsByContainers = new WeakMap<Container[], { ports: EndpointPort[]; key: string }>();
+
+  constructor(
+    readonly service: Service,
+    pods: Collection<Pod>,
+    keep: (pod: Pod) => boolean,
+    private readonly newList: () => List,
+  ) {
+    this.selection = new Selection(pods, service.metadata.namespace, selectorOf(service), (member) => {
+      const pod = member.object;
+      return pod.status.podIP && !isFinished(pod) && keep(pod) ? this.add(member) : undefined;
+    });
   }
-  return groups;
+
+  /** The groups as they are now, in the order of their first pods. */
+  current(): Group<List>[] {
+    this.selection.refresh();
+    const rankOf = ({ pods }: Group<List>): number => pods.items[0]?.rank ?? 0;
+    return [...this.groups.values()].toSorted((a, b) => rankOf(a) - rankOf(b));
+  }
+
+  /** Dates a write by what led to it: the Service's creation, or the latest change in a pod's readiness. */
+  triggerAnnotation(): Labels {
+    let latest = this.service.metadata.creationTimestamp;
+    for (const time of this.transitions.keys()) if (time > latest) latest = time;
+    return { 'endpoints.kubernetes.io/last-change-trigger-time': latest };
+  }
+
+  private add(member: Member<Pod>): () => void {
+    const { ports, key } = this.portsOf(member.object);
+    const group = this.groups.get(key) ?? { ports, pods: new Sorted<Member<Pod>>(byRank), list: this.newList() };
+    this.groups.set(key, group);
+    const leaveGroup = group.pods.add(member);
+    const leaveList = group.list.add(member);
+    const time = conditionOf(member.object.status, 'Ready')?.lastTransitionTime ?? '';
+    addTo(this.transitions, time, 1);
+    return () => {
+      addTo(this.transitions, time, -1);
+      leaveList();
+      leaveGroup();
+      if (group.pods.items.length === 0) this.groups.delete(key);
+    };
+  }
+
+  private portsOf(pod: Pod): { ports: EndpointPort[]; key: string } {
+    const known = this.portsByContainers.get(pod.spec.containers);
+    if (known) return known;
+    const ports = (this.service.spec.ports ?? []).flatMap((port) => resolve(port, pod));
+    const found = { ports, key: portsKey(ports) };
+    this.portsByContainers.set(pod.spec.containers, found);
+    return found;
+  }
 }
 
 export const portsKey = (ports: EndpointPort[] | null): string =>
@@ -69,15 +124,4 @@ export function identify(
     targetRef: { kind: 'Pod', namespace, name, uid },
     nodeName: spec.nodeName,
   };
-}
-
-/** Dates a write by what led to it: the Service's creation, or the latest change in a pod's readiness. */
-export function triggerAnnotation({ metadata }: Service, groups: Iterable<Group>): Labels {
-  let latest = metadata.creationTimestamp;
-  for (const { pods } of groups)
-    for (const { status } of pods) {
-      const time = conditionOf(status, 'Ready')?.lastTransitionTime;
-      if (time && time > latest) latest = time;
-    }
-  return { 'endpoints.kubernetes.io/last-change-trigger-time': latest };
 }

@@ -1,24 +1,15 @@
 import { ignoring } from '../../api/errors.ts';
-import { compareText, isEqual } from '../../api/json.ts';
+import { isEqual } from '../../api/json.ts';
 import { isDeleting, type Key, unlessEmpty } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import type { EndpointAddress, Endpoints, Pod, Service } from '../../api/types/index.ts';
+import type { Endpoints, Pod, Service } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
-import {
-  backendsOf,
-  type Group,
-  identify,
-  inheritedLabels,
-  isHeadless,
-  selectorOf,
-  triggerAnnotation,
-} from './backends.ts';
+import { Addresses } from './addresses.ts';
+import { Backends, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
 
 const ACTOR = 'endpoint-controller';
-const MAX_CAPACITY = 1000;
 
 /** Keeps one Endpoints object for each Service with a selector. Gives the queue of Service keys. */
 export function startEndpointsController(manager: Manager): WorkQueue {
@@ -27,6 +18,7 @@ export function startEndpointsController(manager: Manager): WorkQueue {
   const services = informers.of('Service');
   const pods = informers.of('Pod');
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Service', sync, maxRetries: 15 });
+  const known = new Map<Key, Backends<Addresses>>();
   informers.of('Endpoints').on(({ key, object }) => {
     if (!object) return queue.add(key);
     const service = services.get(key);
@@ -42,19 +34,17 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     // Upstream retries until its cache shows its own last write, which comes to the same.
     const current = server.store.of('Endpoints').get(key);
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
-    if (!service || !selectorOf(service)) return;
+    if (!service || !selectorOf(service)) return void known.delete(key);
 
-    const groups = [
-      ...backendsOf(service, pods, (pod) => service.spec.publishNotReadyAddresses || !isDeleting(pod)).values(),
-    ];
-    const subsets = unlessEmpty(subsetsOf(service, groups, current));
+    const backends = backendsOf(key, service);
+    const subsets = unlessEmpty(subsetsOf(backends));
     const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': ACTOR };
     const wanted = { ...inheritedLabels(service), ...managedBy };
     const labels = Object.keys(wanted).length > 0 ? wanted : undefined;
     if (current && isEqual(current.subsets, subsets) && isEqual(current.metadata.labels, labels)) return;
     const ready = (subsets ?? []).reduce((sum, { addresses = [] }) => sum + addresses.length, 0);
     const reason = `${ready} of the pods that its Service selects can take traffic`;
-    const annotations = { ...current?.metadata.annotations, ...triggerAnnotation(service, groups) };
+    const annotations = { ...current?.metadata.annotations, ...backends.triggerAnnotation() };
     if (current) {
       yield* client.update({ ...current, metadata: { ...current.metadata, labels, annotations }, subsets }, reason);
     } else {
@@ -69,47 +59,24 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     }
   }
 
-  function subsetsOf(
-    service: Service,
-    groups: Group[],
-    current: Endpoints | undefined,
-  ): NonNullable<Endpoints['subsets']> {
-    const publishAll = service.spec.publishNotReadyAddresses ?? false;
-    const listed = current?.subsets?.flatMap(({ addresses = [], notReadyAddresses = [] }) => [
-      ...addresses,
-      ...notReadyAddresses,
-    ]);
-    const known = new Map(listed?.map((address) => [address.targetRef?.uid, address]));
-    const addressOf = (pod: Pod): EndpointAddress => {
-      const address = known.get(pod.metadata.uid);
-      return address && address.ip === pod.status.podIP
-        ? address
-        : { ip: pod.status.podIP ?? '', ...identify(pod, service) };
-    };
-    const addressesOf = (some: Pod[], room: number): EndpointAddress[] =>
-      some
-        .slice(0, room)
-        .map(addressOf)
-        .toSorted((a, b) => compareText(a.ip, b.ip));
-
-    return groups
-      .filter(({ ports }) => ports.length > 0 || (isHeadless(service) && !service.spec.ports?.length))
-      .map((group) => {
-        const ready = addressesOf(
-          group.pods.filter((pod) => publishAll || isReady(pod)),
-          MAX_CAPACITY,
-        );
-        const notReady = addressesOf(
-          group.pods.filter((pod) => !publishAll && !isReady(pod)),
-          MAX_CAPACITY - ready.length,
-        );
-        return {
-          addresses: unlessEmpty(ready),
-          notReadyAddresses: unlessEmpty(notReady),
-          ports: unlessEmpty(
-            group.ports.map(({ name, port, protocol }) => ({ name: name || undefined, port, protocol })),
-          ),
-        };
-      });
+  function backendsOf(key: Key, service: Service): Backends<Addresses> {
+    const old = known.get(key);
+    if (old?.service === service) return old;
+    const keep = (pod: Pod): boolean => service.spec.publishNotReadyAddresses || !isDeleting(pod);
+    const backends = new Backends(service, pods, keep, () => new Addresses(service));
+    known.set(key, backends);
+    return backends;
   }
+}
+
+function subsetsOf(backends: Backends<Addresses>): NonNullable<Endpoints['subsets']> {
+  const { service } = backends;
+  return backends
+    .current()
+    .filter(({ ports }) => ports.length > 0 || (isHeadless(service) && !service.spec.ports?.length))
+    .map(({ list, ports }) => {
+      const { addresses, notReadyAddresses } = list.subset();
+      const named = ports.map(({ name, port, protocol }) => ({ name: name || undefined, port, protocol }));
+      return { addresses, notReadyAddresses, ports: unlessEmpty(named) };
+    });
 }

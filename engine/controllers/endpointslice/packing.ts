@@ -1,5 +1,7 @@
 import { isEqual } from '../../api/json.ts';
-import type { Endpoint, EndpointPort, EndpointSlice } from '../../api/types/index.ts';
+import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../api/types/index.ts';
+import { byRank, type Member } from '../shared/selection.ts';
+import type { Listing } from './backends.ts';
 
 const MAX_ENDPOINTS_PER_SLICE = 100;
 
@@ -10,30 +12,91 @@ export interface Contents {
   endpoints: Endpoint[];
 }
 
+interface Entry {
+  rank: number;
+  endpoint: Endpoint;
+  /** The settled slice that it is in. */
+  home: EndpointSlice | undefined;
+}
+
 /** Spreads endpoints with the same ports over slices so that few slices are written, even if that leaves gaps. */
-export function pack(slices: EndpointSlice[], ports: EndpointPort[], wanted: Endpoint[]): Contents[] {
-  const unplaced = new Map(wanted.map((endpoint) => [endpoint.targetRef?.uid, endpoint]));
-  const changed: Contents[] = [];
-  const unchanged: Contents[] = [];
-  for (const slice of slices) {
-    const endpoints = (slice.endpoints ?? []).flatMap((old) => {
-      const endpoint = unplaced.get(old.targetRef?.uid);
-      unplaced.delete(old.targetRef?.uid);
-      return endpoint ? [isEqual(old, endpoint) ? old : endpoint] : [];
-    });
-    (isEqual(endpoints, slice.endpoints) ? unchanged : changed).push({ slice, ports, endpoints });
+export class Packing implements Listing {
+  /** How many of the endpoints are ready. */
+  ready = 0;
+  /** The versions of slices that are known to be right, and need no second look until one of their pods changes. */
+  private readonly settled = new Map<EndpointSlice, Entry[]>();
+  /** Those in no settled slice. */
+  private readonly loose = new Set<Entry>();
+
+  constructor(private readonly endpointOf: (pod: Pod) => Endpoint) {}
+
+  add({ object, rank }: Member<Pod>): () => void {
+    const entry: Entry = { rank, endpoint: this.endpointOf(object), home: undefined };
+    const ready = entry.endpoint.conditions.ready ? 1 : 0;
+    this.loose.add(entry);
+    this.ready += ready;
+    return () => {
+      if (entry.home) this.unsettle(entry.home);
+      this.loose.delete(entry);
+      this.ready -= ready;
+    };
   }
 
-  const rest = [...unplaced.values()];
-  const roomIn = ({ endpoints }: Contents): number => MAX_ENDPOINTS_PER_SLICE - endpoints.length;
-  const fullestFirst = (a: Contents, b: Contents): number => roomIn(a) - roomIn(b);
-  const fill = (contents: Contents): unknown => contents.endpoints.push(...rest.splice(0, roomIn(contents)));
-  changed.toSorted(fullestFirst).forEach(fill);
-  while (rest.length > 0) {
-    const fitting = unchanged.toSorted(fullestFirst).find((contents) => roomIn(contents) >= rest.length);
-    const contents = fitting ?? { ports, endpoints: [] };
-    if (!fitting) changed.push(contents);
-    fill(contents);
+  pack(slices: EndpointSlice[], ports: EndpointPort[]): Contents[] {
+    const present = new Set(slices);
+    for (const slice of this.settled.keys()) if (!present.has(slice)) this.unsettle(slice);
+    const unplaced = new Map<string | undefined, Entry>();
+    for (const entry of this.loose) unplaced.set(entry.endpoint.targetRef?.uid, entry);
+    const changed: Contents[] = [];
+    const unchanged: Contents[] = [];
+    for (const slice of slices) {
+      const endpoints = this.settled.has(slice) ? (slice.endpoints ?? []) : this.keptIn(slice, unplaced);
+      (this.settled.has(slice) ? unchanged : changed).push({ slice, ports, endpoints });
+    }
+
+    const rest = [...unplaced.values()].toSorted(byRank).map(({ endpoint }) => endpoint);
+    const roomIn = ({ endpoints }: Contents): number => MAX_ENDPOINTS_PER_SLICE - endpoints.length;
+    const fullestFirst = (a: Contents, b: Contents): number => roomIn(a) - roomIn(b);
+    const fill = (contents: Contents): unknown =>
+      (contents.endpoints = contents.endpoints.concat(rest.splice(0, roomIn(contents))));
+    changed.toSorted(fullestFirst).forEach(fill);
+    while (rest.length > 0) {
+      const fitting = unchanged.toSorted(fullestFirst).find((contents) => roomIn(contents) >= rest.length);
+      const contents = fitting ?? { ports, endpoints: [] };
+      if (!fitting) changed.push(contents);
+      fill(contents);
+    }
+    return [...unchanged, ...changed].filter(({ endpoints }) => endpoints.length > 0);
   }
-  return [...unchanged, ...changed].filter(({ endpoints }) => endpoints.length > 0);
+
+  /** The slice's endpoints that are still wanted, as they should be. If that is how they all are, it is settled. */
+  private keptIn(slice: EndpointSlice, unplaced: Map<string | undefined, Entry>): Endpoint[] {
+    const entries: Entry[] = [];
+    for (const old of slice.endpoints ?? []) {
+      const entry = unplaced.get(old.targetRef?.uid);
+      if (!entry) continue;
+      unplaced.delete(old.targetRef?.uid);
+      if (isEqual(old, entry.endpoint)) entry.endpoint = old;
+      entries.push(entry);
+    }
+    const endpoints = entries.map(({ endpoint }) => endpoint);
+    if (isEqual(endpoints, slice.endpoints)) this.settle(slice, entries);
+    return endpoints;
+  }
+
+  private settle(slice: EndpointSlice, entries: Entry[]): void {
+    this.settled.set(slice, entries);
+    for (const entry of entries) {
+      entry.home = slice;
+      this.loose.delete(entry);
+    }
+  }
+
+  private unsettle(slice: EndpointSlice): void {
+    for (const entry of this.settled.get(slice) ?? []) {
+      entry.home = undefined;
+      this.loose.add(entry);
+    }
+    this.settled.delete(slice);
+  }
 }

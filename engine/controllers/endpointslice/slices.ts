@@ -13,17 +13,18 @@ import {
   withMeta,
 } from '../../api/meta.ts';
 import { isReady } from '../../api/pods.ts';
-import type { Endpoint, EndpointSlice, Labels, Pod, Service } from '../../api/types/index.ts';
+import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import { backendsOf, identify, inheritedLabels, portsKey, selectorOf, triggerAnnotation } from './backends.ts';
-import { type Contents, pack } from './packing.ts';
+import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
+import { type Contents, Packing } from './packing.ts';
 
 const ACTOR = 'endpoint-slice-controller';
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
+const SERVICE_NAME = 'kubernetes.io/service-name';
 const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 
 /** Keeps the EndpointSlices of each Service with a selector. Gives the queue of Service keys. */
@@ -36,7 +37,12 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Service', sync, maxRetries: 15 });
   const ownWrites = new WeakSet<EndpointSlice>();
   const keepsTerminating = release.has('terminatingEndpoints');
+  const known = new Map<Key, Backends<Packing>>();
 
+  // An endpoint depends on whether its node exists, and on its zone.
+  nodes.on(({ old, object }) => {
+    if (!old || !object || zoneOf(old) !== zoneOf(object)) known.clear();
+  });
   informers.of('EndpointSlice').on(({ last }) => {
     const owner = controllerOf(last);
     if (owner?.kind === 'Service' && !ownWrites.has(last))
@@ -46,29 +52,47 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
 
   function* sync(key: Key): Task<Waiting | void> {
     const service = services.get(key);
-    if (!service || !selectorOf(service) || isDeleting(service)) return;
+    if (!service || !selectorOf(service) || isDeleting(service)) return void known.delete(key);
     // Upstream skips syncs until its cache shows its own last write, which comes to the same.
     const existing = server.store
       .of('EndpointSlice')
       .by(byController, service.metadata.uid)
       .filter((slice) => slice.metadata.labels?.[MANAGED_BY] === CONTROLLER_NAME && !isDeleting(slice));
-    const groups = backendsOf(service, pods, (pod) => isListed(pod, service));
-    const annotations = triggerAnnotation(service, groups.values());
-    const wanted = [...groups].flatMap(([ports, group]) =>
-      pack(
-        existing.filter((slice) => portsKey(slice.ports) === ports),
-        group.ports,
-        group.pods.map((pod) => endpointOf(pod, service)),
+    const backends = backendsOf(key, service);
+    const groups = backends.current();
+    const annotations = backends.triggerAnnotation();
+    const labels = {
+      ...inheritedLabels(service),
+      [MANAGED_BY]: CONTROLLER_NAME,
+      [SERVICE_NAME]: service.metadata.name,
+    };
+    const wanted = groups.flatMap(({ ports, list }) =>
+      list.pack(
+        existing.filter((slice) => isEqual(slice.ports, ports) || portsKey(slice.ports) === portsKey(ports)),
+        ports,
       ),
     );
     // The placeholder tells "no endpoints" from "not looked at yet".
     if (wanted.length === 0) wanted.push({ ports: [], endpoints: [] });
 
-    const spare = existing.filter((slice) => !wanted.some((contents) => contents.slice === slice));
-    for (const contents of wanted) yield* write(service, contents.slice ?? spare.shift(), contents, annotations);
+    const used = new Set(wanted.map(({ slice }) => slice));
+    const spare = existing.filter((slice) => !used.has(slice));
+    for (const contents of wanted) {
+      const slice = contents.slice ?? spare.shift();
+      if (!slice || !holds(slice, contents, labels)) yield* write(service, slice, contents, labels, annotations);
+    }
     for (const slice of spare)
       yield* ignoring(['NotFound'], client.delete('EndpointSlice', keyOf(slice), 'It has no endpoints left'));
-    if (!wanted.some(({ endpoints }) => endpoints.some(({ conditions }) => conditions.ready))) return unserved(service);
+    if (groups.every(({ list }) => list.ready === 0)) return unserved(service);
+  }
+
+  function backendsOf(key: Key, service: Service): Backends<Packing> {
+    const old = known.get(key);
+    if (old?.service === service) return old;
+    const newPacking = (): Packing => new Packing((pod) => endpointOf(pod, service));
+    const backends = new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
+    known.set(key, backends);
+    return backends;
   }
 
   function isListed(pod: Pod, { spec }: Service): boolean {
@@ -84,16 +108,19 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
       addresses: [pod.status.podIP ?? ''],
       conditions: keepsTerminating ? { ready, serving, terminating } : { ready },
       ...identify(pod, service),
-      zone: nodes.get(pod.spec.nodeName ?? '')?.metadata.labels?.['topology.kubernetes.io/zone'],
+      zone: zoneOf(nodes.get(pod.spec.nodeName ?? '')),
     };
   }
 
-  function* write(service: Service, slice: EndpointSlice | undefined, contents: Contents, trigger: Labels): Task {
+  function* write(
+    service: Service,
+    slice: EndpointSlice | undefined,
+    contents: Contents,
+    labels: Labels,
+    trigger: Labels,
+  ): Task {
     const { name, namespace } = service.metadata;
-    const labels = { ...inheritedLabels(service), [MANAGED_BY]: CONTROLLER_NAME, 'kubernetes.io/service-name': name };
     const body = { endpoints: unlessEmpty(contents.endpoints) ?? null, ports: unlessEmpty(contents.ports) ?? null };
-    const next = slice && withMeta({ ...slice, ...body }, { labels });
-    if (next && isEqual(next, slice)) return;
     const ready = contents.endpoints.filter(({ conditions }) => conditions.ready).length;
     const reason = `${ready} of its ${contents.endpoints.length} endpoints are ready`;
     const annotations = { ...slice?.metadata.annotations, ...trigger };
@@ -105,8 +132,8 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
       ownerReferences: [controllerReference(service)],
     };
     const draft = { kind: 'EndpointSlice', apiVersion: 'discovery.k8s.io/v1', metadata, addressType: 'IPv4' } as const;
-    const call = next
-      ? client.update(withMeta(next, { annotations }), reason)
+    const call = slice
+      ? client.update(withMeta({ ...slice, ...body }, { labels, annotations }), reason)
       : client.create<EndpointSlice>({ ...draft, ...body }, reason);
     const written = yield* ignoring(['Forbidden'], call);
     if (written) ownWrites.add(written);
@@ -118,3 +145,10 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     };
   }
 }
+
+const zoneOf = (node: Node | undefined): string | undefined => node?.metadata.labels?.['topology.kubernetes.io/zone'];
+
+const holds = (slice: EndpointSlice, { endpoints, ports }: Contents, labels: Labels): boolean =>
+  isEqual(slice.endpoints, unlessEmpty(endpoints) ?? null) &&
+  isEqual(slice.ports, unlessEmpty(ports) ?? null) &&
+  isEqual(slice.metadata.labels, labels);

@@ -4,7 +4,7 @@ import {
   isDeleting,
   type Key,
   keyOf,
-  targetOf,
+  type Target,
   unlessEmpty,
   withMeta,
   withoutFinalizer,
@@ -96,14 +96,14 @@ export class Collector {
   }
 
   private *awaitDependents(owner: ApiObject): Task<Waiting | void> {
-    const blocks = ({ uid, blockOwnerDeletion }: OwnerReference): boolean =>
-      uid === owner.metadata.uid && blockOwnerDeletion === true;
-    const blocking = this.graph.dependentsOf(owner).filter(({ metadata }) => metadata.ownerReferences?.some(blocks));
-    if (blocking.length === 0)
+    const blockers = this.graph.blockersOf(owner);
+    if (!blockers)
       return yield* this.removeFinalizer(owner, FOREGROUND, 'No dependent blocks its deletion any longer.');
+    const on: Target[] = [];
+    for (const target of blockers.values()) if (on.push(target) === MOST_NAMED) break;
     return {
-      because: `It is deleted in the foreground, so it stays until its dependents are gone: ${blocking.length} left.`,
-      on: blocking.slice(0, MOST_NAMED).map(targetOf),
+      because: `It is deleted in the foreground, so it stays until its dependents are gone: ${blockers.size} left.`,
+      on,
     };
   }
 

@@ -11,10 +11,14 @@ const byUid: Index<ApiObject> = ({ metadata }) => metadata.uid;
 export const isDeletingDependents = (object: ApiObject): boolean =>
   isDeleting(object) && hasFinalizer(object, FOREGROUND);
 
+/** By the owner's UID, then the dependent's. */
+type Edges = Map<string, Map<string, Target>>;
+
 /** Who owns whom, across every kind. */
 export class Graph {
-  /** By the owner's UID, then the dependent's. */
-  private readonly dependents = new Map<string, Map<string, Target>>();
+  private readonly dependents: Edges = new Map();
+  /** Those that hold up a deletion in the foreground. */
+  private readonly blockers: Edges = new Map();
 
   constructor(
     private readonly objects: Objects,
@@ -22,23 +26,27 @@ export class Graph {
   ) {}
 
   link(dependent: ApiObject): void {
-    for (const { uid } of dependent.metadata.ownerReferences ?? [])
-      this.dependents.set(
-        uid,
-        (this.dependents.get(uid) ?? new Map()).set(dependent.metadata.uid, targetOf(dependent)),
-      );
+    for (const { uid, blockOwnerDeletion } of dependent.metadata.ownerReferences ?? []) {
+      const target = targetOf(dependent);
+      connect(this.dependents, uid, dependent.metadata.uid, target);
+      if (blockOwnerDeletion) connect(this.blockers, uid, dependent.metadata.uid, target);
+    }
   }
 
   unlink(dependent: ApiObject): void {
     for (const { uid } of dependent.metadata.ownerReferences ?? []) {
-      const siblings = this.dependents.get(uid);
-      if (siblings?.delete(dependent.metadata.uid) && siblings.size === 0) this.dependents.delete(uid);
+      disconnect(this.dependents, uid, dependent.metadata.uid);
+      disconnect(this.blockers, uid, dependent.metadata.uid);
     }
   }
 
   dependentsOf(owner: ApiObject): ApiObject[] {
     const targets = this.dependents.get(owner.metadata.uid)?.values() ?? [];
     return [...targets].flatMap(({ kind, key }) => this.objects.of(kind).get(key) ?? []);
+  }
+
+  blockersOf(owner: ApiObject): ReadonlyMap<string, Target> | undefined {
+    return this.blockers.get(owner.metadata.uid);
   }
 
   /** A reference has no namespace: it means the dependent's own. */
@@ -59,4 +67,13 @@ export class Graph {
     const resource = this.discovery.byKind(kind);
     return resource !== undefined && (!resource.namespaced || dependent.metadata.namespace !== undefined);
   }
+}
+
+function connect(edges: Edges, owner: string, dependent: string, target: Target): void {
+  if (!edges.get(owner)?.set(dependent, target)) edges.set(owner, new Map([[dependent, target]]));
+}
+
+function disconnect(edges: Edges, owner: string, dependent: string): void {
+  const siblings = edges.get(owner);
+  if (siblings?.delete(dependent) && siblings.size === 0) edges.delete(owner);
 }

@@ -1,13 +1,15 @@
+import type { Index } from '../../api/collection.ts';
 import { isEqual } from '../../api/json.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
-import { quotaKinds, quotaUsed } from '../../api/quota.ts';
+import { quotaKinds } from '../../api/quota.ts';
 import { timeOf } from '../../api/time.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { Usage } from './usage.ts';
 
 const ACTOR = 'resourcequota-controller';
 const RESYNC_PERIOD = 5 * MINUTE;
@@ -19,10 +21,11 @@ export function startResourceQuotaController(manager: Manager): void {
   const quotas = informers.of('ResourceQuota');
   const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'ResourceQuota', sync });
   const watched = new Set<string>();
+  const usages = new Map<Key, Usage>();
   const started = scope.now;
 
   quotas.on(({ key, old, object }) => {
-    if (!object) return;
+    if (!object) return void usages.delete(key);
     if (old && isEqual(old.spec, object.spec)) return addAtResync(key);
     queue.add(key);
     for (const kind of quotaKinds(object)) if (!watched.has(kind)) watch(kind);
@@ -50,15 +53,20 @@ export function startResourceQuotaController(manager: Manager): void {
   function* sync(key: Key): Task {
     const quota = quotas.get(key);
     if (!quota) return;
-    const pods = informers.of('Pod').inNamespace(quota.metadata.namespace);
-    if (pods.some((pod) => isDeleting(pod) && countsUntil(pod) >= scope.now)) addAtResync(key);
+    const terminating = informers.of('Pod').by(deletingByNamespace, quota.metadata.namespace ?? '');
+    if (terminating.some((pod) => countsUntil(pod) >= scope.now)) addAtResync(key);
+    const known = usages.get(key);
+    const usage = known?.quota.spec === quota.spec ? known : new Usage(quota, server.store);
+    usages.set(key, usage);
     const { hard } = quota.spec;
-    const status = { hard, used: hard && quotaUsed(server.store, quota, scope.now) };
+    const status = { hard, used: hard && usage.at(scope.now) };
     if (isEqual(status, quota.status)) return;
-    const usage = Object.entries(status.used ?? {}).map(([name, used]) => `${name} ${used} of ${hard?.[name]}`);
-    yield* client.updateStatus({ ...quota, status }, `A recount finds ${usage.join(', ') || 'nothing'}`);
+    const amounts = Object.entries(status.used ?? {}).map(([name, used]) => `${name} ${used} of ${hard?.[name]}`);
+    yield* client.updateStatus({ ...quota, status }, `A recount finds ${amounts.join(', ') || 'nothing'}`);
   }
 }
+
+const deletingByNamespace: Index<ApiObject> = (object) => (isDeleting(object) ? object.metadata.namespace : undefined);
 
 const mayUseLess = (old: ApiObject, object: ApiObject): boolean =>
   isKind(old, 'Pod') && isKind(object, 'Pod')

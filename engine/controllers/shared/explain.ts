@@ -4,7 +4,7 @@ import { type Target, targetOf } from '../../api/meta.ts';
 import type { ApiObject } from '../../api/types/index.ts';
 import type { Cure, Waiting } from '../../history/entries.ts';
 
-const MOST_NAMED = 3;
+export const MOST_NAMED = 3;
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 

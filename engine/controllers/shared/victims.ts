@@ -1,73 +1,75 @@
 import { compareText } from '../../api/json.ts';
 import { conditionOf } from '../../api/meta.ts';
 import { isActive, isReady, isSidecar } from '../../api/pods.ts';
+import { memoized } from '../../api/remembering.ts';
 import { timeOf } from '../../api/time.ts';
+import { addTo } from '../../api/totals.ts';
 import type { ContainerStatus, Pod } from '../../api/types/index.ts';
 import type { Context } from '../../api/context.ts';
 
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const PHASES = ['Pending', 'Unknown', 'Running'];
 
-/** What the orders compare, worked out once for each pod. */
+/** What the orders compare, worked out once for each version of a pod. */
 interface Rank {
   pod: Pod;
+  uid: string;
   progress: number;
   readySince: number;
+  restarts: number;
+  sidecarRestarts: number;
   createdAt: number;
 }
 
 /** Upstream's ActivePods order: the pods that are least missed come first. */
 export function leastUsefulFirst(first: Pod, second: Pod): number {
   const [a, b] = [rankOf(first), rankOf(second)];
-  return (
-    a.progress - b.progress || b.readySince - a.readySince || byRestarts(first, second) || b.createdAt - a.createdAt
-  );
+  return a.progress - b.progress || b.readySince - a.readySince || byRestarts(a, b) || b.createdAt - a.createdAt;
 }
 
 /** ActivePodsWithRanks, which ReplicaSets use. `related` are the pods of all ReplicaSets with the same owner. */
 export function inScaleDownOrder(pods: readonly Pod[], related: readonly Pod[], { release, scope }: Context): Pod[] {
+  const { now } = scope;
   const onNode = new Map<string | undefined, number>();
-  for (const { spec } of release.has('scaleDownSpreads') ? related.filter(isActive) : [])
-    onNode.set(spec.nodeName, (onNode.get(spec.nodeName) ?? 0) + 1);
+  for (const pod of release.has('scaleDownSpreads') ? related : [])
+    if (isActive(pod)) addTo(onNode, pod.spec.nodeName, 1);
   const [hasCosts, isLogarithmic] = [release.has('podDeletionCost'), release.has('logarithmicScaleDown')];
   const ranked = pods.map((pod) => ({
     rank: rankOf(pod),
     cost: (hasCosts && Number(pod.metadata.annotations?.[DELETION_COST])) || 0,
     crowding: onNode.get(pod.spec.nodeName) ?? 0,
   }));
-  const byAge = (a: Rank, b: Rank, since: 'readySince' | 'createdAt'): number => {
-    if (a[since] === b[since] || !isLogarithmic) return b[since] - a[since];
-    return (
-      magnitude(scope.now - a[since]) - magnitude(scope.now - b[since]) ||
-      compareText(a.pod.metadata.uid, b.pod.metadata.uid)
-    );
+  const byAge = (a: Rank, b: Rank, aSince: number, bSince: number): number => {
+    if (aSince === bSince || !isLogarithmic) return bSince - aSince;
+    return magnitude(now - aSince) - magnitude(now - bSince) || compareText(a.uid, b.uid);
   };
   ranked.sort(
     (a, b) =>
       a.rank.progress - b.rank.progress ||
       a.cost - b.cost ||
       b.crowding - a.crowding ||
-      byAge(a.rank, b.rank, 'readySince') ||
-      byRestarts(a.rank.pod, b.rank.pod) ||
-      byAge(a.rank, b.rank, 'createdAt'),
+      byAge(a.rank, b.rank, a.rank.readySince, b.rank.readySince) ||
+      byRestarts(a.rank, b.rank) ||
+      byAge(a.rank, b.rank, a.rank.createdAt, b.rank.createdAt),
   );
   return ranked.map(({ rank }) => rank.pod);
 }
 
-function rankOf(pod: Pod): Rank {
+const rankOf = memoized((pod: Pod): Rank => {
   const ready = isReady(pod);
   return {
     pod,
+    uid: pod.metadata.uid,
     // Bound counts for more than the phase, and the phase for more than Ready.
     progress: (pod.spec.nodeName ? 100 : 0) + PHASES.indexOf(pod.status.phase) * 10 + Number(ready),
     readySince: ready ? timeOf(conditionOf(pod.status, 'Ready')?.lastTransitionTime) : 0,
+    restarts: mostRestarts(pod.status.containerStatuses),
+    sidecarRestarts: mostRestarts(sidecarStatuses(pod)),
     createdAt: timeOf(pod.metadata.creationTimestamp),
   };
-}
+});
 
-const byRestarts = (a: Pod, b: Pod): number =>
-  mostRestarts(b.status.containerStatuses) - mostRestarts(a.status.containerStatuses) ||
-  mostRestarts(sidecarStatuses(b)) - mostRestarts(sidecarStatuses(a));
+const byRestarts = (a: Rank, b: Rank): number => b.restarts - a.restarts || b.sidecarRestarts - a.sidecarRestarts;
 
 const mostRestarts = (statuses: readonly ContainerStatus[] = []): number =>
   statuses.reduce((most, { restartCount }) => Math.max(most, restartCount), 0);

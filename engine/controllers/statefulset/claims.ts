@@ -58,18 +58,20 @@ export class Claims {
   *applyRetention(set: StatefulSet, pod: Pod): Task<boolean> {
     let changed = false;
     for (const claim of this.retained(set, pod.metadata.name)) {
-      const { whenDeleted, whenScaled } = set.spec.persistentVolumeClaimRetentionPolicy ?? {};
-      const owner = whenScaled === 'Delete' && isCondemned(set, pod) ? pod : whenDeleted === 'Delete' ? set : undefined;
-      const { ownerReferences: references } = claim.metadata;
-      const others = references?.filter((reference) => !names(reference, set) && !names(reference, pod)) ?? [];
-      const takesOwner = owner && !others.some(({ controller }) => controller);
-      const ownerReferences = unlessEmpty(takesOwner ? [...others, controllerReference(owner)] : others);
-      if (isEqual(ownerReferences, references)) continue;
+      const { owner, ownerReferences } = ownershipOf(claim, set, pod);
+      if (isEqual(ownerReferences, claim.metadata.ownerReferences)) continue;
       const reason = `The retention policy has it ${owner ? `deleted with ${owner.metadata.name}` : 'kept'}`;
       yield* this.client.patch(claim.kind, keyOf(claim), (current) => withMeta(current, { ownerReferences }), reason);
       changed = true;
     }
     return changed;
+  }
+
+  /** Whether `applyRetention` would change nothing. */
+  areRetained(set: StatefulSet, pod: Pod): boolean {
+    return this.retained(set, pod.metadata.name).every((claim) =>
+      isEqual(ownershipOf(claim, set, pod).ownerReferences, claim.metadata.ownerReferences),
+    );
   }
 
   /** A claim that an earlier pod of this name owns is about to be collected, and must not be used again. */
@@ -94,6 +96,16 @@ export class Claims {
   private get(set: StatefulSet, name: string): PersistentVolumeClaim | undefined {
     return this.manager.informers.of('PersistentVolumeClaim').get(toKey(set.metadata.namespace, name));
   }
+}
+
+/** Who should own a claim, by the retention policy, and what its references then are. */
+function ownershipOf({ metadata }: PersistentVolumeClaim, set: StatefulSet, pod: Pod) {
+  const { whenDeleted, whenScaled } = set.spec.persistentVolumeClaimRetentionPolicy ?? {};
+  const owner = whenScaled === 'Delete' && isCondemned(set, pod) ? pod : whenDeleted === 'Delete' ? set : undefined;
+  const others =
+    metadata.ownerReferences?.filter((reference) => !names(reference, set) && !names(reference, pod)) ?? [];
+  const takesOwner = owner && !others.some(({ controller }) => controller);
+  return { owner, ownerReferences: unlessEmpty(takesOwner ? [...others, controllerReference(owner)] : others) };
 }
 
 const names = (reference: OwnerReference, { kind, metadata }: Pod | StatefulSet): boolean =>

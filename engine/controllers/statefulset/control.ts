@@ -7,7 +7,15 @@ import type { Waiting } from '../../history/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import { LIMITS } from '../../limits.ts';
 import type { History } from '../shared/revisions.ts';
-import { currentRevision, draftPod, firstOrdinal, isCondemned, ordinalOf, revisionNameOf } from './identity.ts';
+import {
+  currentRevision,
+  draftPod,
+  firstOrdinal,
+  hasIdentityLabels,
+  isCondemned,
+  ordinalOf,
+  revisionNameOf,
+} from './identity.ts';
 import type { StatefulPodControl } from './pod-control.ts';
 import { inOrder, oneAtATime, stuckOnOldTemplate } from './waits.ts';
 
@@ -39,15 +47,17 @@ export class StatefulSetControl {
     // A run stops before it has more pods than this, however many are asked for.
     this.replicas.length = Math.min(set.spec.replicas, LIMITS.livePods + 1);
     for (const pod of pods) {
-      if (isCondemned(set, pod)) this.condemned.push(pod);
-      else if (ordinalOf(set, pod) - this.start < this.replicas.length)
-        this.replicas[ordinalOf(set, pod) - this.start] = pod;
+      const index = ordinalOf(set, pod) - this.start;
+      if (index < 0 || index >= set.spec.replicas) this.condemned.push(pod);
+      else if (index < this.replicas.length) this.replicas[index] = pod;
     }
     this.condemned.sort((a, b) => ordinalOf(set, b) - ordinalOf(set, a));
   }
 
   *update(): Step {
-    const blocked = yield* this.runForAll(this.replicas, (pod, index) => this.processReplica(pod, index));
+    const blocked = yield* this.runForAll(this.replicas, (pod, index) =>
+      pod && this.isInOrder(pod) ? undefined : this.processReplica(pod, index),
+    );
     if (blocked && this.monotonic) return blocked;
     for (const pod of this.condemned) yield* this.podControl.claims.applyRetention(this.set, pod);
     const firstUnhealthy = this.condemned.findLast((pod) => !this.isHealthy(pod));
@@ -58,21 +68,31 @@ export class StatefulSetControl {
   }
 
   /** A refusal ends the sync, so the pods after it, or after its batch, are never reached. */
-  private *runForAll<T extends Pod | undefined>(pods: readonly T[], process: (pod: T, index: number) => Step): Step {
+  private *runForAll<T extends Pod | undefined>(
+    pods: readonly T[],
+    process: (pod: T, index: number) => Step | undefined,
+  ): Step {
     const growth = !this.monotonic && this.context.release.has('statefulSetBatches') ? 2 : 1;
     let waiting: Waiting | undefined;
     for (let from = 0, size = 1; from < pods.length; from += size, size = Math.min(size * growth, MAX_BATCH_SIZE)) {
       const calls: Step[] = [];
       for (const [offset, pod] of pods.slice(from, from + size).entries()) {
-        // Most pods need no call, and are not worth a task of their own.
         const step = process(pod, from + offset);
+        if (!step) continue;
+        // Most pods need no call, and are not worth a task of their own.
         if (!pod || (isCondemned(this.set, pod) && !isDeleting(pod))) calls.push(step);
         else waiting = (yield* step) ?? waiting;
       }
-      waiting = (yield* all(calls)).find(Boolean) ?? waiting;
+      if (calls.length > 0) waiting = (yield* all(calls)).find(Boolean) ?? waiting;
       if (waiting && this.monotonic) break;
     }
     return waiting;
+  }
+
+  /** Whether a replica plainly needs nothing. */
+  private isInOrder(pod: Pod): boolean {
+    const { set, context, podControl } = this;
+    return this.isHealthy(pod) && hasIdentityLabels(context.release, pod) && podControl.claims.areRetained(set, pod);
   }
 
   private *processReplica(pod: Pod | undefined, index: number): Step {

@@ -1,13 +1,35 @@
 // What makes a pod the same pod each time that it is created: its name, host name and claims.
 import { controllerReference } from '../../api/meta.ts';
+import { memoized } from '../../api/remembering.ts';
 import type { Draft, Labels, Pod, StatefulSet } from '../../api/types/index.ts';
 import type { Release } from '../../releases.ts';
 import { type History, type Revision, REVISION_HASH } from '../shared/revisions.ts';
 
+const POD_NAME = 'statefulset.kubernetes.io/pod-name';
+const POD_INDEX = 'apps.kubernetes.io/pod-index';
+
 /** −1 for a pod that is not named as one of this set's. */
-export function ordinalOf(set: StatefulSet, { metadata: { name } }: Pod): number {
-  const suffix = name.slice(set.metadata.name.length);
-  return name.startsWith(set.metadata.name) && /^-\d+$/.test(suffix) ? Number(suffix.slice(1)) : -1;
+export function ordinalOf(set: StatefulSet, pod: Pod): number {
+  const { parent, ordinal } = identityOf(pod);
+  return parent === set.metadata.name ? ordinal : -1;
+}
+
+/** What a pod's name and labels say. Each sync asks it of every pod, so it is read once for each version. */
+const identityOf = memoized(({ metadata: { name, labels } }: Pod) => {
+  const [, parent, digits] = /^(.*)-(\d+)$/.exec(name) ?? [];
+  const ordinal = Number(digits);
+  return {
+    parent,
+    ordinal,
+    revision: labels?.[REVISION_HASH],
+    hasNameLabel: labels?.[POD_NAME] === `${parent}-${ordinal}`,
+    hasIndexLabel: labels?.[POD_INDEX] === String(ordinal),
+  };
+});
+
+export function hasIdentityLabels(release: Release, pod: Pod): boolean {
+  const { hasNameLabel, hasIndexLabel } = identityOf(pod);
+  return hasNameLabel && (hasIndexLabel || !release.has('podIndexLabels'));
 }
 
 export const firstOrdinal = ({ spec }: StatefulSet): number => spec.ordinals?.start ?? 0;
@@ -17,7 +39,7 @@ export function isCondemned(set: StatefulSet, pod: Pod): boolean {
   return index < 0 || index >= set.spec.replicas;
 }
 
-export const revisionNameOf = ({ metadata }: Pod): string | undefined => metadata.labels?.[REVISION_HASH];
+export const revisionNameOf = (pod: Pod): string | undefined => identityOf(pod).revision;
 
 /** The revision that the last finished rollout left. */
 export const currentRevision = ({ status }: StatefulSet, { old, latest }: History): Revision =>
@@ -26,8 +48,8 @@ export const currentRevision = ({ status }: StatefulSet, { old, latest }: Histor
 export const claimName = (template: string | undefined, podName: string): string => `${template}-${podName}`;
 
 export const identityLabels = (release: Release, set: StatefulSet, ordinal: number): Labels => ({
-  'statefulset.kubernetes.io/pod-name': `${set.metadata.name}-${ordinal}`,
-  ...(release.has('podIndexLabels') && { 'apps.kubernetes.io/pod-index': String(ordinal) }),
+  [POD_NAME]: `${set.metadata.name}-${ordinal}`,
+  ...(release.has('podIndexLabels') && { [POD_INDEX]: String(ordinal) }),
 });
 
 export type PodDraft = Draft<Pod> & { metadata: { name: string } };

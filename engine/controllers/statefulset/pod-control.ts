@@ -1,5 +1,4 @@
 import { ApiError, attempt } from '../../api/errors.ts';
-import { matches } from '../../api/labels.ts';
 import { isKind, keyOf, toKey, withMeta } from '../../api/meta.ts';
 import type { Pod, StatefulSet } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
@@ -9,7 +8,7 @@ import { SyncError } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Claims } from './claims.ts';
-import { identityLabels, ordinalOf, type PodDraft } from './identity.ts';
+import { hasIdentityLabels, identityLabels, ordinalOf, type PodDraft } from './identity.ts';
 import { nameTaken } from './waits.ts';
 
 /** What an API server once answered to a name conflict on any object that has a `generateName`. */
@@ -54,11 +53,11 @@ export class StatefulPodControl {
 
   /** Puts back a pod's identity labels, and the owners of its claims. */
   *repair(set: StatefulSet, pod: Pod): Task {
-    const matchLabels = identityLabels(this.manager.release, set, ordinalOf(set, pod));
+    const { release } = this.manager;
     const claimsChanged = yield* this.claims.applyRetention(set, pod);
-    if (!claimsChanged && matches({ matchLabels }, pod.metadata.labels)) return;
-    const relabel = (current: Pod): Pod =>
-      withMeta(current, { labels: { ...current.metadata.labels, ...matchLabels } });
+    if (!claimsChanged && hasIdentityLabels(release, pod)) return;
+    const identity = identityLabels(release, set, ordinalOf(set, pod));
+    const relabel = (current: Pod): Pod => withMeta(current, { labels: { ...current.metadata.labels, ...identity } });
     yield* this.client.patch('Pod', keyOf(pod), relabel, 'It lacks the labels that name it');
     this.report(set, 'Update', pod.metadata.name);
   }

@@ -89,13 +89,9 @@ export class Admission {
   }
 }
 
-/** Remembered for the pods that ask for nothing beyond their containers, which a controller's pods share. */
-const requestsOfContainers = memoized((containers: Container[]) => podResources({ containers }).set('pods', 1000));
+const withPodCount = memoized((requests: Requests): Requests => new Map(requests).set('pods', 1000));
 
-const requestsOf = ({ spec }: Pod): Requests =>
-  (spec.initContainers ?? spec.resources ?? spec.overhead)
-    ? podResources(spec).set('pods', 1000)
-    : requestsOfContainers(spec.containers);
+const requestsOf = ({ spec }: Pod): Requests => withPodCount(podResources(spec));
 
 const hostPortsOf = memoized((containers: Container[]) =>
   containers.flatMap(({ ports = [] }) => ports.filter(({ hostPort }) => hostPort)),

@@ -25,7 +25,7 @@ export function* capture(
     output = (output + text).slice(0, MOST_OUTPUT);
   }
   const execution = yield* process.exec(command, { out, err: out }, timeout);
-  return { ...execution, output };
+  return { output, ...execution };
 }
 
 /** The error that a request gets from a process that does not listen. */

@@ -142,7 +142,7 @@ export class Process {
         scope.close();
       });
       function* run(): Task {
-        const shell = start(command, { ...interior, ...streams, scope });
+        const shell = start(command, Object.assign({}, interior, streams, { scope }));
         resume({ code: yield* shell.wait(), hasReadClock: shell.hasReadClock() });
         scope.close();
       }
@@ -157,7 +157,7 @@ export class Process {
   private *runCommand(command: string[]): Task {
     const out = (text: string): void => this.log.write(this.now, text);
     const read = this.spec.stdin ? () => suspend<string>(() => {}) : undefined;
-    this.shell = start(command, { ...this.enter(), isProcessOne: true, read, out, err: out });
+    this.shell = start(command, { isProcessOne: true, read, out, err: out, ...this.enter() });
     this.exitWith(yield* this.shell.wait(), 'Its command ends');
   }
 
