@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
@@ -32,14 +32,16 @@ const contentSecurityPolicy: Plugin = {
   transformIndexHtml: () => [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],
 };
 
-/** Plays one report, so that the command line starts with the code that a run needs already compiled. */
+/** Plays the reports, so that the command line starts with the code that a run needs already compiled. */
 const savedCode: Plugin = {
   name: 'saved-code',
-  applyToEnvironment: ({ name }) => name === 'cli',
+  applyToEnvironment: ({ name }) => name === 'launcher',
   writeBundle() {
     chmodSync(`${built}/cli/kubesim.cjs`, 0o755);
-    const args = [`${built}/cli/kubesim.cjs`, 'run', path('public/scenarios/reports/101319.yaml')];
-    execFileSync(process.execPath, args, { env: { ...process.env, KUBESIM_SAVE_CODE: '1' } });
+    for (const report of readdirSync(path('public/scenarios/reports'))) {
+      const args = [`${built}/cli/kubesim.cjs`, 'run', path(`public/scenarios/reports/${report}`)];
+      execFileSync(process.execPath, args, { env: { ...process.env, KUBESIM_SAVE_CODE: '1' } });
+    }
   },
 };
 
@@ -69,10 +71,27 @@ export default defineConfig({
         outDir: `${built}/cli`,
         emptyOutDir: true,
         copyPublicDir: false,
-        minify: true,
         rolldownOptions: {
-          input: { kubesim: path('engine/cli/launch.ts'), main: path('engine/cli/main.ts') },
-          output: { format: 'cjs', entryFileNames: '[name].cjs', dynamicImportInCjs: false },
+          input: path('engine/cli/main.ts'),
+          output: {
+            format: 'cjs',
+            entryFileNames: 'main.cjs',
+            codeSplitting: false,
+            dynamicImportInCjs: false,
+            minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
+          },
+        },
+      },
+    },
+    launcher: {
+      consumer: 'server',
+      build: {
+        outDir: `${built}/cli`,
+        emptyOutDir: false,
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: path('engine/cli/launch.ts'),
+          output: { format: 'cjs', entryFileNames: 'kubesim.cjs' },
         },
       },
     },

@@ -2,7 +2,7 @@
 import { checkScenario } from './scenario/check.ts';
 import { Driver } from './scenario/driver.ts';
 import type { Scenario } from './scenario/format.ts';
-import { readInput } from './scenario/read.ts';
+import { readInput } from './scenario/input.ts';
 import { type RunResult, runToEnd } from './scenario/result.ts';
 
 export type { ApiObject, ObjectOf } from './api/types/index.ts';

@@ -3,7 +3,6 @@ import { version } from '../../package.json';
 import { InputError } from '../manifests/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf } from '../scenario/format.ts';
-import { toUrl } from '../scenario/link.ts';
 import { withoutSecrets } from '../scenario/secrets.ts';
 import { Simulation } from '../scenario/simulation.ts';
 import { ALL_RELEASES } from '../scenario/sweep.ts';
@@ -34,7 +33,7 @@ const MOST_SEEDS = 100_000;
 const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
 
-/** Gives the exit code. */
+/** Gives the exit code. Starting up is most of a short run, so what `run` does not need is loaded where it is used. */
 export async function perform(args: string[]): Promise<number> {
   const [command = '', ...rest] = args;
   if (command === 'help' || args.includes('--help') || args.includes('-h')) return print(USAGE);
@@ -89,6 +88,7 @@ async function linkCommand(args: string[]): Promise<number> {
   const given = (await readSource(positionals)).scenario;
   const scenario = values['keep-secrets'] ? given : withoutSecrets(given);
   if (scenario !== given) printError('The values of Secrets are blanked. Use --keep-secrets to keep them.');
+  const { toUrl } = await import('../scenario/link.ts');
   const simulation = new Simulation(scenario);
   simulation.runUntil(durationOf(scenario), LINK_BUDGET);
   return print(`${toUrl(base, { scenario, time: 0, outcome: simulation.outcome() })}\n`);

@@ -1,10 +1,9 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { LIMITS } from '../limits.ts';
 import { InputError } from '../manifests/input-error.ts';
-import { decodeText } from '../manifests/text.ts';
-import { isLink } from '../scenario/link.ts';
-import { type Input, readInput } from '../scenario/read.ts';
+import { decodeText, isLink } from '../manifests/text.ts';
+import { type Input, readText } from '../scenario/read.ts';
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file'],
@@ -16,9 +15,10 @@ const CAUSES = new Map([
 export async function readSource([source, ...others]: string[], kubernetes?: string): Promise<Input> {
   if (source === undefined || others.length > 0)
     throw new InputError('Give one file, one link, or - for standard input. See kubesim --help.');
-  if (isLink(source)) return readInput(source, 'link', kubernetes);
-  const file = source === '-' ? 'standard input' : basename(source);
-  return readInput(decodeText(await readBytes(source), file), file, kubernetes);
+  const file = isLink(source) ? 'link' : source === '-' ? 'standard input' : basename(source);
+  const text = isLink(source) ? source : decodeText(await readBytes(source), file);
+  const read = isLink(text) ? (await import('../scenario/input.ts')).readInput : readText;
+  return read(text, file, kubernetes);
 }
 
 /** Stops at the limit, so that an endless stream is refused too. */
@@ -26,7 +26,7 @@ async function readBytes(file: string): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+    for await (const chunk of file === '-' ? process.stdin : chunksOf(file)) {
       const bytes = Buffer.from(chunk);
       chunks.push(bytes);
       size += bytes.length;
@@ -37,4 +37,15 @@ async function readBytes(file: string): Promise<Uint8Array> {
     throw new InputError(CAUSES.get(code) ?? `it cannot be read (${code})`, { file });
   }
   return Buffer.concat(chunks);
+}
+
+/** Node takes longer to load its streams than to read a scenario. */
+function* chunksOf(file: string): Generator<Uint8Array> {
+  const descriptor = openSync(file, 'r');
+  const buffer = new Uint8Array(1 << 16);
+  try {
+    for (let size; (size = readSync(descriptor, buffer));) yield buffer.subarray(0, size);
+  } finally {
+    closeSync(descriptor);
+  }
 }

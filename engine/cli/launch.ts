@@ -7,8 +7,8 @@ import { Script } from 'node:vm';
 const filename = join(__dirname, 'main.cjs');
 const cache = `${filename}.cache`;
 
-// V8 passes over a cache that another version of it has made.
-const script = new Script(`(function (require, exports, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+// The build writes only ASCII, which needs no decoding. V8 passes over a cache that another version of it has made.
+const script = new Script(`(function (require, exports, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
   filename,
   cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
 });

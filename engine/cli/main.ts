@@ -1,12 +1,9 @@
-import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../manifests/input-error.ts';
 import { perform } from './commands.ts';
-import { serveTrials } from './sweep.ts';
 import { printError } from './terminal.ts';
 
 async function main(): Promise<void> {
-  // A reader that has had enough, such as `head`, is no error.
-  process.stdout.on('error', () => process.exit());
+  if (process.env.KUBESIM_SWEEP_WORKER) return (await import('./sweep.ts')).serveTrials();
   try {
     process.exitCode = await perform(process.argv.slice(2));
   } catch (error) {
@@ -16,5 +13,4 @@ async function main(): Promise<void> {
   }
 }
 
-if (isMainThread) void main();
-else serveTrials();
+void main();

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import sirv from 'sirv';
 import { InputError } from '../manifests/input-error.ts';
 import { print } from './terminal.ts';
 
@@ -18,8 +17,7 @@ export async function serve(port: number | undefined): Promise<number> {
 
 /** Gives the port, or undefined if it cannot be had. */
 async function listen(folder: string, port: number): Promise<number | undefined> {
-  // Loaded here, to keep it out of every other command's start-up.
-  const { createServer } = await import('node:http');
+  const [{ createServer }, { default: sirv }] = await Promise.all([import('node:http'), import('sirv')]);
   // sirv lists the folder once and serves nothing that is not on that list.
   const files = sirv(folder, {
     etag: true,

@@ -1,6 +1,4 @@
 import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
-import { parentPort, Worker, workerData } from 'node:worker_threads';
 import type { Scenario } from '../scenario/format.ts';
 import { type Cause, Sweep, SWEEP_CAVEAT, type SweptRelease } from '../scenario/sweep.ts';
 import { runTrial, type Trial, type Verdict } from '../scenario/trial.ts';
@@ -16,12 +14,13 @@ export async function sweep(
   seeds: number,
   json: boolean,
 ): Promise<number> {
+  const [{ availableParallelism }, { Worker }] = await Promise.all([import('node:os'), import('node:worker_threads')]);
   const swept = new Sweep(scenario, wanted);
   const plan = swept.plan(seeds);
   const progress = new Progress();
   const workers = Array.from(
     { length: Math.min(availableParallelism(), wanted.length * seeds) },
-    () => new Worker(process.argv[1] ?? '', { workerData: scenario }),
+    () => new Worker(process.argv[1] ?? '', { workerData: scenario, env: { KUBESIM_SWEEP_WORKER: '1' } }),
   );
   let runs = 0;
   for (let next = plan.next(); !next.done;) {
@@ -50,7 +49,8 @@ export async function sweep(
 }
 
 /** The other end of `sweep`, in a worker thread. */
-export function serveTrials(): void {
+export async function serveTrials(): Promise<void> {
+  const { parentPort, workerData } = await import('node:worker_threads');
   parentPort?.on('message', (trial: Trial) => parentPort?.postMessage(runTrial(workerData, trial)));
 }
 

@@ -1,18 +1,36 @@
 import { once } from 'node:events';
+import { fstatSync, writeSync } from 'node:fs';
 
 const PROGRESS_INTERVAL = 200;
 
 /** Scenarios come from strangers, so control characters are shown and never obeyed. The spelling is JSON's too. */
 const harmless = (text: string): string =>
   text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    /[^\t\n -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
 /** Waits for a slow reader, so that output never piles up in memory. Gives the exit code 0. */
 export async function print(text: string): Promise<0> {
-  if (!process.stdout.write(harmless(text))) await once(process.stdout, 'drain');
+  const bytes = Buffer.from(harmless(text));
+  const rest = bytes.subarray(stream ? 0 : writeDirectly(bytes));
+  if (rest.length === 0) return 0;
+  // A reader that has had enough, such as `head`, is no error.
+  stream ??= process.stdout.on('error', () => process.exit());
+  if (!stream.write(rest)) await once(stream, 'drain');
   return 0;
+}
+
+/** Node is slow to set it up, so it is used only for a terminal, or once a direct write has fallen short. */
+let stream: NodeJS.WriteStream | undefined;
+
+/** Gives how many bytes were taken. */
+function writeDirectly(bytes: Uint8Array): number {
+  try {
+    return fstatSync(1).isCharacterDevice() ? 0 : writeSync(1, bytes);
+  } catch {
+    return 0;
+  }
 }
 
 export function printError(message: string): void {
@@ -21,12 +39,12 @@ export function printError(message: string): void {
 
 /** One line on standard error, if that is a terminal and the work lasts. */
 export class Progress {
-  private shownAt = performance.now();
+  private shownAt = Date.now();
   private isShown = false;
 
   show(text: () => string): void {
-    if (!process.stderr.isTTY || performance.now() - this.shownAt < PROGRESS_INTERVAL) return;
-    this.shownAt = performance.now();
+    if (Date.now() - this.shownAt < PROGRESS_INTERVAL || !process.stderr.isTTY) return;
+    this.shownAt = Date.now();
     this.isShown = true;
     process.stderr.write(`\r${text()}\x1b[K`);
   }

@@ -12,8 +12,8 @@ export class Clock {
   /** How many timers have fired: the measure of work done. */
   fired = 0;
   /** A wheel with a list of timers for each coming millisecond. `hand` points at the present one. */
-  private readonly firsts = Array.from<Timer | undefined>({ length: NEAR });
-  private readonly lasts = Array.from<Timer | undefined>({ length: NEAR });
+  private readonly firsts = Array<Timer | undefined>(NEAR).fill(undefined);
+  private readonly lasts = this.firsts.slice();
   private hand = 0;
   private nearTimers = 0;
   private sequence = 0;

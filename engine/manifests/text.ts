@@ -40,6 +40,10 @@ export function dedent(text: string): string {
     .join('\n');
 }
 
+/** Whether the text is meant as a link, whole or not. */
+export const isLink = (text: string): boolean =>
+  /^\s*(https?:\/\/\S*(#|\s*$)|#s\d+\.)/.test(text) && !/^\s*(apiVersion:|kubectl )/m.test(text);
+
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 const tooLarge = (file: string): InputError =>

@@ -44,10 +44,6 @@ export function toFragment(link: Omit<Link, 'engine'>): string {
 export const toUrl = (base: string, link: Omit<Link, 'engine'>): string =>
   `${base.replace(/#.*/s, '')}#${toFragment(link)}`;
 
-/** Whether the text is meant as a link, whole or not. */
-export const isLink = (text: string): boolean =>
-  /^\s*(https?:\/\/\S*(#|\s*$)|#s\d+\.)/.test(text) && !/^\s*(apiVersion:|kubectl )/m.test(text);
-
 /** Reads a URL or its fragment, or throws an `InputError`. */
 export function parseLink(text: string): Link {
   // Mail and terminals wrap long lines.

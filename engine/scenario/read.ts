@@ -6,7 +6,6 @@ import { splitPaste } from '../manifests/pieces.ts';
 import { cleanText } from '../manifests/text.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario, Step } from './format.ts';
-import { isLink, parseLink } from './link.ts';
 import { parseScenario } from './text.ts';
 
 export interface Input {
@@ -20,13 +19,9 @@ export interface Input {
 /** A command that never ends gets this long before the next one starts, as in a second terminal. */
 const WATCH_TIME = 10 * SECOND;
 
-/** The one reader of whatever a person gives: a link, a scenario, manifests or commands. Throws an `InputError`. */
-export function readInput(text: string, file: string, kubernetes?: string): Input {
+/** Reads a scenario, manifests or commands. Throws an `InputError`. */
+export function readText(text: string, file: string, kubernetes?: string): Input {
   const chosen = kubernetes === undefined ? {} : { kubernetes };
-  if (isLink(text)) {
-    const { scenario } = parseLink(text);
-    return { scenario: checkScenario({ ...scenario, ...chosen }), isPlain: false, notes: [] };
-  }
   const scenario = scenarioIn(text, file);
   if (scenario) return { scenario: checkScenario({ ...scenario, ...chosen }), isPlain: false, notes: [] };
 

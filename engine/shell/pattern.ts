@@ -35,8 +35,9 @@ const compile = memoize((key): Pattern | string => {
   try {
     if (key.length > MAX_SIZE) throw new Fatal('too large');
     const start = link(parseRegExp(key.slice(slash + 1), key.slice(0, slash)), { kind: 'match' }, { size: 0 });
+    const isPlainText = /^\/[\w -]*$/.test(key);
     return {
-      test: (text) => search(start, text, 0, -1) !== undefined,
+      test: (text) => (isPlainText ? text.includes(key.slice(1)) : search(start, text, 0, -1) !== undefined),
       findAll(text, group = 0) {
         const found = [];
         for (let from = 0, slots; from <= text.length && (slots = search(start, text, from, group));) {

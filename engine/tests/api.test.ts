@@ -145,3 +145,36 @@ test('the schema locates each problem, and knows the fields around it', () => {
   ]);
   expect(fieldsAt('Pod', ['spec', 'containers', 0]).get('imagePullPolicy').values).toContain('Never');
 });
+
+test("a policy that changes between a ReplicaSet's pods applies to the later ones only", () => {
+  const limits = { limits: [{ type: 'Container', defaultRequest: { cpu: '7m' } }] };
+  const result = run({
+    files: {
+      'web.yaml': workload('ReplicaSet', 'web', { replicas: 2 }),
+      'range.yaml': { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'range' }, spec: limits },
+    },
+    steps: [
+      '0s kubectl apply -f web.yaml',
+      '5s kubectl apply -f range.yaml && kubectl scale rs web --replicas=4',
+      '10s kubectl create priorityclass usual --value=5 --global-default && kubectl scale rs web --replicas=5',
+      `15s kubectl patch sa default -p '{"automountServiceAccountToken":false}' && kubectl scale rs web --replicas=6`,
+    ],
+  });
+  expect(
+    result
+      .objects('Pod')
+      .map(({ metadata, spec }) => [
+        spec.containers[0].resources.requests?.cpu,
+        metadata.annotations !== undefined,
+        spec.priority,
+        spec.volumes?.length,
+      ]),
+  ).toEqual([
+    [undefined, false, 0, 1],
+    [undefined, false, 0, 1],
+    ['7m', true, 0, 1],
+    ['7m', true, 0, 1],
+    ['7m', true, 5, 1],
+    ['7m', true, 5, undefined],
+  ]);
+});

@@ -7,7 +7,7 @@ import { record } from '../history/series.ts';
 import { Timeline } from '../history/timeline.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf } from '../scenario/format.ts';
-import { readInput } from '../scenario/read.ts';
+import { readInput } from '../scenario/input.ts';
 import { pod, podSpec, run, workload, yaml } from './run.ts';
 
 function play(scenario) {

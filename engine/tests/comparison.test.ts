@@ -5,7 +5,7 @@ import { SideBySide } from '../dashboard/side-by-side.ts';
 import { readRecording } from '../history/recording.ts';
 import { InputError } from '../manifests/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
-import { readInput } from '../scenario/read.ts';
+import { readInput } from '../scenario/input.ts';
 import { runToEnd } from '../scenario/result.ts';
 import { pod, workload, yaml } from './run.ts';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readInput } from '../scenario/read.ts';
+import { readInput } from '../scenario/input.ts';
 import { runToEnd } from '../scenario/result.ts';
 
 const FOLDER = new URL('../../public/scenarios/', import.meta.url);

@@ -5,13 +5,14 @@ import { applying, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts
 import { HOUR, MINUTE } from '../kernel/task.ts';
 import { Simulation } from '../scenario/simulation.ts';
 
-// Every list of objects, in the store or in a cache, comes from one of these two.
+// Every object that is read, in the store or in a cache, comes from one of these.
 let visited = 0;
-for (const method of ['all', 'by']) {
+for (const method of ['get', 'all', 'by', 'writesSince']) {
   const original = Collection.prototype[method];
   Collection.prototype[method] = function (...args) {
     const objects = original.apply(this, args);
-    visited += objects.length;
+    // An Event is looked up once more when it expires, an hour after the work that it belongs to.
+    visited += Array.isArray(objects) ? objects.length : Number(objects?.kind !== 'Event');
     return objects;
   };
   afterAll(() => void (Collection.prototype[method] = original));
@@ -49,18 +50,31 @@ test('ten times the cluster is about ten times the work, and a fault costs only 
   }
 });
 
-test('a Deployment ten times the size is about ten times the work', () => {
-  const [small, large] = [200, 2000].map((replicas) => {
+const selector = { matchLabels: { app: 'web' } };
+const named = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'web' }, spec });
+
+test.each([
+  ['nothing else', []],
+  ['a Service', [named('v1', 'Service', { selector: selector.matchLabels, ports: [{ port: 80 }] })]],
+  ['a PodDisruptionBudget', [named('policy/v1', 'PodDisruptionBudget', { selector, maxUnavailable: 1 })]],
+  ['a ResourceQuota', [named('v1', 'ResourceQuota', { hard: { pods: '9999' } })]],
+])('a Deployment ten times the size, with %s, is about ten times the work to create and delete', (_, others) => {
+  const [small, large] = [150, 1500].map((replicas) => {
     const simulation = new Simulation(
-      applying([deployment('web', replicas)], {
+      applying([...others, deployment('web', replicas)], {
         nodes: Math.ceil(replicas / 30),
         images: { web: { healthyAfter: '30s' } },
       }),
     );
-    return workOf(simulation, () => playUntilAvailable(simulation));
+    return {
+      create: workOf(simulation, () => playUntilAvailable(simulation)),
+      remove: workOf(simulation, () => act(simulation, 'kubectl delete deployment web --cascade=foreground')),
+    };
   });
-  expect(large.events / small.events).toBeLessThan(13);
-  expect(large.objects / small.objects).toBeLessThan(13);
+  for (const phase of ['create', 'remove']) {
+    expect(large[phase].events / small[phase].events).toBeLessThan(13);
+    expect(large[phase].objects / small[phase].objects).toBeLessThan(13);
+  }
 });
 
 test('the tenth hour of a CronJob is no more work than its third', () => {

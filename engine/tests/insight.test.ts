@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { render, Session } from '../dashboard/index.ts';
-import { readInput } from '../scenario/read.ts';
+import { readInput } from '../scenario/input.ts';
 
 function open(entry, second) {
   const text = readFileSync(new URL(`../../public/scenarios/${entry}.yaml`, import.meta.url), 'utf8');

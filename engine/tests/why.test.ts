@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { targetOf } from '../api/meta.ts';
 import { explain } from '../history/explain.ts';
-import { readInput } from '../scenario/read.ts';
+import { readInput } from '../scenario/input.ts';
 import { Simulation } from '../scenario/simulation.ts';
 import { pod, podSpec, run, workload } from './run.ts';
 

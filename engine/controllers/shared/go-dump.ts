@@ -1,11 +1,12 @@
 import { isList, isRecord, valueAt, withSortedKeys } from '../../api/json.ts';
+import { memoized } from '../../api/remembering.ts';
 import type { PodTemplate } from '../../api/types/index.ts';
 
 /**
  * The text that upstream hashes: a dump of the template's Go value, with every field and its type. It is exact for 1.34
  * as far as `STRUCTS` goes. Any other struct is written as JSON, which gives a hash as good, but not the real one.
  */
-export const goDump = (template: PodTemplate): string => dump(template, 'PodTemplateSpec');
+export const goDump = memoized((template: PodTemplate): string => dump(template, 'PodTemplateSpec'));
 
 /** Each field is `Name:type`, and a string if it has no type. `=key` follows where the JSON key differs. */
 const STRUCTS = new Map(
