@@ -185,3 +185,29 @@ test('a part that cannot be loaded leaves the rest of the page working', async (
   await goTo(page, '25s');
   await expect(narration(page)).toContainText('A new image.');
 });
+
+test('under a dragged cursor the charts keep still, and the editor catches up when it rests', async ({ page }) => {
+  const steps = [
+    { at: '0s', run: 'kubectl create deployment web --image=web:1 --replicas=3' },
+    { at: '30s', run: 'kubectl scale deployment web --replicas=100' },
+  ];
+  await openScenario(page, { format: 1, steps, duration: '1m' }, '1m');
+  const editor = page.getByRole('textbox', { name: 'Manifest' });
+  const chart = page.getByRole('region', { name: 'Pod lifecycles' });
+  await expect(editor).toContainText('replicas: 100');
+  await expect(page.getByText('3 nodes, 100 pods')).toBeVisible();
+  const before = await chart.boundingBox();
+
+  const { x, y, width, height } = await page.getByRole('slider', { name: 'Time', exact: true }).boundingBox();
+  await page.mouse.move(x + width * 0.95, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.25, y + height / 2, { steps: 10 });
+  await expect(page.getByText('3 nodes, 3 pods')).toBeVisible();
+  await expect(editor).toContainText('replicas: 3');
+  expect(await chart.boundingBox()).toEqual(before);
+  await page.mouse.up();
+
+  await page.getByRole('combobox', { name: 'Speed' }).selectOption('1');
+  await button(page.getByRole('contentinfo'), 'Play').click();
+  await expect.poll(async () => (await chart.boundingBox()).y).toBeLessThan(before.y);
+});

@@ -45,11 +45,8 @@ async function pause(): Promise<void> {
   useStore.setState(({ status }) => ({ status: status && { ...status, playing: false } }));
 }
 
-/** Pauses at a moment of the run. The worker takes the two calls in order. */
-export function goTo(time: number): void {
-  void engine.pause();
-  void engine.seek(time);
-}
+/** Pauses at a moment of the run. */
+export const goTo = (time: number): void => void engine.pauseAt(time);
 
 export const showDialog = (dialog: DialogName): void => useStore.setState({ dialog });
 

@@ -11,6 +11,9 @@ const PATIENCE = 20;
 const OBJECTS_PER_SECOND = 2000;
 /** Milliseconds between frames while nothing moves. An answer to any call, or a new view, cuts it short. */
 const REST = 300;
+/** The editor takes more than a frame to redraw, so its views wait until a dragged cursor has been still this long. */
+const STILL = 150;
+const EDITOR_VIEWS = new Set<ViewName>(['editableText', 'quickControls', 'workloadChoices']);
 
 /** The page's way to the worker. The page imports only types from the engine. */
 export let engine: Remote<Engine>;
@@ -19,6 +22,9 @@ const subscriptions = new Map<string, Query & { receive(answer: Answer): void }>
 let nextId = 0;
 /** Ends the rest between two frames of a paused run. */
 let rouse = (): void => {};
+let draggedAt = -Infinity;
+
+export const noteDrag = (): void => void (draggedAt = performance.now());
 
 /** A view, kept up to date while the component is on screen. Until the first answer it is undefined; after a change of `params`, the last one. */
 export function useView<Name extends ViewName>(name: Name, params?: ViewParams<Name>): ViewResult<Name> | undefined;
@@ -80,8 +86,11 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       // Before its first answer it may still be on its way over a slow network.
       if (hasAnswered) silence = 0;
       const askedUpTo = nextId;
+      const isDragging = performance.now() - draggedAt < STILL;
       const { status, views, edited } = await remote.frame(
-        [...subscriptions.values()].map(({ id, name, params }) => ({ id, name, params })),
+        [...subscriptions.values()]
+          .filter(({ name }) => !(isDragging && EDITOR_VIEWS.has(name)))
+          .map(({ id, name, params }) => ({ id, name, params })),
       );
       silence = undefined;
       hasAnswered = true;
@@ -89,7 +98,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
       if (edited) onEdit(edited);
       if (!status.playing && !status.isBehind && views.length === 0 && askedUpTo === nextId)
-        await new Promise<void>((resolve) => setTimeout((rouse = resolve), REST));
+        await new Promise<void>((resolve) => setTimeout((rouse = resolve), isDragging ? STILL : REST));
       await new Promise(requestAnimationFrame);
     }
   }

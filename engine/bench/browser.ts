@@ -42,8 +42,11 @@ export async function reach(page: Page, time: number): Promise<void> {
   }
 }
 
-/** The length of each task that the page's main thread runs meanwhile, in milliseconds, from Chromium's trace. */
-export async function mainThreadTasks(page: Page, work: () => Promise<unknown>): Promise<number[]> {
+/** How long the page's main thread works meanwhile, in milliseconds: for each task, and for all the tasks of each frame. */
+export async function mainThreadWork(
+  page: Page,
+  work: () => Promise<unknown>,
+): Promise<{ tasks: number[]; frames: number[] }> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', '__metadata'] });
   await work();
@@ -51,14 +54,26 @@ export async function mainThreadTasks(page: Page, work: () => Promise<unknown>):
   const threads = new Set(
     trace.traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(({ tid }) => tid),
   );
-  return trace.traceEvents
-    .filter(({ name, tid, dur }) => name === 'RunTask' && threads.has(tid) && dur !== undefined)
-    .map(({ dur = 0 }) => dur / 1000);
+  const tasks: number[] = [];
+  const frames: number[] = [];
+  let sinceFrame = 0;
+  // A task begins before the commit that ends its frame.
+  for (const { name, dur } of trace.traceEvents.filter(({ tid }) => threads.has(tid)).toSorted((a, b) => a.ts - b.ts)) {
+    if (name === 'RunTask' && dur !== undefined) {
+      tasks.push(dur / 1000);
+      sinceFrame += dur / 1000;
+    } else if (name === 'Commit') {
+      frames.push(sinceFrame);
+      sinceFrame = 0;
+    }
+  }
+  return { tasks, frames };
 }
 
 interface TraceEvent {
   name: string;
   tid: number;
+  ts: number;
   dur?: number;
   args?: { name?: string };
 }

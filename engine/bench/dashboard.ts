@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { MINUTE } from '../kernel/task.ts';
-import { button, mainThreadTasks, open, playFastest, reach } from './browser.ts';
+import { button, mainThreadWork, open, playFastest, reach } from './browser.ts';
 import { percentile, round, type Row, seconds, timed } from './measure.ts';
 import { fleet, LARGEST } from './workloads.ts';
 
@@ -57,14 +57,14 @@ export async function busyDashboard(page: Page, site: string): Promise<Row[]> {
   const pauses: number[] = [];
   await playFastest(page);
   await reach(page, 8 * MINUTE);
-  const tasks = await mainThreadTasks(page, () => reach(page, 15 * MINUTE));
+  const { tasks } = await mainThreadWork(page, () => reach(page, 15 * MINUTE));
   for (let i = 0; i < 10; i++) {
     pauses.push(await pause(page));
     await button(page, 'Play').click();
     await page.waitForTimeout(300);
   }
   await pause(page);
-  const seeking = await mainThreadTasks(page, () => drag(page, 0.25, 0.05, 30));
+  const seeking = await mainThreadWork(page, () => drag(page, 0.25, 0.05, 30));
   const longest = Math.max(...pauses);
   return [
     tasksRow('10,000 pods changing: main-thread tasks', tasks),
@@ -74,13 +74,19 @@ export async function busyDashboard(page: Page, site: string): Promise<Row[]> {
       target: '100 ms',
       met: longest <= 100,
     },
-    tasksRow('  while dragging the cursor back', seeking),
+    tasksRow('  while dragging the cursor back', seeking.tasks),
   ];
 }
 
 /** Tasks under a millisecond are left out: there are so many that they would hide the rest. */
-function tasksRow(work: string, tasks: number[], target = 50): Row {
-  const lengths = tasks.filter((length) => length >= 1);
+const tasksRow = (work: string, tasks: number[], target = 50): Row =>
+  lengthsRow(
+    work,
+    tasks.filter((length) => length >= 1),
+    target,
+  );
+
+function lengthsRow(work: string, lengths: number[], target: number): Row {
   const [median, high] = [percentile(lengths, 0.5), percentile(lengths, 0.99)];
   return {
     work,
@@ -125,11 +131,14 @@ export async function scrubbing(page: Page, site: string): Promise<Row[]> {
   await playFastest(page);
   await reach(page, 10 * MINUTE);
   await drag(page, 0.98, 0.02, 30);
-  const tasks = await mainThreadTasks(page, async () => {
+  const { tasks, frames } = await mainThreadWork(page, async () => {
     await drag(page, 0.02, 0.98, 150);
     await drag(page, 0.98, 0.02, 150);
   });
-  return [tasksRow('Dragging the cursor through 10 minutes of 100 pods', tasks, 16)];
+  return [
+    lengthsRow('Dragging the cursor through 10 minutes of 100 pods: frames', frames, 16),
+    tasksRow('  single tasks', tasks, 16),
+  ];
 }
 
 export async function largestInBrowser(page: Page, site: string): Promise<Row[]> {

@@ -1,6 +1,7 @@
 // Services, budgets and quotas keep running totals. Each must come to what a fresh count of the pods gives.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { compareText } from '../api/json.ts';
 import { podSpec, run, workload } from './run.ts';
 
 const named = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'web' }, spec });
@@ -30,7 +31,7 @@ const command = fc.tuple(fc.nat(9), fc.integer({ min: 1, max: 3 })).chain(([n, n
 });
 
 const isReady = ({ status }) => status.conditions.some(({ type, status: is }) => type === 'Ready' && is === 'True');
-const names = (items = []) => items.map((item) => (item.targetRef ?? item.metadata).name).toSorted();
+const names = (items = []) => items.map((item) => (item.targetRef ?? item.metadata).name).toSorted(compareText);
 
 test('whatever happens to pods, endpoints, budgets and quotas end in agreement with them', () => {
   const steps = fc.array(fc.tuple(fc.integer({ min: 5, max: 90 }), command), { minLength: 4, maxLength: 12 });

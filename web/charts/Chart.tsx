@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, startTransition, useId, useLayoutEffect, useRef, useState } from 'react';
 import { type Layout, layOut, MARGIN, type Range, roomIn, type Size } from './layout.ts';
 import { Legend } from './Legend.tsx';
 import { type ChartData, type StepMark, TITLES } from './looks.ts';
@@ -45,8 +45,11 @@ export function Chart({
     const observer = new ResizeObserver(([entry]) => {
       const { width = 0, height = 0 } = entry?.contentRect ?? {};
       if (width * height === 0) return;
-      setSize({ width: Math.floor(width), height: Math.floor(height) });
-      onRoom?.(roomIn(kind, { width, height }));
+      // The axes are slow to draw, and must not hold up a frame.
+      startTransition(() => {
+        setSize({ width: Math.floor(width), height: Math.floor(height) });
+        onRoom?.(roomIn(kind, { width, height }));
+      });
     });
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
@@ -56,7 +59,10 @@ export function Chart({
   const hidden = onScroll && layout ? Math.max(0, total - roomIn(kind, layout)) : 0;
   const isExcerpt = !onScroll && lanes.length > 0 && lanes.length < total;
   return (
-    <section aria-labelledby={id} className={`flex min-h-0 min-w-0 flex-col rounded-xl border bg-panel ${className}`}>
+    <section
+      aria-labelledby={id}
+      className={`relative isolate flex min-h-0 min-w-0 flex-col rounded-xl border bg-panel has-[[role=tooltip]]:z-10 ${className}`}
+    >
       <header className="flex min-h-8 items-center gap-x-1 pr-1 pl-3 max-sm:flex-wrap">
         <h2 id={id} data-exported className="font-semibold whitespace-nowrap">
           {TITLES[kind]}

@@ -1,6 +1,6 @@
 import { memo, useState } from 'react';
 import { goTo } from '../actions.ts';
-import { useView } from '../engine.ts';
+import { noteDrag, useView } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { useStore } from '../store.ts';
 
@@ -20,7 +20,7 @@ export function TimeSlider() {
   return (
     <div className="flex min-w-48 flex-1 items-center gap-3">
       <div className="relative flex h-7 flex-1 items-center">
-        <div className="absolute inset-x-2 h-1.5 rounded-full bg-line">
+        <div className="absolute inset-x-2 h-1.5 rounded-full bg-line contain-layout contain-size">
           <div className="absolute h-full rounded-full bg-accent/30" style={{ width: share(frontier) }} />
           <div className="absolute h-full rounded-full bg-accent" style={{ width: share(time) }} />
           <StepMarks duration={duration} />
@@ -36,7 +36,10 @@ export function TimeSlider() {
           onLostPointerCapture={() => hold(undefined)}
           onPointerUp={() => hold(undefined)}
           onChange={({ target }) => {
-            if (held !== undefined) hold(target.valueAsNumber);
+            if (held !== undefined) {
+              hold(target.valueAsNumber);
+              noteDrag();
+            }
             goTo(target.valueAsNumber);
           }}
           onKeyDown={(event) => {

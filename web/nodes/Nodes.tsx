@@ -9,6 +9,7 @@ import { CommandButton } from '../ui/Button.tsx';
 import { CommandItem, Menu } from '../ui/Menu.tsx';
 import { Panel } from '../ui/Panel.tsx';
 import { PodChips } from './PodChip.tsx';
+import { useSteadyHeight } from './steady.ts';
 
 const LargeCluster = lazy(() => import('./LargeCluster.tsx'));
 
@@ -19,6 +20,7 @@ type Card = NonNullable<ViewResult<'nodeCards'>['cards']>[number];
 
 export function Nodes() {
   const view = useView('nodeCards');
+  const steady = useSteadyHeight();
   if (!view) return null;
   const { cards, unscheduled, controlPlane, nodeCount, podCount, add } = view;
   const tools = (
@@ -41,7 +43,10 @@ export function Nodes() {
   return (
     <Panel title="Nodes" tools={tools} className="shrink-0">
       {cards ? (
-        <div className="grid grid-cols-[repeat(auto-fit,minmax(12.5rem,1fr))] gap-2 overflow-auto px-2 pb-2 lg:max-h-[30dvh]">
+        <div
+          ref={steady}
+          className="grid grid-cols-[repeat(auto-fit,minmax(12.5rem,1fr))] gap-2 overflow-auto px-2 pb-2 lg:max-h-[30dvh]"
+        >
           {cards.map((card) => (
             <NodeCard key={card.name} {...card} />
           ))}
@@ -69,7 +74,7 @@ function NodeCard({ name, status, isReady, faults, isPowered, actions, pods }: C
   return (
     <section
       aria-label={name}
-      className={`min-w-0 rounded-lg border px-2 pt-0.5 pb-2 ${faults.length > 0 ? 'border-dashed border-bad bg-panel' : 'border-transparent bg-canvas'}`}
+      className={`isolate min-w-0 rounded-lg border px-2 pt-0.5 pb-2 ${faults.length > 0 ? 'border-dashed border-bad bg-panel' : 'border-transparent bg-canvas'}`}
     >
       <div className="flex items-center">
         <h3 className="flex min-w-0">

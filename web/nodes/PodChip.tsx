@@ -4,22 +4,51 @@ import { inspect } from '../actions.ts';
 import { useStore } from '../store.ts';
 import { STAGES } from '../ui/stages.ts';
 
-const GONE = { label: 'Deleted', mark: '?', colour: 'var(--color-stage-pending)' };
+const GONE = { label: 'Deleted', mark: '?' };
 const LONGEST_NAME = 14;
 
 /** The end of a long name is what tells one replica from another. */
 const shorten = (name: string): string =>
   name.length > LONGEST_NAME ? `${name.split('-')[0]?.slice(0, 7)}…${name.slice(-5)}` : name;
 
-/** Each view from the worker is a fresh copy, in which most pods are as they were. */
-export const PodChip = memo(Chip, (before, after) => JSON.stringify(before) === JSON.stringify(after));
+interface Props {
+  pod: PodSight;
+  /** Without its name, it is only a mark, for a crowded node. */
+  shows: 'mark' | 'short name' | 'name';
+}
 
-/** Without its name, it is only a mark, for a crowded node. */
-function Chip({ pod, shows }: { pod: PodSight; shows: 'mark' | 'short name' | 'name' }) {
-  const { label, mark, colour } = pod.stage ? STAGES[pod.stage] : GONE;
-  const isInspected = useStore(
-    ({ inspected }) => inspected?.target?.kind === 'Pod' && inspected.target.key === pod.target.key,
+const useInspectedPod = (): string | undefined =>
+  useStore(({ inspected }) => (inspected?.target?.kind === 'Pod' ? inspected.target.key : undefined));
+
+export function PodChip(props: Props) {
+  return <Chip {...props} isInspected={useInspectedPod() === props.pod.target.key} />;
+}
+
+export function PodChips({ pods, isCrowded }: { pods: PodSight[]; isCrowded: boolean }) {
+  const inspected = useInspectedPod();
+  const shows = isCrowded ? 'mark' : 'short name';
+  return (
+    <div className="flex min-h-6 flex-wrap content-start gap-1">
+      {pods.map((pod) => (
+        <KeptChip key={pod.uid} pod={pod} shows={shows} isInspected={inspected === pod.target.key} />
+      ))}
+    </div>
   );
+}
+
+/** Each view from the worker is a fresh copy, in which most pods are as they were. */
+const KeptChip = memo(
+  Chip,
+  (a, b) =>
+    a.shows === b.shows &&
+    a.isInspected === b.isInspected &&
+    a.pod.stage === b.pod.stage &&
+    a.pod.status === b.pod.status &&
+    a.pod.truth === b.pod.truth,
+);
+
+function Chip({ pod, shows, isInspected }: Props & { isInspected: boolean }) {
+  const { label, mark } = pod.stage ? STAGES[pod.stage] : GONE;
   const said = pod.stage === 'ready' || pod.stage === 'available' ? label : pod.status;
   const description = `${pod.name}: ${said}${pod.truth ? ` in the API, but ${pod.truth}` : ''}`;
   return (
@@ -27,26 +56,13 @@ function Chip({ pod, shows }: { pod: PodSight; shows: 'mark' | 'short name' | 'n
       type="button"
       aria-label={description}
       title={description}
-      style={{
-        borderColor: colour,
-        background: pod.truth ? undefined : `color-mix(in srgb, ${colour} 22%, transparent)`,
-      }}
-      className={`flex h-6 max-w-full min-w-6 cursor-pointer items-center justify-center gap-1 rounded-md border text-xs whitespace-nowrap hover:shadow ${shows === 'mark' ? '' : 'px-1.5'} ${pod.truth ? 'border-2 border-dashed' : ''} ${isInspected ? 'ring-2 ring-accent' : ''}`}
+      data-stage={pod.stage}
+      className={`chip ${shows === 'mark' ? 'font-bold' : 'flex gap-1 px-1.5'} ${pod.truth ? 'border-2 border-dashed bg-transparent' : ''} ${isInspected ? 'ring-2 ring-accent' : ''}`}
       onClick={() => inspect(pod.target)}
     >
-      <b>{mark}</b>
+      {shows === 'mark' ? mark : <b>{mark}</b>}
       {shows !== 'mark' && <span className="truncate">{shows === 'name' ? pod.name : shorten(pod.name)}</span>}
       {shows !== 'mark' && pod.truth && <b className="text-warn">{pod.truth}</b>}
     </button>
-  );
-}
-
-export function PodChips({ pods, isCrowded }: { pods: PodSight[]; isCrowded: boolean }) {
-  return (
-    <div className="flex min-h-6 flex-wrap content-start gap-1">
-      {pods.map((pod) => (
-        <PodChip key={pod.uid} pod={pod} shows={isCrowded ? 'mark' : 'short name'} />
-      ))}
-    </div>
   );
 }

@@ -26,7 +26,7 @@ export function Menu({ face, children, ...button }: ComponentProps<typeof Button
         id={id}
         popover="auto"
         onBeforeToggle={({ newState }) => setPlace(newState === 'open' ? position() : undefined)}
-        style={{ ...place, maxHeight: innerHeight - (place?.top ?? place?.bottom ?? 0) - MARGIN }}
+        style={place && { ...place, maxHeight: innerHeight - (place.top ?? place.bottom ?? 0) - MARGIN }}
         className="inset-auto w-auto min-w-48 rounded-xl border bg-panel p-1 text-sm font-normal text-ink shadow-xl sm:max-w-md"
       >
         {place && children}

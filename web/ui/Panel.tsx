@@ -13,7 +13,10 @@ export function Panel({
 }) {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={`flex min-h-0 min-w-0 flex-col rounded-xl border bg-panel ${className}`}>
+    <section
+      aria-labelledby={id}
+      className={`isolate flex min-h-0 min-w-0 flex-col rounded-xl border bg-panel ${className}`}
+    >
       <header className="flex min-h-9 flex-wrap items-center gap-x-3 px-3">
         <h2 id={id} className="mr-auto font-semibold">
           {title}

@@ -140,6 +140,11 @@ const engine = {
   setSpeed: (speed: number) => change(() => void (player.speed = speed)),
   setPausesAtNotes: (pauses: boolean) => change(() => void (player.pausesAtNotes = pauses)),
   seek: (time: number) => change(() => player.seek(time)),
+  pauseAt: (time: number) =>
+    change(() => {
+      player.pause();
+      player.seek(time);
+    }),
   stepToChange: (direction: -1 | 1) => change(() => player.stepToChange(direction)),
   /** Plays the same steps again from 0s. */
   restart: () => change(replay),
