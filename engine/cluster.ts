@@ -30,7 +30,7 @@ export class Cluster {
       random: new Random(scenario.seed ?? DEFAULTS.seed),
       journal: new Journal(clock, startTime),
     };
-    this.connection = { ...context, server: new ApiServer(context) };
+    this.connection = { server: new ApiServer(context), ...context };
     for (const [name, settings] of Object.entries(scenario.images ?? {})) this.images.set(name, toImageEntry(settings));
     this.fleet = new Fleet(this.connection, this.images);
 

@@ -25,6 +25,10 @@ function meets({ key, operator, values = [] }: Requirement, labels: Labels | und
   return operator === 'Exists';
 }
 
+/** The later win. A spread would give each result a hidden class of its own, as `extended` explains. */
+export const mergeLabels = (...parts: (Labels | undefined)[]): Labels =>
+  Object.fromEntries(parts.flatMap((labels) => Object.entries(labels ?? {})));
+
 export function matchesNodeTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm, node: Node): boolean {
   return (
     matchExpressions.length + matchFields.length > 0 &&

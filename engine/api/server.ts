@@ -174,7 +174,7 @@ export class ApiServer {
     const spec = old.kind === 'Namespace' ? given.spec : old.spec;
     const admitted = options.subresource
       ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
-      : this.registry.updated({ ...given, metadata, status: old.status }, old);
+      : this.registry.updated(withParts(given, metadata, given.spec, old.status), old);
     if (isEqual(admitted.object, old)) return old;
     return this.write(isGone(admitted.object) ? 'DELETED' : 'MODIFIED', key, admitted, options);
   }

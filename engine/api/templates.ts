@@ -1,6 +1,7 @@
 // How a workload's templates, and what is made from them, are told apart. Its controller and kubectl must agree on this.
 import { compareText, isEqual, valueAt } from './json.ts';
 import { controllerOf } from './meta.ts';
+import { memoized } from './remembering.ts';
 import type { ApiObject, ControllerRevision, Deployment, Labels, Pod, PodTemplate, ReplicaSet } from './types/index.ts';
 
 export const TEMPLATE_HASH = 'pod-template-hash';
@@ -28,10 +29,10 @@ export const findNewReplicaSet = (deployment: Deployment, replicaSets: readonly 
 export const equalIgnoringHash = (a: PodTemplate, b: PodTemplate): boolean =>
   isEqual(a.spec, b.spec) && isEqual(withoutHash(a).metadata, withoutHash(b).metadata);
 
-function withoutHash(template: PodTemplate): PodTemplate {
+const withoutHash = memoized((template: PodTemplate): PodTemplate => {
   const labels = Object.entries(template.metadata?.labels ?? {}).filter(([key]) => key !== TEMPLATE_HASH);
   return { ...template, metadata: { ...template.metadata, labels: Object.fromEntries(labels) } };
-}
+});
 
 /** Of a Deployment or its ReplicaSet. 0 if it has none. */
 export const revisionOf = ({ metadata }: ApiObject): number => Number(metadata.annotations?.[REVISION]) || 0;

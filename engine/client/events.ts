@@ -43,7 +43,7 @@ interface Sent {
 
 interface Memory {
   spam: TokenBucket;
-  sent: Sent[];
+  sent: readonly Sent[];
 }
 
 /** client-go's event broadcaster: it counts repeats, combines similar events, drops spam, and writes one at a time. */
@@ -112,7 +112,7 @@ export class EventRecorder {
     const { about, time, times } = occurrence;
     const { release } = this.client.connection;
     const memory = this.memoryOf(about);
-    const sent = this.correlate(memory.sent, occurrence);
+    const sent = this.correlate(memory, occurrence);
     const isRepeat = sent.count > 0;
     const count = (sent.count += times);
     if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time))
@@ -159,7 +159,8 @@ export class EventRecorder {
   }
 
   /** Finds or adds the Event to count this in: its own, or the combined one once enough messages differ. */
-  private correlate(all: Sent[], occurrence: Occurrence): Sent {
+  private correlate(memory: Memory, occurrence: Occurrence): Sent {
+    const all = memory.sent;
     const { about, type, reason, message, time } = occurrence;
     const identity = this.options.series ? (about.resourceVersion ?? '') : message;
     if (all.length + 1 >= AGGREGATE_MAX_EVENTS) {
@@ -167,15 +168,20 @@ export class EventRecorder {
       const others = similar.filter((sent) => sent.identity !== undefined && sent.identity !== identity);
       const isIdle = similar.every(({ last }) => time - last > AGGREGATE_INTERVAL);
       const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
-      if (isCrowded && !isIdle && !this.options.series) return this.find(all, occurrence, undefined, undefined);
-      if (isCrowded) for (const old of others) all.splice(all.indexOf(old), 1);
+      if (isCrowded && !isIdle && !this.options.series) return this.find(memory, occurrence, undefined, undefined);
+      if (isCrowded) memory.sent = all.filter((sent) => !others.includes(sent));
     }
-    return this.find(all, occurrence, identity, about.fieldPath);
+    return this.find(memory, occurrence, identity, about.fieldPath);
   }
 
-  private find(all: Sent[], occurrence: Occurrence, identity: string | undefined, fieldPath: string | undefined): Sent {
+  private find(
+    memory: Memory,
+    occurrence: Occurrence,
+    identity: string | undefined,
+    fieldPath: string | undefined,
+  ): Sent {
     const { type, reason, time } = occurrence;
-    for (const sent of all) {
+    for (const sent of memory.sent) {
       if (sent.reason !== reason || sent.type !== type || sent.identity !== identity || sent.fieldPath !== fieldPath)
         continue;
       sent.last = time;
@@ -191,7 +197,8 @@ export class EventRecorder {
       first: time,
       last: time,
     };
-    all.push(sent);
+    // A push would leave room for 16 more, in every pod's list.
+    memory.sent = memory.sent.toSpliced(memory.sent.length, 0, sent);
     return sent;
   }
 

@@ -42,6 +42,6 @@ const CONTROLLERS = [
 
 /** kube-controller-manager: every controller, over one set of informers. */
 export function startControllers(connection: Connection): void {
-  const manager = { ...connection, informers: new Informers(connection, 'kube-controller-manager') };
+  const manager = { informers: new Informers(connection, 'kube-controller-manager'), ...connection };
   for (const start of CONTROLLERS) start(manager);
 }

@@ -53,14 +53,16 @@ export class Clock {
 
   /** Fires the timers due up to and including `time`. Returns false if it had to stop after `budget` of them. */
   runUntil(time: number, budget = Infinity): boolean {
-    for (let left = budget, due = this.nextDue; due <= time; left--, due = this.nextDue) {
+    let left = budget;
+    for (let due = this.nextDue; due <= time; due = this.nextDue) {
       if (left <= 0) return false;
       this.advanceTo(due);
-      const timer = this.take();
-      if (!timer?.action || !timer.owner.alive) continue;
-      this.cause = timer.cause;
-      this.fired++;
-      timer.action();
+      for (let timer; left > 0 && (timer = this.take()); left--) {
+        if (!timer.action || !timer.owner.alive) continue;
+        this.cause = timer.cause;
+        this.fired++;
+        timer.action();
+      }
     }
     this.advanceTo(Math.floor(time));
     this.cause = 0;
@@ -73,12 +75,13 @@ export class Clock {
     this.now = time;
   }
 
-  /** A far timer was set before any near one that is due with it. */
+  /** The next of this millisecond. A far timer was set before any near one that is due with it. */
   private take(): Timer | undefined {
     if (this.far.peek()?.due === this.now) return this.far.pop()?.timer;
     const timer = this.firsts[this.hand];
-    this.firsts[this.hand] = timer?.next;
-    if (timer?.next) timer.next = undefined;
+    if (!timer) return undefined;
+    this.firsts[this.hand] = timer.next;
+    if (timer.next) timer.next = undefined;
     else this.lasts[this.hand] = undefined;
     this.nearTimers--;
     return timer;

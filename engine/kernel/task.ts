@@ -33,17 +33,34 @@ export function* all<Result>(tasks: readonly Task<Result>[]): Task<Result[]> {
   const errors: unknown[] = [];
   let running = tasks.length;
   if (running === 0) return results;
-  function* run(task: Task<Result>, index: number, resume: () => void): Task {
-    try {
-      results[index] = yield* task;
-    } catch (error) {
-      errors.push(error);
-    }
-    if (--running === 0) resume();
-  }
-  yield (scope, resume) => tasks.forEach((task, index) => scope.spawn(run(task, index, resume)));
+  yield (scope, resume) =>
+    tasks.forEach((task, index) =>
+      scope.spawn(
+        settle(task, (outcome) => {
+          if ('error' in outcome) errors.push(outcome.error);
+          else results[index] = outcome.result;
+          if (--running === 0) resume();
+        }),
+      ),
+    );
   if (errors.length > 0) throw errors[0];
   return results;
+}
+
+/** Declared once: each generator function that is made has a prototype of its own, which is slow to make and to call. */
+function* settle<Result>(task: Task<Result>, ended: (outcome: { result: Result } | { error: unknown }) => void): Task {
+  let outcome;
+  try {
+    outcome = { result: yield* task };
+  } catch (error) {
+    outcome = { error };
+  }
+  ended(outcome);
+}
+
+/** Runs a task, and hands its result to a function. */
+export function* followed<Result>(task: Task<Result>, then: (result: Result) => void): Task {
+  then(yield* task);
 }
 
 /** A condition variable: `notify` wakes the tasks that wait now, and is not remembered. */

@@ -19,7 +19,7 @@ export interface Flag<Value = unknown> {
 
 /** `names` is the long name, then the short one if there is one: `'output o'`. */
 export function text(names: string, help: string, fallback = ''): Flag<string> {
-  return { ...named(names), help, shown: `'${fallback}'`, read: (texts) => texts.at(-1) ?? fallback };
+  return { help, shown: `'${fallback}'`, read: (texts) => texts.at(-1) ?? fallback, ...named(names) };
 }
 
 export function toggle(names: string, help: string, fallback = false): Flag<boolean> {
@@ -29,13 +29,13 @@ export function toggle(names: string, help: string, fallback = false): Flag<bool
     parseBoolean,
     (given) => `strconv.ParseBool: parsing "${given}": invalid syntax`,
   );
-  return { ...named(names), help, bare: 'true', shown: String(fallback), read };
+  return { help, bare: 'true', shown: String(fallback), read, ...named(names) };
 }
 
 export function integer(names: string, help: string, fallback = 0): Flag<number> {
   const parse = (given: string): number | undefined => (/^[+-]?\d{1,15}$/.test(given) ? Number(given) : undefined);
   const read = lastOf(names, fallback, parse, (given) => `strconv.ParseInt: parsing "${given}": invalid syntax`);
-  return { ...named(names), help, shown: String(fallback), read };
+  return { help, shown: String(fallback), read, ...named(names) };
 }
 
 /** In milliseconds. */
@@ -43,12 +43,12 @@ export function duration(names: string, help: string, fallback = 0): Flag<number
   const read = lastOf(names, fallback, parseDuration, (given) =>
     /^[\d.]+$/.test(given) ? `time: missing unit in duration "${given}"` : `time: invalid duration "${given}"`,
   );
-  return { ...named(names), help, shown: formatDuration(fallback), read };
+  return { help, shown: formatDuration(fallback), read, ...named(names) };
 }
 
 /** May be given several times. */
 export function repeated(names: string, help: string): Flag<string[]> {
-  return { ...named(names), help, shown: '[]', read: (texts) => [...texts] };
+  return { help, shown: '[]', read: (texts) => [...texts], ...named(names) };
 }
 
 /** May be given several times, each with values that commas divide. */

@@ -70,9 +70,10 @@ export class Machine implements Host {
 
   private runKubelet(running: boolean): void {
     this.kubelet?.scope.close();
-    const { connection } = this;
+    // Not a spread, which would give each of thousands of kubelets a hidden class of its own.
+    const { scope, release, random, journal, server } = this.connection;
     this.kubelet = running
-      ? new Kubelet({ ...connection, scope: connection.scope.child(), network: this }, this)
+      ? new Kubelet({ scope: scope.child(), release, random, journal, server, network: this }, this)
       : undefined;
   }
 

@@ -39,7 +39,7 @@ export function constraintsOf(cycle: Cycle): Constraints {
   function resolved(when: string): Constraint[] {
     const group = given.filter(({ whenUnsatisfiable }) => whenUnsatisfiable === when);
     const keys = isDefault ? [] : group.map(({ topologyKey }) => topologyKey);
-    return group.map((constraint) => ({ ...constraint, query: queryOf(cycle, constraint, keys) }));
+    return group.map((constraint) => ({ query: queryOf(cycle, constraint, keys), ...constraint }));
   }
   const constraints = {
     hard: resolved('DoNotSchedule'),
@@ -67,7 +67,7 @@ function defaultConstraints({ pod, cache: { objects } }: Cycle): TopologySpreadC
   if (kind === 'ReplicationController') selectors.push({ matchLabels: objects.of(kind).get(key)?.spec.selector });
   const labelSelector = allOf(selectors);
   return selectors.length > 0
-    ? SYSTEM_DEFAULTS.map((constraint) => ({ ...constraint, labelSelector, whenUnsatisfiable: 'ScheduleAnyway' }))
+    ? SYSTEM_DEFAULTS.map((constraint) => ({ labelSelector, whenUnsatisfiable: 'ScheduleAnyway', ...constraint }))
     : [];
 }
 

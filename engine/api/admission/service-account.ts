@@ -69,7 +69,7 @@ function withMount(containers: Container[], name: string): Container[] {
   latest.containers = each((container: Container) => {
     const { volumeMounts = [] } = container;
     if (volumeMounts.some(({ mountPath }) => mountPath === TOKEN_PATH)) return container;
-    return { ...container, volumeMounts: [...volumeMounts, { name, readOnly: true, mountPath: TOKEN_PATH }] };
+    return extended(container, { volumeMounts: [...volumeMounts, { name, readOnly: true, mountPath: TOKEN_PATH }] });
   })(containers);
   return latest.containers;
 }

@@ -23,7 +23,7 @@ export function refine<T extends object>(
     const value = object[key];
     const next = value === undefined || value === null ? value : changes[key]?.(value);
     if (next === value || next === undefined) continue;
-    if (refined === object) refined = { ...object };
+    if (refined === object) refined = extended(object, {});
     refined[key] = next;
   }
   return refined;

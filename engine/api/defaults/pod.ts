@@ -1,4 +1,5 @@
 import type { Release } from '../../releases.ts';
+import { extended } from '../json.ts';
 import { memoized } from '../remembering.ts';
 import type { Container, ContainerPort, EnvVar, Handler, PodSpec, PodTemplate, Probe, Volume } from '../types/index.ts';
 import { each, fill, refine } from './fill.ts';
@@ -64,13 +65,12 @@ function pullPolicyOf(image: string): Container['imagePullPolicy'] {
 function defaultProbe(probe: Probe): Probe {
   const { timeoutSeconds, periodSeconds, successThreshold, failureThreshold } = probe;
   if (timeoutSeconds && periodSeconds && successThreshold && failureThreshold) return defaultHandler(probe);
-  return {
-    ...defaultHandler(probe),
+  return extended(defaultHandler(probe), {
     timeoutSeconds: timeoutSeconds || 1,
     periodSeconds: periodSeconds || 10,
     successThreshold: successThreshold || 1,
     failureThreshold: failureThreshold || 3,
-  };
+  });
 }
 
 function defaultHandler<T extends Handler>(handler: T): T {

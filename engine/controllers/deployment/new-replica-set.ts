@@ -1,5 +1,6 @@
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
+import { mergeLabels } from '../../api/labels.ts';
 import { conditionOf, controllerOf, controllerReference, toKey, withMeta } from '../../api/meta.ts';
 import {
   equalIgnoringHash,
@@ -88,7 +89,7 @@ function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> 
     : adlerHash(template);
   const suffix = `-${release.has('encodedHashInName') ? safeEncode(hash) : hash}`;
   const hashLabel = { [TEMPLATE_HASH]: release.has('encodedHashInLabel') ? safeEncode(hash) : hash };
-  const labels = { ...template.metadata?.labels, ...hashLabel };
+  const labels = mergeLabels(template.metadata?.labels, hashLabel);
   return {
     kind: 'ReplicaSet',
     apiVersion: rollout.manager.server.discovery.byKind('ReplicaSet')?.versions[0] ?? apiVersion,
@@ -102,7 +103,7 @@ function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> 
     spec: {
       replicas,
       minReadySeconds,
-      selector: { ...selector, matchLabels: { ...selector.matchLabels, ...hashLabel } },
+      selector: { ...selector, matchLabels: mergeLabels(selector.matchLabels, hashLabel) },
       template: { ...template, metadata: { ...template.metadata, labels } },
     },
   };

@@ -57,7 +57,7 @@ export function withCondition(status: Status, condition: Condition, now: number,
   return { ...status, conditions: [...(withoutCondition(status, type).conditions ?? []), next] };
 }
 
-export const withoutCondition = (status: Status, type: string): Status => ({
-  ...status,
-  conditions: unlessEmpty(status.conditions?.filter((condition) => condition.type !== type)),
-});
+export const withoutCondition = (status: Status, type: string): Status =>
+  conditionOf(status, type)
+    ? { ...status, conditions: unlessEmpty(status.conditions?.filter((condition) => condition.type !== type)) }
+    : status;

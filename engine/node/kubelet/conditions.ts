@@ -26,7 +26,8 @@ export function podConditions(worker: PodWorker, status: PodStatus): Condition[]
   add('Ready', containers === TRUE ? gatesOpen(pod) : containers);
   if (release.has('containersReadyCondition')) add('ContainersReady', containers);
   if (release.has('initializedCondition')) add('PodScheduled', TRUE);
-  return conditions;
+  // Without the room to grow that pushing leaves.
+  return conditions.slice();
 }
 
 /** The very one that the pod had, if it still holds. */

@@ -1,7 +1,7 @@
 import { isDeleting } from '../../api/meta.ts';
 import { isSidecar } from '../../api/pods.ts';
 import { formatDuration } from '../../kernel/duration.ts';
-import { all, SECOND, suspend, type Task } from '../../kernel/task.ts';
+import { all, followed, SECOND, suspend, type Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';
 import { runHook } from './hooks.ts';
 import type { PodWorker } from './pod-worker.ts';
@@ -77,11 +77,7 @@ function motiveOf({ pod, removed, verdict }: PodWorker): string {
 /** Waits for a task, but no longer than `timeout`. The task runs on. */
 function leaveAfter(timeout: number, task: Task<unknown>): Task {
   return suspend((scope, resume) => {
-    function* run(): Task {
-      yield* task;
-      resume();
-    }
-    scope.spawn(run());
+    scope.spawn(followed(task, () => resume()));
     scope.after(timeout, resume);
   });
 }

@@ -1,3 +1,4 @@
+import { mergeLabels } from '../../api/labels.ts';
 import { unlessEmpty } from '../../api/meta.ts';
 import type { Condition, Labels, Node } from '../../api/types/index.ts';
 import { HEX } from '../images.ts';
@@ -38,12 +39,12 @@ export function nodeConditions({ release, evictions }: Kubelet): Report[] {
 }
 
 export function nodeLabels({ release, name, host }: Kubelet): Labels {
-  return {
-    ...(release.has('platformLabels') && { 'beta.kubernetes.io/arch': 'amd64', 'beta.kubernetes.io/os': 'linux' }),
-    ...(release.has('stablePlatformLabels') && { 'kubernetes.io/arch': 'amd64', 'kubernetes.io/os': 'linux' }),
-    'kubernetes.io/hostname': name,
-    ...host.hardware.labels,
-  };
+  return mergeLabels(
+    release.has('platformLabels') ? { 'beta.kubernetes.io/arch': 'amd64', 'beta.kubernetes.io/os': 'linux' } : {},
+    release.has('stablePlatformLabels') ? { 'kubernetes.io/arch': 'amd64', 'kubernetes.io/os': 'linux' } : {},
+    { 'kubernetes.io/hostname': name },
+    host.hardware.labels,
+  );
 }
 
 /** The node's status, but for its conditions. */

@@ -1,6 +1,7 @@
 import { isEqual } from '../../api/json.ts';
 import { isDeleting, type Key, keyOf, referenceTo } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
+import { remembering } from '../../api/remembering.ts';
 import { timeOf, timestamp } from '../../api/time.ts';
 import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../api/types/index.ts';
 import type { Waiting } from '../../history/entries.ts';
@@ -167,11 +168,9 @@ export class PodWorker implements Observer {
   }
 
   /** What an event about a container refers to. */
-  reference({ name }: Container): ObjectReference {
-    const list = this.pod.spec.containers.some((container) => container.name === name)
-      ? 'containers'
-      : 'initContainers';
-    return referenceTo(this.pod, `spec.${list}{${name}}`);
+  reference(container: Container): ObjectReference {
+    const isMain = this.pod.spec.containers.some(({ name }) => name === container.name);
+    return referenceTo(this.pod, isMain ? pathOfContainer(container.name) : `spec.initContainers{${container.name}}`);
   }
 
   private *work(): Task {
@@ -254,6 +253,8 @@ export class PodWorker implements Observer {
     events.forget(uid);
   }
 }
+
+const pathOfContainer = remembering((name: string) => `spec.containers{${name}}`);
 
 /** A change to the status alone is no reason for a sync, unless it may have opened or closed a readiness gate. */
 function needsSync(old: Pod, pod: Pod): boolean {

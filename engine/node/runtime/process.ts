@@ -1,7 +1,7 @@
 import type { Container } from '../../api/types/index.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
-import { Signal, suspend, type Task } from '../../kernel/task.ts';
+import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
 import type { Conduct, Image } from '../images.ts';
@@ -141,12 +141,12 @@ export class Process {
         resume({});
         scope.close();
       });
-      function* run(): Task {
-        const shell = start(command, Object.assign({}, interior, streams, { scope }));
-        resume({ code: yield* shell.wait(), hasReadClock: shell.hasReadClock() });
-        scope.close();
-      }
-      scope.spawn(run());
+      scope.spawn(
+        followed(runBeside(command, Object.assign({}, interior, streams, { scope })), (execution) => {
+          resume(execution);
+          scope.close();
+        }),
+      );
     });
   }
 
@@ -194,6 +194,11 @@ export class Process {
     const tail = this.log.lines.slice(-80).map(({ text }) => text);
     return tail.join('').slice(-2048) || undefined;
   }
+}
+
+function* runBeside(command: readonly string[], options: ShellOptions): Task<Execution> {
+  const shell = start(command, options);
+  return { code: yield* shell.wait(), hasReadClock: shell.hasReadClock() };
 }
 
 type Interior = Pick<ShellOptions, 'scope' | 'variables' | 'files' | 'directory' | 'random'>;

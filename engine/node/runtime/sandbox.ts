@@ -75,9 +75,8 @@ export class Sandbox {
   start(spec: Container, launch: Launch): Process {
     const previous = this.latest(spec.name);
     const process = new Process(this, spec, launch, previous);
-    this.processes = previous
-      ? this.processes.with(this.processes.indexOf(previous), process)
-      : this.processes.concat(process);
+    const place = previous ? this.processes.indexOf(previous) : this.processes.length;
+    this.processes = this.processes.toSpliced(place, 1, process);
     return process;
   }
 
