@@ -1,9 +1,21 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 
 const BIN = resolve('dist/cli/kubesim.cjs');
@@ -30,6 +42,34 @@ describe('run', () => {
     expect(stdout).toMatch(/\[1m40s\] \$ kubectl get sts,pod\nNAME +READY +AGE\nstatefulset.apps\/test-sts +0\/3/);
     expect(stdout).toContain('After 2m0s on Kubernetes 1.19, seed 1:');
     expect(status).toBe(0);
+  });
+
+  test('streams all of a long output to a slow reader, and stops quietly for one that leaves', async () => {
+    const long = 'kubectl create deployment web --image=web --replicas=200';
+    const start = () => {
+      const child = spawn(process.execPath, [BIN, 'run', '-', '--json']);
+      child.stdin.end(long);
+      return child;
+    };
+    const slow = start();
+    await once(slow.stdout, 'readable');
+    await sleep(500);
+    expect(await text(slow.stdout)).toBe(kubesim(['run', '-', '--json'], long).stdout);
+
+    const left = start();
+    const [errors, exit] = [text(left.stderr), once(left, 'exit')];
+    await once(left.stdout, 'data');
+    left.stdout.destroy();
+    expect([(await exit)[0], await errors]).toEqual([0, '']);
+  });
+
+  test('says when its output cannot be written', () => {
+    const readOnly = openSync(REPORT, 'r');
+    onTestFinished(() => closeSync(readOnly));
+    const { status, stderr } = spawnSync(process.execPath, [BIN, 'run', REPORT], {
+      stdio: ['ignore', readOnly, 'pipe'],
+    });
+    expect([status, String(stderr)]).toEqual([2, expect.stringContaining('the output cannot be written')]);
   });
 
   test('takes the release, the seed and the length from flags', () => {

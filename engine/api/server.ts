@@ -187,7 +187,7 @@ export class ApiServer {
         reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
       });
     const stored = this.store.commit(type, object, options, key);
-    if (stored.kind === 'Event') this.eventExpiry.renew(stored);
+    if (stored.kind === 'Event') this.eventExpiry.renew(key, stored);
     return stored;
   }
 

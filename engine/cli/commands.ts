@@ -24,7 +24,7 @@ const USAGE = `kubesim: Kubernetes' controllers, scheduler and kubelets, simulat
       Print a link that replays a scenario.
 
 Exit codes: 0 it ran; 1 an expectation is unmet, plain manifests were rejected or a
-limit stopped the run; 2 the input or the flags cannot be read.
+limit stopped the run; 2 the input or the flags cannot be read, or the output written.
 `;
 
 /** The most work that making a link may take. A longer run's link vouches for its beginning. */

@@ -15,14 +15,20 @@ export async function print(text: string): Promise<0> {
   const bytes = Buffer.from(harmless(text));
   const rest = bytes.subarray(stream ? 0 : writeDirectly(bytes));
   if (rest.length === 0) return 0;
-  // A reader that has had enough, such as `head`, is no error.
-  stream ??= process.stdout.on('error', () => process.exit());
+  stream ??= process.stdout.on('error', giveUp);
   if (!stream.write(rest)) await once(stream, 'drain');
   return 0;
 }
 
 /** Node is slow to set it up, so it is used only for a terminal, or once a direct write has fallen short. */
 let stream: NodeJS.WriteStream | undefined;
+
+/** A reader that has had enough, such as `head`, is no error. A full disk is. */
+function giveUp({ code }: NodeJS.ErrnoException): never {
+  if (code === 'EPIPE') process.exit();
+  printError(`the output cannot be written (${code})`);
+  process.exit(2);
+}
 
 /** Gives how many bytes were taken. */
 function writeDirectly(bytes: Uint8Array): number {

@@ -3,6 +3,7 @@ import { parseSchedule } from '../../api/cron.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
 import { controllerOf, isDeleting, type Key, keyOf, toKey } from '../../api/meta.ts';
+import { memoized } from '../../api/remembering.ts';
 import { timestamp } from '../../api/time.ts';
 import type { CronJob } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
@@ -49,7 +50,7 @@ export function startCronJobController(manager: Manager): void {
   }
 
   function wakeAtNextStart(cronJob: CronJob): void {
-    const schedule = parseSchedule(cronJob.spec.schedule, cronJob.spec.timeZone);
+    const schedule = scheduleOf(cronJob.spec);
     const start = typeof schedule === 'string' ? Infinity : nextStart(cronJob, schedule, scope.now);
     if (start === Infinity) return;
     const delay = polls ? untilPollAfter(start) : start + NEXT_SCHEDULE_DELTA - scope.now;
@@ -84,7 +85,7 @@ export function startCronJobController(manager: Manager): void {
       const cures = [patchCure('Resume it', cronJob, { suspend: false })];
       return { because: 'It is suspended, so it starts no Jobs.', cures };
     }
-    const schedule = parseSchedule(spec.schedule, spec.timeZone);
+    const schedule = scheduleOf(spec);
     if (typeof schedule === 'string') {
       events.warning(cronJob, 'UnparseableSchedule', `unparseable schedule: "${spec.schedule}" : ${schedule}`);
       return { because: `Its schedule cannot be read: ${schedule}.` };
@@ -126,3 +127,5 @@ export function startCronJobController(manager: Manager): void {
     };
   }
 }
+
+const scheduleOf = memoized(({ schedule, timeZone }: CronJob['spec']) => parseSchedule(schedule, timeZone));
