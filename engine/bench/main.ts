@@ -6,6 +6,7 @@ import type { Row } from './measure.ts';
 const MEASUREMENTS = new Map<string, () => Promise<Row[]>>([
   ['peer', async () => (await import('./peer.ts')).besidePeer()],
   ['scale', async () => (await import('./scale.ts')).largestCluster()],
+  ['served', async () => (await import('./served.ts')).servedDeployment()],
   ['settled', async () => (await import('./long-runs.ts')).settledDay()],
   ['cron', async () => (await import('./long-runs.ts')).cronWeek()],
   ['crashing', async () => (await import('./long-runs.ts')).crashingDay()],

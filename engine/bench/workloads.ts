@@ -23,6 +23,21 @@ export function deployment(name: string, replicas: number, container: object = {
   };
 }
 
+/** A Service, a PodDisruptionBudget and a ResourceQuota for a Deployment. */
+export function companions(name: string): object[] {
+  const labels = { app: name };
+  return [
+    { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { selector: labels, ports: [{ port: 80 }] } },
+    {
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      metadata: { name },
+      spec: { selector: { matchLabels: labels }, maxUnavailable: 1 },
+    },
+    { apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name }, spec: { hard: { pods: '99999' } } },
+  ];
+}
+
 /** A scenario that applies these objects at 0s. */
 export function applying(objects: object[], settings: Partial<Scenario> = {}): Scenario {
   const steps = [{ at: '0s', run: 'kubectl apply -f all.json' }, ...(settings.steps ?? [])];

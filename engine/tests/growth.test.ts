@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { Collection } from '../api/collection.ts';
 import { act, playUntilAvailable } from '../bench/measure.ts';
-import { applying, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts';
+import { applying, companions, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts';
 import { HOUR, MINUTE } from '../kernel/task.ts';
 import { Simulation } from '../scenario/simulation.ts';
 
@@ -50,18 +50,10 @@ test('ten times the cluster is about ten times the work, and a fault costs only 
   }
 });
 
-const selector = { matchLabels: { app: 'web' } };
-const named = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'web' }, spec });
-
-test.each([
-  ['nothing else', []],
-  ['a Service', [named('v1', 'Service', { selector: selector.matchLabels, ports: [{ port: 80 }] })]],
-  ['a PodDisruptionBudget', [named('policy/v1', 'PodDisruptionBudget', { selector, maxUnavailable: 1 })]],
-  ['a ResourceQuota', [named('v1', 'ResourceQuota', { hard: { pods: '9999' } })]],
-])('a Deployment ten times the size, with %s, is about ten times the work to create and delete', (_, others) => {
+test('a Deployment ten times the size, with its Service, budget and quota, is about ten times the work', () => {
   const [small, large] = [150, 1500].map((replicas) => {
     const simulation = new Simulation(
-      applying([...others, deployment('web', replicas)], {
+      applying([...companions('web'), deployment('web', replicas)], {
         nodes: Math.ceil(replicas / 30),
         images: { web: { healthyAfter: '30s' } },
       }),
