@@ -15,6 +15,8 @@ export const orphansByNamespace: Index<ApiObject> = (object) =>
 export const byNode: Index<Pod> = ({ spec }) => spec.nodeName;
 const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
 
+/** Too few objects to be worth building another index for. */
+const FEW = 200;
 const MOST_RECENT = 4096;
 
 interface Write<T> {
@@ -56,13 +58,15 @@ export class Collection<T extends ApiObject = ApiObject> {
     return namespace === undefined ? this.all() : this.by(byNamespace, namespace);
   }
 
-  /** Visits only the objects that carry the selector's rarest label. */
+  /** Visits only the objects that carry the selector's rarest label, or the namespace's if they are far fewer. */
   matching(namespace: string | undefined, selector: LabelSelector | undefined): T[] {
     if (!selector) return [];
     const [rarest] = pairsOf(selector.matchLabels ?? {}).toSorted(
       (a, b) => this.count(byLabel, a) - this.count(byLabel, b),
     );
-    return (rarest === undefined ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
+    const labelled = rarest === undefined ? Infinity : this.count(byLabel, rarest);
+    const isWidespread = namespace !== undefined && labelled > FEW && this.count(byNamespace, namespace) < labelled / 2;
+    return (rarest === undefined || isWidespread ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
       ({ metadata }) =>
         (namespace === undefined || metadata.namespace === namespace) && matches(selector, metadata.labels),
     );

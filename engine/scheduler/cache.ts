@@ -129,7 +129,7 @@ export class Cache {
 
   tally(query: Query): Tally {
     return this.layout.tally(query, (tally) => {
-      for (const pod of this.objects.of('Pod').matching(undefined, query.selector)) {
+      for (const pod of this.objects.of('Pod').matching(query.namespace, query.selector)) {
         const placement = this.placements.get(keyOf(pod));
         if (placement && counts(query, placement.pod, placement.node)) tally.add(placement.node, 1);
       }

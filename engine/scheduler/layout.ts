@@ -12,7 +12,8 @@ export interface Query {
   /** Equal for equal queries. */
   id: string;
   topologyKey: string;
-  /** Matches at least the pods that count. */
+  /** With `selector`, it covers at least the pods that count. */
+  namespace: string | undefined;
   selector: LabelSelector | undefined;
   countsPod: (pod: Pod) => boolean;
   countsNode?: (node: NodeInfo) => boolean;

@@ -55,10 +55,11 @@ function affinityFilter(cycle: Cycle, terms: Term[]): Filter {
 
 /** Counts, over the term's topology, the pods that all of `terms` select. */
 function tallyOf(cycle: Cycle, term: Term, terms = [term]): Tally {
-  const { id, topologyKey, selector } = term;
+  const { id, topologyKey, selector, namespaces, namespaceSelector } = term;
   return cycle.cache.tally({
     id: terms.length > 1 ? id + terms.map((other) => other.id).join() : id,
     topologyKey,
+    namespace: namespaces.length === 1 && !namespaceSelector ? namespaces[0] : undefined,
     selector,
     countsPod: (pod) => terms.every((other) => selects(cycle, other, pod)),
   });

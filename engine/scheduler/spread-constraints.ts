@@ -91,6 +91,7 @@ function queryOf(
       template.nodeRules,
     ]),
     topologyKey,
+    namespace: metadata.namespace,
     selector,
     countsPod: (other) =>
       other.metadata.namespace === metadata.namespace && !isDeleting(other) && matches(selector, other.metadata.labels),

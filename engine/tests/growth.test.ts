@@ -69,6 +69,22 @@ test('a Deployment ten times the size, with its Service, budget and quota, is ab
   }
 });
 
+test('ten times the namespaces, all with the same labels, are about ten times the work', () => {
+  const [small, large] = [25, 250].map((count) => {
+    const objects = Array.from({ length: count }, (_, i) => [
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name: `team-${i}` } },
+      ...[...companions('web'), deployment('web', 8)].map((object) => ({
+        ...object,
+        metadata: { name: 'web', namespace: `team-${i}` },
+      })),
+    ]).flat();
+    const simulation = new Simulation(applying(objects, { nodes: count }));
+    return workOf(simulation, () => playUntilAvailable(simulation));
+  });
+  expect(large.events / small.events).toBeLessThan(13);
+  expect(large.objects / small.objects).toBeLessThan(13);
+});
+
 test('the tenth hour of a CronJob is no more work than its third', () => {
   const simulation = new Simulation(applying([EVERY_MINUTE]));
   const hours = Array.from({ length: 10 }, (_, i) => workOf(simulation, () => simulation.runUntil((i + 1) * HOUR)));

@@ -10,7 +10,7 @@ import type { Manager } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import { awaitingPods, becameReady, maturing } from '../shared/availability.ts';
+import { awaitingPods, becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { type Change, Ownership, selectorOf } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
@@ -111,10 +111,11 @@ class ReplicaSetController {
     if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
-    this.recheckAvailability({ ...set, status }, count.unavailable, now);
+    const shortfall = count.shortfallAt(now);
+    if (shortfall.next) this.recheckAvailability({ ...set, status }, shortfall.next);
     return (
       (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
-      awaitingPods(set, count.unavailable, now, this.queue.dueAt(key))
+      awaitingPods(set, shortfall, this.queue.dueAt(key))
     );
   }
 
@@ -151,11 +152,9 @@ class ReplicaSetController {
   }
 
   /** The queue keeps one timer for a set, so the timers of all but the first pod to become Ready are lost. */
-  private recheckAvailability(set: Replicated, pods: Pod[], countedAt: number): void {
+  private recheckAvailability(set: Replicated, next: Pod): void {
     const { release, scope } = this.manager;
     const { replicas, minReadySeconds = 0 } = set.spec;
-    const [next] = maturing(pods, minReadySeconds, countedAt);
-    if (!next) return;
     if (release.has('exactAvailabilityCheck')) {
       const delay = availableAt(next, minReadySeconds) - scope.now;
       this.queue.addAfter(keyOf(set), delay, `${next.metadata.name} is due to be available then`);

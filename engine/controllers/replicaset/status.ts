@@ -2,7 +2,6 @@ import type { Context } from '../../api/context.ts';
 import { ApiError, attempt } from '../../api/errors.ts';
 import { isEqual } from '../../api/json.ts';
 import { conditionOf, keyOf, unlessEmpty } from '../../api/meta.ts';
-import { isAvailable, isReady } from '../../api/pods.ts';
 import { timestamp } from '../../api/time.ts';
 import type { Condition, ReplicaSetStatus } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
@@ -12,11 +11,13 @@ import type { Count, Replicated } from './census.ts';
 export function calculateStatus(
   { release, scope }: Context,
   set: Replicated,
-  { active, fullyLabeled, unavailable }: Count,
+  count: Count,
   refusal: ApiError | undefined,
 ): ReplicaSetStatus {
-  const ready = active - unavailable.filter((pod) => !isReady(pod)).length;
-  const available = active - unavailable.filter((pod) => !isAvailable(pod, set.spec.minReadySeconds, scope.now)).length;
+  const { active, fullyLabeled } = count;
+  const { unready, young } = count.shortfallAt(scope.now);
+  const ready = active - unready;
+  const available = ready - young;
   const conditions: Condition[] = set.status.conditions?.filter(({ type }) => type !== 'ReplicaFailure') ?? [];
   if (refusal && release.has('replicaFailureCondition')) {
     conditions.push(

@@ -12,33 +12,39 @@ const TOLERANCE = 2 * SECOND;
 export const becameReady = ({ old, object }: Change<Pod>): boolean =>
   old !== undefined && object !== undefined && !isReady(old) && isReady(object);
 
-/** The pods that are Ready, but not yet for `minReadySeconds`. The first is due first. */
-export const maturing = (pods: readonly Pod[], minReadySeconds: number | undefined, now: number): Pod[] =>
-  minReadySeconds
-    ? pods
-        .filter((pod) => isReady(pod) && !isAvailable(pod, minReadySeconds, now))
-        .toSorted((a, b) => availableAt(a) - availableAt(b))
-    : [];
+/** How many of a workload's pods are not available. */
+export interface Shortfall {
+  unready: number;
+  /** At least the first few. */
+  someUnready: readonly Pod[];
+  /** Ready, but not yet for `minReadySeconds`. */
+  young: number;
+  /** The young one that is due first. */
+  next: Pod | undefined;
+}
+
+export function shortfallOf(pods: readonly Pod[], minReadySeconds: number | undefined, now: number): Shortfall {
+  const unready = pods.filter((pod) => !isReady(pod));
+  const young = minReadySeconds ? pods.filter((pod) => isReady(pod) && !isAvailable(pod, minReadySeconds, now)) : [];
+  const [next] = young.toSorted((a, b) => availableAt(a) - availableAt(b));
+  return { unready: unready.length, someUnready: unready, young: young.length, next };
+}
 
 /** Why a workload's pods are not all available, given when its controller will next look. */
 export function awaitingPods(
   owner: ApiObject & { spec: { minReadySeconds?: number } },
-  pods: readonly Pod[],
-  now: number,
+  { unready, someUnready, young, next }: Shortfall,
   nextLook: number | undefined,
 ): Waiting | undefined {
   const { minReadySeconds } = owner.spec;
-  const young = maturing(pods, minReadySeconds, now);
-  const [next] = young;
   if (!next) {
-    const unready = pods.filter((pod) => !isReady(pod));
-    if (unready.length === 0) return undefined;
-    return { because: `It waits for ${count(unready.length, 'pod')} to become Ready.`, on: aFewOf(unready) };
+    if (unready === 0) return undefined;
+    return { because: `It waits for ${count(unready, 'pod')} to become Ready.`, on: aFewOf(someUnready) };
   }
   const rule = `A pod counts as available once it has been Ready for ${minReadySeconds} s (minReadySeconds)`;
   const lateness = (nextLook ?? Infinity) - availableAt(next, minReadySeconds);
   if (lateness <= TOLERANCE)
-    return { because: `${rule}, and it waits for ${count(young.length, 'pod')} to get there.`, until: nextLook };
+    return { because: `${rule}, and it waits for ${count(young, 'pod')} to get there.`, until: nextLook };
   const timer =
     nextLook === undefined
       ? 'No timer is set, so only another change will make it look.'

@@ -9,7 +9,7 @@ import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Release } from '../../releases.ts';
-import { awaitingPods, becameReady } from '../shared/availability.ts';
+import { awaitingPods, becameReady, shortfallOf } from '../shared/availability.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { type History, Revisions } from '../shared/revisions.ts';
 import { StatefulSetControl } from './control.ts';
@@ -76,7 +76,7 @@ class StatefulSetController {
       const reason = `Only ${status.availableReplicas} of ${replicas} are available: wait a whole minReadySeconds`;
       this.queue.addAfter(key, minReadySeconds * SECOND, reason);
     }
-    const forPods = awaitingPods(set, pods, scope.now, this.queue.dueAt(key));
+    const forPods = awaitingPods(set, shortfallOf(pods, minReadySeconds, scope.now), this.queue.dueAt(key));
     if (!outcome) return forPods ?? heldBack(set, history.latest, pods);
     // Where the pod in the way is Ready already, minReadySeconds is the rest of the story.
     return forPods && !forPods.on ? { ...forPods, because: `${outcome.because} ${forPods.because}` } : outcome;
