@@ -9,6 +9,9 @@ const REPLICAS = 100;
 /** Our first run is mostly the JavaScript engine compiling, so a later one is shown too. */
 export async function besidePeer(): Promise<Row[]> {
   const ours = async (): Promise<number> => (await timed(rollOutHere)).cpu;
+  // Loading both has left work on other threads, which belongs to the start of the process.
+  globalThis.gc?.();
+  await sleep(500);
   const cold = await ours();
   for (let i = 0; i < 8; i++) await ours();
   const warm = await ours();
