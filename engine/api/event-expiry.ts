@@ -6,6 +6,7 @@ import type { ApiObject } from './types/index.ts';
 
 const EVENT_TTL = 60 * MINUTE;
 const LEASE_REUSE = MINUTE;
+const BATCH = 50;
 const AUTHOR = { actor: 'kube-apiserver', reason: 'An event is kept for an hour.' };
 
 interface Lease {
@@ -32,11 +33,15 @@ export class EventExpiry {
     this.lease.events.push(event);
   }
 
-  private expire({ keys, events }: Lease): void {
+  /** A batch at a time, within one millisecond, so that a run can be paused among thousands. */
+  private expire(lease: Lease, from = 0): void {
     const stored = this.store.of('Event');
-    events.splice(0).forEach((event, i) => {
-      const key = keys[i] ?? '';
-      if (stored.get(key) === event) this.store.commit('DELETED', event, AUTHOR, key);
+    const { keys, events } = lease;
+    keys.slice(from, from + BATCH).forEach((key, i) => {
+      const event = events[from + i];
+      if (event && stored.get(key) === event) this.store.commit('DELETED', event, AUTHOR, key);
     });
+    if (from + BATCH < keys.length) this.scope.after(0, () => this.expire(lease, from + BATCH));
+    else lease.keys.length = lease.events.length = 0;
   }
 }

@@ -85,6 +85,16 @@ test('ten times the namespaces, all with the same labels, are about ten times th
   expect(large.objects / small.objects).toBeLessThan(13);
 });
 
+test('a run can be paused while thousands of events expire', () => {
+  const simulation = new Simulation(fleet(500));
+  simulation.runUntil(HOUR);
+  const events = simulation.present().objects.of('Event');
+  expect(events.size).toBeGreaterThan(2000);
+  for (let before = events.size; !simulation.runUntil(2 * HOUR, 1); before = events.size)
+    expect(before - events.size).toBeLessThan(100);
+  expect(events.size).toBe(0);
+});
+
 test('the tenth hour of a CronJob is no more work than its third', () => {
   const simulation = new Simulation(applying([EVERY_MINUTE]));
   const hours = Array.from({ length: 10 }, (_, i) => workOf(simulation, () => simulation.runUntil((i + 1) * HOUR)));
