@@ -87,7 +87,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       if (hasAnswered) silence = 0;
       const askedUpTo = nextId;
       const isDragging = performance.now() - draggedAt < STILL;
-      const { status, views, edited } = await remote.frame(
+      const { status, views, hasMore, edited } = await remote.frame(
         [...subscriptions.values()]
           .filter(({ name }) => !(isDragging && EDITOR_VIEWS.has(name)))
           .map(({ id, name, params }) => ({ id, name, params })),
@@ -97,7 +97,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       if (!shallow(status, useStore.getState().status)) useStore.setState({ status });
       for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
       if (edited) onEdit(edited);
-      if (!status.playing && !status.isBehind && views.length === 0 && askedUpTo === nextId)
+      if (!status.playing && !status.isBehind && views.length === 0 && !hasMore && askedUpTo === nextId)
         await new Promise<void>((resolve) => setTimeout((rouse = resolve), isDragging ? STILL : REST));
       await new Promise(requestAnimationFrame);
     }

@@ -53,7 +53,9 @@ export async function sweep(page: Page, site: string): Promise<Row[]> {
 }
 
 export async function busyDashboard(page: Page, site: string): Promise<Row[]> {
-  await open(page, site, fleet(10_000, { steps: [{ at: '9m', run: ROLL }], duration: '1h' }));
+  // One rollout after another, so that a fast machine is still busy when it is paused.
+  const steps = [9, 26, 43].map((minute) => ({ at: `${minute}m`, run: `${ROLL}.${minute}` }));
+  await open(page, site, fleet(10_000, { steps, duration: '1h' }));
   const pauses: number[] = [];
   await playFastest(page);
   await reach(page, 8 * MINUTE);

@@ -15,11 +15,13 @@ export interface Answer {
 /** While the run moves by itself, no view is made more often than this, and together they get a quarter of the time. */
 const LEAST_INTERVAL = 80;
 const COST_FACTOR = 4;
-/** And after this many milliseconds the rest wait for the next frame, so that pause is heard. */
-const LONGEST_FRAME = 12;
+/** After this many milliseconds the remaining views wait for the next frame, so that pause is heard. */
+const LONGEST_FRAME = 25;
 
 /** Remembers what the page has, so that it is sent only what has changed. */
 export class ViewCache {
+  /** Whether the last frame ran out of time. */
+  hasMore = false;
   private sent = new Map<string, { json: string; state: string; freshUntil: number }>();
 
   /** After a person's action every view is made again at once. */
@@ -33,11 +35,13 @@ export class ViewCache {
     const deadline = performance.now() + LONGEST_FRAME;
     const known = this.sent;
     this.sent = new Map();
+    this.hasMore = false;
     return queries.flatMap((query): [string, Answer][] => {
       const start = performance.now();
       const last = known.get(query.id);
       if (last) this.sent.set(query.id, last);
-      if (last && (last.state === state || (isMoving && (start < last.freshUntil || start > deadline)))) return [];
+      if (last && (last.state === state || (isMoving && start < last.freshUntil))) return [];
+      if ((this.hasMore = start > deadline)) return [];
       const answer = answerTo(session, query);
       const json = JSON.stringify(answer);
       const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR * queries.length);

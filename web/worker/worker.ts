@@ -106,7 +106,7 @@ const engine = {
     const edited = isHanded ? undefined : handed;
     isHanded = true;
     const views = cache.changed(player.session, queries, player.playing || player.isBehind);
-    return { status: status(), views, edited };
+    return { status: status(), views, hasMore: cache.hasMore, edited };
   },
   ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
 
