@@ -104,6 +104,7 @@ test('acting in the past forks, the later steps can be dropped, and the original
 
   await button(page, 'Reset').click();
   await button(page, 'Back to the original').click();
+  await expect(button(page, 'Power off node-1')).toBeVisible();
   await goTo(page, '30s');
   await expect(narration(page)).toContainText('A new image.');
   await page.keyboard.press('Control+z');
