@@ -5,7 +5,14 @@ import type { Stream } from '../kernel/random.ts';
 import type { Connection } from './connection.ts';
 
 /** An add has no `old`, and a delete no `object`. On a delete, `last` is the object's final version. */
-export type Handler<T> = (change: { key: Key; old: T | undefined; object: T | undefined; last: T }) => void;
+export interface Change<T> {
+  key: Key;
+  old: T | undefined;
+  object: T | undefined;
+  last: T;
+}
+
+type Handler<T> = (change: Change<T>) => void;
 
 /** A cache of one kind that follows the store a few milliseconds behind. Never `set` anything in it. */
 export class Informer<Kind extends string> extends Collection<ObjectOf<Kind>> {

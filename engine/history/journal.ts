@@ -9,8 +9,6 @@ import { Facts } from './moment.ts';
 /** Past this many entries, the older half is folded away. A replay brings any of them back. */
 const MOST_ENTRIES = 300_000;
 
-const UNSTAMPED = { id: 0, time: 0, cause: 0 };
-
 /** Where every write, failed call, timer and decision is told, with its cause. */
 export class Journal {
   /** The present's. */
@@ -39,7 +37,7 @@ export class Journal {
 
   /** Takes over the report, and gives the entry's id. */
   record(report: Report): number {
-    return this.append(Object.assign(report, UNSTAMPED)).id;
+    return this.append(Object.assign(report, { id: 0, time: 0, cause: 0 })).id;
   }
 
   /** Most entries are writes, so theirs is made in one piece. */

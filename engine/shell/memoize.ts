@@ -1,14 +1,7 @@
+import { remembering } from '../api/remembering.ts';
+
 const CAPACITY = 500;
 
-/** Remembers the results of a pure function, since many pods run the same script. */
-export function memoize<Result>(compute: (text: string) => Result): (text: string) => Result {
-  const results = new Map<string, Result>();
-  return (text) => {
-    const known = results.get(text);
-    if (known !== undefined) return known;
-    if (results.size >= CAPACITY) results.clear();
-    const result = compute(text);
-    results.set(text, result);
-    return result;
-  };
-}
+/** Many pods run the same script. Scripts and patterns can be large, so fewer are kept than of other conversions. */
+export const memoize = <Result>(compute: (text: string) => Result): ((text: string) => Result) =>
+  remembering(compute, CAPACITY);

@@ -41,7 +41,8 @@ export class ViewCache {
       const last = known.get(query.id);
       if (last) this.sent.set(query.id, last);
       if (last && (last.state === state || (isMoving && start < last.freshUntil))) return [];
-      if ((this.hasMore = start > deadline)) return [];
+      this.hasMore = start > deadline;
+      if (this.hasMore) return [];
       const answer = answerTo(session, query);
       const json = JSON.stringify(answer);
       const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR * queries.length);

@@ -2,7 +2,7 @@ import type { Collection } from '../../api/collection.ts';
 import { controllerOf, isDeleting } from '../../api/meta.ts';
 import { isReady } from '../../api/pods.ts';
 import type { Pod, PodDisruptionBudget } from '../../api/types/index.ts';
-import { byRank, type Member, Selection } from '../shared/selection.ts';
+import { byRank, inOrder, type Member, Selection } from '../shared/selection.ts';
 import { Sorted } from '../shared/sorted.ts';
 
 export const isHealthy = (pod: Pod): boolean => isReady(pod) && !isDeleting(pod);
@@ -23,10 +23,7 @@ export class Census {
 
   /** The first pod of each controller, and the first that has none. */
   representatives(): Pod[] {
-    return [...this.families.values()]
-      .flatMap(({ items }) => items[0] ?? [])
-      .toSorted(byRank)
-      .map(({ object }) => object);
+    return inOrder([...this.families.values()].flatMap(({ items }) => items[0] ?? []));
   }
 
   private count(member: Member<Pod>): () => void {

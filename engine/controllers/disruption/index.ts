@@ -10,7 +10,7 @@ import type { Waiting } from '../../history/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { selecting } from '../shared/selecting.ts';
-import { byRank, type Member } from '../shared/selection.ts';
+import { inOrder, keptFor } from '../shared/selection.ts';
 import { Census, isHealthy } from './census.ts';
 import { expectedOf } from './expected.ts';
 import { resetStaleTargets } from './stale-targets.ts';
@@ -48,9 +48,12 @@ export function startDisruptionController(manager: Manager): void {
   function* sync(key: Key): Task<Waiting | void> {
     const budget = budgets.get(key);
     if (!budget) return void censuses.delete(key);
-    const known = censuses.get(key);
-    const census = known?.budget.spec === budget.spec ? known : new Census(budget, allPods);
-    censuses.set(key, census);
+    const census = keptFor(
+      censuses,
+      key,
+      (known) => known.budget.spec === budget.spec,
+      () => new Census(budget, allPods),
+    );
     const { pods, unhealthy } = census;
     pods.refresh();
     if (pods.size === 0) events.normal(budget, 'NoPods', 'No matching pods found');
@@ -148,8 +151,6 @@ export function startDisruptionController(manager: Manager): void {
     if (!isEqual(status, budget.status)) yield* client.updateStatus({ ...budget, status }, reason);
   }
 }
-
-const inOrder = (members: Member<Pod>[]): Pod[] => members.toSorted(byRank).map(({ object }) => object);
 
 function unmanagedMessage({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
   const labels = Object.entries(matchLabels).map(([key, value]) => `${key}: ${value},`);

@@ -6,6 +6,7 @@ import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
+import { keptFor } from '../shared/selection.ts';
 import { Addresses } from './addresses.ts';
 import { Backends, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
 
@@ -36,7 +37,12 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
     if (!service || !selectorOf(service)) return void known.delete(key);
 
-    const backends = backendsOf(key, service);
+    const backends = keptFor(
+      known,
+      key,
+      (old) => old.service === service,
+      () => backendsOf(service),
+    );
     const subsets = unlessEmpty(subsetsOf(backends));
     const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': ACTOR };
     const wanted = { ...inheritedLabels(service), ...managedBy };
@@ -59,13 +65,9 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     }
   }
 
-  function backendsOf(key: Key, service: Service): Backends<Addresses> {
-    const old = known.get(key);
-    if (old?.service === service) return old;
+  function backendsOf(service: Service): Backends<Addresses> {
     const keep = (pod: Pod): boolean => service.spec.publishNotReadyAddresses || !isDeleting(pod);
-    const backends = new Backends(service, pods, keep, () => new Addresses(service));
-    known.set(key, backends);
-    return backends;
+    return new Backends(service, pods, keep, () => new Addresses(service));
   }
 }
 

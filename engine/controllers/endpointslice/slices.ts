@@ -19,6 +19,7 @@ import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import { keptFor } from '../shared/selection.ts';
 import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
 import { type Contents, Packing } from './packing.ts';
 
@@ -58,7 +59,12 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
       .of('EndpointSlice')
       .by(byController, service.metadata.uid)
       .filter((slice) => slice.metadata.labels?.[MANAGED_BY] === CONTROLLER_NAME && !isDeleting(slice));
-    const backends = backendsOf(key, service);
+    const backends = keptFor(
+      known,
+      key,
+      (old) => old.service === service,
+      () => backendsOf(service),
+    );
     const groups = backends.current();
     const annotations = backends.triggerAnnotation();
     const labels = {
@@ -86,13 +92,9 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     if (groups.every(({ list }) => list.ready === 0)) return unserved(service);
   }
 
-  function backendsOf(key: Key, service: Service): Backends<Packing> {
-    const old = known.get(key);
-    if (old?.service === service) return old;
+  function backendsOf(service: Service): Backends<Packing> {
     const newPacking = (): Packing => new Packing((pod) => endpointOf(pod, service));
-    const backends = new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
-    known.set(key, backends);
-    return backends;
+    return new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
   }
 
   function isListed(pod: Pod, { spec }: Service): boolean {

@@ -6,13 +6,13 @@ import { availableAt, isActive, isReady } from '../../api/pods.ts';
 import type { Pod } from '../../api/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Change, Manager } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { awaitingPods, becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
-import { type Change, Ownership, selectorOf } from '../shared/ownership.ts';
+import { Ownership, selectorOf } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { addAtResync } from '../shared/resync.ts';
 import { inScaleDownOrder } from '../shared/victims.ts';
@@ -104,14 +104,13 @@ class ReplicaSetController {
     const outcome = mayScale ? yield* attempt(this.manageReplicas(set, census)) : undefined;
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
-    const { now } = scope;
+    const shortfall = count.shortfallAt(scope.now);
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
-    const status = calculateStatus(this.manager, set, count, refusal);
+    const status = calculateStatus(this.manager, set, count, shortfall, refusal);
     yield* updateStatus(this.client, set, status);
     if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
-    const shortfall = count.shortfallAt(now);
     if (shortfall.next) this.recheckAvailability({ ...set, status }, shortfall.next);
     return (
       (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??

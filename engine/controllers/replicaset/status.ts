@@ -6,16 +6,16 @@ import { timestamp } from '../../api/time.ts';
 import type { Condition, ReplicaSetStatus } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { Shortfall } from '../shared/availability.ts';
 import type { Count, Replicated } from './census.ts';
 
 export function calculateStatus(
   { release, scope }: Context,
   set: Replicated,
-  count: Count,
+  { active, fullyLabeled }: Count,
+  { unready, young }: Shortfall,
   refusal: ApiError | undefined,
 ): ReplicaSetStatus {
-  const { active, fullyLabeled } = count;
-  const { unready, young } = count.shortfallAt(scope.now);
   const ready = active - unready;
   const available = ready - young;
   const conditions: Condition[] = set.status.conditions?.filter(({ type }) => type !== 'ReplicaFailure') ?? [];

@@ -9,6 +9,7 @@ import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { keptFor } from '../shared/selection.ts';
 import { Usage } from './usage.ts';
 
 const ACTOR = 'resourcequota-controller';
@@ -55,9 +56,12 @@ export function startResourceQuotaController(manager: Manager): void {
     if (!quota) return;
     const terminating = informers.of('Pod').by(deletingByNamespace, quota.metadata.namespace ?? '');
     if (terminating.some((pod) => countsUntil(pod) >= scope.now)) addAtResync(key);
-    const known = usages.get(key);
-    const usage = known?.quota.spec === quota.spec ? known : new Usage(quota, server.store);
-    usages.set(key, usage);
+    const usage = keptFor(
+      usages,
+      key,
+      (known) => known.quota.spec === quota.spec,
+      () => new Usage(quota, server.store),
+    );
     const { hard } = quota.spec;
     const status = { hard, used: hard && usage.at(scope.now) };
     if (isEqual(status, quota.status)) return;

@@ -1,10 +1,10 @@
 import { availableAt, isAvailable, isReady } from '../../api/pods.ts';
 import type { ApiObject, Pod } from '../../api/types/index.ts';
+import type { Change } from '../../client/informer.ts';
 import type { Waiting } from '../../history/entries.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
 import { aFewOf, count, lookAgain } from './explain.ts';
-import type { Change } from './ownership.ts';
 
 /** How much later than a pod is due a controller may look without being late: its allowance for clock skew. */
 const TOLERANCE = 2 * SECOND;

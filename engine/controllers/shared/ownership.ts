@@ -7,7 +7,6 @@ import {
   controllerReference,
   isDeleting,
   isKind,
-  type Key,
   keyOf,
   toKey,
   unlessEmpty,
@@ -16,7 +15,7 @@ import {
 import { oldestFirst } from '../../api/templates.ts';
 import type { ApiObject, LabelSelector, ObjectOf } from '../../api/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Informer, Manager } from '../../client/informer.ts';
+import type { Change, Informer, Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import { selecting } from './selecting.ts';
 
@@ -152,14 +151,6 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     };
     return ignoring(['NotFound'], this.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
   }
-}
-
-/** An add has no `old`, and a delete no `object`. */
-export interface Change<T> {
-  key: Key;
-  old: T | undefined;
-  object: T | undefined;
-  last: T;
 }
 
 export function selectorOf(owner: ObjectOf<OwnerKind>): LabelSelector | undefined {

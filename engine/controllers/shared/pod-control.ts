@@ -5,8 +5,8 @@ import type { ApiObject, Draft, Pod, PodTemplate } from '../../api/types/index.t
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import { Expectations } from '../../client/expectations.ts';
+import type { Change } from '../../client/informer.ts';
 import { all, type Task } from '../../kernel/task.ts';
-import type { Change } from './ownership.ts';
 
 /** Creates and deletes an owner's pods, with their events, and keeps track of which of them its cache has shown. */
 export class PodControl {

@@ -14,6 +14,22 @@ type Count<T> = (member: Member<T>) => (() => void) | undefined;
 
 export const byRank = (a: { rank: number }, b: { rank: number }): number => a.rank - b.rank;
 
+export const inOrder = <T>(members: Member<T>[]): T[] => members.toSorted(byRank).map(({ object }) => object);
+
+/** The totals kept for a key, or new ones if there are none or they were taken by other rules. */
+export function keptFor<Totals>(
+  kept: Map<Key, Totals>,
+  key: Key,
+  stillHold: (totals: Totals) => boolean,
+  start: () => Totals,
+): Totals {
+  const known = kept.get(key);
+  if (known && stillHold(known)) return known;
+  const totals = start();
+  kept.set(key, totals);
+  return totals;
+}
+
 /**
  * The objects that a selector matches. Upstream lists and counts them all at each sync, and there is a sync for each
  * change to one of them. This counts only what has changed, so that thousands do not take quadratic time.

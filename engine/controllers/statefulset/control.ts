@@ -48,7 +48,7 @@ export class StatefulSetControl {
     this.replicas.length = Math.min(set.spec.replicas, LIMITS.livePods + 1);
     for (const pod of pods) {
       const index = ordinalOf(set, pod) - this.start;
-      if (index < 0 || index >= set.spec.replicas) this.condemned.push(pod);
+      if (isCondemned(set, pod)) this.condemned.push(pod);
       else if (index < this.replicas.length) this.replicas[index] = pod;
     }
     this.condemned.sort((a, b) => ordinalOf(set, b) - ordinalOf(set, a));
