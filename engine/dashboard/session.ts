@@ -7,9 +7,10 @@ import { LIMITS } from '../limits.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
 import type { Outcome } from '../scenario/link.ts';
-import { type Glimpse, peek } from '../scenario/peek.ts';
+import type { Glimpse } from '../scenario/peek.ts';
 import { Simulation } from '../scenario/simulation.ts';
 import type { StepRun } from '../scenario/steps.ts';
+import { PastPeeker, peekAtPresent } from './past-peeker.ts';
 
 const MOST_UNDOS = 100;
 
@@ -18,12 +19,14 @@ class Take {
   readonly simulation: Simulation;
   readonly timeline: Timeline;
   readonly rewinder: Rewinder;
+  readonly peeker: PastPeeker;
 
   constructor(scenario: Scenario) {
     this.simulation = new Simulation(scenario);
     const { journal } = this.simulation;
     this.timeline = new Timeline(journal.startTime);
     this.rewinder = new Rewinder(journal);
+    this.peeker = new PastPeeker(this.simulation);
     journal.listen((entry) => this.timeline.add(entry));
   }
 }
@@ -143,7 +146,13 @@ export class Session {
 
   /** What a command that only reads prints at the cursor. It is no step, and changes nothing. */
   peek(command: string): Glimpse {
-    return peek(command, this.moment(), this.simulation.connection, this.simulation.runner.files);
+    if (this.canRewind) return this.take.peeker.peek(command, this.moment(), this.current);
+    return peekAtPresent(command, this.replay ?? this.simulation);
+  }
+
+  /** Grows while a `peek` has no answer yet, and is to be asked again. */
+  get peekDelays(): number {
+    return this.take.peeker.delays;
   }
 
   /**

@@ -96,12 +96,14 @@ class Inquiry {
   }
 
   private partsOf(object: ApiObject): ApiObject[] {
-    const { objects } = this.moment;
+    const { objects, facts } = this.moment;
+    // A drain goes on asking for its pods after the node is uncordoned.
+    const isDrained = (pod: ApiObject): boolean => facts.waits.of(targetOf(pod))?.has('kubectl') ?? false;
     if (isKind(object, 'Node'))
       return objects
         .of('Pod')
         .by(byNode, object.metadata.name)
-        .filter((pod) => object.spec.unschedulable === true || isDeleting(pod));
+        .filter((pod) => object.spec.unschedulable === true || isDeleting(pod) || isDrained(pod));
     if (isKind(object, 'Service'))
       return objects
         .of('Pod')

@@ -3,6 +3,7 @@ import type { Discovery } from '../api/kinds.ts';
 import type { ApiObject } from '../api/types/index.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
+import type { Cure } from '../history/entries.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Release } from '../releases.ts';
 import type { Io } from '../shell/program.ts';
@@ -41,6 +42,15 @@ export interface CommandLine {
   flags: ReadonlyMap<Flag, readonly string[]>;
 }
 
+/** The work of `kubectl drain` on one node. Times are milliseconds from the start of the run. */
+export interface Drain {
+  node: string;
+  startedAt: number;
+  finishedAt?: number;
+  /** Set when it refused to begin: the same command, with the flags that it asked for. */
+  override?: Cure;
+}
+
 const REASON_LENGTH = 100;
 const UNLIMITED = { qps: 1000, burst: 1000 };
 const CLIENT_GO_LIMITS = { qps: 5, burst: 10 };
@@ -64,6 +74,8 @@ export class Call {
     readonly connection: Connection,
     readonly io: Io,
     readonly line: CommandLine,
+    /** A drain adds itself, for whoever ran the command to show. */
+    readonly drains: Drain[] = [],
   ) {
     this.args = line.args;
     const typed = line.words.join(' ');

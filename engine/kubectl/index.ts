@@ -1,8 +1,8 @@
 import type { Connection } from '../client/connection.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { suspend, type Task } from '../kernel/task.ts';
-import type { Program } from '../shell/program.ts';
-import { Call } from './command.ts';
+import type { Io } from '../shell/program.ts';
+import { Call, type Drain } from './command.ts';
 import { ROOT } from './commands/index.ts';
 import { errorText, Failure } from './errors.ts';
 import { HELP, OUTPUT } from './flags.ts';
@@ -12,14 +12,17 @@ import { objectPrinter } from './printers/index.ts';
 
 export { complete } from './complete.ts';
 
-export function kubectl(connection: Connection): Program {
+export type { Drain };
+
+/** Gives a program for the shell. */
+export function kubectl(connection: Connection): (args: string[], io: Io, drains?: Drain[]) => Task<number> {
   const startUp = connection.random.stream('kubectl');
-  return function* (args, io) {
+  return function* (args, io, drains) {
     yield startUp.between(70, 110);
     const scope = yield* suspend<Scope>((parent, resume) => resume(parent.child()));
     try {
       const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args, connection.release);
-      const call = new Call({ ...connection, scope }, io, line);
+      const call = new Call({ ...connection, scope }, io, line, drains);
       yield* run(call);
       return call.exitCode;
     } catch (error) {

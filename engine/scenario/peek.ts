@@ -1,6 +1,7 @@
 import type { Collection } from '../api/collection.ts';
 import type { Context } from '../api/context.ts';
 import { ApiError } from '../api/errors.ts';
+import type { KubeletEndpoint } from '../api/kubelet-endpoint.ts';
 import { ApiServer } from '../api/server.ts';
 import { Store } from '../api/store.ts';
 import type { ObjectOf } from '../api/types/index.ts';
@@ -10,12 +11,15 @@ import type { Moment } from '../history/moment.ts';
 import { Clock } from '../kernel/clock.ts';
 import { Random } from '../kernel/random.ts';
 import { Scope } from '../kernel/scope.ts';
-import { SECOND } from '../kernel/task.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
 import { isReadOnly, kubectl } from '../kubectl/index.ts';
 import { simpleCommands, start } from '../shell/index.ts';
+import type { Files, Program } from '../shell/program.ts';
+import { program } from './faults.ts';
 import { whyProgram } from './why.ts';
 
-const PATIENCE = 2 * SECOND;
+/** A command that takes longer is waiting for something, which a frozen moment never brings. */
+const LONGEST_READ = 2 * SECOND;
 const CHANGING = new Set(['node', 'pod', 'image', 'load', 'control-plane']);
 
 export interface Glimpse {
@@ -25,6 +29,8 @@ export interface Glimpse {
   exitCode?: number;
   /** The kinds that it read. */
   kinds: Set<string>;
+  /** It asked a past moment for logs or files. The journal holds neither, so the output is not to be trusted. */
+  needsReplay: boolean;
 }
 
 export function onlyReads(command: string): boolean {
@@ -42,18 +48,28 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
     scope: new Scope(clock),
     journal: new Journal(clock, moment.now),
   };
-  const glimpse: Glimpse = { stdout: '', stderr: '', kinds: new Set() };
+  const glimpse: Glimpse = { stdout: '', stderr: '', kinds: new Set(), needsReplay: false };
   const server = new ApiServer(context, new FrozenStore(context, moment, glimpse.kinds));
-  for (const [node, endpoint] of moment.objects === live.server.store ? live.server.kubelets : [])
-    server.kubelets.set(node, endpoint);
-  const program = kubectl({ ...context, server });
+  const isPresent = moment.objects === live.server.store;
+  const noteRead = (): void => void (glimpse.needsReplay = !isPresent);
+  const kubelet: KubeletEndpoint = {
+    *logs(pod, ...rest): Task {
+      noteRead();
+      if (isPresent) yield* live.server.kubelets.get(pod.spec.nodeName ?? '')?.logs(pod, ...rest) ?? [];
+    },
+    exec: refuse,
+  };
+  for (const node of (isPresent ? live.server.kubelets : moment.facts.machines).keys())
+    server.kubelets.set(node, kubelet);
+  const client = kubectl({ ...context, server });
   const running = start(['sh', '-c', command], {
     scope: context.scope,
-    files: new Map(files),
+    files: copyOf(files, noteRead),
     random: context.random.stream('shell'),
     programs: new Map([
-      ['kubectl', program],
-      ['k', program],
+      ['kubectl', client],
+      ['k', client],
+      ...[...CHANGING].map((name): [string, Program] => [name, program(refuse, ['--hosting', '-c'])]),
       ['why', whyProgram(live, () => moment)],
     ]),
     out: (text) => (glimpse.stdout += text),
@@ -64,9 +80,27 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
       glimpse.exitCode = yield* running.wait();
     })(),
   );
-  clock.runUntil(moment.now + PATIENCE, 100_000);
+  clock.runUntil(moment.now + LONGEST_READ, 100_000);
   context.scope.close();
   return glimpse;
+}
+
+function refuse(): never {
+  throw new ApiError('Forbidden', 'only commands that read can run here');
+}
+
+function copyOf(files: ReadonlyMap<string, string>, onRead: () => void): Files {
+  const copy = new Map(files);
+  const read = (): Map<string, string> => {
+    onRead();
+    return copy;
+  };
+  return {
+    get: (path) => read().get(path),
+    keys: () => read().keys(),
+    set: (path, text) => copy.set(path, text),
+    delete: (path) => copy.delete(path),
+  };
 }
 
 class FrozenStore extends Store {
@@ -88,6 +122,6 @@ class FrozenStore extends Store {
   }
 
   override commit(): never {
-    throw new ApiError('Forbidden', 'only commands that read can run here');
+    return refuse();
   }
 }

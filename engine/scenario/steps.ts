@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster.ts';
 import type { Moment } from '../history/moment.ts';
 import { Signal, type Task } from '../kernel/task.ts';
-import { kubectl } from '../kubectl/index.ts';
+import { type Drain, kubectl } from '../kubectl/index.ts';
 import { LIMITS } from '../limits.ts';
 import { type Running, start } from '../shell/index.ts';
 import type { Program } from '../shell/program.ts';
@@ -23,6 +23,9 @@ export interface StepRun {
   stderr: string;
   /** Whether its `expect` is met, once that is settled. */
   met?: boolean;
+  /** How long its output was after each millisecond in which it grew, so that it can be rewound. */
+  lengths?: { time: number; stdout: number; stderr: number }[];
+  drains?: Drain[];
 }
 
 const INTERRUPTED = 130;
@@ -30,6 +33,7 @@ const INTERRUPTED = 130;
 /** Runs steps in the shell, and checks their expectations. */
 export class StepRunner {
   readonly files: Map<string, string>;
+  private readonly kubectl: ReturnType<typeof kubectl>;
   private readonly programs: Map<string, Program>;
   private readonly interrupts = new Map<StepRun, () => void>();
 
@@ -39,13 +43,8 @@ export class StepRunner {
     private readonly present: () => Moment,
   ) {
     this.files = new Map(Object.entries(files));
-    const program = kubectl(cluster.connection);
-    this.programs = new Map([
-      ['kubectl', program],
-      ['k', program],
-      ['why', whyProgram(cluster.connection, present)],
-      ...faultPrograms(cluster),
-    ]);
+    this.kubectl = kubectl(cluster.connection);
+    this.programs = new Map([['why', whyProgram(cluster.connection, present)], ...faultPrograms(cluster)]);
   }
 
   /** Each waits for the one before it. */
@@ -73,15 +72,17 @@ export class StepRunner {
     const write = (stream: 'stdout' | 'stderr') => (text: string) => {
       if (run.stdout.length + run.stderr.length > LIMITS.stepOutput) return;
       run[stream] += text;
-      if (run.stdout.length + run.stderr.length <= LIMITS.stepOutput) return;
-      run.stderr += `\nkubesim: stopped at the limit of ${LIMITS.stepOutput} characters of output\n`;
-      running.signal('INT');
+      const isTooLong = run.stdout.length + run.stderr.length > LIMITS.stepOutput;
+      if (isTooLong) run.stderr += `\nkubesim: stopped at the limit of ${LIMITS.stepOutput} characters of output\n`;
+      this.noteLengths(run);
+      if (isTooLong) running.signal('INT');
     };
+    const client: Program = (args, io) => this.kubectl(args, io, (run.drains ??= []));
     const running: Running = start(['sh', '-c', command], {
       scope,
       files: this.files,
       random: this.cluster.connection.random.fresh('shell', command),
-      programs: this.programs,
+      programs: new Map([['kubectl', client], ['k', client], ...this.programs]),
       out: write('stdout'),
       err: write('stderr'),
     });
@@ -120,6 +121,13 @@ export class StepRunner {
     this.interrupts.set(run, () => end(INTERRUPTED, false));
     look();
     if (scope.alive) yield* settled.wait();
+  }
+
+  private noteLengths(run: StepRun): void {
+    const { time } = this.present();
+    const lengths = (run.lengths ??= []);
+    if (lengths.at(-1)?.time === time) lengths.pop();
+    lengths.push({ time, stdout: run.stdout.length, stderr: run.stderr.length });
   }
 
   private finish(run: StepRun, exitCode: number, met: boolean): void {

@@ -31,7 +31,7 @@ export class ViewCache {
 
   changed(session: Session, queries: Query[], isMoving: boolean): [id: string, Answer][] {
     const { simulation, time } = session;
-    const state = `${time} ${simulation.reached} ${simulation.connection.scope.clock.fired}`;
+    const state = `${time} ${simulation.reached} ${simulation.connection.scope.clock.fired} ${session.peekDelays}`;
     const deadline = performance.now() + LONGEST_FRAME;
     const known = this.sent;
     this.sent = new Map();

@@ -1,4 +1,5 @@
 import { expecting } from '../../scenario/expectation.ts';
+import type { StepRun } from '../../scenario/steps.ts';
 import type { Session } from '../session.ts';
 
 const MOST_LINES = 500;
@@ -14,7 +15,9 @@ export interface Output {
   expect?: string;
 }
 
-export function outputOf({ stdout, stderr, exitCode }: Pick<Output, 'stdout' | 'stderr' | 'exitCode'>): Output {
+type Printed = Pick<Output, 'stdout' | 'stderr' | 'exitCode'>;
+
+export function outputOf({ stdout, stderr, exitCode }: Printed): Output {
   const [out, err] = [tail(stdout), tail(stderr)];
   const isCut = out.length < stdout.length || err.length < stderr.length;
   const isTelling = !isCut && exitCode !== undefined && (exitCode === 0 || stdout !== '');
@@ -23,7 +26,23 @@ export function outputOf({ stdout, stderr, exitCode }: Pick<Output, 'stdout' | '
 
 const tail = (text: string): string => text.slice(-MOST_CHARACTERS).split('\n').slice(-MOST_LINES).join('\n');
 
-/** What a command that only reads prints at the cursor. */
+/** What a step had printed by the cursor, and its exit code if it had ended. */
+export function printedBy(session: Session, run: StepRun): Printed {
+  const { time } = session;
+  const { step, stdout, stderr, lengths, startedAt = Infinity, finishedAt = Infinity } = run;
+  const exitCode = finishedAt <= time ? run.exitCode : undefined;
+  if (time < startedAt) return { stdout: '', stderr: '' };
+  if (lengths) {
+    const then = lengths.findLast((length) => length.time <= time);
+    return { stdout: stdout.slice(0, then?.stdout ?? 0), stderr: stderr.slice(0, then?.stderr ?? 0), exitCode };
+  }
+  // `within` and `throughout` look again after each change, and keep only what they saw last.
+  const isLooking = exitCode === undefined && (step.within ?? step.throughout) !== undefined;
+  if (isLooking && session.isInPast) return { ...session.peek(step.run ?? ''), exitCode };
+  return { stdout, stderr, exitCode };
+}
+
+/** What a command that only reads prints at the cursor. Without an exit code, it is still waiting. */
 export const glimpse = (session: Session, command: string) => ({
   ...outputOf(session.peek(command)),
   time: session.time,

@@ -6,12 +6,12 @@ import type { StepRun } from '../../scenario/steps.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
 import { type Fault, toFault } from './drafts.ts';
-import { outputOf } from './output.ts';
+import { outputOf, printedBy } from './output.ts';
 
 /** A step's position is its place in order of time, as the scenario is saved. */
 const inOrder = ({ simulation }: Session): StepRun[] => simulation.steps.toSorted((a, b) => a.at - b.at);
 
-/** Some of the steps, with what has come of them as far as the run has been played. */
+/** Some of the steps, with what had come of them by the cursor. */
 export function stepList(session: Session, { from, to }: { from: number; to: number }) {
   const runs = inOrder(session);
   const end = durationOf(session.scenario);
@@ -25,19 +25,23 @@ export function stepList(session: Session, { from, to }: { from: number; to: num
       ...rowOf(run, session),
       position,
       met,
-      settledAt: run.finishedAt ?? (met === undefined ? undefined : end),
+      settledAt: met === undefined ? undefined : Math.min(run.finishedAt ?? end, session.time),
     })),
   };
 }
 
 /** A step that has not finished by the end of the run has not met its expectation. */
-const verdictOf = ({ step, met }: StepRun, { frontier }: Session, end: number): boolean | undefined =>
-  met ?? (step.expect !== undefined && frontier >= end ? false : undefined);
+const verdictOf = (
+  { step, met, finishedAt = Infinity }: StepRun,
+  { time }: Session,
+  end: number,
+): boolean | undefined => (finishedAt <= time ? met : step.expect !== undefined && time >= end ? false : undefined);
 
-function rowOf(run: StepRun, { time }: Session) {
+function rowOf(run: StepRun, session: Session) {
+  const { time } = session;
   const { step, index, at, startedAt = Infinity, finishedAt = Infinity } = run;
   const phase = time < startedAt ? 'ahead' : time < finishedAt ? 'running' : 'done';
-  return { step, index, at, phase, output: outputOf(run) } as const;
+  return { step, index, at, phase, output: outputOf(printedBy(session, run)) } as const;
 }
 
 /** The step that a terminal added at a time, or null once it has been undone, moved or deleted. */
@@ -45,7 +49,7 @@ export function typedStep(session: Session, { at, command }: { at: number; comma
   const runs = inOrder(session);
   const position = runs.findIndex((run) => run.at === at && run.step.run === command);
   const run = runs[position];
-  return run ? { ...rowOf(run, session), position, met: run.met } : null;
+  return run ? { ...rowOf(run, session), position, met: verdictOf(run, session, Infinity) } : null;
 }
 
 export type StepChange =

@@ -1,17 +1,20 @@
+import { isList, valueAt } from '../../api/json.ts';
 import { type Target, toKey } from '../../api/meta.ts';
 import { complete } from '../../kubectl/index.ts';
 import { NODE_ACTIONS, POD_FAULTS } from '../../scenario/faults.ts';
 import { imageSchema } from '../../scenario/format.ts';
 import { onlyReads } from '../../scenario/peek.ts';
 import { Fatal } from '../../shell/errors.ts';
-import { simpleCommands } from '../../shell/index.ts';
+import { quote, simpleCommands } from '../../shell/index.ts';
 import { parse } from '../../shell/syntax/parser.ts';
 import { nodeNamesAt } from '../node-sight.ts';
 import type { Session } from '../session.ts';
 import { isWorkload } from './workloads.ts';
 
 type Intent =
-  { type: 'unfinished' | 'peek' | 'step' } | { type: 'edit'; target: Target } | { type: 'error'; text: string };
+  | { type: 'unfinished' | 'peek' | 'step' }
+  | { type: 'edit'; target: Target; isJson: boolean; others: number }
+  | { type: 'error'; text: string };
 
 const MOST_WORDS = 60;
 const WRITES_FILES = /(?<![<>])>>?(?![>&]| *\/dev\/null)|(^|[|;&\n] *)(tee|rm|mv|cp|touch) /;
@@ -23,8 +26,11 @@ export function commandIntent(
 ): Intent {
   if (isUnfinished(command)) return { type: 'unfinished' };
   const [[program = '', ...args] = [], ...others] = simpleCommands(command) ?? [];
-  const { words, namespace } = withoutNamespace(args);
-  if (isKubectl(program) && words[0] === 'edit' && others.length === 0) return edit(session, words.slice(1), namespace);
+  if (isKubectl(program) && args.includes('edit') && others.length === 0) {
+    const { stderr, exitCode } = session.peek(command);
+    if (stderr.includes('kubectl edit has no editor')) return edit(session, args);
+    if (exitCode && /kubectl edit --help/.test(stderr)) return { type: 'error', text: stderr.trim() };
+  }
   const isLooking = session.isInPast || !isPlaying;
   if (!isLooking || !onlyReads(command) || WRITES_FILES.test(command.replace(/'[^']*'|"[^"]*"/g, '')))
     return { type: 'step' };
@@ -45,24 +51,24 @@ function isUnfinished(command: string): boolean {
   return isOpen || command.endsWith('\\') || (tree instanceof Fatal && /end of file|unterminated/.test(tree.message));
 }
 
-function withoutNamespace(args: string[]): { words: string[]; namespace: string } {
-  const words = args.flatMap((word) => /^(-n|--namespace)=(.*)/.exec(word)?.slice(1) ?? word);
-  const at = words.findIndex((word) => word === '-n' || word === '--namespace');
-  return at < 0 ? { words, namespace: 'default' } : { words: words.toSpliced(at, 2), namespace: words[at + 1] ?? '' };
-}
-
-function edit(session: Session, words: string[], namespace: string): Intent {
-  const [typed = '', name, ...rest] = words.flatMap((word) => word.split('/'));
-  if (!name || rest.length > 0) return { type: 'error', text: 'error: usage: kubectl edit KIND/NAME [-n NAMESPACE]' };
-  const { discovery } = session.simulation.connection.server;
-  const resource = discovery.find(typed);
-  if (!resource) return { type: 'error', text: `error: the server doesn't have a resource type "${typed}"` };
-  const target = { kind: resource.kind, key: toKey(resource.namespaced ? namespace : undefined, name) };
-  if (session.moment().objects.of(target.kind).get(target.key)) return { type: 'edit', target };
-  return {
-    type: 'error',
-    text: `Error from server (NotFound): ${discovery.qualified(target.kind)} "${name}" not found`,
-  };
+/** `kubectl edit` names its objects as `kubectl get` does, so that is what finds them. */
+function edit(session: Session, args: string[]): Intent {
+  const [, format = 'yaml'] = / (?:-o|--output)[= ]?(\S+)/.exec(` ${args.join(' ')}`) ?? [];
+  if (format !== 'yaml' && format !== 'json')
+    return { type: 'error', text: "error: the flag 'output' must be one of yaml|json" };
+  const words = args.with(args.indexOf('edit'), 'get').map(quote).join(' ');
+  const { stdout, stderr, exitCode } = session.peek(`kubectl ${words} -o json`);
+  if (exitCode !== 0) return { type: 'error', text: (stderr || stdout).trim() };
+  const found: unknown = JSON.parse(stdout);
+  const items = valueAt(found, 'items');
+  const [first, ...others] = isList(items) ? items : [found];
+  const [kind, name, namespace] = [['kind'], ['metadata', 'name'], ['metadata', 'namespace']].map((path) =>
+    valueAt(first, ...path),
+  );
+  if (typeof kind !== 'string' || typeof name !== 'string')
+    return { type: 'error', text: 'error: edit cancelled, no objects found' };
+  const target = { kind, key: toKey(typeof namespace === 'string' ? namespace : undefined, name) };
+  return { type: 'edit', target, isJson: format === 'json', others: others.length };
 }
 
 /** What Tab does at the end of `line`: the text that it adds, and the choices if there are several. */
@@ -87,7 +93,7 @@ function candidates(session: Session, [program = '', ...args]: string[]): readon
   const isFirst = args.length === 1;
   if (isKubectl(program)) {
     if (before === '-f' || before === '--filename') return [...session.simulation.runner.files.keys()];
-    return action === 'edit' && !isFirst ? asKubectl('get', ...args.slice(1)) : asKubectl(...args);
+    return asKubectl(...args);
   }
   switch (program) {
     case 'node':

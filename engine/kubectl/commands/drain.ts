@@ -3,12 +3,14 @@ import { matches } from '../../api/labels.ts';
 import { keyOf, toKey } from '../../api/meta.ts';
 import { isFinished } from '../../api/pods.ts';
 import { creatorOf } from '../../api/templates.ts';
-import type { ApiObject, Pod } from '../../api/types/index.ts';
+import type { Pod } from '../../api/types/index.ts';
+import type { Cure } from '../../history/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
-import type { Call, Command } from '../command.ts';
+import { quote } from '../../shell/index.ts';
+import type { Call, Command, Drain } from '../command.ts';
 import { aggregate } from '../errors.ts';
 import { EVICTION_FLAGS, removePod, skippedAt } from '../eviction.ts';
-import { SELECTOR, text, TIMEOUT, toggle } from '../flags.ts';
+import { type Flag, SELECTOR, text, TIMEOUT, toggle } from '../flags.ts';
 import { inKeyOrder } from '../resolve.ts';
 import { parseLabelSelector } from '../selectors.ts';
 import { deadlineAfter } from '../watch.ts';
@@ -31,7 +33,13 @@ export const drain: Command = {
     const pending: string[] = [];
     const errors: string[] = [];
     for (const node of yield* cordonNodes(call, true)) {
-      const problems = yield* drainNode(call, node);
+      const { scope, journal } = call.connection;
+      const record: Drain = { node: node.metadata.name, startedAt: call.now - journal.startTime };
+      const finish = (): void => void (record.finishedAt ??= call.now - journal.startTime);
+      call.drains.push(record);
+      scope.onClose(finish);
+      const problems = yield* drainNode(call, record);
+      finish();
       if (problems.length === 0) {
         report(call, node, 'drained');
         continue;
@@ -49,15 +57,22 @@ export const drain: Command = {
 };
 
 /** Gives what went wrong. */
-function* drainNode(call: Call, node: ApiObject): Task<string[]> {
+function* drainNode(call: Call, record: Drain): Task<string[]> {
+  const { node } = record;
   const selector = parseLabelSelector(call.get(POD_SELECTOR));
   const onNode = (): Pod[] =>
-    inKeyOrder(call.connection.server.store.of('Pod').by(byNode, node.metadata.name)).filter(
+    inKeyOrder(call.connection.server.store.of('Pod').by(byNode, node)).filter(
       (pod) => matches(selector, pod.metadata.labels) && call.now < skippedAt(call, pod),
     );
   const verdicts = onNode().map((pod) => ({ pod, ...judge(call, pod) }));
   const refusals = listed(verdicts.map(({ pod, refusal }) => [refusal, pod]));
-  if (refusals.length > 0) return refusals.map((refusal) => `cannot delete ${refusal}`);
+  if (refusals.length > 0) {
+    record.override = overrideFor(
+      call,
+      verdicts.flatMap(({ needs = [] }) => needs),
+    );
+    return refusals.map((refusal) => `cannot delete ${refusal}`);
+  }
   const warnings = listed(verdicts.map(({ pod, warning }) => [warning, pod]));
   if (warnings.length > 0) call.warn(`Warning: ${warnings.join('; ')}`);
 
@@ -70,26 +85,44 @@ function* drainNode(call: Call, node: ApiObject): Task<string[]> {
   }
   yield* all(leaving.map(remove));
   if (problems.length === 0) return [];
-  call.warn(`There are pending pods in node "${node.metadata.name}" when an error occurred: ${aggregate(problems)}`);
+  call.warn(`There are pending pods in node "${node}" when an error occurred: ${aggregate(problems)}`);
   for (const pod of onNode()) if (!judge(call, pod).stays) call.warn(`pod/${pod.metadata.name}`);
   return problems;
 }
 
-function judge(call: Call, pod: Pod): { refusal?: string; warning?: string; stays?: boolean } {
+/** `needs` are all the flags that the pod lacks, though kubectl names only the first. */
+function judge(call: Call, pod: Pod): { refusal?: string; needs?: Flag[]; warning?: string; stays?: boolean } {
   if (isFinished(pod)) return {};
   const creator = creatorOf(pod);
   if (creator?.kind === 'DaemonSet') {
     const isOrphan = !call.connection.server.store.of('DaemonSet').get(toKey(pod.metadata.namespace, creator.name));
     const missing = `daemonsets.apps "${creator.name}" not found`;
-    if (isOrphan) return call.get(FORCE) ? { warning: missing } : { refusal: missing };
+    if (isOrphan) return call.get(FORCE) ? { warning: missing } : { refusal: missing, needs: [FORCE] };
     if (call.get(IGNORE_DAEMONSETS)) return { warning: 'ignoring DaemonSet-managed Pods', stays: true };
-    return { refusal: 'DaemonSet-managed Pods (use --ignore-daemonsets to ignore)' };
+    return { refusal: 'DaemonSet-managed Pods (use --ignore-daemonsets to ignore)', needs: [IGNORE_DAEMONSETS] };
   }
   if (pod.spec.volumes?.some(({ emptyDir }) => emptyDir) && !call.get(EMPTYDIR) && !call.get(LOCAL_DATA))
-    return { refusal: 'Pods with local storage (use --delete-emptydir-data to override)' };
+    return {
+      refusal: 'Pods with local storage (use --delete-emptydir-data to override)',
+      needs: creator || call.get(FORCE) ? [EMPTYDIR] : [EMPTYDIR, FORCE],
+    };
   if (creator) return {};
   if (call.get(FORCE)) return { warning: 'deleting Pods that declare no controller' };
-  return { refusal: 'cannot delete Pods that declare no controller (use --force to override)' };
+  return { refusal: 'cannot delete Pods that declare no controller (use --force to override)', needs: [FORCE] };
+}
+
+const CONSEQUENCES = new Map<Flag, string>([
+  [IGNORE_DAEMONSETS, 'leave DaemonSet pods'],
+  [EMPTYDIR, 'delete emptyDir data'],
+  [FORCE, 'delete pods that nothing replaces'],
+]);
+
+function overrideFor({ line }: Call, needs: Flag[]): Cure {
+  const added = [...CONSEQUENCES].filter(([flag]) => needs.includes(flag));
+  return {
+    label: `Drain anyway: ${added.map(([, consequence]) => consequence).join(', ')}`,
+    run: ['kubectl', ...line.words.map(quote), ...added.map(([{ name }]) => `--${name}`)].join(' '),
+  };
 }
 
 /** One `message: pod, pod` for each message. */

@@ -1,0 +1,34 @@
+import type { Moment } from '../history/moment.ts';
+import { formatDuration } from '../kernel/duration.ts';
+import type { Scenario } from '../scenario/format.ts';
+import { type Glimpse, peek } from '../scenario/peek.ts';
+import { Simulation } from '../scenario/simulation.ts';
+
+/** Units of work for one call: some tens of milliseconds. */
+const BUDGET = 10_000;
+
+/** What a command that only reads prints at a simulation's present. */
+export const peekAtPresent = (command: string, simulation: Simulation): Glimpse =>
+  peek(command, simulation.present(), simulation.connection, simulation.runner.files);
+
+/** Reads a past moment. The journal holds no logs and no files, so for those a second run is played up to it. */
+export class PastPeeker {
+  /** Counts the calls that did not get there. Whoever made one asks again. */
+  delays = 0;
+  private replay: { scenario: Scenario; simulation: Simulation } | undefined;
+
+  constructor(private readonly latest: Simulation) {}
+
+  peek(command: string, moment: Moment, scenario: Scenario): Glimpse {
+    const glimpse = peek(command, moment, this.latest.connection, this.latest.runner.files);
+    if (!glimpse.needsReplay) return glimpse;
+    if (this.replay?.scenario !== scenario || this.replay.simulation.present().time > moment.time)
+      this.replay = { scenario, simulation: new Simulation(scenario) };
+    const { simulation } = this.replay;
+    if (simulation.runUntil(moment.time, BUDGET)) return peekAtPresent(command, simulation);
+    this.delays++;
+    const reached = formatDuration(simulation.present().time);
+    const stdout = `kubesim: no answer yet. It needs a replay up to this moment, which has reached ${reached}.\n`;
+    return { ...glimpse, stdout, stderr: '', exitCode: undefined };
+  }
+}
