@@ -2,7 +2,7 @@ import type { Scope } from '../kernel/scope.ts';
 
 /** Node leases, computed rather than ticked: only the start and the end of a kubelet's renewals cost anything. */
 export class Heartbeats {
-  private readonly beats = new Map<string, { since: number; period: number; until: number }>();
+  private readonly beats = new Map<string, { since: number; period: number; until: number; stoppedBy?: number }>();
   private readonly listeners = new Set<(node: string) => void>();
 
   constructor(private readonly scope: Scope) {}
@@ -17,11 +17,17 @@ export class Heartbeats {
     const beat = this.beats.get(node);
     if (beat?.until !== Infinity) return;
     beat.until = this.scope.now;
+    beat.stoppedBy = this.scope.clock.cause;
     for (const listener of this.listeners) listener(node);
   }
 
   isBeating(node: string): boolean {
     return this.beats.get(node)?.until === Infinity;
+  }
+
+  /** The journal entry that ended the renewals. */
+  stoppedBy(node: string): number | undefined {
+    return this.beats.get(node)?.stoppedBy;
   }
 
   lastRenewal(node: string): number | undefined {

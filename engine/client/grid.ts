@@ -5,15 +5,16 @@ import type { Task } from '../kernel/task.ts';
 /** A periodic loop that skips the rounds in which it has nothing to look at. Rounds never overlap. */
 export class Grid<Item> {
   private readonly phase: number;
-  private readonly rounds = new Map<number, Set<Item>>();
-  private readonly due = new Set<Item>();
+  /** Each item is kept with the journal entry that first asked for it. */
+  private readonly rounds = new Map<number, Map<Item, number>>();
+  private due = new Map<Item, number>();
   private isRunning = false;
 
   constructor(
     private readonly scope: Scope,
     private readonly period: number,
     chance: Stream,
-    private readonly round: (items: Item[]) => Task,
+    private readonly round: (causes: ReadonlyMap<Item, number>) => Task,
   ) {
     this.phase = chance.below(period);
   }
@@ -27,12 +28,13 @@ export class Grid<Item> {
   add(item: Item, time = 0): number {
     const at = this.next(Math.max(time, this.scope.now + 1));
     if (!this.rounds.has(at)) this.scope.at(at, () => this.begin(at));
-    this.rounds.set(at, (this.rounds.get(at) ?? new Set()).add(item));
+    const round = this.rounds.get(at) ?? new Map<Item, number>();
+    if (!round.has(item)) this.rounds.set(at, round.set(item, this.scope.clock.cause));
     return at;
   }
 
   private begin(at: number): void {
-    for (const item of this.rounds.get(at) ?? []) this.due.add(item);
+    for (const [item, cause] of this.rounds.get(at) ?? []) if (!this.due.has(item)) this.due.set(item, cause);
     this.rounds.delete(at);
     if (!this.isRunning) this.scope.spawn(this.run());
     this.isRunning = true;
@@ -40,9 +42,9 @@ export class Grid<Item> {
 
   private *run(): Task {
     while (this.due.size > 0) {
-      const items = [...this.due];
-      this.due.clear();
-      yield* this.round(items);
+      const { due } = this;
+      this.due = new Map();
+      yield* this.round(due);
     }
     this.isRunning = false;
   }

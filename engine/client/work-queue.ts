@@ -1,4 +1,5 @@
 import { ApiError, attempt } from '../api/errors.ts';
+import { isEqual } from '../api/json.ts';
 import type { Key } from '../api/meta.ts';
 import type { Waiting } from '../history/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
@@ -23,7 +24,7 @@ export interface QueueOptions {
 
 /** client-go's rate-limited work queue, with its workers. A sync that throws an `ApiError` is retried with back-off. */
 export class WorkQueue {
-  /** Keys that need a sync, each with the journal entry that first asked for it. */
+  /** Keys that need a sync, each with the journal entry that first asked for it, or else that edited its spec. */
   private readonly dirty = new Map<Key, number>();
   /** Keys in a sync now. One that turns dirty meanwhile joins `ready` when that sync ends. */
   private readonly processing = new Set<Key>();
@@ -31,6 +32,8 @@ export class WorkQueue {
   private readonly ready = new Set<Key>();
   /** At most one per key: the earliest asked for. */
   private readonly timers = new Map<Key, Timer>();
+  /** The furthest time asked for, kept or dropped, with the journal entry that first asked for it. */
+  private readonly requests = new Map<Key, { due: number; cause: number }>();
   private readonly failures = new Map<Key, number>();
   private readonly retries = new TokenBucket(SECOND / 10, 100);
   private working = 0;
@@ -41,9 +44,10 @@ export class WorkQueue {
   ) {}
 
   add(key: Key): void {
-    if (this.dirty.has(key)) return;
-    this.dirty.set(key, this.connection.scope.clock.cause);
-    if (!this.processing.has(key)) this.makeReady(key);
+    const { cause } = this.connection.scope.clock;
+    const wasDirty = this.dirty.has(key);
+    if (!wasDirty || this.editsSpec(cause, key)) this.dirty.set(key, cause);
+    if (!wasDirty && !this.processing.has(key)) this.makeReady(key);
   }
 
   /** `reason` says what the sync at that time is for. */
@@ -55,25 +59,41 @@ export class WorkQueue {
     const earlier = this.timers.get(key);
     if (earlier?.due === due) return;
     const dropped = earlier !== undefined && earlier.due < due;
-    journal.causing(
-      { type: 'wakeup', actor, reason, target: { kind, key }, due, dropped, failures: this.failures.get(key) ?? 0 },
-      () => {
-        if (dropped) return;
-        earlier?.cancel();
-        this.timers.set(
-          key,
-          scope.at(due, () => {
-            this.timers.delete(key);
-            this.add(key);
-          }),
-        );
-      },
+    const failures = this.failures.get(key) ?? 0;
+    scope.clock.because(this.firstToAsk(key, due), () =>
+      journal.causing({ type: 'wakeup', actor, reason, target: { kind, key }, due, dropped, failures }, () => {
+        if (!dropped) this.setTimer(key, due);
+      }),
     );
   }
 
   /** When the key's timer fires, if it has one. */
   dueAt(key: Key): number | undefined {
     return this.timers.get(key)?.due;
+  }
+
+  private setTimer(key: Key, due: number): void {
+    this.timers.get(key)?.cancel();
+    const timer = this.connection.scope.at(due, () => {
+      this.timers.delete(key);
+      this.add(key);
+    });
+    this.timers.set(key, timer);
+  }
+
+  /** Every sync asks again for a deadline that is still to come. Its cause stays the one that set the deadline. */
+  private firstToAsk(key: Key, due: number): number {
+    const { now, cause } = this.connection.scope.clock;
+    const known = this.requests.get(key);
+    if (known && known.due > now && Math.abs(known.due - due) < SECOND) return known.cause;
+    if (!known || due > known.due) this.requests.set(key, { due, cause });
+    return cause;
+  }
+
+  private editsSpec(id: number, key: Key): boolean {
+    const entry = this.connection.journal.entry(id);
+    if (entry?.type !== 'MODIFIED' || entry.key !== key || entry.object.kind !== this.options.kind) return false;
+    return !isEqual(entry.object.spec, entry.previous?.spec);
   }
 
   private makeReady(key: Key): void {
@@ -98,6 +118,7 @@ export class WorkQueue {
         outcome instanceof ApiError ? this.retry(key, outcome) : (outcome ?? undefined),
       );
       this.processing.delete(key);
+      if (!this.timers.has(key)) this.requests.delete(key);
       if (this.dirty.has(key)) this.ready.add(key);
     }
     this.working--;

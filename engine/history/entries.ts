@@ -46,8 +46,10 @@ export interface Decision {
 export interface Waiting {
   /** Whole sentences for a newcomer, with the numbers that decide it. No "in 5s": it is read later too. */
   because: string;
-  /** When the actor will look again by itself, in milliseconds since 1970. */
+  /** When the actor will look again by itself, in milliseconds since 1970. Something else may wake it sooner. */
   until?: number;
+  /** `until` ends a back-off: the actor does not try sooner, and may try later. */
+  isBackOff?: boolean;
   /** The objects whose own waits explain this one. */
   on?: Target[];
   cures?: Cure[];

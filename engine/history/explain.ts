@@ -12,8 +12,10 @@ export interface Reason {
   target: Target;
   depth: number;
   because: string;
-  /** Milliseconds from the start of the run. */
+  /** Its next move comes by then at the latest. Milliseconds from the start of the run. */
   until?: number;
+  /** `until` is the end of a back-off instead: its next try comes no sooner. */
+  isBackOff?: boolean;
   cures: Cure[];
 }
 
@@ -83,7 +85,7 @@ class Inquiry {
     }
   }
 
-  tell(target: Target, depth: number, { because, until, cures = [] }: Waiting): void {
+  tell(target: Target, depth: number, { because, until, isBackOff, cures = [] }: Waiting): void {
     if (!addNew(this.told, gistOf(because))) return;
     const { now, time } = this.moment;
     this.reasons.push({
@@ -91,6 +93,7 @@ class Inquiry {
       depth,
       because,
       until: until !== undefined && until > now ? until - now + time : undefined,
+      isBackOff,
       cures: cures.filter((cure) => addNew(this.offered, effectOf(cure))),
     });
   }

@@ -37,7 +37,7 @@ export class Clock {
 
   schedule(delay: number, action: () => void, owner: Owner): Timer {
     const wait = delay > 0 ? Math.ceil(delay) : 0;
-    const timer = new Timer(this.now + wait, this.cause, owner, action);
+    const timer = new Timer(this.now + wait, owner.cause ?? this.cause, owner, action);
     if (wait < NEAR) {
       const slot = (this.hand + wait) & (NEAR - 1);
       const last = this.lasts[slot];
@@ -49,6 +49,14 @@ export class Clock {
       this.far.push({ due: timer.due, sequence: this.sequence++, timer });
     }
     return timer;
+  }
+
+  /** Runs `action` as an effect of `cause`, rather than of what is going on now. */
+  because(cause: number, action: () => void): void {
+    const outer = this.cause;
+    this.cause = cause;
+    action();
+    this.cause = outer;
   }
 
   /** Fires the timers due up to and including `time`. Returns false if it had to stop after `budget` of them. */
@@ -90,6 +98,7 @@ export class Clock {
 
 interface Owner {
   readonly alive: boolean;
+  readonly cause?: number;
 }
 
 export class Timer {

@@ -4,6 +4,8 @@ import type { Task } from './task.ts';
 /** Owns timers, tasks and child scopes. Closing it ends them all at once, like `kill -9`: no `finally` block runs. */
 export class Scope {
   alive = true;
+  /** If set, the cause of all that its timers and tasks do, whatever has woken them. */
+  cause: number | undefined;
   private cleanUps: Set<() => void> | undefined;
 
   constructor(readonly clock: Clock) {}
@@ -34,6 +36,7 @@ export class Scope {
   child(): Scope {
     const child = new Scope(this.clock);
     child.alive = this.alive;
+    child.cause = this.cause;
     child.onClose(this.onClose(() => child.close()));
     return child;
   }

@@ -53,7 +53,7 @@ export class Machine implements Host {
     if (on === this.state.pressure.includes(kind)) return;
     const pressure = on ? [...this.state.pressure, kind] : this.state.pressure.filter((other) => other !== kind);
     const reason = on ? `The machine runs short of ${kind}.` : `The machine has enough ${kind} again.`;
-    this.change({ pressure }, reason, () => this.kubelet?.evictions.check());
+    this.change({ pressure }, reason, () => this.kubelet?.evictions.pressureChanged());
   }
 
   /** Acts on the pod's running processes, or on one container's. Gives false if none runs here. */

@@ -69,6 +69,7 @@ export class StepRunner {
 
   private *execute(run: StepRun, command: string): Task {
     const scope = this.cluster.connection.scope.child();
+    scope.cause = scope.clock.cause;
     const write = (stream: 'stdout' | 'stderr') => (text: string) => {
       if (run.stdout.length + run.stderr.length > LIMITS.stepOutput) return;
       run[stream] += text;

@@ -27,11 +27,14 @@ export function whyProgram({ server, release }: Connection, present: () => Momen
 export const printReasons = (reasons: readonly Reason[], moment: Moment): string =>
   reasons.map((reason) => print(reason, moment)).join('');
 
-function print({ target, depth, because, until, cures }: Reason, { time }: Moment): string {
+function print({ target, depth, because, until, isBackOff, cures }: Reason, { time }: Moment): string {
   const seconds = (milliseconds: number): string => formatDuration(Math.ceil(milliseconds / SECOND) * SECOND);
+  const [what, bound] = isBackOff ? ['try', 'earliest'] : ['move', 'latest'];
   const lines = [
     `${target.kind} ${splitKey(target.key).name}: ${because}`,
-    ...(until === undefined ? [] : [`  Its next move is due at ${seconds(until)}, in ${seconds(until - time)}.`]),
+    ...(until === undefined
+      ? []
+      : [`  Its next ${what} is due at ${seconds(until)}, in ${seconds(until - time)}, at the ${bound}.`]),
     ...cures.map(({ label, run }) => `  ${label}: ${run}`),
   ];
   return lines.map((line) => `${'  '.repeat(depth)}${line}\n`).join('');

@@ -41,6 +41,7 @@ function Reason({
   depth,
   because,
   until,
+  isBackOff,
   cures,
   isOwn,
 }: ViewResult<'reasonsToWait'>[number] & { isOwn: boolean }) {
@@ -58,7 +59,10 @@ function Reason({
       <p>{because}</p>
       {until !== undefined && (
         <p className="flex items-center gap-1 text-xs font-medium">
-          <Clock className="size-3.5" /> Next move <Due time={until} />
+          <Clock className="size-3.5 shrink-0" />
+          <span>
+            {isBackOff ? 'Next try' : 'Next move'} <Due time={until} />, at the {isBackOff ? 'earliest' : 'latest'}
+          </span>
         </p>
       )}
       {cures.map((cure) => (

@@ -29,7 +29,7 @@ export function waitOf(
     };
   if (notBefore !== undefined) {
     const because = `It backs off before the next pod, for 10 s that double with each failure in a row. It has counted ${count(failed, 'failure')}.`;
-    return { because, until: notBefore, on: aFewOf(newlyFailed) };
+    return { because, until: notBefore, isBackOff: true, on: aFewOf(newlyFailed) };
   }
   if (terminating.length > 0 && replacesOnlyFailedPods(job))
     return { because: 'It replaces a pod that is being deleted only once that has ended.', on: aFewOf(terminating) };

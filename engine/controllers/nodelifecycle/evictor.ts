@@ -97,7 +97,7 @@ function taintFor(node: Node): Taint | undefined {
     : undefined;
 }
 
-const taintsOn = (node: Node | undefined): Taint[] =>
+export const taintsOn = (node: Node | undefined): Taint[] =>
   node?.spec.taints?.filter(
     ({ key, effect }) => effect === 'NoExecute' && (key === NOT_READY || key === UNREACHABLE),
   ) ?? [];

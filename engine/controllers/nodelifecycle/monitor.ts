@@ -11,7 +11,7 @@ import type { Informer, Manager } from '../../client/informer.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { Grid } from '../../client/grid.ts';
 import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
-import { Evictor } from './evictor.ts';
+import { Evictor, taintsOn } from './evictor.ts';
 import { Zones } from './zones.ts';
 
 const MONITOR_PERIOD = 5 * SECOND;
@@ -28,6 +28,8 @@ export class NodeMonitor {
   private readonly grace: number;
   /** For each known node, the latest sign of life other than its lease. */
   private readonly seenAt = new Map<string, number>();
+  /** For each node, the journal entry that last changed its health or its taints. Other writes only have it looked at. */
+  private readonly causes = new Map<string, number>();
   /** When evictions last resumed, which gives every node a fresh grace period. */
   private resumedAt = 0;
 
@@ -39,8 +41,8 @@ export class NodeMonitor {
     this.nodes = manager.informers.of('Node');
     this.evictor = new Evictor(manager, client, events);
     this.zones = new Zones(manager, (name) => this.evictor.evict(name));
-    this.grid = new Grid(manager.scope, MONITOR_PERIOD, manager.random.fresh('node monitor'), (names) =>
-      this.monitorNodeHealth(names),
+    this.grid = new Grid(manager.scope, MONITOR_PERIOD, manager.random.fresh('node monitor'), (due) =>
+      this.monitorNodeHealth([...due.keys()]),
     );
     this.grace = (manager.release.has('longerNodeGrace') ? 50 : 40) * SECOND;
   }
@@ -56,6 +58,7 @@ export class NodeMonitor {
         this.seenAt.has(key)
       )
         this.seenAt.set(key, scope.now);
+      if (healthOf(old) !== healthOf(object)) this.causes.set(key, scope.clock.cause);
       this.grid.add(key);
     });
   }
@@ -80,6 +83,7 @@ export class NodeMonitor {
   private *check(name: string): Task {
     const { scope, server, release } = this.manager;
     const node = this.nodes.get(name);
+    scope.clock.cause = this.causes.get(name) ?? 0;
     if (!node) return this.forget(name);
     if (!this.seenAt.has(name)) {
       this.seenAt.set(name, scope.now);
@@ -91,7 +95,9 @@ export class NodeMonitor {
     );
     const deadline = observed ? probedAt + this.grace : timeOf(node.metadata.creationTimestamp) + STARTUP_GRACE;
     const mayFallSilent = observed?.status !== 'Unknown' && !server.heartbeats.isBeating(name);
-    const current = mayFallSilent && scope.now >= deadline ? yield* this.markUnknown(node, scope.now - probedAt) : node;
+    const isOverdue = mayFallSilent && scope.now >= deadline;
+    if (isOverdue) scope.clock.cause = server.heartbeats.stoppedBy(name) ?? scope.clock.cause;
+    const current = isOverdue ? yield* this.markUnknown(node, scope.now - probedAt) : node;
     if (mayFallSilent && current === node) this.grid.add(name, deadline);
     this.zones.record(name, zoneOf(node), holds(current.status, 'Ready'));
 
@@ -119,6 +125,7 @@ export class NodeMonitor {
 
   private forget(name: string): void {
     this.zones.forget(name);
+    this.causes.delete(name);
     if (this.seenAt.delete(name))
       this.events.normal(
         { apiVersion: 'v1', kind: 'Node', name },
@@ -172,3 +179,6 @@ export class NodeMonitor {
 }
 
 const readyOf = (node: Node): Condition | undefined => conditionOf(node.status, 'Ready');
+
+const healthOf = (node: Node | undefined): string | undefined =>
+  node && `${readyOf(node)?.status} ${taintsOn(node).length}`;

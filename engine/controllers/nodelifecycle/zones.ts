@@ -34,7 +34,8 @@ const ALL_DOWN: Pace = {
 class Zone {
   size = 0;
   readonly unready = new Set<string>();
-  readonly queue = new Set<string>();
+  /** Each node with the journal entry that it is queued for. */
+  readonly queue = new Map<string, number>();
   /** Taken from the queue, and not Ready since. */
   readonly evicted = new Set<string>();
   pace = NORMAL;
@@ -85,7 +86,7 @@ export class Zones {
     // A taint that someone has taken off is put back, but the pods of a node are deleted only once.
     const isDone = zone?.evicted.has(node) && !this.manager.release.has('taintBasedEviction');
     if (!zone || isDone || zone.queue.has(node)) return;
-    zone.queue.add(node);
+    zone.queue.set(node, this.manager.scope.clock.cause);
     this.explain(node, zone.pace);
     this.poll(zone);
   }
@@ -114,7 +115,7 @@ export class Zones {
     zone.pace = pace;
     if (pace.interval < Infinity) zone.limiter = new TokenBucket(pace.interval, 1);
     if (wasSpent) zone.limiter.reserve(now);
-    for (const node of zone.queue) this.explain(node, pace);
+    for (const node of zone.queue.keys()) this.explain(node, pace);
     zone.timer?.cancel();
     zone.timer = undefined;
     this.poll(zone);
@@ -126,8 +127,10 @@ export class Zones {
     if (zone.timer || first === undefined || zone.pace.interval === Infinity) return;
     zone.timer = scope.after(Math.max(POLL_PERIOD, zone.limiter.delay(scope.now)), () => {
       zone.timer = undefined;
-      const [node] = zone.queue;
-      if (node === undefined) return;
+      const [next] = zone.queue;
+      if (!next) return;
+      const [node, cause] = next;
+      scope.clock.cause = cause;
       zone.limiter.reserve(scope.now);
       this.dequeue(node);
       zone.evicted.add(node);

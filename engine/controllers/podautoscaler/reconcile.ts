@@ -164,6 +164,7 @@ export class Reconciliation {
       this.waiting = {
         because: `The load calls for ${desired} replicas, but after a change it waits 3 minutes to go up and 5 to go down.`,
         until,
+        isBackOff: true,
       };
     return paused ? current : desired;
   }

@@ -26,8 +26,11 @@ export function startPodGarbageCollector(manager: Manager): void {
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
   const quarantined = new Map<string, number>();
-  const grid = new Grid<string>(scope, CHECK_PERIOD, manager.random.fresh('pod gc'), function* (names) {
-    for (const name of names) yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
+  const grid = new Grid<string>(scope, CHECK_PERIOD, manager.random.fresh('pod gc'), function* (causes) {
+    for (const [name, cause] of causes) {
+      scope.clock.cause = cause;
+      yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
+    }
   });
 
   const isOutOfService = (node: Node): boolean =>

@@ -19,6 +19,8 @@ export const isCritical = ({ spec }: Pod): boolean => (spec.priority ?? 0) >= SY
 
 /** While the machine is short of memory or disk, evicts its pods one at a time. */
 export class EvictionManager {
+  /** The journal entry that last changed the pressure. */
+  cause = 0;
   /** Until when each condition is reported. */
   private readonly conditions = new Map<Pressure, number>();
   private changed: Signal | undefined;
@@ -29,7 +31,12 @@ export class EvictionManager {
     return this.conditions.has(kind);
   }
 
-  /** For when the pressure or the pods have changed. */
+  pressureChanged(): void {
+    this.cause = this.kubelet.scope.clock.cause;
+    this.check();
+  }
+
+  /** For when the pods have changed. */
   check(): void {
     const { host, release, scope, connection } = this.kubelet;
     if (this.changed) return this.changed.notify();
@@ -57,6 +64,7 @@ export class EvictionManager {
   private synchronize(): PodWorker | undefined {
     const { host, nodeStatus, scope, workers } = this.kubelet;
     const { pressure } = host.state;
+    scope.clock.cause = this.cause;
     for (const [kind, until] of this.conditions) {
       if (until === Infinity) this.conditions.set(kind, scope.now + PRESSURE_TRANSITION_PERIOD);
       else if (until <= scope.now) this.conditions.delete(kind);

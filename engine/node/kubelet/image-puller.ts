@@ -7,6 +7,8 @@ import type { PodWorker, Setback } from './pod-worker.ts';
 
 /** Pulls one image at a time, in the order asked. */
 export class ImagePuller {
+  /** The journal entry behind the latest image that was pulled. */
+  cause = 0;
   private busyUntil = 0;
 
   constructor(private readonly kubelet: Kubelet) {}
@@ -63,6 +65,7 @@ export class ImagePuller {
     if (missing) return false;
 
     host.runtime.images.set(image.name, image);
+    this.cause = scope.clock.cause;
     this.kubelet.nodeStatus.check();
     let message = `Successfully pulled image "${container.image}"`;
     if (release.has('pullDurationInEvent')) message += ` in ${formatDuration(duration)}`;
@@ -82,6 +85,7 @@ function explain({ image, imagePullPolicy }: Container, until: number): Setback[
   return {
     because: `The registry has no image ${image}. The kubelet tries again after 10s, twice as long each time up to 5m.`,
     until,
+    isBackOff: true,
     cures: [{ label: 'Push the image', run: `image ${image} missing=false` }],
   };
 }

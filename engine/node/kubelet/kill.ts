@@ -48,7 +48,7 @@ export function* killContainer(worker: PodWorker, process: Process, options: Kil
     worker.stage === 'stopping' && release.has('graceRestartsAfterHook') && !release.has('hookCountsAgainstGrace');
   const remaining = (): number => grace - Math.floor((scope.now - began) / SECOND) * SECOND;
   const wait = (because: string, until: number): void =>
-    worker.waitFor({ because: `Container ${name} ${because}`, until });
+    worker.waitFor((process.stopping = { because: `Container ${name} ${because}`, until }));
   const period = `the grace period of ${formatDuration(grace)}`;
   events.normal(worker.reference(process.spec), 'Killing', message);
 
@@ -59,13 +59,16 @@ export function* killContainer(worker: PodWorker, process: Process, options: Kil
     yield* leaveAfter(grace, runHook(worker, process, 'PreStop', lifecycle.preStop));
   }
   for (const other of options.after ?? []) yield* other.wait(Math.max(0, began + grace - scope.now));
-  if (process.exit) return;
 
   const left = Math.max(isDoubled ? grace : remaining(), MINIMUM_GRACE);
-  process.terminate(scope.now + left, motive);
-  if (yield* process.wait(0)) return;
-  wait(`has had SIGTERM and still runs. It gets SIGKILL when ${period} is over.`, scope.now + left);
-  if (!(yield* process.wait(left))) process.kill();
+  if (!process.exit) process.terminate(scope.now + left, motive);
+  if (!(yield* process.wait(0))) {
+    if (process.exitsAt < scope.now + left)
+      wait(`has had SIGTERM and still runs. It is shutting down, and needs less than ${period}.`, process.exitsAt);
+    else wait(`has had SIGTERM and still runs. It gets SIGKILL when ${period} is over.`, scope.now + left);
+    if (!(yield* process.wait(left))) process.kill();
+  }
+  if (process.stopping) worker.waitFor(worker.sandbox.running().find(({ stopping }) => stopping)?.stopping);
 }
 
 function motiveOf({ pod, removed, verdict }: PodWorker): string {

@@ -63,7 +63,7 @@ export class Kubelet {
     this.scope.onClose(() => {
       for (const worker of this.workers.values()) worker.abandon();
     });
-    this.evictions.check();
+    this.evictions.pressureChanged();
     this.networkChanged();
   }
 

@@ -77,6 +77,11 @@ export class NodeStatus {
     const { nodeInfo, images } = describeNode(this.kubelet);
     if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo) && isEqual(images, node.status.images)) return;
 
+    // One look serves all that has happened since the last, so the cause is taken from what it finds.
+    const { clock } = connection.scope;
+    if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo)) clock.cause = this.kubelet.images.cause;
+    else if (changes.length > 0 && conditionOf(node.status, 'Ready')?.status === 'True')
+      clock.cause = this.kubelet.evictions.cause;
     if (node.status.nodeInfo?.bootID && node.status.nodeInfo.bootID !== nodeInfo?.bootID)
       this.event('warning', 'Rebooted', `Node ${name} has been rebooted, boot id: ${nodeInfo?.bootID}`);
     for (const { event } of changes) this.announce(event);

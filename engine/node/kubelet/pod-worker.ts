@@ -84,9 +84,14 @@ export class PodWorker implements Observer {
     const old = this.pod;
     this.pod = this.sandbox.pod = pod;
     if (pod.status !== this.written && pod.status !== old.status) this.kubelet.statuses.sendLater(this);
-    if (!needsSync(old, pod)) return;
-    if (this.stage === 'reclaimed') this.kubelet.statuses.send(this);
-    else this.wake();
+    const isRelabelled = hasOtherLabels(old, pod);
+    const isChanged = needsSync(old, pod);
+    if (!isChanged && !isRelabelled) return;
+    if (this.stage === 'reclaimed') return this.kubelet.statuses.send(this);
+    // A new label only brings forward the sync that was due, and is not the cause of what that does.
+    const { clock } = this.kubelet.scope;
+    const due = isChanged ? undefined : (this.pending ?? this.resync?.cause);
+    clock.because(due ?? clock.cause, () => this.wake());
   }
 
   remove(last: Pod): void {
@@ -256,15 +261,14 @@ export class PodWorker implements Observer {
 
 const pathOfContainer = remembering((name: string) => `spec.containers{${name}}`);
 
+const hasOtherLabels = ({ metadata: before }: Pod, { metadata: after }: Pod): boolean =>
+  !isEqual(before.labels, after.labels) || !isEqual(before.annotations, after.annotations);
+
 /** A change to the status alone is no reason for a sync, unless it may have opened or closed a readiness gate. */
 function needsSync(old: Pod, pod: Pod): boolean {
-  const before = old.metadata;
-  const after = pod.metadata;
   return (
     !isEqual(old.spec, pod.spec) ||
-    before.deletionGracePeriodSeconds !== after.deletionGracePeriodSeconds ||
-    !isEqual(before.labels, after.labels) ||
-    !isEqual(before.annotations, after.annotations) ||
+    old.metadata.deletionGracePeriodSeconds !== pod.metadata.deletionGracePeriodSeconds ||
     isFinished(old) !== isFinished(pod) ||
     (pod.spec.readinessGates !== undefined && !isEqual(old.status.conditions, pod.status.conditions))
   );

@@ -21,12 +21,15 @@ const NONE: readonly never[] = [];
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
 export class Probes implements Prober<Process> {
   private workers: readonly Entry[] | undefined;
+  /** The journal entry that had them started. */
+  private cause = 0;
 
   constructor(private readonly owner: PodWorker) {}
 
   start(): void {
     if (this.workers) return;
     const { spec } = this.owner.pod;
+    this.cause = this.owner.kubelet.scope.clock.cause;
     const workers: Entry[] = [];
     for (const container of spec.initContainers?.filter(isSidecar).concat(spec.containers) ?? spec.containers) {
       for (const kind of KINDS) {
@@ -98,12 +101,12 @@ export class Probes implements Prober<Process> {
     if (command && isKnown && canFollow(this.owner, command, 'The probe acts like an HTTP probe.'))
       return this.owner.kubelet.scope.spawn(this.exec(probe, process, command, answered));
     const { healthy, until } = process.health();
-    if (healthy) return answered({ result: 'success', message: '', until });
-    answered({
-      result: 'failure',
-      message: command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec),
-      until,
-    });
+    const failure = (): string =>
+      command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec);
+    // Whatever has woken the probe, its answer follows from the state of the process.
+    this.owner.kubelet.scope.clock.because(Math.max(this.cause, process.healthCause), () =>
+      answered(healthy ? { result: 'success', message: '', until } : { result: 'failure', message: failure(), until }),
+    );
   }
 
   complain({ kind }: Worker, process: Process, { result, message }: Answer, times: number): void {

@@ -94,6 +94,7 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
     explanation: {
       because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to 5m, and restarts it at its next look after that.`,
       until: exitedAt + delay,
+      isBackOff: true,
       cures: [logsCure(worker.pod, name)],
     },
   };

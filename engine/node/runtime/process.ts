@@ -1,4 +1,5 @@
 import type { Container } from '../../api/types/index.ts';
+import type { Waiting } from '../../history/entries.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';
@@ -44,6 +45,10 @@ export class Process {
   readonly restarts: number;
   exit: Exit | undefined;
   hung = false;
+  /** What the kubelet waits for, while it stops this process. */
+  stopping: Waiting | undefined;
+  /** The journal entry that decides its `health`: its start, a hang, a recovery or its exit. */
+  healthCause = 0;
   /** Undefined for a command. */
   private readonly conduct: Conduct | undefined;
   private shell: Running | undefined;
@@ -63,7 +68,7 @@ export class Process {
     this.restarts = previous ? previous.restarts + 1 : 0;
     if (previous) previous.previous = undefined;
     const again = previous?.exit ? ` again, ${formatDuration(this.now - previous.exit.time)} after it exited` : '';
-    sandbox.report(spec.name, 'started', `The kubelet starts it${again}.`);
+    this.healthCause = sandbox.report(spec.name, 'started', `The kubelet starts it${again}.`);
     if (launch.command) {
       this.enter().scope.spawn(this.runCommand(launch.command));
     } else {
@@ -79,6 +84,11 @@ export class Process {
   /** Whether it acts as an image's entry that has it run for ever. */
   get isEndless(): boolean {
     return this.conduct?.exitsAfter === Infinity;
+  }
+
+  /** When it will exit by itself, or Infinity. What a command will do is not known. */
+  get exitsAt(): number {
+    return this.exitTimer?.due ?? Infinity;
   }
 
   /** Whether it answers on the network now, and until when that is certain to stay so. A command never listens. */
@@ -106,8 +116,9 @@ export class Process {
     if (fault === 'oom') return this.end(KILLED, 'OOMKilled', 'The kernel kills it for using too much memory.');
     if (this.hung === (fault === 'hang')) return;
     this.hung = !this.hung;
-    if (this.hung) this.sandbox.report(this.spec.name, 'hung', 'It stops answering.');
-    else this.sandbox.report(this.spec.name, 'recovered', 'It answers again.');
+    this.healthCause = this.hung
+      ? this.sandbox.report(this.spec.name, 'hung', 'It stops answering.')
+      : this.sandbox.report(this.spec.name, 'recovered', 'It answers again.');
   }
 
   end(code: number, reason: string, explanation: string): void {
@@ -116,7 +127,7 @@ export class Process {
     this.exit = { code, reason, time: this.now, message: this.terminationMessage(code) };
     this.exitTimer?.cancel();
     this.interior?.scope.close();
-    this.sandbox.report(this.spec.name, 'exited', explanation, { exitCode: code });
+    this.healthCause = this.sandbox.report(this.spec.name, 'exited', explanation, { exitCode: code });
     this.ended?.notify();
   }
 

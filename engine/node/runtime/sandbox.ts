@@ -48,7 +48,9 @@ export class Sandbox {
   losePower(): void {
     this.tearDown();
     this.cutOff = this.running();
-    for (const process of this.cutOff) process.end(255, 'Unknown', 'It died with the machine.');
+    const { clock } = this.runtime.scope;
+    for (const process of this.cutOff)
+      clock.because(clock.cause, () => process.end(255, 'Unknown', 'It died with the machine.'));
   }
 
   /** The runtime cannot tell when a process died, and dates its end to when it finds it gone. */
@@ -90,13 +92,13 @@ export class Sandbox {
     this.observer?.healthChanged();
   }
 
-  /** The entry becomes the cause of whatever follows. */
+  /** Gives the entry's id. It becomes the cause of whatever follows. */
   report(
     container: string,
     change: ProcessChange['change'],
     reason: string,
     { exitCode, killAt }: Partial<ProcessChange> = {},
-  ): void {
+  ): number {
     const { context, node } = this.runtime;
     const { pod } = this;
     context.scope.clock.cause = context.journal.record({
@@ -113,5 +115,6 @@ export class Sandbox {
     });
     if (change === 'started' || change === 'exited') this.observer?.lifecycleChanged();
     this.changed();
+    return context.scope.clock.cause;
   }
 }
