@@ -36,7 +36,7 @@ const names = new Map();
 for (const [group, kinds] of Object.entries(KINDS))
   for (const kind of kinds.split(/\s+/)) addType(`io.k8s.api.${group}.${kind}`);
 writeFileSync(
-  new URL('../../engine/api/schema/schema.generated.json', import.meta.url),
+  new URL('../../engine/model/schema/schema.generated.json', import.meta.url),
   `${JSON.stringify(table, null, 2)}\n`,
 );
 

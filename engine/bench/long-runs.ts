@@ -1,6 +1,6 @@
 import { HOUR, MINUTE } from '../kernel/task.ts';
 import type { Scenario } from '../scenario/format.ts';
-import { Simulation } from '../scenario/simulation.ts';
+import { Simulation } from '../simulation/simulation.ts';
 import { heap, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
 import { applying, deployment, EVERY_MINUTE } from './workloads.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BaseImage, Cluster, type ProcessContext } from '@ngrok/webernetes';
-import { Simulation } from '../scenario/simulation.ts';
+import { Simulation } from '../simulation/simulation.ts';
 import { act, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
 import { applying, deployment } from './workloads.ts';
 

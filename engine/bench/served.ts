@@ -1,4 +1,4 @@
-import { Simulation } from '../scenario/simulation.ts';
+import { Simulation } from '../simulation/simulation.ts';
 import { act, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
 import { applying, companions, deployment, PODS_PER_NODE } from './workloads.ts';
 

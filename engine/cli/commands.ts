@@ -1,11 +1,11 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { version } from '../../package.json';
-import { InputError } from '../manifests/input-error.ts';
+import { InputError } from '../util/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf } from '../scenario/format.ts';
-import { withoutSecrets } from '../scenario/secrets.ts';
-import { Simulation } from '../scenario/simulation.ts';
-import { ALL_RELEASES } from '../scenario/sweep.ts';
+import { withoutSecrets } from '../analysis/secrets.ts';
+import { Simulation } from '../simulation/simulation.ts';
+import { ALL_RELEASES } from '../analysis/sweep/sweep.ts';
 import { readSource } from './input.ts';
 import { run } from './run.ts';
 import { DEFAULT_PORT, serve } from './serve.ts';

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { LIMITS } from '../limits.ts';
-import { InputError } from '../manifests/input-error.ts';
-import { decodeText, isLink } from '../manifests/text.ts';
+import { LIMITS } from '../util/limits.ts';
+import { InputError } from '../util/input-error.ts';
+import { decodeText, isLink } from '../scenario/manifests/text.ts';
 import { type Input, readText } from '../scenario/read.ts';
 
 const CAUSES = new Map([

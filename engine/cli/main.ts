@@ -1,4 +1,4 @@
-import { InputError } from '../manifests/input-error.ts';
+import { InputError } from '../util/input-error.ts';
 import { perform } from './commands.ts';
 import { printError } from './terminal.ts';
 

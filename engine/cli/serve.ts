@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { InputError } from '../manifests/input-error.ts';
+import { InputError } from '../util/input-error.ts';
 import { print } from './terminal.ts';
 
 export const DEFAULT_PORT = 7411;

@@ -1,7 +1,7 @@
-import { ApiError } from '../api/errors.ts';
-import { type Key, keyOf, toKey } from '../api/meta.ts';
-import type { DeleteOptions, UpdateOptions } from '../api/server.ts';
-import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../api/types/index.ts';
+import { ApiError } from '../model/errors.ts';
+import { type Key, keyOf, toKey } from '../model/meta.ts';
+import type { DeleteOptions, UpdateOptions } from '../apiserver/server.ts';
+import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import type { Connection } from './connection.ts';

@@ -1,5 +1,7 @@
-import type { Context } from '../api/context.ts';
-import type { ApiServer } from '../api/server.ts';
+import type { Context } from '../apiserver/context.ts';
+import type { ApiServer } from '../apiserver/server.ts';
+
+export type { Context };
 
 /** What a component is started with. */
 export interface Connection extends Context {

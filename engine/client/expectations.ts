@@ -1,4 +1,4 @@
-import type { Key } from '../api/meta.ts';
+import type { Key } from '../model/meta.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { MINUTE } from '../kernel/task.ts';
 

@@ -1,6 +1,6 @@
-import { byNode, Collection } from '../api/collection.ts';
-import { type Key, keyOf } from '../api/meta.ts';
-import type { ApiObject, ObjectOf } from '../api/types/index.ts';
+import { byNode, Collection } from '../model/collection.ts';
+import { type Key, keyOf } from '../model/meta.ts';
+import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Connection } from './connection.ts';
 

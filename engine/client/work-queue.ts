@@ -1,7 +1,7 @@
-import { ApiError, attempt } from '../api/errors.ts';
-import { isEqual } from '../api/json.ts';
-import type { Key } from '../api/meta.ts';
-import type { Waiting } from '../history/entries.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import { isEqual } from '../util/json.ts';
+import type { Key } from '../model/meta.ts';
+import type { Waiting } from '../journal/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import type { Connection } from './connection.ts';

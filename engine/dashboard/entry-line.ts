@@ -1,8 +1,8 @@
-import { isEqual, valueAt } from '../api/json.ts';
-import { holds, isDeleting, isKind, type Target, toKey } from '../api/meta.ts';
-import type { Change } from '../api/store.ts';
-import type { ApiObject } from '../api/types/index.ts';
-import { type Entry, isChange, type ProcessChange } from '../history/entries.ts';
+import { isEqual, valueAt } from '../util/json.ts';
+import { holds, isDeleting, isKind, type Target, toKey } from '../model/meta.ts';
+import type { Change } from '../model/change.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { type Entry, isChange, type ProcessChange } from '../journal/entries.ts';
 import { formatDuration } from '../kernel/duration.ts';
 
 /** A journal entry as a sentence: `actor` did `deed` to `target`, because of `reason`. */

@@ -1,14 +1,14 @@
 // What the dashboard's worker calls. Unlike `engine/index.ts`, it is no promise to anyone else.
-export { InputError } from '../manifests/input-error.ts';
-export { decodeText } from '../manifests/text.ts';
-export type { Target } from '../api/meta.ts';
-export type { Cure } from '../history/entries.ts';
+export { InputError } from '../util/input-error.ts';
+export { decodeText } from '../scenario/manifests/text.ts';
+export type { Target } from '../model/meta.ts';
+export type { Cure } from '../journal/entries.ts';
 export { checkScenario } from '../scenario/check.ts';
 export { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
-export { isLink } from '../manifests/text.ts';
+export { isLink } from '../scenario/manifests/text.ts';
 export { readInput } from '../scenario/input.ts';
 export { parseLink } from '../scenario/link.ts';
 export type { PodSight } from './pod-sight.ts';
 export { Session } from './session.ts';
 export { render, type ViewName, type ViewParams, type ViewResult } from './views.ts';
-export type { Stage } from '../history/pod-life.ts';
+export type { Stage } from '../analysis/pod-life.ts';

@@ -1,6 +1,6 @@
-import { conditionOf } from '../api/meta.ts';
-import type { Cure } from '../history/entries.ts';
-import type { Moment } from '../history/moment.ts';
+import { conditionOf } from '../model/meta.ts';
+import type { Cure } from '../journal/entries.ts';
+import type { Moment } from '../journal/moment.ts';
 import { silenceOf } from './pod-sight.ts';
 
 /** A node as the API has it (`status`), and what is really wrong with its machine (`faults`). */

@@ -1,8 +1,8 @@
-import type { Moment } from '../history/moment.ts';
+import type { Moment } from '../journal/moment.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import type { Scenario } from '../scenario/format.ts';
-import { type Glimpse, peek } from '../scenario/peek.ts';
-import { Simulation } from '../scenario/simulation.ts';
+import { type Glimpse, peek } from '../simulation/peek.ts';
+import { Simulation } from '../simulation/simulation.ts';
 
 /** Units of work for one call: some tens of milliseconds. */
 const BUDGET = 10_000;

@@ -1,8 +1,8 @@
-import { splitKey, type Target, targetOf } from '../api/meta.ts';
-import type { Pod } from '../api/types/index.ts';
-import type { MachineState } from '../history/entries.ts';
-import type { Moment } from '../history/moment.ts';
-import { type Stage, stageOf } from '../history/pod-life.ts';
+import { splitKey, type Target, targetOf } from '../model/meta.ts';
+import type { Pod } from '../model/types/index.ts';
+import type { MachineState } from '../journal/entries.ts';
+import type { Moment } from '../journal/moment.ts';
+import { type Stage, stageOf } from '../analysis/pod-life.ts';
 import { podStatus } from '../kubectl/printers/pod-status.ts';
 import type { Session } from './session.ts';
 

@@ -1,15 +1,15 @@
-import type { Moment } from '../history/moment.ts';
-import { Rewinder } from '../history/rewind.ts';
-import { Timeline } from '../history/timeline.ts';
+import type { Moment } from '../journal/moment.ts';
+import { Rewinder } from '../journal/rewind.ts';
+import { Timeline } from '../analysis/timeline.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../util/limits.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
 import type { Outcome } from '../scenario/link.ts';
-import type { Glimpse } from '../scenario/peek.ts';
-import { Simulation } from '../scenario/simulation.ts';
-import type { StepRun } from '../scenario/steps.ts';
+import type { Glimpse } from '../simulation/peek.ts';
+import { Simulation } from '../simulation/simulation.ts';
+import type { StepRun } from '../simulation/steps.ts';
 import { PastPeeker, peekAtPresent } from './past-peeker.ts';
 
 const MOST_UNDOS = 100;

@@ -1,12 +1,12 @@
-import type { Target } from '../api/meta.ts';
-import { figuresOf, firstDifference, TOLERANCE, workloadsOf } from '../history/comparison.ts';
-import type { Recording } from '../history/recording.ts';
-import { Timeline } from '../history/timeline.ts';
-import { InputError } from '../manifests/input-error.ts';
+import type { Target } from '../model/meta.ts';
+import { figuresOf, firstDifference, TOLERANCE, workloadsOf } from '../analysis/comparison.ts';
+import type { Recording } from '../analysis/recording.ts';
+import { Timeline } from '../analysis/timeline.ts';
+import { InputError } from '../util/input-error.ts';
 import { durationOf, milliseconds, type Scenario } from '../scenario/format.ts';
-import { onlyReads } from '../scenario/peek.ts';
-import { Simulation } from '../scenario/simulation.ts';
-import { verdictOf } from '../scenario/trial.ts';
+import { onlyReads } from '../simulation/peek.ts';
+import { Simulation } from '../simulation/simulation.ts';
+import { verdictOf } from '../analysis/sweep/trial.ts';
 import { chartOf } from './charts/chart.ts';
 
 interface Run {

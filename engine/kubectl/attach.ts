@@ -1,7 +1,7 @@
 // What `kubectl run --attach`, `-i` and `--rm` do with the pod.
-import { keyOf, toKey } from '../api/meta.ts';
-import { isFinished } from '../api/pods.ts';
-import type { Pod } from '../api/types/index.ts';
+import { keyOf, toKey } from '../model/meta.ts';
+import { isFinished } from '../model/pods.ts';
+import type { Pod } from '../model/types/index.ts';
 import { MINUTE, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { awaitDeletion, deleteObject, reportDeletion } from './deletion.ts';

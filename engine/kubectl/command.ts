@@ -1,11 +1,11 @@
-import { ApiError } from '../api/errors.ts';
-import type { Discovery } from '../api/kinds.ts';
-import type { ApiObject } from '../api/types/index.ts';
+import { ApiError } from '../model/errors.ts';
+import type { Discovery } from '../apiserver/kinds.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
-import type { Cure } from '../history/entries.ts';
+import type { Cure } from '../journal/entries.ts';
 import type { Task } from '../kernel/task.ts';
-import type { Release } from '../releases.ts';
+import type { Release } from '../config/releases.ts';
 import type { Io } from '../shell/program.ts';
 import { errorText, Failure, serverText } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';

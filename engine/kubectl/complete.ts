@@ -1,6 +1,6 @@
-import type { Objects } from '../api/collection.ts';
-import { compareText } from '../api/json.ts';
-import type { Discovery, Resource } from '../api/kinds.ts';
+import type { Objects } from '../model/collection.ts';
+import { compareText } from '../util/json.ts';
+import type { Discovery, Resource } from '../apiserver/kinds.ts';
 import type { CommandLine } from './command.ts';
 import { ROOT } from './commands/index.ts';
 import { Failure } from './errors.ts';

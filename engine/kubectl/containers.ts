@@ -1,6 +1,6 @@
 // What the `set` commands share.
-import { ApiError, attempt } from '../api/errors.ts';
-import type { ApiObject, Container, PodSpec } from '../api/types/index.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import type { ApiObject, Container, PodSpec } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

@@ -1,7 +1,7 @@
 // What the commands that delete objects share.
-import { keyOf } from '../api/meta.ts';
-import type { DeleteOptions } from '../api/server.ts';
-import type { ApiObject } from '../api/types/index.ts';
+import { keyOf } from '../model/meta.ts';
+import type { DeleteOptions } from '../apiserver/server.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

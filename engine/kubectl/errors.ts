@@ -1,5 +1,5 @@
-import { ApiError } from '../api/errors.ts';
-import { InputError } from '../manifests/input-error.ts';
+import { ApiError } from '../model/errors.ts';
+import { InputError } from '../util/input-error.ts';
 import { JsonPathError } from './jsonpath/parse.ts';
 
 /** Ends a command with exit code 1. It is printed after `error: `, unless it starts as kubectl's other errors do. */

@@ -1,10 +1,10 @@
 // How `kubectl drain` gets one pod off its node.
-import { ApiError, attempt } from '../api/errors.ts';
-import { matches } from '../api/labels.ts';
-import { keyOf, targetOf } from '../api/meta.ts';
-import { timeOf } from '../api/time.ts';
-import type { Pod } from '../api/types/index.ts';
-import type { Waiting } from '../history/entries.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import { matches } from '../model/labels.ts';
+import { keyOf, targetOf } from '../model/meta.ts';
+import { timeOf } from '../model/time.ts';
+import type { Pod } from '../model/types/index.ts';
+import type { Waiting } from '../journal/entries.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';

@@ -1,7 +1,7 @@
 // What the commands that make an object from flags share.
-import { ApiError, attempt } from '../api/errors.ts';
-import type { JsonObject } from '../api/json.ts';
-import type { Draft } from '../api/types/index.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call, Command } from './command.ts';
 import { Failure, UsageError } from './errors.ts';

@@ -1,4 +1,4 @@
-import { compareText } from '../api/json.ts';
+import { compareText } from '../util/json.ts';
 import type { Call } from './command.ts';
 import type { Flag } from './flags.ts';
 import { flagsOf } from './parse.ts';

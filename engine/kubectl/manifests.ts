@@ -1,8 +1,8 @@
-import { ApiError } from '../api/errors.ts';
-import { compareText, isList, isRecord, type JsonObject, valueAt } from '../api/json.ts';
-import type { Resource } from '../api/kinds.ts';
+import { ApiError } from '../model/errors.ts';
+import { compareText, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import type { Resource } from '../apiserver/kinds.ts';
 import type { Task } from '../kernel/task.ts';
-import { readManifests } from '../manifests/read.ts';
+import { readManifests } from '../scenario/manifests/read.ts';
 import { readAll } from '../shell/program.ts';
 import type { Call } from './command.ts';
 import { aggregate, Failure, invalidData } from './errors.ts';

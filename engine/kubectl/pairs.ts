@@ -1,4 +1,4 @@
-import type { IntOrString, Labels } from '../api/types/index.ts';
+import type { IntOrString, Labels } from '../model/types/index.ts';
 import { Failure } from './errors.ts';
 import { splitOnce } from './parse.ts';
 

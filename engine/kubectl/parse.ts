@@ -1,4 +1,4 @@
-import type { Release } from '../releases.ts';
+import type { Release } from '../config/releases.ts';
 import type { Command, CommandLine } from './command.ts';
 import { Failure, notModelled, UsageError } from './errors.ts';
 import { type Flag, HELP, NAMESPACE } from './flags.ts';

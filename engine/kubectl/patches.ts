@@ -1,6 +1,6 @@
-import { isRecord } from '../api/json.ts';
-import { applyJsonPatch, applyMergePatch, applyStrategicPatch } from '../api/patch.ts';
-import { readManifests } from '../manifests/read.ts';
+import { isRecord } from '../util/json.ts';
+import { applyJsonPatch, applyMergePatch, applyStrategicPatch } from '../model/patch.ts';
+import { readManifests } from '../scenario/manifests/read.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { text } from './flags.ts';

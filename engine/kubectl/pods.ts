@@ -1,9 +1,9 @@
 // How logs, exec and run find a pod, its container and its kubelet.
-import type { KubeletEndpoint } from '../api/kubelet-endpoint.ts';
-import { isKind, toKey } from '../api/meta.ts';
-import { isReady } from '../api/pods.ts';
-import { oldestFirst } from '../api/templates.ts';
-import type { ApiObject, Pod } from '../api/types/index.ts';
+import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
+import { isKind, toKey } from '../model/meta.ts';
+import { isReady } from '../model/pods.ts';
+import { oldestFirst } from '../model/templates.ts';
+import type { ApiObject, Pod } from '../model/types/index.ts';
 import { SECOND, Signal, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

@@ -1,10 +1,10 @@
 // Before the server cascaded deletions, kubectl emptied a workload itself.
-import { isScalable } from '../api/scale.ts';
-import { ignoring } from '../api/errors.ts';
-import { valueAt } from '../api/json.ts';
-import { matches } from '../api/labels.ts';
-import { isKind, keyOf, targetOf } from '../api/meta.ts';
-import type { ApiObject, DaemonSet, Deployment, Job, ReplicationController } from '../api/types/index.ts';
+import { isScalable } from '../model/scale.ts';
+import { ignoring } from '../model/errors.ts';
+import { valueAt } from '../util/json.ts';
+import { matches } from '../model/labels.ts';
+import { isKind, keyOf, targetOf } from '../model/meta.ts';
+import type { ApiObject, DaemonSet, Deployment, Job, ReplicationController } from '../model/types/index.ts';
 import { MINUTE, SECOND, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

@@ -1,8 +1,8 @@
-import { ApiError, ignoring } from '../api/errors.ts';
-import type { Resource } from '../api/kinds.ts';
-import { matches } from '../api/labels.ts';
-import { keyOf, toKey } from '../api/meta.ts';
-import type { ApiObject, LabelSelector } from '../api/types/index.ts';
+import { ApiError, ignoring } from '../model/errors.ts';
+import type { Resource } from '../apiserver/kinds.ts';
+import { matches } from '../model/labels.ts';
+import { keyOf, toKey } from '../model/meta.ts';
+import type { ApiObject, LabelSelector } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

@@ -1,6 +1,6 @@
 // What the `rollout` commands share.
-import { isKind } from '../api/meta.ts';
-import type { ApiObject } from '../api/types/index.ts';
+import { isKind } from '../model/meta.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call, Command } from './command.ts';
 import { Failure } from './errors.ts';

@@ -1,6 +1,6 @@
-import { ApiError } from '../api/errors.ts';
-import { valueAt } from '../api/json.ts';
-import type { ApiObject, LabelSelector, Requirement } from '../api/types/index.ts';
+import { ApiError } from '../model/errors.ts';
+import { valueAt } from '../util/json.ts';
+import type { ApiObject, LabelSelector, Requirement } from '../model/types/index.ts';
 
 const LABEL_TERM = /^(!?)\s*(\w[\w./-]*)\s*(?:(==?|!=|>|<)\s*([\w.-]*)|\s(in|notin)\s*\(([\w\s.,-]*)\))?$/;
 

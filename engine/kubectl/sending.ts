@@ -1,9 +1,9 @@
 // How what a person wrote becomes an object that can be sent.
-import type { Decoded } from '../api/decode.ts';
-import { ApiError } from '../api/errors.ts';
-import { isEqual, isRecord, type JsonObject, valueAt } from '../api/json.ts';
-import { matches } from '../api/labels.ts';
-import type { ApiObject, Draft } from '../api/types/index.ts';
+import type { Decoded } from '../apiserver/decode.ts';
+import { ApiError } from '../model/errors.ts';
+import { isEqual, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import { matches } from '../model/labels.ts';
+import type { ApiObject, Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure, invalidData } from './errors.ts';

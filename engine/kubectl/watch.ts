@@ -1,6 +1,6 @@
-import { ignoring } from '../api/errors.ts';
-import { type Key, keyOf, targetOf } from '../api/meta.ts';
-import type { ApiObject, ObjectOf } from '../api/types/index.ts';
+import { ignoring } from '../model/errors.ts';
+import { type Key, keyOf, targetOf } from '../model/meta.ts';
+import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

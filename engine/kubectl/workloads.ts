@@ -1,6 +1,6 @@
-import { isRecord, valueAt } from '../api/json.ts';
-import { isKind } from '../api/meta.ts';
-import type { ApiObject, LabelSelector, PodSpec, PodTemplate } from '../api/types/index.ts';
+import { isRecord, valueAt } from '../util/json.ts';
+import { isKind } from '../model/meta.ts';
+import type { ApiObject, LabelSelector, PodSpec, PodTemplate } from '../model/types/index.ts';
 
 export function templateOf(object: ApiObject): PodTemplate | undefined {
   if (isKind(object, 'Pod')) return object;

@@ -1,7 +1,7 @@
 // What the commands that change objects share: dry runs, --record, and the line that says what was done.
-import { compareText, isEqual } from '../api/json.ts';
-import { keyOf } from '../api/meta.ts';
-import type { ApiObject, Draft } from '../api/types/index.ts';
+import { compareText, isEqual } from '../util/json.ts';
+import { keyOf } from '../model/meta.ts';
+import type { ApiObject, Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';

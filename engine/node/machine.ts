@@ -1,5 +1,5 @@
 import type { Connection } from '../client/connection.ts';
-import type { MachineState } from '../history/entries.ts';
+import type { MachineState } from '../journal/entries.ts';
 
 import type { Hardware, Host, Pressure } from './kubelet/host.ts';
 import { Kubelet } from './kubelet/kubelet.ts';

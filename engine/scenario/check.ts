@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
-import { valueAt } from '../api/json.ts';
-import { InputError } from '../manifests/input-error.ts';
-import { didYouMean } from '../manifests/nearest.ts';
-import { DIFFERENCES } from '../releases.ts';
+import { valueAt } from '../util/json.ts';
+import { InputError } from '../util/input-error.ts';
+import { didYouMean } from './manifests/nearest.ts';
+import { DIFFERENCES } from '../config/releases.ts';
 import { DEFAULTS, FORMAT, KEYS, minorOf, type Scenario, scenarioSchema } from './format.ts';
 
 type Path = readonly PropertyKey[];

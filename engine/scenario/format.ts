@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
-import { isRecord } from '../api/json.ts';
-import { milli } from '../api/quantity.ts';
+import { isRecord } from '../util/json.ts';
+import { milli } from '../model/quantity.ts';
 import { formatDuration, parseDuration } from '../kernel/duration.ts';
-import { LIMITS } from '../limits.ts';
-import type { ImageEntry } from '../node/index.ts';
-import { isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../releases.ts';
+import { LIMITS } from '../util/limits.ts';
+import { isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../config/releases.ts';
 import { expectationProblem } from './expectation.ts';
 
 export const FORMAT = 1;
@@ -138,15 +137,6 @@ export type Step = z.output<typeof stepSchema>;
 export type ImageSettings = z.output<typeof imageSchema>;
 
 export const durationOf = (scenario: Scenario): number => milliseconds(scenario.duration ?? DEFAULTS.duration);
-
-export function toImageEntry({ pullTime, missing, exitCode, ...ages }: ImageSettings): ImageEntry {
-  return {
-    ...(pullTime !== undefined && { pullTime: milliseconds(pullTime) }),
-    ...(missing !== undefined && { missing }),
-    ...(exitCode !== undefined && { exitCode: [exitCode].flat() }),
-    ...Object.fromEntries(Object.entries(ages).map(([key, value]) => [key, [value].flat().map(milliseconds)])),
-  };
-}
 
 function toRfc3339(time: string): string {
   return time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2');

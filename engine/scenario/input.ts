@@ -1,4 +1,4 @@
-import { isLink } from '../manifests/text.ts';
+import { isLink } from './manifests/text.ts';
 import { checkScenario } from './check.ts';
 import { parseLink } from './link.ts';
 import { type Input, readText } from './read.ts';

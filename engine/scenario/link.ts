@@ -2,8 +2,8 @@ import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import * as z from 'zod/mini';
 import { version } from '../../package.json';
 import { hashText } from '../kernel/random.ts';
-import { LIMITS } from '../limits.ts';
-import { InputError } from '../manifests/input-error.ts';
+import { LIMITS } from '../util/limits.ts';
+import { InputError } from '../util/input-error.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
 

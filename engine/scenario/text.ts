@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
-import { InputError } from '../manifests/input-error.ts';
-import { scenarioScalar } from '../manifests/scalars.ts';
-import { parseYaml } from '../manifests/yaml.ts';
+import { InputError } from '../util/input-error.ts';
+import { scenarioScalar } from './manifests/scalars.ts';
+import { parseYaml } from './manifests/yaml.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
 

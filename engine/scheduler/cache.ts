@@ -1,9 +1,9 @@
-import { byNode, type Objects } from '../api/collection.ts';
-import { isEqual } from '../api/json.ts';
-import { isDeleting, type Key, keyOf } from '../api/meta.ts';
-import { isFinished } from '../api/pods.ts';
-import { addTo } from '../api/totals.ts';
-import type { Node, Pod } from '../api/types/index.ts';
+import { byNode, type Objects } from '../model/collection.ts';
+import { isEqual } from '../util/json.ts';
+import { isDeleting, type Key, keyOf } from '../model/meta.ts';
+import { isFinished } from '../model/pods.ts';
+import { addTo } from '../util/totals.ts';
+import type { Node, Pod } from '../model/types/index.ts';
 import { counts, Layout, type Query, remember, Tally } from './layout.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
 import { SelectorIndex } from './selectors.ts';

@@ -1,8 +1,8 @@
-import { matches, suitsNode } from '../api/labels.ts';
-import { type Key, splitKey, withMeta } from '../api/meta.ts';
-import { formatQuantity } from '../api/quantity.ts';
-import type { Node, PodSpec, Requirement, Taint } from '../api/types/index.ts';
-import type { Cure } from '../history/entries.ts';
+import { matches, suitsNode } from '../model/labels.ts';
+import { type Key, splitKey, withMeta } from '../model/meta.ts';
+import { formatQuantity } from '../model/quantity.ts';
+import type { Node, PodSpec, Requirement, Taint } from '../model/types/index.ts';
+import type { Cure } from '../journal/entries.ts';
 import type { Cycle } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 import type { Template } from './template.ts';

@@ -1,8 +1,8 @@
-import { compareText } from '../api/json.ts';
-import { isDeleting, targetOf } from '../api/meta.ts';
-import { formatQuantity } from '../api/quantity.ts';
-import { hasClaims, isBound } from '../api/volumes.ts';
-import type { Cure, Waiting } from '../history/entries.ts';
+import { compareText } from '../util/json.ts';
+import { isDeleting, targetOf } from '../model/meta.ts';
+import { formatQuantity } from '../model/quantity.ts';
+import { hasClaims, isBound } from '../model/volumes.ts';
+import type { Cure, Waiting } from '../journal/entries.ts';
 import { addNode, isExtended } from './cures.ts';
 import type { Cycle, Rejection, Trigger } from './cycle.ts';
 import type { Filters } from './filters.ts';

@@ -1,4 +1,4 @@
-import type { ContainerPort } from '../api/types/index.ts';
+import type { ContainerPort } from '../model/types/index.ts';
 import { advertise } from './cures.ts';
 import type { Cycle, Filter, Rejection } from './cycle.ts';
 import type { Layout } from './layout.ts';

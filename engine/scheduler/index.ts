@@ -1,10 +1,10 @@
-import { isEqual } from '../api/json.ts';
-import { isDeleting, keyOf, targetOf } from '../api/meta.ts';
-import { isFinished } from '../api/pods.ts';
-import type { Change } from '../api/store.ts';
-import type { Node, Pod } from '../api/types/index.ts';
+import { isEqual } from '../util/json.ts';
+import { isDeleting, keyOf, targetOf } from '../model/meta.ts';
+import { isFinished } from '../model/pods.ts';
+import type { Change } from '../model/change.ts';
+import type { Node, Pod } from '../model/types/index.ts';
 import type { Connection } from '../client/connection.ts';
-import type { Waiting } from '../history/entries.ts';
+import type { Waiting } from '../journal/entries.ts';
 import { patchPod } from './cures.ts';
 import { Scheduler, SCHEDULER_NAME } from './scheduler.ts';
 

@@ -1,5 +1,5 @@
-import { zoneOf } from '../api/nodes.ts';
-import type { LabelSelector, Pod } from '../api/types/index.ts';
+import { zoneOf } from '../model/nodes.ts';
+import type { LabelSelector, Pod } from '../model/types/index.ts';
 import type { NodeInfo } from './node-info.ts';
 import { Room } from './room.ts';
 import { SelectorIndex } from './selectors.ts';

@@ -1,5 +1,5 @@
-import { milli } from '../api/quantity.ts';
-import type { Node, Pod, Taint } from '../api/types/index.ts';
+import { milli } from '../model/quantity.ts';
+import type { Node, Pod, Taint } from '../model/types/index.ts';
 import type { Template } from './template.ts';
 
 /** A pod that is bound to a node, or assumed to be while its binding is under way. */

@@ -1,8 +1,8 @@
-import { suitsNode } from '../api/labels.ts';
-import { holds } from '../api/meta.ts';
-import { tolerates } from '../api/pods.ts';
-import type { PodSpec, Taint } from '../api/types/index.ts';
-import type { Release } from '../releases.ts';
+import { suitsNode } from '../model/labels.ts';
+import { holds } from '../model/meta.ts';
+import { tolerates } from '../model/pods.ts';
+import type { PodSpec, Taint } from '../model/types/index.ts';
+import type { Release } from '../config/releases.ts';
 import { labelNode, removeTaint, uncordon } from './cures.ts';
 import type { Cycle, Filter } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';

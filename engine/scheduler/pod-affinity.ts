@@ -1,5 +1,5 @@
-import { matches } from '../api/labels.ts';
-import type { Pod } from '../api/types/index.ts';
+import { matches } from '../model/labels.ts';
+import type { Pod } from '../model/types/index.ts';
 import type { Cycle, Filter, Rejection, Trigger } from './cycle.ts';
 import type { Tally } from './layout.ts';
 import type { NodeInfo } from './node-info.ts';

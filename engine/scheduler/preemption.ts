@@ -1,9 +1,9 @@
-import { ignoring } from '../api/errors.ts';
-import { matches } from '../api/labels.ts';
-import { conditionOf, isDeleting, keyOf } from '../api/meta.ts';
-import { disrupted } from '../api/pod-conditions.ts';
-import { timeOf } from '../api/time.ts';
-import type { Pod, PodDisruptionBudget } from '../api/types/index.ts';
+import { ignoring } from '../model/errors.ts';
+import { matches } from '../model/labels.ts';
+import { conditionOf, isDeleting, keyOf } from '../model/meta.ts';
+import { disrupted } from '../model/pod-conditions.ts';
+import { timeOf } from '../model/time.ts';
+import type { Pod, PodDisruptionBudget } from '../model/types/index.ts';
 import type { Client } from '../client/client.ts';
 import type { EventRecorder } from '../client/events.ts';
 import { all, type Task } from '../kernel/task.ts';

@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue';
-import { matches } from '../api/labels.ts';
-import type { Key } from '../api/meta.ts';
-import type { Labels } from '../api/types/index.ts';
+import { matches } from '../model/labels.ts';
+import type { Key } from '../model/meta.ts';
+import type { Labels } from '../model/types/index.ts';
 import type { Connection } from '../client/connection.ts';
 import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';

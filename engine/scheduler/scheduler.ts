@@ -1,8 +1,8 @@
-import { ApiError, attempt } from '../api/errors.ts';
-import { conditionOf, isDeleting, keyOf, targetOf } from '../api/meta.ts';
-import { withPodCondition } from '../api/pod-conditions.ts';
-import type { Pod } from '../api/types/index.ts';
-import { hasClaims } from '../api/volumes.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import { conditionOf, isDeleting, keyOf, targetOf } from '../model/meta.ts';
+import { withPodCondition } from '../model/pod-conditions.ts';
+import type { Pod } from '../model/types/index.ts';
+import { hasClaims } from '../model/volumes.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
 import { EventRecorder } from '../client/events.ts';

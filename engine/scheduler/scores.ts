@@ -1,4 +1,4 @@
-import { matchesNodeTerm } from '../api/labels.ts';
+import { matchesNodeTerm } from '../model/labels.ts';
 import type { Cycle, Ranking } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 import { isTolerated } from './node-rules.ts';

@@ -1,4 +1,4 @@
-import type { Labels, LabelSelector, Requirement } from '../api/types/index.ts';
+import type { Labels, LabelSelector, Requirement } from '../model/types/index.ts';
 
 /** What all the selectors match, with as much as possible in `matchLabels`, which indexes can use. */
 export function allOf(selectors: readonly (LabelSelector | undefined)[]): LabelSelector | undefined {

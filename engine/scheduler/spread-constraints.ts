@@ -1,6 +1,6 @@
-import { matches, suitsNode } from '../api/labels.ts';
-import { controllerOf, isDeleting, toKey } from '../api/meta.ts';
-import type { LabelSelector, TopologySpreadConstraint } from '../api/types/index.ts';
+import { matches, suitsNode } from '../model/labels.ts';
+import { controllerOf, isDeleting, toKey } from '../model/meta.ts';
+import type { LabelSelector, TopologySpreadConstraint } from '../model/types/index.ts';
 import type { Cache } from './cache.ts';
 import type { Cycle } from './cycle.ts';
 import type { Query } from './layout.ts';

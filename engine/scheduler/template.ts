@@ -1,5 +1,5 @@
-import { isEqual } from '../api/json.ts';
-import { allContainers, podResources } from '../api/pods.ts';
+import { isEqual } from '../util/json.ts';
+import { allContainers, podResources } from '../model/pods.ts';
 import type {
   Container,
   ContainerPort,
@@ -9,7 +9,7 @@ import type {
   PodAffinity,
   PodAffinityTerm,
   PodSpec,
-} from '../api/types/index.ts';
+} from '../model/types/index.ts';
 import { allOf, sameAs } from './selectors.ts';
 
 /** What scoring assumes of a container that requests nothing. */

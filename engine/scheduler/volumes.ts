@@ -1,7 +1,7 @@
-import type { Objects } from '../api/collection.ts';
-import { matchesNode } from '../api/labels.ts';
-import { isDeleting, keyOf, splitKey } from '../api/meta.ts';
-import type { PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from '../api/types/index.ts';
+import type { Objects } from '../model/collection.ts';
+import { matchesNode } from '../model/labels.ts';
+import { isDeleting, keyOf, splitKey } from '../model/meta.ts';
+import type { PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from '../model/types/index.ts';
 import {
   annotated,
   canProvision,
@@ -15,7 +15,7 @@ import {
   smallestMatch,
   usersOf,
   waitsForConsumer,
-} from '../api/volumes.ts';
+} from '../model/volumes.ts';
 import type { Client } from '../client/client.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import { createClaim } from './cures.ts';

@@ -1,4 +1,4 @@
-import { remembering } from '../api/remembering.ts';
+import { remembering } from '../util/memoize.ts';
 
 const CAPACITY = 500;
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checkManifest } from '../api/schema/check.ts';
-import { fieldsAt } from '../api/schema/table.ts';
+import { checkManifest } from '../model/schema/check.ts';
+import { fieldsAt } from '../model/schema/table.ts';
 import { pod, podSpec, run, workload } from './run.ts';
 
 const object = (apiVersion, kind, name, rest) => ({ apiVersion, kind, metadata: { name }, ...rest });

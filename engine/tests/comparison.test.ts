@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { SideBySide } from '../dashboard/side-by-side.ts';
-import { readRecording } from '../history/recording.ts';
-import { InputError } from '../manifests/input-error.ts';
+import { readRecording } from '../analysis/recording.ts';
+import { InputError } from '../util/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { readInput } from '../scenario/input.ts';
-import { runToEnd } from '../scenario/result.ts';
+import { runToEnd } from '../simulation/result.ts';
 import { pod, workload, yaml } from './run.ts';
 
 function compare(...sources) {

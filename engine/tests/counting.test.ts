@@ -1,7 +1,7 @@
 // Services, budgets and quotas keep running totals. Each must come to what a fresh count of the pods gives.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareText } from '../api/json.ts';
+import { compareText } from '../util/json.ts';
 import { podSpec, run, workload } from './run.ts';
 
 const named = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'web' }, spec });

@@ -5,7 +5,7 @@ import { JsonPathError } from '../kubectl/jsonpath/parse.ts';
 import { humanDuration } from '../kubectl/printers/text.ts';
 import { toYaml } from '../kubectl/printers/yaml.ts';
 import { parseDuration } from '../kernel/duration.ts';
-import { readManifests } from '../manifests/read.ts';
+import { readManifests } from '../scenario/manifests/read.ts';
 
 describe('JSONPath', () => {
   const data = {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readInput } from '../scenario/input.ts';
-import { runToEnd } from '../scenario/result.ts';
+import { runToEnd } from '../simulation/result.ts';
 
 const FOLDER = new URL('../../public/scenarios/', import.meta.url);
 const LESSON_SEEDS = [1, 2, 3];

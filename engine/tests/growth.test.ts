@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from 'vitest';
-import { Collection } from '../api/collection.ts';
+import { Collection } from '../model/collection.ts';
 import { act, playUntilAvailable } from '../bench/measure.ts';
 import { applying, companions, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts';
 import { HOUR, MINUTE } from '../kernel/task.ts';
-import { Simulation } from '../scenario/simulation.ts';
+import { Simulation } from '../simulation/simulation.ts';
 
 // Every object that is read, in the store or in a cache, comes from one of these.
 let visited = 0;

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Objects } from '../api/collection.ts';
-import { Discovery } from '../api/kinds.ts';
+import { Objects } from '../model/collection.ts';
+import { Discovery } from '../apiserver/kinds.ts';
 import { complete, isReadOnly } from '../kubectl/index.ts';
-import { Release } from '../releases.ts';
+import { Release } from '../config/releases.ts';
 import { pod, podSpec, run, workload, yaml } from './run.ts';
 
 const web = (spec = {}, container = {}) => workload('Deployment', 'web', spec, podSpec(container));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
-import { parseSchedule } from '../api/cron.ts';
-import { LIMITS } from '../limits.ts';
+import { parseSchedule } from '../model/cron.ts';
+import { LIMITS } from '../util/limits.ts';
 import { run, workload } from './run.ts';
 
 // The real limits take minutes to reach.

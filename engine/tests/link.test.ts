@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { InputError, run } from '../index.ts';
 import { hashText } from '../kernel/random.ts';
 import { parseLink, toUrl } from '../scenario/link.ts';
-import { markdownReport } from '../scenario/markdown.ts';
-import { withoutSecrets } from '../scenario/secrets.ts';
+import { markdownReport } from '../analysis/markdown.ts';
+import { withoutSecrets } from '../analysis/secrets.ts';
 import { formatScenario, parseScenario } from '../scenario/text.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');

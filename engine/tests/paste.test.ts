@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, run } from '../index.ts';
-import { decodeText } from '../manifests/text.ts';
+import { decodeText } from '../scenario/manifests/text.ts';
 import { readInput } from '../scenario/input.ts';
 
 const WEB = `apiVersion: apps/v1

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Session } from '../dashboard/index.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf } from '../scenario/format.ts';
-import { Simulation } from '../scenario/simulation.ts';
+import { Simulation } from '../simulation/simulation.ts';
 import { podSpec, run, workload, yaml } from './run.ts';
 
 const NODES = ['node-1', 'node-2', 'node-3'];

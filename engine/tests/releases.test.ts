@@ -1,6 +1,6 @@
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { describeDifference, DIFFERENCES, NEWEST_MINOR, OLDEST_MINOR } from '../releases.ts';
+import { describeDifference, DIFFERENCES, NEWEST_MINOR, OLDEST_MINOR } from '../config/releases.ts';
 import { podSpec, run, workload } from './run.ts';
 
 const ENTRIES = Object.entries(DIFFERENCES);
@@ -22,7 +22,7 @@ behaviours: { exactAvailabilityCheck: true }
 threads, or from recordings of real clusters; "about" marks a release that none of them pins down. **Source** is the pull
 request (for a feature, the one that turned it on by default; of several, the main one), or else the release's changelog.
 
-This page is generated from \`engine/releases.ts\` by \`npx vitest run releases --update\`.
+This page is generated from \`engine/config/releases.ts\` by \`npx vitest run releases --update\`.
 
 | Since | Entry | From then on | Source |
 | - | - | - | - |`;

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
-import { isChange } from '../history/entries.ts';
+import { isChange } from '../journal/entries.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf, milliseconds } from '../scenario/format.ts';
-import { outcomeOf, watchChanges } from '../scenario/result.ts';
-import { Simulation } from '../scenario/simulation.ts';
+import { outcomeOf, watchChanges } from '../simulation/result.ts';
+import { Simulation } from '../simulation/simulation.ts';
 
 /**
  * Plays a scenario. For brevity a step may be the text `10s kubectl get pods`, a file may be an object or a list of

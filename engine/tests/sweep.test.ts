@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { checkScenario } from '../scenario/check.ts';
 import { readInput } from '../scenario/input.ts';
-import { ALL_RELEASES, Sweep } from '../scenario/sweep.ts';
-import { runTrial } from '../scenario/trial.ts';
+import { ALL_RELEASES, Sweep } from '../analysis/sweep/sweep.ts';
+import { runTrial } from '../analysis/sweep/trial.ts';
 import { pod, podSpec, workload, yaml } from './run.ts';
 
 function sweep(scenario, wanted, seeds) {

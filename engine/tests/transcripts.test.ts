@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { durationOf } from '../scenario/format.ts';
 import { readInput } from '../scenario/input.ts';
-import { Simulation } from '../scenario/simulation.ts';
-import { summary, transcript } from '../scenario/transcript.ts';
+import { Simulation } from '../simulation/simulation.ts';
+import { summary, transcript } from '../analysis/transcript.ts';
 
 /** Tours are also played on older releases, whose kubectl prints and refuses other things. */
 const TOUR_RELEASES = ['1.34', '1.19', '1.6'];

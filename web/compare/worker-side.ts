@@ -1,6 +1,6 @@
 import { checkScenario, InputError, type Scenario, type Target } from '../../engine/dashboard/index.ts';
 import { SideBySide } from '../../engine/dashboard/side-by-side.ts';
-import { checkRecordingSize, readRecording, type Recording } from '../../engine/history/recording.ts';
+import { checkRecordingSize, readRecording, type Recording } from '../../engine/analysis/recording.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 50;

@@ -1,5 +1,5 @@
 import { memo } from 'react';
-import type { SweptRelease } from '../../engine/scenario/sweep.ts';
+import type { SweptRelease } from '../../engine/analysis/sweep/sweep.ts';
 import { toast } from '../actions.ts';
 import { engine } from '../engine.ts';
 import { counted } from '../format.ts';

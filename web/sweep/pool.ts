@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import type { Scenario } from '../../engine/dashboard/index.ts';
-import type { SweptRelease } from '../../engine/scenario/sweep.ts';
-import type { Verdict } from '../../engine/scenario/trial.ts';
+import type { SweptRelease } from '../../engine/analysis/sweep/sweep.ts';
+import type { Verdict } from '../../engine/analysis/sweep/trial.ts';
 import { newWorker } from '../engine.ts';
 import type { Engine } from '../worker/worker.ts';
 

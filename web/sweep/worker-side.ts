@@ -1,6 +1,6 @@
 import type { Scenario } from '../../engine/scenario/format.ts';
-import { ALL_RELEASES, Sweep, SWEEP_CAVEAT } from '../../engine/scenario/sweep.ts';
-import { runTrial, type Verdict } from '../../engine/scenario/trial.ts';
+import { ALL_RELEASES, Sweep, SWEEP_CAVEAT } from '../../engine/analysis/sweep/sweep.ts';
+import { runTrial, type Verdict } from '../../engine/analysis/sweep/trial.ts';
 
 let planned: { sweep: Sweep; plan: ReturnType<Sweep['plan']> } | undefined;
 

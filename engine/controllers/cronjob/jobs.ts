@@ -1,8 +1,8 @@
-import { ApiError, attempt, ignoring } from '../../api/errors.ts';
-import { outcomeOf } from '../../api/jobs.ts';
-import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } from '../../api/meta.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { CronJob, Draft, Job, ObjectReference } from '../../api/types/index.ts';
+import { ApiError, attempt, ignoring } from '../../model/errors.ts';
+import { outcomeOf } from '../../model/jobs.ts';
+import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } from '../../model/meta.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { CronJob, Draft, Job, ObjectReference } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';

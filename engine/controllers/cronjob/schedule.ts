@@ -1,6 +1,6 @@
-import type { Schedule } from '../../api/cron.ts';
-import { timeOf } from '../../api/time.ts';
-import type { CronJob } from '../../api/types/index.ts';
+import type { Schedule } from '../../model/cron.ts';
+import { timeOf } from '../../model/time.ts';
+import type { CronJob } from '../../model/types/index.ts';
 import { SECOND } from '../../kernel/task.ts';
 
 export const MAX_MISSED_STARTS = 100;

@@ -1,8 +1,8 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { isActive, isAvailable, isFinished } from '../../api/pods.ts';
-import { oldestFirst } from '../../api/templates.ts';
-import type { DaemonSet, Pod, PodTemplate } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isActive, isAvailable, isFinished } from '../../model/pods.ts';
+import { oldestFirst } from '../../model/templates.ts';
+import type { DaemonSet, Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import { REVISION_HASH } from '../shared/revisions.ts';

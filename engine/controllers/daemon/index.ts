@@ -1,12 +1,12 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
-import type { DaemonSet, Node, Pod } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
+import type { DaemonSet, Node, Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Change, Manager } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';

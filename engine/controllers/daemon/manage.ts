@@ -1,6 +1,6 @@
-import { isDeleting, keyOf } from '../../api/meta.ts';
-import { isFinished, isReady } from '../../api/pods.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { isDeleting, keyOf } from '../../model/meta.ts';
+import { isFinished, isReady } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import { MINUTE, SECOND } from '../../kernel/task.ts';
 import type { Census } from './census.ts';

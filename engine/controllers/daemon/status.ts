@@ -1,5 +1,5 @@
-import { isReady } from '../../api/pods.ts';
-import type { DaemonSet } from '../../api/types/index.ts';
+import { isReady } from '../../model/pods.ts';
+import type { DaemonSet } from '../../model/types/index.ts';
 import type { Census } from './census.ts';
 
 /** Counts nodes, not pods: one with several is judged by its oldest. */

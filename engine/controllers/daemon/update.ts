@@ -1,6 +1,6 @@
-import { isDeleting } from '../../api/meta.ts';
-import { scaled } from '../../api/quantity.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { scaled } from '../../model/quantity.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Census, Site } from './census.ts';
 
 export interface Plan {

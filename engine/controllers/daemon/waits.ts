@@ -1,4 +1,4 @@
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { awaitingPods, shortfallOf } from '../shared/availability.ts';
 import { aFewOf, count, onDelete } from '../shared/explain.ts';
 import type { Census } from './census.ts';

@@ -1,7 +1,7 @@
-import { ignoring } from '../../api/errors.ts';
-import { isDeleting, keyOf, withMeta } from '../../api/meta.ts';
-import { oldestFirst, revisionOf, ROLLBACK_TO, rolledBackTo } from '../../api/templates.ts';
-import type { Deployment, ReplicaSet } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isDeleting, keyOf, withMeta } from '../../model/meta.ts';
+import { oldestFirst, revisionOf, ROLLBACK_TO, rolledBackTo } from '../../model/templates.ts';
+import type { Deployment, ReplicaSet } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Rollout } from './rollout.ts';
 

@@ -1,12 +1,12 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isDeleting, type Key, keyOf, withMeta } from '../../api/meta.ts';
-import { TEMPLATE_HASH } from '../../api/templates.ts';
-import type { Deployment, Pod } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isDeleting, type Key, keyOf, withMeta } from '../../model/meta.ts';
+import { TEMPLATE_HASH } from '../../model/templates.ts';
+import type { Deployment, Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { addAtResync } from '../shared/resync.ts';

@@ -1,7 +1,7 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { mergeLabels } from '../../api/labels.ts';
-import { conditionOf, controllerOf, controllerReference, toKey, withMeta } from '../../api/meta.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { mergeLabels } from '../../model/labels.ts';
+import { conditionOf, controllerOf, controllerReference, toKey, withMeta } from '../../model/meta.ts';
 import {
   equalIgnoringHash,
   REVISION,
@@ -9,8 +9,8 @@ import {
   revisionOf,
   sharedAnnotations,
   TEMPLATE_HASH,
-} from '../../api/templates.ts';
-import type { Draft, Labels, ReplicaSet } from '../../api/types/index.ts';
+} from '../../model/templates.ts';
+import type { Draft, Labels, ReplicaSet } from '../../model/types/index.ts';
 import { SyncError } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { adlerHash, fnvHash, safeEncode } from '../shared/template-hash.ts';

@@ -1,6 +1,6 @@
-import { isFinished } from '../../api/pods.ts';
-import type { Pod, ReplicaSet } from '../../api/types/index.ts';
-import type { Waiting } from '../../history/entries.ts';
+import { isFinished } from '../../model/pods.ts';
+import type { Pod, ReplicaSet } from '../../model/types/index.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
 import { aFewOf } from '../shared/explain.ts';
 import { createNewReplicaSet } from './new-replica-set.ts';

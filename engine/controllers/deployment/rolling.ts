@@ -1,5 +1,5 @@
-import type { ReplicaSet } from '../../api/types/index.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { ReplicaSet } from '../../model/types/index.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
 import { createNewReplicaSet } from './new-replica-set.ts';
 import { countIn, type Rollout, wantedBy } from './rollout.ts';

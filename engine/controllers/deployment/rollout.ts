@@ -1,8 +1,8 @@
-import { isEqual } from '../../api/json.ts';
-import { withMeta } from '../../api/meta.ts';
-import { scaled } from '../../api/quantity.ts';
-import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst } from '../../api/templates.ts';
-import type { Deployment, Labels, ReplicaSet } from '../../api/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import { withMeta } from '../../model/meta.ts';
+import { scaled } from '../../model/quantity.ts';
+import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst } from '../../model/templates.ts';
+import type { Deployment, Labels, ReplicaSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';

@@ -1,5 +1,5 @@
-import { DESIRED_REPLICAS, MAX_REPLICAS, oldestFirst } from '../../api/templates.ts';
-import type { ReplicaSet } from '../../api/types/index.ts';
+import { DESIRED_REPLICAS, MAX_REPLICAS, oldestFirst } from '../../model/templates.ts';
+import type { ReplicaSet } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { isScaledUp, type Rollout, wantedBy } from './rollout.ts';
 

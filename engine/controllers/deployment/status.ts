@@ -1,6 +1,6 @@
-import { conditionOf, unlessEmpty } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Condition, Deployment } from '../../api/types/index.ts';
+import { conditionOf, unlessEmpty } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Condition, Deployment } from '../../model/types/index.ts';
 import { countIn, type Rollout, wantedBy } from './rollout.ts';
 
 export type Status = Deployment['status'];

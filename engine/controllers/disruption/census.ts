@@ -1,7 +1,7 @@
-import type { Collection } from '../../api/collection.ts';
-import { controllerOf, isDeleting } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import type { Pod, PodDisruptionBudget } from '../../api/types/index.ts';
+import type { Collection } from '../../model/collection.ts';
+import { controllerOf, isDeleting } from '../../model/meta.ts';
+import { isReady } from '../../model/pods.ts';
+import type { Pod, PodDisruptionBudget } from '../../model/types/index.ts';
 import { byRank, inOrder, type Member, Selection } from '../shared/selection.ts';
 import { Sorted } from '../shared/sorted.ts';
 

@@ -1,9 +1,9 @@
-import type { Objects } from '../../api/collection.ts';
-import type { ApiServer } from '../../api/server.ts';
-import { controllerOf, toKey } from '../../api/meta.ts';
-import { scaled } from '../../api/quantity.ts';
-import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../api/types/index.ts';
-import { isScalable, type Scalable, SCALABLE_KINDS } from '../../api/scale.ts';
+import type { Objects } from '../../model/collection.ts';
+import type { ApiServer } from '../../apiserver/server.ts';
+import { controllerOf, toKey } from '../../model/meta.ts';
+import { scaled } from '../../model/quantity.ts';
+import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
+import { isScalable, type Scalable, SCALABLE_KINDS } from '../../model/scale.ts';
 import type { Census } from './census.ts';
 
 export interface Expected {

@@ -1,12 +1,12 @@
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../api/meta.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../api/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { selecting } from '../shared/selecting.ts';

@@ -1,7 +1,7 @@
-import { conditionOf, isDeleting, type Key, setCondition } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { conditionOf, isDeleting, type Key, setCondition } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

@@ -1,7 +1,7 @@
-import { compareText } from '../../api/json.ts';
-import { unlessEmpty } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import type { EndpointAddress, Pod, Service } from '../../api/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import { unlessEmpty } from '../../model/meta.ts';
+import { isReady } from '../../model/pods.ts';
+import type { EndpointAddress, Pod, Service } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/selection.ts';
 import { Sorted } from '../shared/sorted.ts';
 import { identify, type Listing } from './backends.ts';

@@ -1,7 +1,7 @@
-import type { Collection } from '../../api/collection.ts';
-import { conditionOf } from '../../api/meta.ts';
-import { isFinished, isSidecar } from '../../api/pods.ts';
-import { addTo } from '../../api/totals.ts';
+import type { Collection } from '../../model/collection.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isFinished, isSidecar } from '../../model/pods.ts';
+import { addTo } from '../../util/totals.ts';
 import type {
   Container,
   EndpointPort,
@@ -12,7 +12,7 @@ import type {
   Service,
   ServicePort,
   Timestamp,
-} from '../../api/types/index.ts';
+} from '../../model/types/index.ts';
 import { byRank, type Member, Selection } from '../shared/selection.ts';
 import { Sorted } from '../shared/sorted.ts';
 

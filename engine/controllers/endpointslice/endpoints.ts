@@ -1,7 +1,7 @@
-import { ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, unlessEmpty } from '../../api/meta.ts';
-import type { Endpoints, Pod, Service } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
+import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

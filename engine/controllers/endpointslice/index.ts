@@ -1,7 +1,7 @@
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf } from '../../api/meta.ts';
-import { isFinished, isReady } from '../../api/pods.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
+import { isFinished, isReady } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Manager } from '../../client/informer.ts';
 import { selecting } from '../shared/selecting.ts';
 import { selectorOf } from './backends.ts';

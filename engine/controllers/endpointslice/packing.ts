@@ -1,5 +1,5 @@
-import { isEqual } from '../../api/json.ts';
-import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../api/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/selection.ts';
 import type { Listing } from './backends.ts';
 

@@ -1,7 +1,7 @@
-import { byController } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { formatSelector } from '../../api/labels.ts';
+import { byController } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { formatSelector } from '../../model/labels.ts';
 import {
   controllerOf,
   controllerReference,
@@ -11,13 +11,13 @@ import {
   toKey,
   unlessEmpty,
   withMeta,
-} from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../api/types/index.ts';
+} from '../../model/meta.ts';
+import { isReady } from '../../model/pods.ts';
+import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';

@@ -1,4 +1,4 @@
-import { ignoring } from '../../api/errors.ts';
+import { ignoring } from '../../model/errors.ts';
 import {
   hasFinalizer,
   isDeleting,
@@ -8,12 +8,12 @@ import {
   unlessEmpty,
   withMeta,
   withoutFinalizer,
-} from '../../api/meta.ts';
-import type { ApiObject, OwnerReference } from '../../api/types/index.ts';
+} from '../../model/meta.ts';
+import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import { FOREGROUND, type Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 

@@ -1,7 +1,7 @@
-import type { Index, Objects } from '../../api/collection.ts';
-import type { Discovery } from '../../api/kinds.ts';
-import { hasFinalizer, isDeleting, type Target, targetOf, toKey } from '../../api/meta.ts';
-import type { ApiObject, OwnerReference } from '../../api/types/index.ts';
+import type { Index, Objects } from '../../model/collection.ts';
+import type { Discovery } from '../../apiserver/kinds.ts';
+import { hasFinalizer, isDeleting, type Target, targetOf, toKey } from '../../model/meta.ts';
+import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
 
 export const FOREGROUND = 'foregroundDeletion';
 export const ORPHAN = 'orphan';

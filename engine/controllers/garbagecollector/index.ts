@@ -1,6 +1,6 @@
-import { hasFinalizer, isDeleting } from '../../api/meta.ts';
-import type { Change } from '../../api/store.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { hasFinalizer, isDeleting } from '../../model/meta.ts';
+import type { Change } from '../../model/change.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { Collector } from './collector.ts';

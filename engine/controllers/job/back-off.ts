@@ -1,10 +1,10 @@
-import { conditionOf } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
-import { timeOf } from '../../api/time.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { MINUTE, SECOND } from '../../kernel/task.ts';
-import type { Release } from '../../releases.ts';
+import type { Release } from '../../config/releases.ts';
 
 /** The pods that have failed since the last success. It lives in the controller's memory only. */
 export interface Streak {

@@ -1,6 +1,6 @@
-import { isDeleting } from '../../api/meta.ts';
-import { isActive, isFinished } from '../../api/pods.ts';
-import type { Job, Pod } from '../../api/types/index.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isActive, isFinished } from '../../model/pods.ts';
+import type { Job, Pod } from '../../model/types/index.ts';
 import { countOn, earlierFailures, FAILURE_COUNT, indexesOf, indexOf, isIndexed, parseIndexes } from './indexes.ts';
 import { failureRuleFor, hasFailed, isIgnored } from './policies.ts';
 

@@ -1,8 +1,8 @@
-import { byController } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { outcomeOf } from '../../api/jobs.ts';
-import { controllerOf, hasFinalizer, type Key, keyOf, toKey, withoutFinalizer } from '../../api/meta.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { byController } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { outcomeOf } from '../../model/jobs.ts';
+import { controllerOf, hasFinalizer, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Informer, Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

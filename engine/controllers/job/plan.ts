@@ -1,5 +1,5 @@
-import type { Pod, PodTemplate } from '../../api/types/index.ts';
-import type { Release } from '../../releases.ts';
+import type { Pod, PodTemplate } from '../../model/types/index.ts';
+import type { Release } from '../../config/releases.ts';
 import { leastUsefulFirst } from '../shared/victims.ts';
 import { delayAfter, finishedAt, type Streak } from './back-off.ts';
 import type { Census } from './census.ts';

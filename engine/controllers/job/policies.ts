@@ -1,6 +1,6 @@
 // A Job's policies on failed pods, replacement and early success.
-import { conditionOf, isDeleting, keyOf } from '../../api/meta.ts';
-import type { ContainerStatus, Job, Pod, PodFailureRule } from '../../api/types/index.ts';
+import { conditionOf, isDeleting, keyOf } from '../../model/meta.ts';
+import type { ContainerStatus, Job, Pod, PodFailureRule } from '../../model/types/index.ts';
 import { parseIndexes } from './indexes.ts';
 
 export const replacesOnlyFailedPods = ({ spec }: Job): boolean =>

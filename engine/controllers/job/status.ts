@@ -1,8 +1,8 @@
-import { isEqual } from '../../api/json.ts';
-import { conditionOf, holds, isDeleting, setCondition, unlessEmpty } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Condition, Job, Pod } from '../../api/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import { conditionOf, holds, isDeleting, setCondition, unlessEmpty } from '../../model/meta.ts';
+import { isReady } from '../../model/pods.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Condition, Job, Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Task } from '../../kernel/task.ts';

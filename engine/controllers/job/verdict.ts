@@ -1,9 +1,9 @@
-import { conditionOf } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { timeOf } from '../../api/time.ts';
-import type { Job } from '../../api/types/index.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Job } from '../../model/types/index.ts';
 import { SECOND } from '../../kernel/task.ts';
-import type { Release } from '../../releases.ts';
+import type { Release } from '../../config/releases.ts';
 import type { Census } from './census.ts';
 import { containerStatusesOf, failureRuleFor, hasFailed, metSuccessRule } from './policies.ts';
 

@@ -1,5 +1,5 @@
-import { isReady } from '../../api/pods.ts';
-import type { Waiting } from '../../history/entries.ts';
+import { isReady } from '../../model/pods.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { aFewOf, count, patchCure } from '../shared/explain.ts';
 import type { Census } from './census.ts';
 import type { Plan } from './plan.ts';

@@ -1,6 +1,6 @@
-import { compareText } from '../../api/json.ts';
-import type { Discovery } from '../../api/kinds.ts';
-import type { ApiObject, Condition } from '../../api/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import type { Discovery } from '../../apiserver/kinds.ts';
+import type { ApiObject, Condition } from '../../model/types/index.ts';
 
 /** A terminating namespace's conditions, given what is still in it. */
 export function conditionsFor(remaining: ApiObject[], discovery: Discovery): Condition[] {

@@ -1,13 +1,13 @@
-import { ApiError, ignoring } from '../../api/errors.ts';
-import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { ApiObject, Namespace, Pod } from '../../api/types/index.ts';
+import { ApiError, ignoring } from '../../model/errors.ts';
+import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { ApiObject, Namespace, Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { conditionsFor } from './conditions.ts';
 

@@ -1,6 +1,6 @@
-import { ignoring } from '../../api/errors.ts';
-import { conditionOf, type Key } from '../../api/meta.ts';
-import type { Node, Taint } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { conditionOf, type Key } from '../../model/meta.ts';
+import type { Node, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

@@ -1,7 +1,7 @@
-import { byNode } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { conditionOf, controllerOf, isDeleting, keyOf } from '../../api/meta.ts';
-import type { Node, Pod, Taint } from '../../api/types/index.ts';
+import { byNode } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { conditionOf, controllerOf, isDeleting, keyOf } from '../../model/meta.ts';
+import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';

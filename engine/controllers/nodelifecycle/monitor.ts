@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { ApiError, attempt } from '../../api/errors.ts';
-import { conditionOf, holds, keyOf, setCondition } from '../../api/meta.ts';
-import { zoneOf } from '../../api/nodes.ts';
-import { isReady } from '../../api/pods.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { Condition, Node, Pod } from '../../api/types/index.ts';
+import { byNode } from '../../model/collection.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { conditionOf, holds, keyOf, setCondition } from '../../model/meta.ts';
+import { zoneOf } from '../../model/nodes.ts';
+import { isReady } from '../../model/pods.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { Condition, Node, Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Informer, Manager } from '../../client/informer.ts';

@@ -1,6 +1,6 @@
-import { unlessEmpty } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Node, Taint } from '../../api/types/index.ts';
+import { unlessEmpty } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Node, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
 

@@ -1,4 +1,4 @@
-import { attempt } from '../../api/errors.ts';
+import { attempt } from '../../model/errors.ts';
 import type { Manager } from '../../client/informer.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
 import type { Timer } from '../../kernel/clock.ts';

@@ -1,4 +1,4 @@
-import type { Condition } from '../../api/types/index.ts';
+import type { Condition } from '../../model/types/index.ts';
 
 /** By reason: the condition that it sets, and its message or the start of it. */
 const CONDITIONS = {

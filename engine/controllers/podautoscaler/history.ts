@@ -1,4 +1,4 @@
-import type { HorizontalPodAutoscaler, ScalingRules } from '../../api/types/index.ts';
+import type { HorizontalPodAutoscaler, ScalingRules } from '../../model/types/index.ts';
 import { SECOND } from '../../kernel/task.ts';
 
 type Spec = HorizontalPodAutoscaler['spec'];

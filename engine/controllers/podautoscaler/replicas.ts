@@ -1,8 +1,8 @@
-import { conditionOf, isDeleting } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
-import { formatQuantity, milli } from '../../api/quantity.ts';
-import { timeOf } from '../../api/time.ts';
-import type { Container, MetricValue, Pod } from '../../api/types/index.ts';
+import { conditionOf, isDeleting } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
+import { formatQuantity, milli } from '../../model/quantity.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Container, MetricValue, Pod } from '../../model/types/index.ts';
 import { MINUTE, SECOND } from '../../kernel/task.ts';
 
 const TOLERANCE = 0.1;

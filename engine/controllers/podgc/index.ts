@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { compareText } from '../../api/json.ts';
-import { holds, isDeleting, type Key, keyOf, targetOf } from '../../api/meta.ts';
-import { disrupted } from '../../api/pod-conditions.ts';
-import { isFinished } from '../../api/pods.ts';
-import type { Node, Pod } from '../../api/types/index.ts';
+import { byNode } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { compareText } from '../../util/json.ts';
+import { holds, isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
+import { disrupted } from '../../model/pod-conditions.ts';
+import { isFinished } from '../../model/pods.ts';
+import type { Node, Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { Grid } from '../../client/grid.ts';
 import type { Manager } from '../../client/informer.ts';

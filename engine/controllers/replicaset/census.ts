@@ -1,7 +1,7 @@
-import { matches } from '../../api/labels.ts';
-import { type Key, keyOf } from '../../api/meta.ts';
-import { availableAt, isActive, isReady } from '../../api/pods.ts';
-import type { Draft, Pod, ReplicaSet, ReplicationController } from '../../api/types/index.ts';
+import { matches } from '../../model/labels.ts';
+import { type Key, keyOf } from '../../model/meta.ts';
+import { availableAt, isActive, isReady } from '../../model/pods.ts';
+import type { Draft, Pod, ReplicaSet, ReplicationController } from '../../model/types/index.ts';
 import type { Shortfall } from '../shared/availability.ts';
 import { MOST_NAMED } from '../shared/explain.ts';
 import { byRank } from '../shared/selection.ts';

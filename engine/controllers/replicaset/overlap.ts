@@ -1,8 +1,8 @@
-import { matches } from '../../api/labels.ts';
-import { targetOf } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { matches } from '../../model/labels.ts';
+import { targetOf } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Informers } from '../../client/informer.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { cure } from '../shared/explain.ts';
 import { selectorOf } from '../shared/ownership.ts';
 import type { Replicated } from './census.ts';

@@ -1,9 +1,9 @@
-import type { Context } from '../../api/context.ts';
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { conditionOf, keyOf, unlessEmpty } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Condition, ReplicaSetStatus } from '../../api/types/index.ts';
+import type { Context } from '../../client/connection.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { conditionOf, keyOf, unlessEmpty } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Condition, ReplicaSetStatus } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Shortfall } from '../shared/availability.ts';

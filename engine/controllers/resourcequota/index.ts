@@ -1,10 +1,10 @@
-import type { Index } from '../../api/collection.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, isKind, type Key, keyOf } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { quotaKinds } from '../../api/quota.ts';
-import { timeOf } from '../../api/time.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import type { Index } from '../../model/collection.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { quotaKinds } from '../../apiserver/quota.ts';
+import { timeOf } from '../../model/time.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

@@ -1,7 +1,7 @@
-import type { Objects } from '../../api/collection.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { chargeFor, formatUsage, quotaKinds } from '../../api/quota.ts';
-import type { ApiObject, ResourceList, ResourceQuota } from '../../api/types/index.ts';
+import type { Objects } from '../../model/collection.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { chargeFor, formatUsage, quotaKinds } from '../../apiserver/quota.ts';
+import type { ApiObject, ResourceList, ResourceQuota } from '../../model/types/index.ts';
 import { Selection } from '../shared/selection.ts';
 
 /** What the namespace uses of the resources that one version of a quota's spec limits. */

@@ -1,6 +1,6 @@
-import { ignoring } from '../../api/errors.ts';
-import { type Key, splitKey, toKey } from '../../api/meta.ts';
-import type { ConfigMap, ServiceAccount } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { type Key, splitKey, toKey } from '../../model/meta.ts';
+import type { ConfigMap, ServiceAccount } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

@@ -1,7 +1,7 @@
-import { availableAt, isAvailable, isReady } from '../../api/pods.ts';
-import type { ApiObject, Pod } from '../../api/types/index.ts';
+import { availableAt, isAvailable, isReady } from '../../model/pods.ts';
+import type { ApiObject, Pod } from '../../model/types/index.ts';
 import type { Change } from '../../client/informer.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
 import { aFewOf, count, lookAgain } from './explain.ts';

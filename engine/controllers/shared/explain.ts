@@ -1,8 +1,8 @@
 // The wording that the workload controllers' waits share.
-import type { ApiError } from '../../api/errors.ts';
-import { type Target, targetOf } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
-import type { Cure, Waiting } from '../../history/entries.ts';
+import type { ApiError } from '../../model/errors.ts';
+import { type Target, targetOf } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import type { Cure, Waiting } from '../../journal/entries.ts';
 
 export const MOST_NAMED = 3;
 

@@ -1,7 +1,7 @@
-import { byController, orphansByNamespace } from '../../api/collection.ts';
-import { ApiError, ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { matches } from '../../api/labels.ts';
+import { byController, orphansByNamespace } from '../../model/collection.ts';
+import { ApiError, ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { matches } from '../../model/labels.ts';
 import {
   controllerOf,
   controllerReference,
@@ -11,9 +11,9 @@ import {
   toKey,
   unlessEmpty,
   withMeta,
-} from '../../api/meta.ts';
-import { oldestFirst } from '../../api/templates.ts';
-import type { ApiObject, LabelSelector, ObjectOf } from '../../api/types/index.ts';
+} from '../../model/meta.ts';
+import { oldestFirst } from '../../model/templates.ts';
+import type { ApiObject, LabelSelector, ObjectOf } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Change, Informer, Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';

@@ -1,7 +1,7 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { controllerReference, isDeleting, keyOf, referenceTo } from '../../api/meta.ts';
-import { CREATED_BY } from '../../api/templates.ts';
-import type { ApiObject, Draft, Pod, PodTemplate } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { controllerReference, isDeleting, keyOf, referenceTo } from '../../model/meta.ts';
+import { CREATED_BY } from '../../model/templates.ts';
+import type { ApiObject, Draft, Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import { Expectations } from '../../client/expectations.ts';

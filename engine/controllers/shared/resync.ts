@@ -1,4 +1,4 @@
-import type { Key } from '../../api/meta.ts';
+import type { Key } from '../../model/meta.ts';
 import type { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND } from '../../kernel/task.ts';
 

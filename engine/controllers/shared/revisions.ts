@@ -1,8 +1,8 @@
-import { ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { controllerReference, keyOf, toKey } from '../../api/meta.ts';
-import { oldestFirst, templateOfRevision } from '../../api/templates.ts';
-import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { controllerReference, keyOf, toKey } from '../../model/meta.ts';
+import { oldestFirst, templateOfRevision } from '../../model/templates.ts';
+import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';

@@ -1,6 +1,6 @@
-import type { Collection, Index } from '../../api/collection.ts';
-import { matches } from '../../api/labels.ts';
-import type { ApiObject, Labels, LabelSelector } from '../../api/types/index.ts';
+import type { Collection, Index } from '../../model/collection.ts';
+import { matches } from '../../model/labels.ts';
+import type { ApiObject, Labels, LabelSelector } from '../../model/types/index.ts';
 
 /** Gives a function that finds the objects whose selectors match a pod, without visiting the others. */
 export function selecting<T extends ApiObject>(

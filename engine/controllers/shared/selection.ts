@@ -1,7 +1,7 @@
-import type { Collection } from '../../api/collection.ts';
-import { matches } from '../../api/labels.ts';
-import { type Key, keyOf } from '../../api/meta.ts';
-import type { ApiObject, LabelSelector } from '../../api/types/index.ts';
+import type { Collection } from '../../model/collection.ts';
+import { matches } from '../../model/labels.ts';
+import { type Key, keyOf } from '../../model/meta.ts';
+import type { ApiObject, LabelSelector } from '../../model/types/index.ts';
 
 export interface Member<T> {
   readonly object: T;

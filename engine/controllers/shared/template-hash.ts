@@ -1,5 +1,5 @@
-import { withSortedKeys } from '../../api/json.ts';
-import type { ControllerRevision, PodTemplate } from '../../api/types/index.ts';
+import { withSortedKeys } from '../../util/json.ts';
+import type { ControllerRevision, PodTemplate } from '../../model/types/index.ts';
 import { hashText } from '../../kernel/random.ts';
 import { goDump } from './go-dump.ts';
 

@@ -1,11 +1,11 @@
-import { compareText } from '../../api/json.ts';
-import { conditionOf } from '../../api/meta.ts';
-import { isActive, isReady, isSidecar } from '../../api/pods.ts';
-import { memoized } from '../../api/remembering.ts';
-import { timeOf } from '../../api/time.ts';
-import { addTo } from '../../api/totals.ts';
-import type { ContainerStatus, Pod } from '../../api/types/index.ts';
-import type { Context } from '../../api/context.ts';
+import { compareText } from '../../util/json.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isActive, isReady, isSidecar } from '../../model/pods.ts';
+import { memoized } from '../../util/memoize.ts';
+import { timeOf } from '../../model/time.ts';
+import { addTo } from '../../util/totals.ts';
+import type { ContainerStatus, Pod } from '../../model/types/index.ts';
+import type { Context } from '../../client/connection.ts';
 
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const PHASES = ['Pending', 'Unknown', 'Running'];

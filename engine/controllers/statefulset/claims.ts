@@ -1,12 +1,12 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { controllerReference, isDeleting, keyOf, targetOf, toKey, unlessEmpty, withMeta } from '../../api/meta.ts';
-import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { controllerReference, isDeleting, keyOf, targetOf, toKey, unlessEmpty, withMeta } from '../../model/meta.ts';
+import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { SyncError } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
 import { lookAgain } from '../shared/explain.ts';
 import { claimName, isCondemned } from './identity.ts';

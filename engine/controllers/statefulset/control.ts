@@ -1,11 +1,11 @@
-import { ignoring } from '../../api/errors.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { isAvailable, isReady } from '../../api/pods.ts';
-import type { Pod, StatefulSet } from '../../api/types/index.ts';
-import type { Context } from '../../api/context.ts';
-import type { Waiting } from '../../history/entries.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isAvailable, isReady } from '../../model/pods.ts';
+import type { Pod, StatefulSet } from '../../model/types/index.ts';
+import type { Context } from '../../client/connection.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
-import { LIMITS } from '../../limits.ts';
+import { LIMITS } from '../../util/limits.ts';
 import type { History } from '../shared/revisions.ts';
 import {
   currentRevision,

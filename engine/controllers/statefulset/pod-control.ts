@@ -1,6 +1,6 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isKind, keyOf, toKey, withMeta } from '../../api/meta.ts';
-import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isKind, keyOf, toKey, withMeta } from '../../model/meta.ts';
+import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';

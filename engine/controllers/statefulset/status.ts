@@ -1,7 +1,7 @@
-import type { Context } from '../../api/context.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { isAvailable, isReady } from '../../api/pods.ts';
-import type { Pod, StatefulSet } from '../../api/types/index.ts';
+import type { Context } from '../../client/connection.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isAvailable, isReady } from '../../model/pods.ts';
+import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { History } from '../shared/revisions.ts';
 import { currentRevision, revisionNameOf } from './identity.ts';
 

@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf, targetOf } from '../../api/meta.ts';
-import { disrupted } from '../../api/pod-conditions.ts';
-import { tolerates } from '../../api/pods.ts';
-import type { Node, Pod, Taint } from '../../api/types/index.ts';
+import { byNode } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
+import { disrupted } from '../../model/pod-conditions.ts';
+import { tolerates } from '../../model/pods.ts';
+import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';

@@ -1,8 +1,8 @@
-import { ignoring } from '../../api/errors.ts';
-import { outcomeOf } from '../../api/jobs.ts';
-import { isDeleting, type Key } from '../../api/meta.ts';
-import { timeOf } from '../../api/time.ts';
-import type { Job } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { outcomeOf } from '../../model/jobs.ts';
+import { isDeleting, type Key } from '../../model/meta.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Job } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';

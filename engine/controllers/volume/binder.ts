@@ -1,8 +1,8 @@
-import type { Index, Objects } from '../../api/collection.ts';
-import { ignoring } from '../../api/errors.ts';
-import { isDeleting, type Key, keyOf, toKey } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { PersistentVolume, PersistentVolumeClaim } from '../../api/types/index.ts';
+import type { Index, Objects } from '../../model/collection.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isDeleting, type Key, keyOf, toKey } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { PersistentVolume, PersistentVolumeClaim } from '../../model/types/index.ts';
 import {
   annotated,
   BIND_COMPLETED,
@@ -15,12 +15,12 @@ import {
   reservedFor,
   smallestMatch,
   waitsForConsumer,
-} from '../../api/volumes.ts';
+} from '../../model/volumes.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { newVolume, whyNotProvisioned } from './provisioning.ts';
 

@@ -1,11 +1,11 @@
-import { ignoring } from '../../api/errors.ts';
-import { hasFinalizer, isDeleting, type Key, targetOf, withoutFinalizer } from '../../api/meta.ts';
-import type { ApiObject, ObjectOf } from '../../api/types/index.ts';
-import { claimKeysOf, usersOf } from '../../api/volumes.ts';
+import { ignoring } from '../../model/errors.ts';
+import { hasFinalizer, isDeleting, type Key, targetOf, withoutFinalizer } from '../../model/meta.ts';
+import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
+import { claimKeysOf, usersOf } from '../../model/volumes.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
 
 /** Holds a deleted claim while a pod uses it, and a deleted volume while a claim is bound to it. */

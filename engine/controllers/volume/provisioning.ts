@@ -1,8 +1,8 @@
-import type { Objects } from '../../api/collection.ts';
-import { referenceTo } from '../../api/meta.ts';
-import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../api/types/index.ts';
-import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../api/volumes.ts';
-import type { Cure, Waiting } from '../../history/entries.ts';
+import type { Objects } from '../../model/collection.ts';
+import { referenceTo } from '../../model/meta.ts';
+import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../model/types/index.ts';
+import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../model/volumes.ts';
+import type { Cure, Waiting } from '../../journal/entries.ts';
 
 const PROVISIONER = 'kubesim.io/volumes';
 

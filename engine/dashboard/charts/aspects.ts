@@ -1,6 +1,6 @@
 // What each of the three charts makes of one pod.
-import { type PodLife, type Readiness, USUAL_LAG } from '../../history/pod-life.ts';
-import type { Timeline } from '../../history/timeline.ts';
+import { type PodLife, type Readiness, USUAL_LAG } from '../../analysis/pod-life.ts';
+import type { Timeline } from '../../analysis/timeline.ts';
 import { silenceOf } from '../pod-sight.ts';
 import type { Aspect, Bar, Drawing, Mark } from './lanes.ts';
 

@@ -1,9 +1,9 @@
-import { compareText } from '../../api/json.ts';
-import type { Target } from '../../api/meta.ts';
-import { type PodLife, USUAL_LAG } from '../../history/pod-life.ts';
-import { thin } from '../../history/series.ts';
-import type { Timeline } from '../../history/timeline.ts';
-import type { Census, Cohort, Counts } from '../../history/workload-life.ts';
+import { compareText } from '../../util/json.ts';
+import type { Target } from '../../model/meta.ts';
+import { type PodLife, USUAL_LAG } from '../../analysis/pod-life.ts';
+import { thin } from '../../analysis/series.ts';
+import type { Timeline } from '../../analysis/timeline.ts';
+import type { Census, Cohort, Counts } from '../../analysis/workload-life.ts';
 import { ASPECTS } from './aspects.ts';
 import { type Drawing, type Lane, lanesOf, type Range } from './lanes.ts';
 

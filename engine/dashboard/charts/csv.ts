@@ -1,6 +1,6 @@
-import { splitKey } from '../../api/meta.ts';
-import type { PodLife } from '../../history/pod-life.ts';
-import type { Timeline } from '../../history/timeline.ts';
+import { splitKey } from '../../model/meta.ts';
+import type { PodLife } from '../../analysis/pod-life.ts';
+import type { Timeline } from '../../analysis/timeline.ts';
 import { SECOND } from '../../kernel/task.ts';
 import { ASPECTS, latenessOf } from './aspects.ts';
 import { cohortOf, countsFor, type Subject } from './chart.ts';

@@ -1,6 +1,6 @@
-import type { Target } from '../../api/meta.ts';
-import type { PodLife, Stage } from '../../history/pod-life.ts';
-import type { Timeline } from '../../history/timeline.ts';
+import type { Target } from '../../model/meta.ts';
+import type { PodLife, Stage } from '../../analysis/pod-life.ts';
+import type { Timeline } from '../../analysis/timeline.ts';
 
 /** One pod in one chart. Times are milliseconds from the start of the run. */
 export interface Lane extends Drawing {

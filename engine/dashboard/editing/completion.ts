@@ -1,4 +1,4 @@
-import { fieldsAt, hasSchema } from '../../api/schema/table.ts';
+import { fieldsAt, hasSchema } from '../../model/schema/table.ts';
 import type { Session } from '../session.ts';
 
 interface Suggestion {

@@ -1,7 +1,7 @@
-import { isScalable } from '../../api/scale.ts';
-import { isKind, keyOf, splitKey, type Target, targetOf } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
-import { commandName } from '../../history/command-name.ts';
+import { isScalable } from '../../model/scale.ts';
+import { isKind, keyOf, splitKey, type Target, targetOf } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import { commandName } from '../../model/command-name.ts';
 import { templateOf, withValueAt } from '../../kubectl/workloads.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import type { Session } from '../session.ts';

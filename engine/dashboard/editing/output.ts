@@ -1,5 +1,5 @@
 import { expecting } from '../../scenario/expectation.ts';
-import type { StepRun } from '../../scenario/steps.ts';
+import type { StepRun } from '../../simulation/steps.ts';
 import type { Session } from '../session.ts';
 
 const MOST_LINES = 500;

@@ -1,8 +1,8 @@
 import { formatDuration } from '../../kernel/duration.ts';
-import { InputError } from '../../manifests/input-error.ts';
+import { InputError } from '../../util/input-error.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
 import { stepsOf } from '../../scenario/read.ts';
-import type { StepRun } from '../../scenario/steps.ts';
+import type { StepRun } from '../../simulation/steps.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
 import { type Fault, toFault } from './drafts.ts';

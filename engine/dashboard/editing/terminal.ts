@@ -1,9 +1,9 @@
-import { isList, valueAt } from '../../api/json.ts';
-import { type Target, toKey } from '../../api/meta.ts';
+import { isList, valueAt } from '../../util/json.ts';
+import { type Target, toKey } from '../../model/meta.ts';
 import { complete } from '../../kubectl/index.ts';
-import { NODE_ACTIONS, POD_FAULTS } from '../../scenario/faults.ts';
+import { NODE_ACTIONS, POD_FAULTS } from '../../simulation/faults.ts';
 import { imageSchema } from '../../scenario/format.ts';
-import { onlyReads } from '../../scenario/peek.ts';
+import { onlyReads } from '../../simulation/peek.ts';
 import { Fatal } from '../../shell/errors.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import { parse } from '../../shell/syntax/parser.ts';

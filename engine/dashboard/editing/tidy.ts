@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
-import { withDefaults } from '../../api/defaults/index.ts';
-import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../api/json.ts';
-import { fieldsAt, type Path } from '../../api/schema/table.ts';
-import type { ApiObject } from '../../api/types/index.ts';
-import type { Release } from '../../releases.ts';
+import { withDefaults } from '../../apiserver/defaults/index.ts';
+import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
+import { fieldsAt, type Path } from '../../model/schema/table.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import type { Release } from '../../config/releases.ts';
 
 /** What a person would have written to get this object. */
 export function tidy(object: ApiObject, release: Release): JsonObject {

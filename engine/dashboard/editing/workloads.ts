@@ -1,7 +1,7 @@
-import type { Index } from '../../api/collection.ts';
-import { controllerOf, type Target, targetOf } from '../../api/meta.ts';
-import { CREATED_BY, REVISION } from '../../api/templates.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import type { Index } from '../../model/collection.ts';
+import { controllerOf, type Target, targetOf } from '../../model/meta.ts';
+import { CREATED_BY, REVISION } from '../../model/templates.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Session } from '../session.ts';
 import { tidy, toText } from './tidy.ts';
 

@@ -1,7 +1,7 @@
-import { isKind, withMeta } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
-import { type Entry, isChange } from '../../history/entries.ts';
-import type { Journal } from '../../history/journal.ts';
+import { isKind, withMeta } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import { type Entry, isChange } from '../../journal/entries.ts';
+import type { Journal } from '../../journal/journal.ts';
 import { toYaml } from '../../kubectl/printers/yaml.ts';
 import { type EntryLine, lineOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';

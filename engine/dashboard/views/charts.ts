@@ -1,5 +1,5 @@
-import type { Target } from '../../api/meta.ts';
-import { onlyReads } from '../../scenario/peek.ts';
+import type { Target } from '../../model/meta.ts';
+import { onlyReads } from '../../simulation/peek.ts';
 import { chartOf, type ChartQuery, type Subject } from '../charts/chart.ts';
 import { countsCsv, podsCsv } from '../charts/csv.ts';
 import type { Range } from '../charts/lanes.ts';

@@ -1,4 +1,4 @@
-import { onlyReads } from '../../scenario/peek.ts';
+import { onlyReads } from '../../simulation/peek.ts';
 import type { Session } from '../session.ts';
 
 const MOST_STEPS = 200;

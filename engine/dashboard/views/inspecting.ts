@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { controllerOf, isKind, type Target, toKey } from '../../api/meta.ts';
-import { allContainers } from '../../api/pods.ts';
-import type { ApiObject, Event, Pod } from '../../api/types/index.ts';
-import { type Cure, isChange, type ProcessChange } from '../../history/entries.ts';
-import { commandName } from '../../history/command-name.ts';
-import type { Moment } from '../../history/moment.ts';
+import { byNode } from '../../model/collection.ts';
+import { controllerOf, isKind, type Target, toKey } from '../../model/meta.ts';
+import { allContainers } from '../../model/pods.ts';
+import type { ApiObject, Event, Pod } from '../../model/types/index.ts';
+import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
+import { commandName } from '../../model/command-name.ts';
+import type { Moment } from '../../journal/moment.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Scope } from '../../kernel/scope.ts';
 import { cellsOf } from '../../kubectl/printers/table.ts';

@@ -1,7 +1,7 @@
-import { byNode } from '../../api/collection.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { isFinished, isReady } from '../../api/pods.ts';
-import type { Moment } from '../../history/moment.ts';
+import { byNode } from '../../model/collection.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isFinished, isReady } from '../../model/pods.ts';
+import type { Moment } from '../../journal/moment.ts';
 import { podStatus } from '../../kubectl/printers/pod-status.ts';
 import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';
 import { type PodSight, sightOf, straysAt, truthOf } from '../pod-sight.ts';

@@ -1,6 +1,6 @@
-import { isChange } from '../../history/entries.ts';
-import type { Moment } from '../../history/moment.ts';
-import { stageOf } from '../../history/pod-life.ts';
+import { isChange } from '../../journal/entries.ts';
+import type { Moment } from '../../journal/moment.ts';
+import { stageOf } from '../../analysis/pod-life.ts';
 import {
   describeDifference,
   DIFFERENCES,
@@ -8,10 +8,10 @@ import {
   isOnByDefault,
   NEWEST_MINOR,
   OLDEST_MINOR,
-} from '../../releases.ts';
+} from '../../config/releases.ts';
 import { minorOf } from '../../scenario/format.ts';
-import { onlyReads } from '../../scenario/peek.ts';
-import type { StepRun } from '../../scenario/steps.ts';
+import { onlyReads } from '../../simulation/peek.ts';
+import type { StepRun } from '../../simulation/steps.ts';
 import { silenceOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
 

@@ -1,9 +1,9 @@
 import { formatDuration } from '../../kernel/duration.ts';
 import { durationOf } from '../../scenario/format.ts';
 import { toUrl } from '../../scenario/link.ts';
-import { markdownReport } from '../../scenario/markdown.ts';
-import { withoutSecrets } from '../../scenario/secrets.ts';
-import { Simulation } from '../../scenario/simulation.ts';
+import { markdownReport } from '../../analysis/markdown.ts';
+import { withoutSecrets } from '../../analysis/secrets.ts';
+import { Simulation } from '../../simulation/simulation.ts';
 import { formatScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
 

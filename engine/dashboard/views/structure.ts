@@ -1,11 +1,11 @@
-import { byController, type Index, type Objects } from '../../api/collection.ts';
-import { compareText } from '../../api/json.ts';
-import { isKind, type Key, keyOf, type Target, targetOf, toKey } from '../../api/meta.ts';
-import { isReady } from '../../api/pods.ts';
-import { revisionOf } from '../../api/templates.ts';
-import type { ApiObject, Endpoint, EndpointSlice, Pod, Service } from '../../api/types/index.ts';
-import { dependentsOf, ownerOf, podsOf } from '../../history/family.ts';
-import { countsOf, WORKLOAD_KINDS } from '../../history/timeline.ts';
+import { byController, type Index, type Objects } from '../../model/collection.ts';
+import { compareText } from '../../util/json.ts';
+import { isKind, type Key, keyOf, type Target, targetOf, toKey } from '../../model/meta.ts';
+import { isReady } from '../../model/pods.ts';
+import { revisionOf } from '../../model/templates.ts';
+import type { ApiObject, Endpoint, EndpointSlice, Pod, Service } from '../../model/types/index.ts';
+import { dependentsOf, ownerOf, podsOf } from '../../model/family.ts';
+import { countsOf, WORKLOAD_KINDS } from '../../analysis/timeline.ts';
 import { type PodSight, sightOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
 

@@ -1,6 +1,6 @@
-import { compareText } from '../../api/json.ts';
-import type { Target } from '../../api/meta.ts';
-import { explain } from '../../history/explain.ts';
+import { compareText } from '../../util/json.ts';
+import type { Target } from '../../model/meta.ts';
+import { explain } from '../../simulation/why/explain.ts';
 import type { Session } from '../session.ts';
 
 const MOST_PER_QUEUE = 20;

@@ -1,5 +1,5 @@
-import { compareText } from '../../api/json.ts';
-import type { Resource } from '../../api/kinds.ts';
+import { compareText } from '../../util/json.ts';
+import type { Resource } from '../../apiserver/kinds.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { list, text, toggle } from '../flags.ts';

@@ -1,8 +1,8 @@
-import { ApiError, ignoring } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, toKey } from '../../api/meta.ts';
-import { threeWayMerge } from '../../api/patch.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { ApiError, ignoring } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, toKey } from '../../model/meta.ts';
+import { threeWayMerge } from '../../model/patch.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';

@@ -1,4 +1,4 @@
-import { isScalable } from '../../api/scale.ts';
+import { isScalable } from '../../model/scale.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { FILENAME, type Flag, integer, RECURSIVE, text } from '../flags.ts';

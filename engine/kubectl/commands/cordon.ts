@@ -1,5 +1,5 @@
-import { valueAt } from '../../api/json.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { valueAt } from '../../util/json.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';

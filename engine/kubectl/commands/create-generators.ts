@@ -1,5 +1,5 @@
-import { unlessEmpty } from '../../api/meta.ts';
-import type { Labels } from '../../api/types/index.ts';
+import { unlessEmpty } from '../../model/meta.ts';
+import type { Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { type Flag, integer, list, repeated, text, toggle } from '../flags.ts';

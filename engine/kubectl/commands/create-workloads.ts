@@ -1,4 +1,4 @@
-import { isKind, toKey, unlessEmpty } from '../../api/meta.ts';
+import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';

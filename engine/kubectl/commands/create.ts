@@ -1,4 +1,4 @@
-import type { Draft } from '../../api/types/index.ts';
+import type { Draft } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';

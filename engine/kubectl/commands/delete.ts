@@ -1,5 +1,5 @@
-import { ignoring } from '../../api/errors.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import {

@@ -1,5 +1,5 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { describeObject } from '../describers/index.ts';

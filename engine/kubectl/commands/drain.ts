@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { matches } from '../../api/labels.ts';
-import { keyOf, toKey } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { creatorOf } from '../../api/templates.ts';
-import type { Pod } from '../../api/types/index.ts';
-import type { Cure } from '../../history/entries.ts';
+import { byNode } from '../../model/collection.ts';
+import { matches } from '../../model/labels.ts';
+import { keyOf, toKey } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { creatorOf } from '../../model/templates.ts';
+import type { Pod } from '../../model/types/index.ts';
+import type { Cure } from '../../journal/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import { quote } from '../../shell/index.ts';
 import type { Call, Command, Drain } from '../command.ts';

@@ -1,6 +1,6 @@
-import { isKind } from '../../api/meta.ts';
-import { timeOf } from '../../api/time.ts';
-import type { ApiObject, Event } from '../../api/types/index.ts';
+import { isKind } from '../../model/meta.ts';
+import { timeOf } from '../../model/time.ts';
+import type { ApiObject, Event } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, list, OUTPUT, text } from '../flags.ts';

@@ -1,6 +1,6 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { keyOf } from '../../api/meta.ts';
-import { allContainers, isFinished } from '../../api/pods.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { keyOf } from '../../model/meta.ts';
+import { allContainers, isFinished } from '../../model/pods.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Streams } from '../../shell/program.ts';
 import type { Command } from '../command.ts';

@@ -1,5 +1,5 @@
-import { isKind, unlessEmpty } from '../../api/meta.ts';
-import type { ApiObject, Labels } from '../../api/types/index.ts';
+import { isKind, unlessEmpty } from '../../model/meta.ts';
+import type { ApiObject, Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { FILENAME, list, RECURSIVE, text } from '../flags.ts';

@@ -1,6 +1,6 @@
-import { withMeta } from '../../api/meta.ts';
-import type { ApiObject, Labels } from '../../api/types/index.ts';
-import { labelValue } from '../../api/validation/formats.ts';
+import { withMeta } from '../../model/meta.ts';
+import type { ApiObject, Labels } from '../../model/types/index.ts';
+import { labelValue } from '../../apiserver/validation/formats.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';

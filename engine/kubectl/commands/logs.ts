@@ -1,7 +1,7 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isKind, keyOf } from '../../api/meta.ts';
-import { allContainers } from '../../api/pods.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isKind, keyOf } from '../../model/meta.ts';
+import { allContainers } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';

@@ -1,5 +1,5 @@
-import { isEqual, valueAt } from '../../api/json.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { isEqual, valueAt } from '../../util/json.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, notModelled } from '../errors.ts';
 import { FILENAME, RECURSIVE, text } from '../flags.ts';

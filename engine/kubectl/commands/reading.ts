@@ -1,6 +1,6 @@
 // What the commands that only read have in common.
-import type { Change } from '../../api/store.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import type { Change } from '../../model/change.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { Signal, type Task } from '../../kernel/task.ts';
 import type { Call } from '../command.ts';
 import { IGNORE_NOT_FOUND, integer, toggle } from '../flags.ts';

@@ -1,6 +1,6 @@
-import { ignoring } from '../../api/errors.ts';
-import { toKey } from '../../api/meta.ts';
-import type { Draft } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { toKey } from '../../model/meta.ts';
+import type { Draft } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeletion } from '../deletion.ts';

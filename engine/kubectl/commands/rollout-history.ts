@@ -1,6 +1,6 @@
-import { controllerOf, isKind } from '../../api/meta.ts';
-import { equalIgnoringHash, revisionOf, rolledBackTo, templateOfRevision } from '../../api/templates.ts';
-import type { ApiObject, DaemonSet, Deployment, PodTemplate, StatefulSet } from '../../api/types/index.ts';
+import { controllerOf, isKind } from '../../model/meta.ts';
+import { equalIgnoringHash, revisionOf, rolledBackTo, templateOfRevision } from '../../model/templates.ts';
+import type { ApiObject, DaemonSet, Deployment, PodTemplate, StatefulSet } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { flatten } from '../describers/lines.ts';

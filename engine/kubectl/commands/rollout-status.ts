@@ -1,6 +1,6 @@
-import { conditionOf, isKind, targetOf } from '../../api/meta.ts';
-import { revisionOf } from '../../api/templates.ts';
-import type { ApiObject, DaemonSet, Deployment, StatefulSet } from '../../api/types/index.ts';
+import { conditionOf, isKind, targetOf } from '../../model/meta.ts';
+import { revisionOf } from '../../model/templates.ts';
+import type { ApiObject, DaemonSet, Deployment, StatefulSet } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { integer, TIMEOUT, toggle } from '../flags.ts';

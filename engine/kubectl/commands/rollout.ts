@@ -1,6 +1,6 @@
-import { isKind } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { isKind } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { OUTPUT } from '../flags.ts';

@@ -1,5 +1,5 @@
-import { unlessEmpty } from '../../api/meta.ts';
-import type { Labels } from '../../api/types/index.ts';
+import { unlessEmpty } from '../../model/meta.ts';
+import type { Labels } from '../../model/types/index.ts';
 import { ATTACH_FLAGS, attaches, runAttached } from '../attach.ts';
 import type { Call, Command } from '../command.ts';
 import { UsageError } from '../errors.ts';

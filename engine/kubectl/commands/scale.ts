@@ -1,7 +1,7 @@
-import { isScalable } from '../../api/scale.ts';
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isKind, targetOf } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { isScalable } from '../../model/scale.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isKind, targetOf } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { aggregate, Failure } from '../errors.ts';

@@ -1,7 +1,7 @@
-import { compareText } from '../../api/json.ts';
-import { isKind, toKey, unlessEmpty } from '../../api/meta.ts';
-import { allContainers } from '../../api/pods.ts';
-import type { ApiObject, Container, EnvVar } from '../../api/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
+import { allContainers } from '../../model/pods.ts';
+import type { ApiObject, Container, EnvVar } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { CONTAINERS, editContainers, isChosen, podSpecOf } from '../containers.ts';

@@ -1,6 +1,6 @@
-import { allContainers } from '../../api/pods.ts';
-import { formatQuantity, milli } from '../../api/quantity.ts';
-import type { Container, ResourceList } from '../../api/types/index.ts';
+import { allContainers } from '../../model/pods.ts';
+import { formatQuantity, milli } from '../../model/quantity.ts';
+import type { Container, ResourceList } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { CONTAINERS, editContainers, isChosen, podSpecOf } from '../containers.ts';
 import { Failure } from '../errors.ts';

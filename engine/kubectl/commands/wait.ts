@@ -1,6 +1,6 @@
-import { ignoring } from '../../api/errors.ts';
-import { isList, isRecord, valueAt } from '../../api/json.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isList, isRecord, valueAt } from '../../util/json.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';

@@ -1,6 +1,6 @@
-import { compareText, valueAt } from '../../api/json.ts';
-import { milli } from '../../api/quantity.ts';
-import type { Container, ContainerState, EnvVar, Pod, Probe, Resources } from '../../api/types/index.ts';
+import { compareText, valueAt } from '../../util/json.ts';
+import { milli } from '../../model/quantity.ts';
+import type { Container, ContainerState, EnvVar, Pod, Probe, Resources } from '../../model/types/index.ts';
 import { NONE } from '../printers/cells.ts';
 import { goValue, longDate } from '../printers/text.ts';
 import { fields, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';

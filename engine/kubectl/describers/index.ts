@@ -1,7 +1,7 @@
-import type { Index } from '../../api/collection.ts';
-import { isList, isRecord, type JsonObject } from '../../api/json.ts';
-import { timeOf } from '../../api/time.ts';
-import type { ApiObject, Event, Labels } from '../../api/types/index.ts';
+import type { Index } from '../../model/collection.ts';
+import { isList, isRecord, type JsonObject } from '../../util/json.ts';
+import { timeOf } from '../../model/time.ts';
+import type { ApiObject, Event, Labels } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { callForKind, eventInterval, eventSource, NONE } from '../printers/cells.ts';
 import { goValue, sortedEntries } from '../printers/text.ts';

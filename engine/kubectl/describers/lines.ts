@@ -1,6 +1,6 @@
 import type { Connection } from '../../client/connection.ts';
-import type { ApiObject, Condition, Labels, ObjectMeta } from '../../api/types/index.ts';
-import { controllerOf } from '../../api/meta.ts';
+import type { ApiObject, Condition, Labels, ObjectMeta } from '../../model/types/index.ts';
+import { controllerOf } from '../../model/meta.ts';
 import { type ByKind, NONE, since, type Viewer } from '../printers/cells.ts';
 import { align, sortedEntries } from '../printers/text.ts';
 

@@ -1,10 +1,10 @@
-import { byNode } from '../../api/collection.ts';
-import { compareText } from '../../api/json.ts';
-import { keyOf } from '../../api/meta.ts';
-import { isFinished, podResources } from '../../api/pods.ts';
-import { formatQuantity, milli } from '../../api/quantity.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Node, Pod } from '../../api/types/index.ts';
+import { byNode } from '../../model/collection.ts';
+import { compareText } from '../../util/json.ts';
+import { keyOf } from '../../model/meta.ts';
+import { isFinished, podResources } from '../../model/pods.ts';
+import { formatQuantity, milli } from '../../model/quantity.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Node, Pod } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { since, UNSET } from '../printers/cells.ts';
 import { rolesOf } from '../printers/cluster-rows.ts';

@@ -1,7 +1,7 @@
-import { formatSelector } from '../../api/labels.ts';
-import { conditionOf } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../api/types/index.ts';
+import { formatSelector } from '../../model/labels.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
 import { NONE, type Viewer } from '../printers/cells.ts';
 import { longDate } from '../printers/text.ts';
 import { describeContainer, describeResources } from './containers.ts';

@@ -1,4 +1,4 @@
-import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../api/types/index.ts';
+import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { NONE, selectorText, UNSET } from '../printers/cells.ts';
 import { longDate, sortedEntries } from '../printers/text.ts';

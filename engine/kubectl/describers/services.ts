@@ -1,5 +1,5 @@
-import { keyOf } from '../../api/meta.ts';
-import type { EndpointPort, Service, ServicePort } from '../../api/types/index.ts';
+import { keyOf } from '../../model/meta.ts';
+import type { EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { firstFew, NONE, selectorText, UNSET } from '../printers/cells.ts';
 import { type Describers, fields, grid, heading, indented, type Lines, section, sectionOrNone } from './lines.ts';

@@ -1,5 +1,5 @@
-import { toKey } from '../../api/meta.ts';
-import type { NodeSelector, Volume } from '../../api/types/index.ts';
+import { toKey } from '../../model/meta.ts';
+import type { NodeSelector, Volume } from '../../model/types/index.ts';
 import { accessModes, NONE, UNSET } from '../printers/cells.ts';
 import { isDefaultClass } from '../printers/cluster-rows.ts';
 import { goValue } from '../printers/text.ts';

@@ -1,5 +1,5 @@
-import { controllerOf } from '../../api/meta.ts';
-import { findNewReplicaSet } from '../../api/templates.ts';
+import { controllerOf } from '../../model/meta.ts';
+import { findNewReplicaSet } from '../../model/templates.ts';
 import type {
   ApiObject,
   Deployment,
@@ -7,7 +7,7 @@ import type {
   PodTemplate,
   ReplicaSet,
   ReplicationController,
-} from '../../api/types/index.ts';
+} from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
 import { NONE, selectorText, UNSET, type Viewer } from '../printers/cells.ts';
 import { goValue, longDate } from '../printers/text.ts';

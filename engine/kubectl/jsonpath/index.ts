@@ -1,4 +1,4 @@
-import { compareText, isList, isRecord, valueAt } from '../../api/json.ts';
+import { compareText, isList, isRecord, valueAt } from '../../util/json.ts';
 import { fail, type Filter, type Part, parseTemplate, type Slice, type Step } from './parse.ts';
 
 /** A template in kubectl's dialect of JSONPath. Parsing and evaluating throw a `JsonPathError`. */

@@ -1,7 +1,7 @@
-import { formatSelector } from '../../api/labels.ts';
-import { timeOf } from '../../api/time.ts';
-import type { ApiObject, Event, Kinds, LabelSelector, Modelled, Timestamp } from '../../api/types/index.ts';
-import type { Context } from '../../api/context.ts';
+import { formatSelector } from '../../model/labels.ts';
+import { timeOf } from '../../model/time.ts';
+import type { ApiObject, Event, Kinds, LabelSelector, Modelled, Timestamp } from '../../model/types/index.ts';
+import type { Context } from '../../client/connection.ts';
 import { JsonPath } from '../jsonpath/index.ts';
 import { goValue, humanDuration } from './text.ts';
 

@@ -1,6 +1,6 @@
-import { isRecord, valueAt } from '../../api/json.ts';
-import { conditionOf, isDeleting, toKey } from '../../api/meta.ts';
-import type { ApiObject, Event, Node, Service, StorageClass } from '../../api/types/index.ts';
+import { isRecord, valueAt } from '../../util/json.ts';
+import { conditionOf, isDeleting, toKey } from '../../model/meta.ts';
+import type { ApiObject, Event, Node, Service, StorageClass } from '../../model/types/index.ts';
 import {
   accessModes,
   type ByKind,

@@ -1,6 +1,6 @@
-import { compareText } from '../../api/json.ts';
-import { milli } from '../../api/quantity.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import { milli } from '../../model/quantity.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { JsonPath } from '../jsonpath/index.ts';

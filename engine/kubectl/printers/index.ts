@@ -1,5 +1,5 @@
-import { valueAt } from '../../api/json.ts';
-import type { Release } from '../../releases.ts';
+import { valueAt } from '../../util/json.ts';
+import type { Release } from '../../config/releases.ts';
 import type { Call } from '../command.ts';
 import { Failure, notModelled } from '../errors.ts';
 import { JsonPath } from '../jsonpath/index.ts';

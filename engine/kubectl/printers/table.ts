@@ -1,6 +1,6 @@
-import { valueAt } from '../../api/json.ts';
-import { isKind } from '../../api/meta.ts';
-import type { ApiObject } from '../../api/types/index.ts';
+import { valueAt } from '../../util/json.ts';
+import { isKind } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { callForKind, selectorText, since, type Viewer } from './cells.ts';
 import { CLUSTER_ROWS, eventRow, storedRow } from './cluster-rows.ts';
 import { align, goValue } from './text.ts';

@@ -1,6 +1,6 @@
-import { compareText, isList, isRecord, withSortedKeys } from '../../api/json.ts';
-import { timeOf } from '../../api/time.ts';
-import type { Timestamp } from '../../api/types/index.ts';
+import { compareText, isList, isRecord, withSortedKeys } from '../../util/json.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Timestamp } from '../../model/types/index.ts';
 import { HOUR, MINUTE, SECOND } from '../../kernel/task.ts';
 
 /**

@@ -1,5 +1,5 @@
-import { conditionOf, controllerOf, holds, isDeleting } from '../../api/meta.ts';
-import { timeOf } from '../../api/time.ts';
+import { conditionOf, controllerOf, holds, isDeleting } from '../../model/meta.ts';
+import { timeOf } from '../../model/time.ts';
 import type {
   HorizontalPodAutoscaler,
   Job,
@@ -8,7 +8,7 @@ import type {
   PodTemplate,
   ReplicaSet,
   ReplicationController,
-} from '../../api/types/index.ts';
+} from '../../model/types/index.ts';
 import { type ByKind, NONE, selectorText, since, type Viewer } from './cells.ts';
 import { podCounts, podStatus } from './pod-status.ts';
 import type { Row, RowOptions } from './table.ts';

@@ -1,4 +1,4 @@
-import { compareText, isList, isRecord } from '../../api/json.ts';
+import { compareText, isList, isRecord } from '../../util/json.ts';
 
 /** As Go's YAML library writes it: sorted keys, lists not indented, long text folded. */
 export const toYaml = (value: unknown): string => `${block(value, '') ?? scalar(value, '', 0)}\n`;

@@ -1,9 +1,9 @@
-import { suitsNode } from '../../api/labels.ts';
-import { isDeleting } from '../../api/meta.ts';
-import { isFinished, podResources, tolerates } from '../../api/pods.ts';
-import { milli } from '../../api/quantity.ts';
-import { memoized } from '../../api/remembering.ts';
-import type { Container, Node, Pod, Taint } from '../../api/types/index.ts';
+import { suitsNode } from '../../model/labels.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isFinished, podResources, tolerates } from '../../model/pods.ts';
+import { milli } from '../../model/quantity.ts';
+import { memoized } from '../../util/memoize.ts';
+import type { Container, Node, Pod, Taint } from '../../model/types/index.ts';
 import { isCritical } from './eviction-manager.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';

@@ -1,7 +1,7 @@
-import { conditionOf } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Condition, Container, ContainerStatus, Pod, PodStatus } from '../../api/types/index.ts';
+import { conditionOf } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Condition, Container, ContainerStatus, Pod, PodStatus } from '../../model/types/index.ts';
 import type { PodWorker } from './pod-worker.ts';
 
 type Finding = Pick<Condition, 'status' | 'reason' | 'message'>;

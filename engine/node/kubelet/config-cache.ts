@@ -1,5 +1,5 @@
-import { toKey } from '../../api/meta.ts';
-import type { ConfigMap, Secret } from '../../api/types/index.ts';
+import { toKey } from '../../model/meta.ts';
+import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';

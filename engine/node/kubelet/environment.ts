@@ -1,8 +1,8 @@
-import { compareText } from '../../api/json.ts';
-import { toKey } from '../../api/meta.ts';
-import { allContainers } from '../../api/pods.ts';
-import { milli } from '../../api/quantity.ts';
-import type { Container, EnvVar } from '../../api/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import { toKey } from '../../model/meta.ts';
+import { allContainers } from '../../model/pods.ts';
+import { milli } from '../../model/quantity.ts';
+import type { Container, EnvVar } from '../../model/types/index.ts';
 import { Missing } from './config-sources.ts';
 import type { PodWorker } from './pod-worker.ts';
 

@@ -1,5 +1,5 @@
-import { podResources } from '../../api/pods.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { podResources } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { MINUTE, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Pressure } from './host.ts';
 import type { Kubelet } from './kubelet.ts';

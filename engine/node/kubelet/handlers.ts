@@ -1,4 +1,4 @@
-import type { Handler } from '../../api/types/index.ts';
+import type { Handler } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { cannotFollow } from '../../shell/index.ts';
 import type { Execution, Process } from '../runtime/process.ts';

@@ -1,4 +1,4 @@
-import type { Handler } from '../../api/types/index.ts';
+import type { Handler } from '../../model/types/index.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';
 import { canFollow, capture, dial } from './handlers.ts';

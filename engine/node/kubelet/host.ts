@@ -1,5 +1,5 @@
-import type { Labels } from '../../api/types/index.ts';
-import type { MachineState } from '../../history/entries.ts';
+import type { Labels } from '../../model/types/index.ts';
+import type { MachineState } from '../../journal/entries.ts';
 import { SECOND } from '../../kernel/task.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 

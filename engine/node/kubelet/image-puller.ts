@@ -1,4 +1,4 @@
-import type { Container } from '../../api/types/index.ts';
+import type { Container } from '../../model/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Image } from '../images.ts';

@@ -1,5 +1,5 @@
-import { isDeleting } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { all, followed, SECOND, suspend, type Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';

@@ -1,5 +1,5 @@
-import { timeOf } from '../../api/time.ts';
-import type { Pod } from '../../api/types/index.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Connection } from '../../client/connection.ts';
 import { EventRecorder } from '../../client/events.ts';
@@ -7,7 +7,7 @@ import { Informer } from '../../client/informer.ts';
 import type { Stream } from '../../kernel/random.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Release } from '../../releases.ts';
+import type { Release } from '../../config/releases.ts';
 import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
 import { Endpoint } from './endpoint.ts';

@@ -1,5 +1,5 @@
-import { isSidecar } from '../../api/pods.ts';
-import type { Container, PodSpec, PodStatus } from '../../api/types/index.ts';
+import { isSidecar } from '../../model/pods.ts';
+import type { Container, PodSpec, PodStatus } from '../../model/types/index.ts';
 import type { Process } from '../runtime/process.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
 

@@ -1,6 +1,6 @@
-import { mergeLabels } from '../../api/labels.ts';
-import { unlessEmpty } from '../../api/meta.ts';
-import type { Condition, Labels, Node } from '../../api/types/index.ts';
+import { mergeLabels } from '../../model/labels.ts';
+import { unlessEmpty } from '../../model/meta.ts';
+import type { Condition, Labels, Node } from '../../model/types/index.ts';
 import { HEX } from '../images.ts';
 import type { Kubelet } from './kubelet.ts';
 

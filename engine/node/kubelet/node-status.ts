@@ -1,8 +1,8 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { conditionOf, setCondition } from '../../api/meta.ts';
-import { timestamp } from '../../api/time.ts';
-import type { Condition, Node } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { conditionOf, setCondition } from '../../model/meta.ts';
+import { timestamp } from '../../model/time.ts';
+import type { Condition, Node } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Kubelet } from './kubelet.ts';
 import { describeNode, nodeConditions, nodeLabels } from './node-facts.ts';

@@ -1,10 +1,10 @@
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, type Key, keyOf, referenceTo } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import { remembering } from '../../api/remembering.ts';
-import { timeOf, timestamp } from '../../api/time.ts';
-import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../api/types/index.ts';
-import type { Waiting } from '../../history/entries.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, type Key, keyOf, referenceTo } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import { remembering } from '../../util/memoize.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../model/types/index.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { MINUTE, SECOND, type Signal, type Task } from '../../kernel/task.ts';
 import type { Observer, Sandbox } from '../runtime/sandbox.ts';

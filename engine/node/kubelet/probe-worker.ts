@@ -1,4 +1,4 @@
-import type { Probe } from '../../api/types/index.ts';
+import type { Probe } from '../../model/types/index.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND } from '../../kernel/task.ts';

@@ -1,6 +1,6 @@
-import { referenceTo } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
-import type { Container, ContainerStatus } from '../../api/types/index.ts';
+import { referenceTo } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
+import type { Container, ContainerStatus } from '../../model/types/index.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';
 import { canFollow, capture, dial } from './handlers.ts';

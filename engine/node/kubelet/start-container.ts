@@ -1,4 +1,4 @@
-import type { Container, Handler, Pod } from '../../api/types/index.ts';
+import type { Container, Handler, Pod } from '../../model/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import type { Task } from '../../kernel/task.ts';
 import { HEX } from '../images.ts';

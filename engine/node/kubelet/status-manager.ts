@@ -1,7 +1,7 @@
-import { ApiError, attempt } from '../../api/errors.ts';
-import { isEqual } from '../../api/json.ts';
-import { isDeleting, withParts } from '../../api/meta.ts';
-import type { Pod, PodStatus } from '../../api/types/index.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isEqual } from '../../util/json.ts';
+import { isDeleting, withParts } from '../../model/meta.ts';
+import type { Pod, PodStatus } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { mergeConditions } from './conditions.ts';
 import { SLOW_LOOP } from './host.ts';

@@ -1,5 +1,5 @@
-import { isSidecar } from '../../api/pods.ts';
-import type { Container } from '../../api/types/index.ts';
+import { isSidecar } from '../../model/pods.ts';
+import type { Container } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Process } from '../runtime/process.ts';
 import { type Kill, killContainer, killPod } from './kill.ts';

@@ -1,4 +1,4 @@
-import { isDeleting } from '../../api/meta.ts';
+import { isDeleting } from '../../model/meta.ts';
 import type { Task } from '../../kernel/task.ts';
 import { killPod } from './kill.ts';
 import type { Kubelet } from './kubelet.ts';

@@ -1,7 +1,7 @@
-import { toKey } from '../../api/meta.ts';
-import { isFinished } from '../../api/pods.ts';
-import type { Container, Pod, Volume } from '../../api/types/index.ts';
-import { usersOf } from '../../api/volumes.ts';
+import { toKey } from '../../model/meta.ts';
+import { isFinished } from '../../model/pods.ts';
+import type { Container, Pod, Volume } from '../../model/types/index.ts';
+import { usersOf } from '../../model/volumes.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SECOND, Signal, type Task } from '../../kernel/task.ts';
 import { absolute, Directory, directoryAt, type Mount } from '../runtime/files.ts';

@@ -1,8 +1,8 @@
-import { conditionOf, controllerOf, targetOf } from '../../api/meta.ts';
-import { isSidecar } from '../../api/pods.ts';
-import type { Pod } from '../../api/types/index.ts';
-import type { Cure, Waiting } from '../../history/entries.ts';
-import { commandName } from '../../history/command-name.ts';
+import { conditionOf, controllerOf, targetOf } from '../../model/meta.ts';
+import { isSidecar } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
+import type { Cure, Waiting } from '../../journal/entries.ts';
+import { commandName } from '../../model/command-name.ts';
 import type { Process } from '../runtime/process.ts';
 import { isInit } from './lifecycle.ts';
 import type { PodWorker } from './pod-worker.ts';

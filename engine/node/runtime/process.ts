@@ -1,5 +1,5 @@
-import type { Container } from '../../api/types/index.ts';
-import type { Waiting } from '../../history/entries.ts';
+import type { Container } from '../../model/types/index.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';

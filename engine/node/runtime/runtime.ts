@@ -1,5 +1,5 @@
-import type { Context } from '../../api/context.ts';
-import type { Pod } from '../../api/types/index.ts';
+import type { Context } from '../../client/connection.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import type { Image, Registry } from '../images.ts';
 import type { Addresses } from './addresses.ts';

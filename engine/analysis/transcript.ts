@@ -1,0 +1,99 @@
+import { controllerOf, isDeleting, isKind, targetOf } from '../model/meta.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { explain } from '../simulation/why/explain.ts';
+import { stageOf } from './pod-life.ts';
+import { WORKLOAD_KINDS } from './timeline.ts';
+import { countsOf } from './workload-life.ts';
+import { formatDuration } from '../kernel/duration.ts';
+import { DEFAULTS, type Scenario } from '../scenario/format.ts';
+import type { Simulation } from '../simulation/simulation.ts';
+import type { StepRun } from '../simulation/steps.ts';
+import { printReasons } from '../simulation/why/program.ts';
+
+const MOST_LISTED = 40;
+
+/** The steps with their output, as a person reads them. */
+export function transcript(steps: readonly StepRun[]): string {
+  return steps
+    .toSorted((a, b) => a.at - b.at)
+    .map(printStep)
+    .join('\n');
+}
+
+function printStep(run: StepRun): string {
+  const { step, at, startedAt, exitCode, stdout, stderr } = run;
+  const ending =
+    startedAt === undefined
+      ? '(not reached)'
+      : exitCode === undefined
+        ? '(still running at the end)'
+        : exitCode
+          ? `(exit code ${exitCode})`
+          : '';
+  const command = step.run === undefined ? '' : `[${formatDuration(at)}] $ ${step.run.trim()}`;
+  const lines = [
+    step.note?.trim().replace(/^/gm, '# '),
+    command,
+    stdout.trimEnd(),
+    stderr.trimEnd(),
+    ending,
+    verdictOf(run),
+  ];
+  return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+/** What has become of a step's `expect`. A failure names its moment. */
+export function verdictOf({ step: { expect, throughout, within }, met, finishedAt }: StepRun): string | undefined {
+  if (expect === undefined) return undefined;
+  const demand = `${JSON.stringify(expect)}${throughout ? ` throughout ${throughout}` : within ? ` within ${within}` : ''}`;
+  if (met) return `Met: ${demand}`;
+  return `UNMET${finishedAt === undefined ? ', since the step had not finished' : ` at ${formatDuration(finishedAt)}`}: expected ${demand}`;
+}
+
+/** How the run ended: each workload, what it waits for, and what was not modelled. */
+export function summary(simulation: Simulation, { seed = DEFAULTS.seed }: Scenario): string {
+  const moment = simulation.present();
+  const { release } = simulation.connection;
+  const pods = moment.objects.of('Pod').all();
+  const stages = new Map<string, number>();
+  for (const stage of pods.map(stageOf)) stages.set(stage, (stages.get(stage) ?? 0) + 1);
+  const workloads = unowned(simulation);
+  const checks = simulation.steps.filter(({ step }) => step.expect !== undefined);
+  const lines = [
+    simulation.stopped?.reason,
+    `After ${formatDuration(moment.time)} on Kubernetes ${release.name}, seed ${seed}:`,
+    ...workloads.slice(0, MOST_LISTED).map((object) => {
+      const waits = printReasons(explain(moment, release, targetOf(object)), moment)
+        .trimEnd()
+        .replace(/^(?=.)/gm, '    ');
+      return [`  ${object.kind} ${object.metadata.name}: ${stateOf(object)}`, waits].filter(Boolean).join('\n');
+    }),
+    workloads.length > MOST_LISTED && `  and ${workloads.length - MOST_LISTED} more workloads`,
+    `  Pods: ${[...stages].map(([stage, count]) => `${count} ${stage}`).join(', ') || 'none'}`,
+    checks.length > 0 && `  Expectations: ${checks.filter(({ met }) => met).length} of ${checks.length} met`,
+    ...[...simulation.journal.notices].map((notice) => `  Note: ${notice}`),
+    `  Digest: ${simulation.digest()}`,
+  ];
+  return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+function unowned(simulation: Simulation): ApiObject[] {
+  const { objects } = simulation.present();
+  const isGenerated = ({ metadata }: ApiObject): boolean =>
+    Boolean(metadata.labels?.['pod-template-hash'] ?? metadata.annotations?.['kubernetes.io/created-by']);
+  return [...WORKLOAD_KINDS, 'Pod']
+    .flatMap((kind) => objects.of(kind).all())
+    .filter((object) => !controllerOf(object) && !isGenerated(object));
+}
+
+function stateOf(object: ApiObject): string {
+  if (isKind(object, 'Pod')) return stageOf(object);
+  if (isKind(object, 'CronJob'))
+    return `schedule "${object.spec.schedule}", last started ${object.status.lastScheduleTime ?? 'never'}`;
+  if (isKind(object, 'Job')) {
+    const { active = 0, succeeded = 0, failed = 0 } = object.status;
+    return `${active} active, ${succeeded} succeeded, ${failed} failed`;
+  }
+  const { desired, ready, available } = countsOf(object);
+  return `${desired} desired, ${ready} ready, ${available} available${isDeleting(object) ? ', being deleted' : ''}`;
+}

@@ -1,0 +1,169 @@
+import { isEqual, valueAt } from '../util/json.ts';
+import type { Target } from '../model/meta.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { SECOND } from '../kernel/task.ts';
+import { append, type PodLife, type Stage } from './pod-life.ts';
+import { record } from './series.ts';
+
+export interface Counts {
+  time: number;
+  desired: number;
+  ready: number;
+  available: number;
+  updated: number;
+  /** Its pods that exist, the Terminating ones included. */
+  existing: number;
+}
+
+/** How many pods are in each stage. */
+export type Census = Record<Stage | 'time', number>;
+
+/** A recording's clock and its cluster's may differ by this much. */
+const CLOCK_SKEW = 300;
+const COUNTED = ['desired', 'ready', 'available', 'updated', 'existing'] as const;
+const NO_COUNTS: Counts = { time: 0, desired: 0, ready: 0, available: 0, updated: 0, existing: 0 };
+const NO_PODS: Census = {
+  time: 0,
+  pending: 0,
+  creating: 0,
+  running: 0,
+  ready: 0,
+  available: 0,
+  failing: 0,
+  terminating: 0,
+  succeeded: 0,
+  failed: 0,
+};
+
+/** Pods that are charted together. Its series are kept up as they change, so that no chart has to add up pods. */
+export class Cohort {
+  /** Oldest first. */
+  readonly pods = new Set<PodLife>();
+  /** What specs and statuses said, at each change. */
+  readonly counts: Counts[] = [];
+  readonly census: Census[] = [];
+
+  move(time: number, from: Stage | undefined, to: Stage | undefined): void {
+    const census = { ...(this.census.at(-1) ?? NO_PODS), time };
+    if (from) census[from]--;
+    if (to) census[to]++;
+    record(this.census, census);
+  }
+}
+
+/** A workload that no other owns. One that is deleted and made again under its name carries on here. */
+export class WorkloadLife extends Cohort {
+  /** When its pod template changed. */
+  readonly rollouts: number[] = [];
+  /** The hashes of its pods' templates, numbered from 0 as they first appeared. */
+  readonly revisions = new Map<string, number>();
+  /** A Job's pods are meant to finish, so nothing counts them as available. */
+  readonly serves: boolean;
+  private object: ApiObject | undefined;
+  private existing = 0;
+  /** Its Ready pods, with the time that their condition gives: those not counted as available yet, and those that are. */
+  private readonly uncounted = new Map<PodLife, number>();
+  private readonly counted = new Map<PodLife, number>();
+
+  constructor(
+    readonly target: Target,
+    private readonly whole: Cohort,
+    private readonly setStage: (life: PodLife, time: number, stage: Stage) => void,
+  ) {
+    super();
+    this.serves = !target.kind.endsWith('Job');
+  }
+
+  /** `object` is undefined once it has been deleted. */
+  follow(time: number, object: ApiObject | undefined): void {
+    const { minReady } = this;
+    if (!isEqual(valueAt(object?.spec, 'template'), valueAt(this.object?.spec, 'template')) && object)
+      this.rollouts.push(time);
+    this.object = object;
+    if (this.minReady !== minReady) {
+      for (const [life, since] of this.uncounted) {
+        const readiness = life.readiness.at(-1);
+        if (readiness) readiness.dueAt = Math.max(time, since + this.minReady);
+      }
+    }
+    this.count(time);
+    this.discount(time);
+  }
+
+  /** A pod has come under its control, or left it. */
+  resize(time: number, life: PodLife, change: 1 | -1): void {
+    this.existing += change;
+    if (change < 0) this.withdraw(time, life);
+    this.count(time);
+  }
+
+  /** `since` is when the pod turned Ready by its own condition, and Infinity while it is not. */
+  followReadiness(time: number, life: PodLife, since: number): void {
+    if (since === Infinity) return this.withdraw(time, life);
+    if (!this.serves || this.counted.has(life) || this.uncounted.has(life)) return;
+    append(life.readiness, { readyAt: time, dueAt: Math.max(time, since + this.minReady) });
+    this.uncounted.set(life, since);
+    this.count(time);
+  }
+
+  private get minReady(): number {
+    return Number(valueAt(this.object?.spec, 'minReadySeconds') ?? 0) * SECOND;
+  }
+
+  private withdraw(time: number, life: PodLife): void {
+    const readiness = life.readiness.at(-1);
+    if (!readiness || !(this.counted.delete(life) || this.uncounted.delete(life))) return;
+    readiness.lostAt = time;
+    this.count(time);
+  }
+
+  private count(time: number): void {
+    const last = this.counts.at(-1) ?? NO_COUNTS;
+    const counts = { time, ...countsOf(this.object), existing: this.existing };
+    if (COUNTED.some((key) => counts[key] !== last[key])) {
+      record(this.counts, counts);
+      const sum = { ...(this.whole.counts.at(-1) ?? NO_COUNTS), time };
+      for (const key of COUNTED) sum[key] += counts[key] - last[key];
+      if (this.serves) record(this.whole.counts, sum);
+    }
+    // A status gives only a number. The pods that it stands for are the ones that were due first.
+    const latestDue = counts.available > last.available ? time + CLOCK_SKEW : time;
+    for (const [life, since] of this.uncounted) {
+      const readiness = life.readiness.at(-1);
+      if (this.counted.size >= counts.available || !readiness || readiness.dueAt > latestDue) break;
+      readiness.countedAt = time;
+      readiness.dueAt = Math.min(readiness.dueAt, time);
+      this.uncounted.delete(life);
+      this.counted.set(life, since);
+      this.setStage(life, time, 'available');
+    }
+  }
+
+  /** When minReadySeconds is raised, the status stops counting the youngest pods, and they wait again. */
+  private discount(time: number): void {
+    const excess = this.counted.size - (this.counts.at(-1)?.available ?? 0);
+    if (excess <= 0 || this.minReady === 0) return;
+    for (const [life, since] of [...this.counted].slice(-excess)) {
+      if (since + this.minReady <= time + CLOCK_SKEW) continue;
+      this.withdraw(time, life);
+      this.setStage(life, time, 'ready');
+      this.followReadiness(time, life, since);
+    }
+  }
+}
+
+export function countsOf(object: ApiObject | undefined): Omit<Counts, 'time' | 'existing'> {
+  const first = (part: unknown, ...fields: string[]): number | undefined =>
+    fields.map((field) => valueAt(part, field)).find((value) => typeof value === 'number');
+  const { spec, status } = object ?? {};
+  const ready = first(status, 'readyReplicas', 'numberReady', 'ready');
+  // Where a kind or a release has no count of available pods, Ready is all that it takes.
+  const counted = first(status, 'availableReplicas', 'numberAvailable');
+  const available = counted ?? (first(spec, 'minReadySeconds') ? 0 : (ready ?? 0));
+  return {
+    desired: first(spec, 'replicas', 'parallelism') ?? first(status, 'desiredNumberScheduled') ?? 0,
+    ready: ready ?? available,
+    available,
+    updated: first(status, 'updatedReplicas', 'updatedNumberScheduled') ?? 0,
+  };
+}

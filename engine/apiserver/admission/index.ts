@@ -1,0 +1,87 @@
+import { fill, refine } from '../defaults/fill.ts';
+import { ApiError } from '../../model/errors.ts';
+import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../../model/meta.ts';
+import { milli } from '../../model/quantity.ts';
+import type { ApiObject, Node, PersistentVolumeClaim } from '../../model/types/index.ts';
+import { withLimitDefaults } from './limit-range.ts';
+import { withDefaultTolerations, withPriority } from './pod.ts';
+import type { Request } from './request.ts';
+import { withServiceAccount } from './service-account.ts';
+
+const NOT_READY = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' } as const;
+
+/** The kinds that decide what admission makes of a pod, quotas aside. */
+export const POLICY_KINDS = ['Namespace', 'LimitRange', 'ServiceAccount', 'PriorityClass'];
+
+/** The mutating plugins that are on by default, in upstream's order. */
+export function admitCreate(object: ApiObject, request: Request): ApiObject {
+  checkNamespace(object, request);
+  if (isKind(object, 'Pod')) {
+    const pod = withServiceAccount(withLimitDefaults(object, request), request);
+    return { ...pod, spec: withDefaultTolerations(withPriority(pod.spec, request), request) };
+  }
+  if (isKind(object, 'Node')) return withNotReadyTaint(object, request);
+  if (isKind(object, 'PersistentVolumeClaim')) return protect(withDefaultClass(object, request), 'pvc', request);
+  if (isKind(object, 'PersistentVolume')) return protect(object, 'pv', request);
+  if (isKind(object, 'PriorityClass') && object.globalDefault) {
+    const other = request.store
+      .of('PriorityClass')
+      .all()
+      .find(({ globalDefault }) => globalDefault)?.metadata.name;
+    if (other && other !== object.metadata.name)
+      throw request.forbidden(`PriorityClass ${other} is already marked as default. Only one default can exist`);
+  }
+  return object;
+}
+
+export function admitUpdate(object: ApiObject, old: ApiObject, request: Request): ApiObject {
+  if (isKind(object, 'PersistentVolumeClaim') && isKind(old, 'PersistentVolumeClaim'))
+    checkResize(object, old, request);
+  if (!isKind(object, 'Pod') || !isKind(old, 'Pod')) return object;
+  // A pod's update need not repeat what admission once added.
+  const { priority, preemptionPolicy } = old.spec;
+  return refine(object, {
+    spec: (spec) => withDefaultTolerations(fill(spec, { priority, preemptionPolicy }), request),
+  });
+}
+
+function checkNamespace({ metadata: { namespace } }: ApiObject, { store, forbidden }: Request): void {
+  if (namespace === undefined) return;
+  const found = store.of('Namespace').get(namespace);
+  if (!found) throw new ApiError('NotFound', `namespaces "${namespace}" not found`);
+  if (isDeleting(found))
+    throw forbidden(`unable to create new content in namespace ${namespace} because it is being terminated`);
+}
+
+function withNotReadyTaint(node: Node, { release }: Request): Node {
+  const { taints = [] } = node.spec;
+  // A node that starts out Ready stands for one that joined before the run began.
+  if (!release.has('nodeConditionTaints') || holds(node.status, 'Ready')) return node;
+  if (taints.some(({ key, effect }) => key === NOT_READY.key && effect === NOT_READY.effect)) return node;
+  return { ...node, spec: { ...node.spec, taints: [...taints, NOT_READY] } };
+}
+
+function withDefaultClass(claim: PersistentVolumeClaim, { store }: Request): PersistentVolumeClaim {
+  if (claim.spec.storageClassName !== undefined) return claim;
+  const newest = store
+    .of('StorageClass')
+    .all()
+    .findLast(({ metadata }) => metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true');
+  return newest ? { ...claim, spec: { ...claim.spec, storageClassName: newest.metadata.name } } : claim;
+}
+
+function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim, request: Request): void {
+  const grows = milli(spec.resources?.requests?.storage) > milli(old.spec.resources?.requests?.storage);
+  if (!grows || old.status.phase !== 'Bound') return;
+  if (!request.store.of('StorageClass').get(spec.storageClassName ?? '')?.allowVolumeExpansion)
+    throw request.forbidden(
+      'only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize',
+    );
+  request.journal.notice('Volume expansion is not modelled: a claim keeps its capacity.');
+}
+
+function protect(object: ApiObject, shortName: string, { release }: Request): ApiObject {
+  const finalizer = `kubernetes.io/${shortName}-protection`;
+  if (!release.has('storageProtection') || hasFinalizer(object, finalizer)) return object;
+  return withMeta(object, { finalizers: [...(object.metadata.finalizers ?? []), finalizer] });
+}

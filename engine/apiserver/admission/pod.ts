@@ -1,0 +1,49 @@
+import type { Index } from '../../model/collection.ts';
+import { extended } from '../../util/json.ts';
+import { memoized } from '../../util/memoize.ts';
+import type { PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
+import type { Request } from './request.ts';
+
+const DEFAULT_TOLERATIONS = ['not-ready', 'unreachable'].map((state): Toleration => ({
+  key: `node.kubernetes.io/${state}`,
+  operator: 'Exists',
+  effect: 'NoExecute',
+  tolerationSeconds: 300,
+}));
+
+const byDefault: Index<PriorityClass> = ({ globalDefault }) => (globalDefault ? 'default' : undefined);
+
+export function withPriority(spec: PodSpec, { store, release, forbidden }: Request): PodSpec {
+  if (!release.has('podPriority')) return spec;
+  const classes = store.of('PriorityClass');
+  const found = spec.priorityClassName ? classes.get(spec.priorityClassName) : classes.by(byDefault, 'default')[0];
+  if (spec.priorityClassName && !found)
+    throw forbidden(`no PriorityClass with name ${spec.priorityClassName} was found`);
+  const priority = found?.value ?? 0;
+  const preemptionPolicy = release.has('preemptionPolicy')
+    ? (found?.preemptionPolicy ?? 'PreemptLowerPriority')
+    : undefined;
+  const mustMatch = <T extends number | string>(what: string, given: T | undefined, computed: T | undefined): void => {
+    if (given === undefined || given === computed) return;
+    throw forbidden(
+      `the ${what} (${given}) must not be provided in pod spec; priority admission controller computed ${computed} from the given PriorityClass name`,
+    );
+  };
+  mustMatch('integer value of priority', spec.priority, priority);
+  mustMatch('string value of PreemptionPolicy', spec.preemptionPolicy, preemptionPolicy);
+  return extended(spec, { priorityClassName: found?.metadata.name, priority, preemptionPolicy });
+}
+
+export function withDefaultTolerations(spec: PodSpec, { release }: Request): PodSpec {
+  if (!release.has('defaultTolerations')) return spec;
+  const tolerations = spec.tolerations ? completed(spec.tolerations) : DEFAULT_TOLERATIONS;
+  return tolerations === spec.tolerations ? spec : extended(spec, { tolerations });
+}
+
+const completed = memoized((tolerations: Toleration[]) => {
+  const missing = DEFAULT_TOLERATIONS.filter(
+    (wanted) =>
+      !tolerations.some(({ key, effect }) => (!key || key === wanted.key) && (!effect || effect === wanted.effect)),
+  );
+  return missing.length > 0 ? [...tolerations, ...missing] : tolerations;
+});

@@ -1,0 +1,10 @@
+import type { Context } from '../context.ts';
+import type { ApiError } from '../../model/errors.ts';
+import type { Store } from '../store.ts';
+
+/** What an admission plugin has to hand. */
+export interface Request extends Context {
+  readonly store: Store;
+  /** The refusal of this request, to be thrown. */
+  readonly forbidden: (why: string) => ApiError;
+}

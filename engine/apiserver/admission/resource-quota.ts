@@ -1,0 +1,56 @@
+import { compareText } from '../../util/json.ts';
+import { isKind } from '../../model/meta.ts';
+import { allContainers } from '../../model/pods.ts';
+import { milli } from '../../model/quantity.ts';
+import { chargeFor, formatUsage, splitResource } from '../quota.ts';
+import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
+import type { Request } from './request.ts';
+
+/** Refuses a write that a quota has no room for. Gives the quotas that it draws on, as they are after it. */
+export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Request): ResourceQuota[] {
+  const quotas = request.store.of('ResourceQuota');
+  if (quotas.size === 0 || object.metadata.namespace === undefined) return [];
+  return quotas.inNamespace(object.metadata.namespace).flatMap((quota) => charged(quota, object, old, request) ?? []);
+}
+
+function charged(
+  quota: ResourceQuota,
+  object: ApiObject,
+  old: ApiObject | undefined,
+  { scope, forbidden }: Request,
+): ResourceQuota | undefined {
+  const { name: quotaName } = quota.metadata;
+  // The limits that count are those that the controller has copied to the status.
+  const { hard = {}, used = {} } = quota.status;
+  const enforced = { ...quota, spec: { ...quota.spec, hard } };
+  const charge = chargeFor(object, enforced, scope.now);
+  const before = old && chargeFor(old, enforced, scope.now);
+  const limited = [...charge.keys()].toSorted(compareText);
+  const unspecified = isKind(object, 'Pod') && !old ? limited.flatMap((name) => lacking(object, name)) : [];
+  if (unspecified.length > 0) throw forbidden(`failed quota: ${quotaName}: must specify ${unspecified.join('; ')}`);
+
+  const extra = (name: string): number => (charge.get(name) ?? 0) - (before?.get(name) ?? 0);
+  const total = (name: string): number => milli(used[name]) + extra(name);
+  const drawn = limited.filter((name) => extra(name) > 0);
+  if (drawn.length === 0) return undefined;
+  const exceeded = drawn.filter((name) => total(name) > milli(hard[name]));
+  if (exceeded.length > 0) {
+    const list = (amount: (name: string) => string | undefined): string =>
+      exceeded.map((name) => `${name}=${amount(name)}`).join(',');
+    const requested = list((name) => formatUsage(name, extra(name)));
+    throw forbidden(
+      `exceeded quota: ${quotaName}, requested: ${requested}, used: ${list((name) => used[name] ?? '0')}, limited: ${list((name) => hard[name])}`,
+    );
+  }
+  const totals = Object.fromEntries(drawn.map((name) => [name, formatUsage(name, total(name))]));
+  return { ...quota, status: { hard, used: { ...used, ...totals } } };
+}
+
+/** A quota on CPU or memory obliges every container to state its own. */
+function lacking({ spec }: Pod, name: string): string[] {
+  const { side, resource } = splitResource(name);
+  if ((resource !== 'cpu' && resource !== 'memory') || spec.resources) return [];
+  const silent = allContainers(spec).filter(({ resources }) => resources?.[side]?.[resource] === undefined);
+  const names = silent.map((container) => container.name).toSorted(compareText);
+  return names.length > 0 ? [`${name} for: ${names.join(',')}`] : [];
+}

@@ -1,0 +1,51 @@
+import type { Context } from './context.ts';
+import { rollbackOf, toCurrentShape } from '../model/conversion.ts';
+import { ApiError } from '../model/errors.ts';
+import { keepsField } from './features.ts';
+import { isRecord, type JsonObject } from '../util/json.ts';
+import type { Discovery } from './kinds.ts';
+import { checkManifest } from '../model/schema/check.ts';
+import type { Draft } from '../model/types/index.ts';
+import { listed } from './validation/field.ts';
+
+export interface Decoded {
+  draft: Draft;
+  /** The unknown fields, which were dropped and which kubectl may refuse. */
+  fieldErrors: string[];
+}
+
+/** Turns untrusted JSON into a draft that has the types that its kind declares. */
+export function decode(manifest: unknown, discovery: Discovery, context: Context): Decoded {
+  if (!isRecord(manifest)) throw new ApiError('BadRequest', 'invalid object to validate');
+  if (!isDraft(manifest)) {
+    const missing = ['apiVersion', 'kind'].filter((name) => !isText(manifest[name])).map((name) => `${name} not set`);
+    throw new ApiError('BadRequest', listed(missing));
+  }
+  const { kind, apiVersion } = manifest;
+  discovery.learnFrom(manifest);
+  const resource = discovery.byKind(kind);
+  if (!resource?.versions.includes(apiVersion))
+    throw new ApiError('NotFound', `no matches for kind "${kind}" in version "${apiVersion}"`);
+
+  const { value, problems } = checkManifest(kind, toCurrentShape(manifest, kind, apiVersion), (field, content, path) =>
+    keepsField(field, content, path, context),
+  );
+  const wrong = problems.find(({ fault }) => fault === 'type');
+  if (wrong || !isDraft(value)) {
+    const version = apiVersion.split('/').at(-1);
+    throw new ApiError(
+      'BadRequest',
+      `${kind} in version "${version}" cannot be handled as a ${kind}: ${wrong?.message}`,
+    );
+  }
+  if (!resource.namespaced) delete value.metadata.namespace;
+  const rollbackTo = rollbackOf(manifest);
+  return {
+    draft: rollbackTo && isRecord(value.spec) ? { ...value, spec: { ...value.spec, rollbackTo } } : value,
+    fieldErrors: problems.map(({ message }) => message),
+  };
+}
+
+const isText = (value: unknown): boolean => typeof value === 'string' && value !== '';
+
+const isDraft = (value: JsonObject): value is JsonObject & Draft => isText(value.apiVersion) && isText(value.kind);

@@ -1,0 +1,64 @@
+import type { Context } from './context.ts';
+import { ApiError } from '../model/errors.ts';
+import { matches } from '../model/labels.ts';
+import { conditionOf, isDeleting, setCondition } from '../model/meta.ts';
+import { isFinished, isReady } from '../model/pods.ts';
+import type { Store } from './store.ts';
+import { timestamp } from '../model/time.ts';
+import type { Pod, PodDisruptionBudget } from '../model/types/index.ts';
+
+/** Refuses an eviction that the pod's budget has no room for. Gives the budget after it, if it draws on one. */
+export function chargeBudget(pod: Pod, store: Store, { release, scope }: Context): PodDisruptionBudget | undefined {
+  const isInactive = pod.status.phase === 'Pending' || isDeleting(pod);
+  if (isFinished(pod) || (isInactive && release.has('inactivePodsEvictable'))) return undefined;
+  const [budget, second] = store
+    .of('PodDisruptionBudget')
+    .inNamespace(pod.metadata.namespace)
+    .filter(({ spec }) => matches(spec.selector, pod.metadata.labels));
+  if (!budget) return undefined;
+  if (second)
+    throw new ApiError(
+      'InternalError',
+      'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.',
+    );
+
+  const { status } = budget;
+  const isMet = status.currentHealthy >= status.desiredHealthy && status.desiredHealthy > 0;
+  const sparesUnready =
+    budget.spec.unhealthyPodEvictionPolicy === 'AlwaysAllow' || (isMet && release.has('unreadyPodsEvictable'));
+  if (sparesUnready && !isReady(pod)) return undefined;
+  if ((status.observedGeneration ?? 0) < (budget.metadata.generation ?? 0) || status.disruptionsAllowed <= 0)
+    throw new ApiError('TooManyRequests', "Cannot evict pod as it would violate the pod's disruption budget.");
+
+  const now = timestamp(scope.now);
+  const allowed = conditionOf(status, 'DisruptionAllowed');
+  return {
+    ...budget,
+    status: {
+      ...status,
+      disruptionsAllowed: status.disruptionsAllowed - 1,
+      disruptedPods: { ...status.disruptedPods, [pod.metadata.name]: now },
+      conditions:
+        allowed && status.disruptionsAllowed === 1
+          ? setCondition(status.conditions, {
+              ...allowed,
+              status: 'False',
+              reason: 'InsufficientPods',
+              lastTransitionTime: now,
+            })
+          : status.conditions,
+    },
+  };
+}
+
+export function asDisruptionTarget(pod: Pod, now: number): Pod {
+  const conditions = setCondition(pod.status.conditions, {
+    type: 'DisruptionTarget',
+    status: 'True',
+    lastProbeTime: null,
+    lastTransitionTime: timestamp(now),
+    reason: 'EvictionByEvictionAPI',
+    message: 'Eviction API: evicting',
+  });
+  return { ...pod, status: { ...pod.status, conditions } };
+}

@@ -1,0 +1,89 @@
+import { type Behaviour, DIFFERENCES } from '../config/releases.ts';
+import type { Context } from './context.ts';
+import { isRecord } from '../util/json.ts';
+import type { Path } from '../model/schema/table.ts';
+
+/** Fields that a release drops unless it has the behaviour. */
+const GATED = new Map<string, Behaviour>([
+  ['Container.startupProbe', 'startupProbes'],
+  ['Container.restartPolicy', 'sidecars'],
+  ['PodSpec.schedulingGates', 'schedulingGates'],
+  ['PodSpec.priorityClassName', 'podPriority'],
+  ['PodSpec.preemptionPolicy', 'preemptionPolicy'],
+  ['PriorityClass.preemptionPolicy', 'preemptionPolicy'],
+  ['DeploymentSpec.progressDeadlineSeconds', 'deploymentConditions'],
+  ['Probe.terminationGracePeriodSeconds', 'probeGracePeriod'],
+  ['LifecycleHandler.sleep', 'sleepHooks'],
+  ['PodSpec.resources', 'podLevelResources'],
+  ['PodSpec.topologySpreadConstraints', 'topologySpread'],
+  ['PodAffinityTerm.matchLabelKeys', 'podAffinityLabelKeys'],
+  ['PodAffinityTerm.mismatchLabelKeys', 'podAffinityLabelKeys'],
+  ['RollingUpdateDaemonSet.maxSurge', 'daemonSetSurge'],
+  ['StatefulSetSpec.minReadySeconds', 'statefulSetMinReadySeconds'],
+  ['StatefulSetSpec.persistentVolumeClaimRetentionPolicy', 'statefulSetClaimRetention'],
+  ['StatefulSetSpec.ordinals', 'statefulSetStartOrdinal'],
+  ['JobSpec.backoffLimit', 'jobBackoffLimit'],
+  ['JobSpec.ttlSecondsAfterFinished', 'ttlAfterFinished'],
+  ['JobSpec.completionMode', 'indexedJobs'],
+  ['JobSpec.suspend', 'suspendedJobs'],
+  ['JobSpec.podFailurePolicy', 'jobPodFailurePolicy'],
+  ['JobSpec.backoffLimitPerIndex', 'jobBackoffLimitPerIndex'],
+  ['JobSpec.maxFailedIndexes', 'jobBackoffLimitPerIndex'],
+  ['JobSpec.podReplacementPolicy', 'jobPodReplacementPolicy'],
+  ['JobSpec.successPolicy', 'jobSuccessPolicy'],
+  ['JobSpec.managedBy', 'jobManagedBy'],
+  ['CronJobSpec.timeZone', 'cronJobTimeZone'],
+  ['HorizontalPodAutoscalerSpec.behavior', 'autoscalerBehavior'],
+  ['PodDisruptionBudgetSpec.unhealthyPodEvictionPolicy', 'unhealthyPodEvictionPolicy'],
+]);
+
+/** Fields behind a feature gate that no release has on by default. */
+const ALPHA =
+  /^(RollingUpdateStatefulSetStrategy\.maxUnavailable|HPAScalingRules\.tolerance|Container\.restartPolicyRules|Lifecycle\.stopSignal|EnvVarSource\.fileKeyRef|PodSpec\.hostnameOverride)$/;
+
+/** Fields that change what a real cluster does, with what the model does instead. */
+const NOT_MODELLED = new Map([
+  ['PodSpec.runtimeClassName', 'the pod runs like any other, with no overhead'],
+  ['PodSpec.resourceClaims', 'the pod is scheduled without its devices'],
+  ['PodSpec.ephemeralContainers', 'they are not started'],
+  ['Volume.ephemeral', 'no claim is made, and the volume mounts at once'],
+  ['Volume.csi', 'the volume mounts at once'],
+  ['Volume.image', 'the volume mounts at once'],
+  ['Volume.nfs', 'the volume mounts at once'],
+  ['EmptyDirVolumeSource.sizeLimit', 'no pod is evicted for what it writes'],
+  ['PersistentVolumeClaimSpec.dataSource', 'the claim binds without its source'],
+  ['PersistentVolumeClaimSpec.dataSourceRef', 'the claim binds without its source'],
+  ['MetricSpec.pods', 'only CPU has metrics'],
+  ['MetricSpec.object', 'only CPU has metrics'],
+  ['MetricSpec.external', 'only CPU has metrics'],
+  ['MetricSpec.containerResource', 'only the CPU of whole pods has metrics'],
+]);
+
+const IGNORED_KEYS =
+  /^(pod-security\.kubernetes\.io\/enforce|pod\.(alpha|beta)\.kubernetes\.io\/init-containers|scheduler\.alpha\.kubernetes\.io\/(affinity|tolerations))$/;
+
+/** Whether the release keeps a field. Tells the user of one that it drops, and of one that will have no effect. */
+export function keepsField(field: string, value: unknown, path: Path, { release, journal }: Context): boolean {
+  const name = path
+    .filter((step) => typeof step === 'string')
+    .slice(-2)
+    .join('.');
+  const gate = GATED.get(field);
+  if (gate && !release.has(gate)) {
+    journal.notice(
+      `${name} was dropped: this cluster lacks ${gate}, which came in Kubernetes 1.${DIFFERENCES[gate].since}.`,
+    );
+    return false;
+  }
+  if (ALPHA.test(field)) {
+    journal.notice(`${name} was dropped: its feature gate is off by default.`);
+    return false;
+  }
+  const instead = NOT_MODELLED.get(field);
+  if (instead) journal.notice(`${name} is not modelled: ${instead}.`);
+  if (field === 'ResourceMetricSource.name' && value !== 'cpu')
+    journal.notice(`Autoscaling on ${String(value)} is not modelled: only CPU has metrics.`);
+  if (field.startsWith('ObjectMeta.') && isRecord(value))
+    for (const key in value) if (IGNORED_KEYS.test(key)) journal.notice(`${key} is not modelled, and has no effect.`);
+  return true;
+}

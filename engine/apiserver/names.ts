@@ -1,0 +1,20 @@
+import type { Stream } from '../kernel/random.ts';
+import type { Release } from '../config/releases.ts';
+
+/** The random end of a generated name. */
+export const nameSuffix = (stream: Stream, release: Release): string =>
+  stream.text(
+    5,
+    release.has('consonantSuffixes') ? 'bcdfghjklmnpqrstvwxz2456789' : 'abcdefghijklmnopqrstuvwxyz0123456789',
+  );
+
+const UUID = 'xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx';
+/** Reused, since there is a UID for every event. */
+const codes = Array.from(UUID, (character) => character.charCodeAt(0));
+const places = codes.map((_, i) => i).filter((i) => UUID[i] === 'x');
+const DIGITS = Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
+
+export function newUid(stream: Stream): string {
+  for (const place of places) codes[place] = DIGITS[stream.below(16)] ?? 0;
+  return String.fromCharCode.apply(undefined, codes);
+}

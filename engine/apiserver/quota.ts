@@ -1,0 +1,97 @@
+import { SECOND } from '../kernel/task.ts';
+import { matches } from '../model/labels.ts';
+import { isKind } from '../model/meta.ts';
+import { isFinished, podResources } from '../model/pods.ts';
+import { formatQuantity, milli } from '../model/quantity.ts';
+import { kindOfResource } from './resources.ts';
+import { timeOf } from '../model/time.ts';
+import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from '../model/types/index.ts';
+
+const ONE = 1000;
+const COUNTED = new Map([
+  ['pods', 'Pod'],
+  ['services', 'Service'],
+  ['configmaps', 'ConfigMap'],
+  ['secrets', 'Secret'],
+  ['persistentvolumeclaims', 'PersistentVolumeClaim'],
+  ['replicationcontrollers', 'ReplicationController'],
+  ['resourcequotas', 'ResourceQuota'],
+]);
+
+/** The kinds that a quota counts. */
+export const quotaKinds = (quota: ResourceQuota): string[] => [
+  ...new Set(Object.keys(quota.spec.hard ?? {}).flatMap((name) => kindCountedBy(name) ?? [])),
+];
+
+/** What an object takes of each resource that the quota limits, in thousandths. Empty outside the quota's scopes. */
+export function chargeFor(object: ApiObject, quota: ResourceQuota, now: number): Map<string, number> {
+  const names = Object.keys(quota.spec.hard ?? {}).filter((name) => kindCountedBy(name) === object.kind);
+  if (names.length === 0 || !isInScope(object, quota)) return new Map();
+  return new Map(names.map((name) => [name, usageOf(object, name, now)]));
+}
+
+export const formatUsage = (name: string, amount: number): Quantity =>
+  formatQuantity(amount, /memory|storage$|hugepages/.test(name) && amount % (1_000_000 * ONE) !== 0);
+
+/** `limits.cpu` is the limits' `cpu`, and a bare name is a request. */
+export function splitResource(name: string): { side: 'requests' | 'limits'; resource: string } {
+  return {
+    side: name.startsWith('limits.') ? 'limits' : 'requests',
+    resource: name.replace(/^(requests|limits)\./, ''),
+  };
+}
+
+function kindCountedBy(name: string): string | undefined {
+  if (name.startsWith('count/')) return kindOfResource(name.slice('count/'.length));
+  if (name === 'requests.storage' || name.includes('.storageclass.storage.k8s.io/')) return 'PersistentVolumeClaim';
+  return COUNTED.get(name) ?? (name.startsWith('services.') ? 'Service' : 'Pod');
+}
+
+function usageOf(object: ApiObject, name: string, now: number): number {
+  if (name.startsWith('count/')) return ONE;
+  if (isKind(object, 'Pod')) {
+    if (!takesResources(object, now)) return 0;
+    const { side, resource } = splitResource(name);
+    return name === 'pods' ? ONE : (podResources(object.spec, side).get(resource) ?? 0);
+  }
+  if (isKind(object, 'PersistentVolumeClaim')) {
+    const [className, resource = name] = name.split('.storageclass.storage.k8s.io/');
+    if (resource !== name && className !== object.spec.storageClassName) return 0;
+    return resource === 'requests.storage' ? milli(object.spec.resources?.requests?.storage) : ONE;
+  }
+  if (!isKind(object, 'Service') || name === 'services') return ONE;
+  const { type, ports = [] } = object.spec;
+  if (name === 'services.loadbalancers') return type === 'LoadBalancer' ? ONE : 0;
+  return ports.filter(({ nodePort }) => nodePort).length * ONE;
+}
+
+/** A pod that is stuck terminating stops counting, so that a lost node does not hold up its replacement. */
+function takesResources(pod: Pod, now: number): boolean {
+  const { deletionTimestamp, deletionGracePeriodSeconds = 0 } = pod.metadata;
+  return (
+    !isFinished(pod) && !(deletionTimestamp && now > timeOf(deletionTimestamp) + deletionGracePeriodSeconds * SECOND)
+  );
+}
+
+function isInScope(object: ApiObject, { spec }: ResourceQuota): boolean {
+  const scopes = [
+    ...(spec.scopes ?? []).map((scopeName) => ({ scopeName, operator: 'Exists' as const, values: [] })),
+    ...(spec.scopeSelector?.matchExpressions ?? []),
+  ];
+  return scopes.every(({ scopeName, ...test }) => isKind(object, 'Pod') && podIsInScope(object, scopeName, test));
+}
+
+function podIsInScope({ spec, status }: Pod, scope: string, test: Omit<Requirement, 'key'>): boolean {
+  if (scope.endsWith('Terminating')) return (spec.activeDeadlineSeconds !== undefined) === (scope === 'Terminating');
+  if (scope.endsWith('BestEffort')) return (status.qosClass === 'BestEffort') === (scope === 'BestEffort');
+  if (scope === 'PriorityClass')
+    return matches(
+      { matchExpressions: [{ key: scope, ...test }] },
+      spec.priorityClassName ? { [scope]: spec.priorityClassName } : {},
+    );
+  const terms = [spec.affinity?.podAffinity, spec.affinity?.podAntiAffinity].flatMap((affinity) => [
+    ...(affinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+    ...(affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
+  ]);
+  return scope === 'CrossNamespacePodAffinity' && terms.some((term) => term.namespaces ?? term.namespaceSelector);
+}

@@ -1,0 +1,148 @@
+import type { Stream } from '../kernel/random.ts';
+import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
+import { checkLimits } from './admission/limit-range.ts';
+import type { Request } from './admission/request.ts';
+import { chargeQuotas } from './admission/resource-quota.ts';
+import type { Context } from './context.ts';
+import { withDefaults } from './defaults/index.ts';
+import { ApiError } from '../model/errors.ts';
+import type { Discovery } from './kinds.ts';
+import { isKind, toKey, withParts } from '../model/meta.ts';
+import { nameSuffix, newUid } from './names.ts';
+import { allocate } from './services.ts';
+import type { Store } from './store.ts';
+import { hasGeneration, initialStatus, prepareForCreate, prepareForUpdate } from './strategy.ts';
+import { timestamp } from '../model/time.ts';
+import type { ApiObject, Draft, ObjectMeta, ResourceQuota } from '../model/types/index.ts';
+import { validateCreate, validateUpdate } from './validation/index.ts';
+
+const MAX_GENERATED_NAME_PREFIX = 58;
+const NAME_ATTEMPTS = 8;
+
+/** An object that may be stored, with the quotas that it draws on as they will then be. */
+export interface Admitted {
+  object: ApiObject;
+  quotas: ResourceQuota[];
+}
+
+/** The way from a request to an object that may be stored: defaults, admission, strategy and validation. */
+export class Registry {
+  /** Events are many, and nothing depends on which of them gets which UID. */
+  private readonly eventUids: Stream;
+  /** A controller makes many pods from one draft. Until a policy changes, each fares as the first did. */
+  private readonly precedents = new WeakMap<Draft, { policies: number; pod: ApiObject }>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly store: Store,
+    private readonly discovery: Discovery,
+  ) {
+    this.eventUids = context.random.stream('uid');
+  }
+
+  created(draft: Draft): Admitted {
+    const metadata = this.identityOf(draft);
+    if (draft.kind === 'Event' && metadata.name)
+      return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
+    const object = this.asPrecedent(draft, metadata) ?? this.checked(draft, metadata);
+    return { object, quotas: chargeQuotas(object, undefined, this.request(draft.kind, metadata.name)) };
+  }
+
+  /** `given` has the metadata that the server owns, and the status, of `old`. */
+  updated(given: ApiObject, old: ApiObject): Admitted {
+    const request = this.request(old.kind, old.metadata.name);
+    const keepsSpec = given.spec !== undefined && given.spec === old.spec && old.kind !== 'Namespace';
+    let object = keepsSpec
+      ? { ...given, apiVersion: old.apiVersion }
+      : admitUpdate(this.defaulted(given), old, request);
+    if (!keepsSpec && isKind(object, 'Service') && isKind(old, 'Service'))
+      object = allocate(object, old, this.store, this.context);
+    object = prepareForUpdate(object, old);
+    validateUpdate(object, old, this.context.release);
+    return { object, quotas: keepsSpec ? [] : chargeQuotas(object, old, request) };
+  }
+
+  private checked(draft: Draft, metadata: ObjectMeta): ApiObject {
+    const { release, scope } = this.context;
+    const { kind } = draft;
+    const status = initialStatus(kind, 'status' in draft ? draft.status : undefined);
+    // The mutating plugins run before a name is generated.
+    const earlyName = draft.metadata.name ?? metadata.generateName ?? '';
+    const admitted = this.admitted(Object.assign({}, draft, { metadata, status }), earlyName);
+    const prepared = prepareForCreate(admitted, release, scope.now);
+    validateCreate(prepared, release);
+    const object = isKind(prepared, 'Service') ? allocate(prepared, undefined, this.store, this.context) : prepared;
+    checkLimits(object, this.request(kind, metadata.name));
+    if (kind === 'Pod' && !draft.metadata.name) this.precedents.set(draft, { policies: this.policies, pod: object });
+    return object;
+  }
+
+  private asPrecedent(draft: Draft, metadata: ObjectMeta): ApiObject | undefined {
+    const precedent = this.precedents.get(draft);
+    if (precedent?.policies !== this.policies) return undefined;
+    const { pod } = precedent;
+    metadata.annotations = pod.metadata.annotations;
+    return prepareForCreate(
+      withParts(pod, metadata, pod.spec, undefined),
+      this.context.release,
+      this.context.scope.now,
+    );
+  }
+
+  /** Changes whenever an object that admission reads does. */
+  private get policies(): number {
+    return POLICY_KINDS.reduce((sum, kind) => sum + this.store.of(kind).revision, 0);
+  }
+
+  private admitted(object: ApiObject, name: string): ApiObject {
+    return admitCreate(this.defaulted(object), this.request(object.kind, name));
+  }
+
+  /** In the shape of `copyOfMeta`. */
+  private identityOf({ kind, metadata: given }: Draft): ObjectMeta {
+    const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
+    const name = given.name ?? this.generateName(kind, namespace, given.generateName);
+    return {
+      name,
+      generateName: given.generateName,
+      namespace,
+      uid: newUid(kind === 'Event' ? this.eventUids : this.context.random.fresh(kind, toKey(namespace, name))),
+      resourceVersion: '',
+      generation: hasGeneration(kind, this.context.release) ? 1 : undefined,
+      creationTimestamp: timestamp(this.context.scope.now),
+      deletionTimestamp: undefined,
+      deletionGracePeriodSeconds: undefined,
+      labels: given.labels,
+      annotations: given.annotations,
+      ownerReferences: given.ownerReferences,
+      finalizers: given.finalizers,
+    };
+  }
+
+  private generateName(kind: string, namespace: string | undefined, prefix: string | undefined): string {
+    if (!prefix) return '';
+    const stream = this.context.random.fresh('name', toKey(namespace, prefix));
+    for (let attempt = 1; ; attempt++) {
+      const name = prefix.slice(0, MAX_GENERATED_NAME_PREFIX) + nameSuffix(stream, this.context.release);
+      if (attempt === NAME_ATTEMPTS || !this.store.of(kind).get(toKey(namespace, name))) return name;
+    }
+  }
+
+  /** Takes the defaults of the object's own version if the release serves it, and ends in the preferred version. */
+  private defaulted(object: ApiObject): ApiObject {
+    const versions = this.discovery.byKind(object.kind)?.versions ?? [object.apiVersion];
+    const [apiVersion] = versions;
+    const filled = withDefaults(
+      versions.includes(object.apiVersion) ? object : { ...object, apiVersion },
+      this.context.release,
+    );
+    return filled.apiVersion === apiVersion ? filled : { ...filled, apiVersion };
+  }
+
+  private request(kind: string, name: string): Request {
+    const { scope, release, random, journal } = this.context;
+    const forbidden = (why: string): ApiError =>
+      new ApiError('Forbidden', `${this.discovery.qualified(kind)} "${name}" is forbidden: ${why}`);
+    return { scope, release, random, journal, store: this.store, forbidden };
+  }
+}

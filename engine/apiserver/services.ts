@@ -1,0 +1,88 @@
+import type { Index } from '../model/collection.ts';
+import type { Context } from './context.ts';
+import type { Store } from './store.ts';
+import type { Service, ServicePort } from '../model/types/index.ts';
+import { keyOf } from '../model/meta.ts';
+import { type Field, validated } from './validation/field.ts';
+
+const NODE_PORTS = { least: 30_000, most: 32_767 };
+
+const byClusterIP: Index<Service> = ({ spec }) => spec.clusterIP;
+const byNodePort: Index<Service> = ({ spec }) =>
+  Object.fromEntries((spec.ports ?? []).map(({ nodePort = 0 }) => [nodePort, '']));
+
+/** Gives a Service its cluster IP and node ports. An update keeps those that it leaves out. */
+export function allocate(service: Service, old: Service | undefined, store: Store, context: Context): Service {
+  const stream = context.random.fresh('service', keyOf(service));
+  const isTaken = (index: Index<Service>, value: string): boolean =>
+    store
+      .of('Service')
+      .by(index, value)
+      .some((other) => other !== old);
+
+  /** The first free number from a random start. */
+  function pick(field: Field, least: number, most: number, isFree: (candidate: number) => boolean): number {
+    const size = most - least + 1;
+    const start = stream.below(size);
+    for (let i = 0; i < size; i++) if (isFree(least + ((start + i) % size))) return least + ((start + i) % size);
+    field.forbidden('range is full');
+    return 0;
+  }
+
+  function clusterIPFor(field: Field, wanted: string | undefined): string {
+    if (!wanted) return addressOf(pick(field, 257, 65_534, (host) => !isTaken(byClusterIP, addressOf(host))));
+    const refuse = (why: string): void => field.invalid([wanted], `failed to allocate IP ${wanted}: ${why}`);
+    if (wanted === 'None') return wanted;
+    if (isTaken(byClusterIP, wanted)) refuse('provided IP is already allocated');
+    else if (!wanted.startsWith('10.96.'))
+      context.journal.notice(`Services get addresses from 10.96.0.0/16, but ${wanted} was accepted as given.`);
+    return wanted;
+  }
+
+  const used = new Set(service.spec.ports?.map(({ nodePort }) => nodePort));
+  function withNodePort(field: Field, port: ServicePort): ServicePort {
+    const { least, most } = NODE_PORTS;
+    const isFree = (candidate: number): boolean => !used.has(candidate) && !isTaken(byNodePort, `${candidate}=`);
+    const kept = old?.spec.ports?.find(({ name }) => name === port.name)?.nodePort;
+    if (!port.nodePort) {
+      if (service.spec.allocateLoadBalancerNodePorts === false) return port;
+      const nodePort = kept && isFree(kept) ? kept : pick(field, least, most, isFree);
+      used.add(nodePort);
+      return { ...port, nodePort };
+    }
+    if (port.nodePort < least || port.nodePort > most)
+      field.invalid(
+        port.nodePort,
+        `provided port is not in the valid range. The range of valid ports is ${least}-${most}`,
+      );
+    else if (isTaken(byNodePort, `${port.nodePort}=`))
+      field.invalid(port.nodePort, 'provided port is already allocated');
+    return port;
+  }
+
+  const { type, ports } = service.spec;
+  if (type === 'ExternalName')
+    return { ...service, spec: { ...service.spec, clusterIP: undefined, clusterIPs: undefined } };
+  return validated(service, (root) => {
+    const field = root.at('spec');
+    const clusterIP = clusterIPFor(field.at('clusterIPs'), service.spec.clusterIP || old?.spec.clusterIP);
+    const spec = {
+      ...service.spec,
+      clusterIP,
+      clusterIPs: context.release.has('clusterIPsField') ? [clusterIP] : undefined,
+    };
+    if (type !== 'ClusterIP')
+      return {
+        ...service,
+        spec: { ...spec, ports: ports?.map((port, i) => withNodePort(field.at('ports', i, 'nodePort'), port)) },
+      };
+    if (!old || old.spec.type === 'ClusterIP') return { ...service, spec };
+    const released = ports?.map((port) => ({ ...port, nodePort: undefined }));
+    return {
+      ...service,
+      spec: { ...spec, ports: released, externalTrafficPolicy: undefined, allocateLoadBalancerNodePorts: undefined },
+    };
+  });
+}
+
+const addressOf = (host: number): string => `10.96.${host >> 8}.${host & 255}`;

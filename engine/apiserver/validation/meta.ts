@@ -1,0 +1,96 @@
+import { isDeleting } from '../../model/meta.ts';
+import { hasSchema } from '../../model/schema/table.ts';
+import type { ApiObject, Labels, LabelSelector, ObjectMeta, Requirement } from '../../model/types/index.ts';
+import type { Field } from './field.ts';
+import {
+  checkFormat,
+  dnsLabel,
+  dnsSubdomain,
+  type Format,
+  labelValue,
+  pathSegment,
+  qualifiedName,
+  serviceName,
+} from './formats.ts';
+
+const STANDARD_FINALIZERS = new Set(['kubernetes', 'orphan', 'foregroundDeletion']);
+
+/** Pods share their template's labels, which therefore need checking only once. */
+const soundLabels = new WeakSet<Labels>();
+
+export function checkName(field: Field, { kind, metadata: { name } }: ApiObject): void {
+  if (name) checkFormat(field.at('name'), name, nameFormatOf(kind));
+  else field.at('name').required('name or generateName is required');
+}
+
+function nameFormatOf(kind: string): Format {
+  if (kind === 'Service') return serviceName;
+  if (kind === 'Namespace' || kind === 'StatefulSet') return dnsLabel;
+  return hasSchema(kind) && kind !== 'PodDisruptionBudget' ? dnsSubdomain : pathSegment;
+}
+
+export function checkMetadata(field: Field, object: ApiObject, old?: ApiObject): void {
+  const { ownerReferences = [], finalizers = [] } = object.metadata;
+  checkLabelsAndAnnotations(field, object.metadata);
+  for (const owner of ownerReferences) {
+    for (const part of ['apiVersion', 'kind', 'name', 'uid'] as const)
+      if (!owner[part])
+        field.at('ownerReferences', part).invalid('', `${part === 'apiVersion' ? 'version' : part} must not be empty`);
+  }
+  const controllers = ownerReferences.filter(({ controller }) => controller).map(({ kind, name }) => `${kind}/${name}`);
+  if (controllers.length > 1)
+    field
+      .at('ownerReferences')
+      .invalid(
+        ownerReferences,
+        `Only one reference can have Controller set to true. Found "true" in references for ${controllers.join(' and ')}`,
+      );
+  finalizers.forEach((name, i) => {
+    checkFormat(field.at('finalizers'), name, qualifiedName);
+    if (object.apiVersion === 'v1' && !name.includes('/') && !STANDARD_FINALIZERS.has(name))
+      field.at('finalizers', i).invalid(name, 'name is neither a standard finalizer name nor is it fully qualified');
+  });
+  const added = old && isDeleting(old) ? finalizers.filter((name) => !old.metadata.finalizers?.includes(name)) : [];
+  if (added.length > 0)
+    field
+      .at('finalizers')
+      .forbidden(
+        `no new finalizers can be added if the object is being deleted, found new finalizers []string{"${added.join('", "')}"}`,
+      );
+}
+
+export function checkLabelsAndAnnotations(field: Field, { labels, annotations }: Partial<ObjectMeta> = {}): void {
+  checkLabels(field.at('labels'), labels);
+  for (const key in annotations)
+    for (const fault of qualifiedName(key.toLowerCase())) field.at('annotations').invalid(key, fault);
+}
+
+export function checkLabels(field: Field, labels: Labels | undefined): void {
+  if (!labels || soundLabels.has(labels)) return;
+  const isSound = field.passes(() => {
+    for (const key in labels) {
+      checkFormat(field, key, qualifiedName);
+      checkFormat(field, labels[key], labelValue);
+    }
+  });
+  if (isSound) soundLabels.add(labels);
+}
+
+export function checkSelector(field: Field, selector: LabelSelector | undefined): void {
+  checkLabels(field.at('matchLabels'), selector?.matchLabels);
+  field.each('matchExpressions', selector?.matchExpressions, (at, requirement) => {
+    if (!/^(In|NotIn|Exists|DoesNotExist)$/.test(requirement.operator))
+      at.at('operator').invalid(requirement.operator, 'not a valid selector operator');
+    checkRequirement(at, requirement);
+  });
+}
+
+export function checkRequirement(field: Field, { key, operator, values = [] }: Requirement): void {
+  if ((operator === 'In' || operator === 'NotIn') && values.length === 0)
+    field.at('values').required("must be specified when `operator` is 'In' or 'NotIn'");
+  if ((operator === 'Exists' || operator === 'DoesNotExist') && values.length > 0)
+    field.at('values').forbidden("may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
+  if ((operator === 'Gt' || operator === 'Lt') && values.length !== 1)
+    field.at('values').required("must be specified single value when `operator` is 'Lt' or 'Gt'");
+  checkFormat(field.at('key'), key, qualifiedName);
+}

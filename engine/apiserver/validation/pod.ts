@@ -1,0 +1,151 @@
+import { isEqual, valueAt } from '../../util/json.ts';
+import type {
+  Container,
+  NodeSelectorTerm,
+  Pod,
+  PodAffinityTerm,
+  PodSpec,
+  Toleration,
+  Volume,
+} from '../../model/types/index.ts';
+import { checkContainer, checkResources } from './container.ts';
+import type { Field } from './field.ts';
+import { checkFormat, dnsLabel, dnsSubdomain, labelValue, qualifiedName } from './formats.ts';
+import { checkLabels, checkRequirement, checkSelector } from './meta.ts';
+
+const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
+const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
+const SOURCE_NAMES = new Map([
+  ['configMap', 'name'],
+  ['secret', 'secretName'],
+  ['persistentVolumeClaim', 'claimName'],
+  ['hostPath', 'path'],
+]);
+
+/** `claims` are the volumes that a StatefulSet will add. */
+export function checkPodSpec(field: Field, spec: PodSpec, claims: string[] = []): void {
+  const volumes = new Set<string>();
+  field.each('volumes', spec.volumes, (at, volume) => checkVolume(at, volume, volumes));
+  const pod = {
+    volumes: new Set([...volumes, ...claims]),
+    names: new Set<string>(),
+    hostPorts: new Set<string>(),
+    gracePeriod: spec.terminationGracePeriodSeconds ?? 0,
+  };
+  if (spec.containers.length === 0) field.at('containers').required();
+  field.each('containers', spec.containers, (at, container) => checkContainer(at, container, pod, false));
+  field.each('initContainers', spec.initContainers, (at, container) => checkContainer(at, container, pod, true));
+  checkResources(field.at('resources'), spec.resources);
+  checkLabels(field.at('nodeSelector'), spec.nodeSelector);
+  checkAffinity(field.at('affinity'), spec.affinity);
+  field.each('topologySpreadConstraints', spec.topologySpreadConstraints, (at, constraint) => {
+    at.at('maxSkew').positive(constraint.maxSkew);
+    if (!constraint.topologyKey) at.at('topologyKey').required('can not be empty');
+    at.at('minDomains').positive(constraint.minDomains);
+    checkSelector(at.at('labelSelector'), constraint.labelSelector);
+  });
+  for (const name of ['serviceAccountName', 'nodeName', 'priorityClassName'] as const)
+    checkFormat(field.at(name), spec[name], dnsSubdomain);
+  for (const name of ['hostname', 'subdomain'] as const) checkFormat(field.at(name), spec[name], dnsLabel);
+  field.at('activeDeadlineSeconds').between(spec.activeDeadlineSeconds, 1, 2_147_483_647);
+  field.each('tolerations', spec.tolerations, checkToleration);
+}
+
+export function checkPodUpdate(field: Field, { spec }: Pod, { spec: old }: Pod): void {
+  if (spec.containers.length !== old.containers.length)
+    return field.at('containers').forbidden('pod updates may not add or remove containers');
+  if ((spec.activeDeadlineSeconds ?? Infinity) > (old.activeDeadlineSeconds ?? Infinity)) {
+    const fault = spec.activeDeadlineSeconds
+      ? 'must be less than or equal to previous value'
+      : 'must not update from a positive integer to nil value';
+    field.at('activeDeadlineSeconds').invalid(spec.activeDeadlineSeconds, fault);
+  }
+  const isKept = (was: Toleration): boolean =>
+    spec.tolerations?.some((now) => isEqual({ ...now, tolerationSeconds: was.tolerationSeconds }, was)) ?? false;
+  if (!(old.tolerations ?? []).every(isKept))
+    field.at('tolerations').forbidden('existing toleration can not be modified except its tolerationSeconds');
+  field.each('schedulingGates', spec.schedulingGates, (at, { name }) => {
+    if (!old.schedulingGates?.some((gate) => gate.name === name))
+      at.at('name').forbidden(`only deletion is allowed, but found new scheduling gate '${name}'`);
+  });
+  // Until its last gate goes, a pod's choice of nodes may still change.
+  const isGated = Boolean(old.schedulingGates?.length);
+  if (!isEqual(fixedPart(spec, isGated), fixedPart(old, isGated)))
+    field.forbidden(
+      'pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)',
+    );
+}
+
+function fixedPart(spec: PodSpec, isGated: boolean): PodSpec {
+  const withoutImage = (container: Container): Container => ({ ...container, image: '' });
+  return {
+    ...spec,
+    containers: spec.containers.map(withoutImage),
+    initContainers: spec.initContainers?.map(withoutImage),
+    activeDeadlineSeconds: undefined,
+    tolerations: undefined,
+    schedulingGates: undefined,
+    ...(isGated && { nodeSelector: undefined, affinity: { ...spec.affinity, nodeAffinity: undefined } }),
+  };
+}
+
+function checkVolume(field: Field, { name, ...sources }: Volume, names: Set<string>): void {
+  const isSound = field.passes(() => {
+    Object.entries(sources).forEach(([type, source], i) => {
+      const key = SOURCE_NAMES.get(type);
+      if (i > 0) field.at(type).forbidden('may not specify more than 1 volume type');
+      else if (key && !valueAt(source, key)) field.at(type, key).required();
+    });
+    if (name) checkFormat(field.at('name'), name, dnsLabel);
+    else field.at('name').required();
+    if (names.has(name)) field.at('name').report(`Duplicate value: "${name}"`);
+  });
+  if (isSound) names.add(name);
+}
+
+function checkAffinity(field: Field, affinity: PodSpec['affinity']): void {
+  const nodes = field.at('nodeAffinity');
+  const terms = affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms;
+  if (terms?.length === 0)
+    nodes.at(REQUIRED, 'nodeSelectorTerms').required('must have at least one node selector term');
+  nodes.at(REQUIRED).each('nodeSelectorTerms', terms, checkNodeTerm);
+  nodes.each(PREFERRED, affinity?.nodeAffinity?.[PREFERRED], (at, { weight, preference }) => {
+    checkWeight(at, weight);
+    checkNodeTerm(at.at('preference'), preference);
+  });
+  for (const name of ['podAffinity', 'podAntiAffinity'] as const) {
+    field.at(name).each(REQUIRED, affinity?.[name]?.[REQUIRED], checkPodTerm);
+    field.at(name).each(PREFERRED, affinity?.[name]?.[PREFERRED], (at, { weight, podAffinityTerm }) => {
+      checkWeight(at, weight);
+      checkPodTerm(at.at('podAffinityTerm'), podAffinityTerm);
+    });
+  }
+}
+
+function checkWeight(field: Field, weight: number): void {
+  if (weight < 1 || weight > 100) field.at('weight').invalid(weight, 'must be in the range 1-100');
+}
+
+const checkNodeTerm = (field: Field, term: NodeSelectorTerm): void =>
+  field.each('matchExpressions', term.matchExpressions, checkRequirement);
+
+function checkPodTerm(field: Field, { labelSelector, topologyKey }: PodAffinityTerm): void {
+  checkSelector(field.at('labelSelector'), labelSelector);
+  if (!topologyKey) field.at('topologyKey').required('can not be empty');
+  checkFormat(field.at('topologyKey'), topologyKey, qualifiedName);
+}
+
+function checkToleration(field: Field, { key, operator, value, effect, tolerationSeconds }: Toleration): void {
+  if (key) checkFormat(field.at('key'), key, qualifiedName);
+  else if (operator !== 'Exists')
+    field
+      .at('operator')
+      .invalid(
+        operator ?? '',
+        'operator must be Exists when `key` is empty, which means "match all values and all keys"',
+      );
+  if (tolerationSeconds !== undefined && effect !== 'NoExecute')
+    field.at('effect').invalid(effect ?? '', "effect must be 'NoExecute' when `tolerationSeconds` is set");
+  if (operator !== 'Exists') checkFormat(field.at('operator'), value, labelValue);
+  else if (value) field.at('operator').invalid(value, "value must be empty when `operator` is 'Exists'");
+}

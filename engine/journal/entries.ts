@@ -1,0 +1,107 @@
+import type { Reason } from '../model/errors.ts';
+import type { Target } from '../model/meta.ts';
+import type { Change } from '../model/change.ts';
+
+/** What a part of the cluster tells the journal. */
+export type Report = { actor: string; reason: string } & (
+  Change | Failure | Wakeup | Decision | ProcessChange | MachineChange | ControlPlaneChange | StepStart | Notice
+);
+
+export type Entry = Report & {
+  /** Counts up from 1. */
+  id: number;
+  /** Milliseconds from the start of the run. */
+  time: number;
+  /** The entry that the actor was reacting to, or 0. */
+  cause: number;
+};
+
+/** A call that the API server refused. */
+export interface Failure {
+  type: 'failure';
+  verb: string;
+  target: Target;
+  error: Reason;
+  message: string;
+}
+
+/** A work queue was asked to sync a key later. It keeps only the earliest such time, so a later one is `dropped`. */
+export interface Wakeup {
+  type: 'wakeup';
+  target: Target;
+  /** Milliseconds since 1970. */
+  due: number;
+  dropped: boolean;
+  /** How many syncs in a row have failed. 0 for a timer that is no retry. */
+  failures: number;
+}
+
+/** The actor chose to do nothing more about an object for now, or stopped waiting. */
+export interface Decision {
+  type: 'decision';
+  target: Target;
+  waiting?: Waiting;
+}
+
+export interface Waiting {
+  /** Whole sentences for a newcomer, with the numbers that decide it. No "in 5s": it is read later too. */
+  because: string;
+  /** When the actor will look again by itself, in milliseconds since 1970. Something else may wake it sooner. */
+  until?: number;
+  /** `until` ends a back-off: the actor does not try sooner, and may try later. */
+  isBackOff?: boolean;
+  /** The objects whose own waits explain this one. */
+  on?: Target[];
+  cures?: Cure[];
+}
+
+export interface Cure {
+  label: string;
+  /** A step's `run`. */
+  run: string;
+}
+
+/** What really happened on a machine, whatever the API says. */
+export interface ProcessChange {
+  type: 'process';
+  node: string;
+  pod: Target;
+  podUid: string;
+  container: string;
+  change: 'started' | 'hung' | 'recovered' | 'preStop' | 'sigterm' | 'sigkill' | 'exited';
+  exitCode?: number;
+  /** With `preStop` and `sigterm`: when SIGKILL is due, in milliseconds since 1970. */
+  killAt?: number;
+}
+
+export interface MachineChange {
+  type: 'machine';
+  node: string;
+  /** Absent once the machine has left for good. */
+  state?: MachineState;
+}
+
+export interface MachineState {
+  powered: boolean;
+  kubelet: boolean;
+  connected: boolean;
+  pressure: readonly ('disk' | 'memory')[];
+}
+
+export interface ControlPlaneChange {
+  type: 'control-plane';
+  running: boolean;
+}
+
+/** `reason` is the step's command. */
+export interface StepStart {
+  type: 'step';
+  index: number;
+}
+
+/** `reason` says what the model does not follow. */
+export interface Notice {
+  type: 'notice';
+}
+
+export const isChange = (entry: Entry): entry is Entry & Change => 'object' in entry;

@@ -1,0 +1,84 @@
+import { isEqual } from '../util/json.ts';
+import type { Key, Target } from '../model/meta.ts';
+import type { Author, Change } from '../model/change.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import type { Clock } from '../kernel/clock.ts';
+import type { Entry, Report, Waiting } from './entries.ts';
+import { Facts } from './moment.ts';
+
+/** Past this many entries, the older half is folded away. A replay brings any of them back. */
+const MOST_ENTRIES = 300_000;
+
+/** Where every write, failed call, timer and decision is told, with its cause. */
+export class Journal {
+  /** The present's. */
+  readonly facts = new Facts();
+  readonly notices = new Set<string>();
+  /** Oldest first. */
+  readonly entries: Entry[] = [];
+  /** How many entries came before `entries[0]`. */
+  folded = 0;
+  private readonly listeners: ((entry: Entry) => void)[] = [];
+
+  constructor(
+    private readonly clock: Clock,
+    /** The moment that is 0s, in milliseconds since 1970. */
+    readonly startTime: number,
+  ) {}
+
+  listen(listener: (entry: Entry) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Undefined once it has been folded away. */
+  entry(id: number): Entry | undefined {
+    return this.entries[id - 1 - this.folded];
+  }
+
+  /** Takes over the report, and gives the entry's id. */
+  record(report: Report): number {
+    return this.append(Object.assign(report, { id: 0, time: 0, cause: 0 })).id;
+  }
+
+  /** Most entries are writes, so theirs is made in one piece. */
+  recordChange(
+    type: Change['type'],
+    key: Key,
+    object: ApiObject,
+    previous: ApiObject | undefined,
+    { actor, reason }: Author,
+  ): Entry & Change {
+    return this.append({ type, key, object, previous, actor, reason, id: 0, time: 0, cause: 0 });
+  }
+
+  /** Records a report, and makes it the cause of whatever `effects` sets in motion. */
+  causing(report: Report, effects: () => void): void {
+    const { cause } = this.clock;
+    this.clock.cause = this.record(report);
+    effects();
+    this.clock.cause = cause;
+  }
+
+  /** Records what an actor now waits for before it does more about an object, if that has changed. */
+  decide(actor: string, target: Target, waiting: Waiting | undefined): void {
+    if (isEqual(this.facts.waits.of(target)?.get(actor)?.waiting, waiting)) return;
+    this.record({ type: 'decision', actor, reason: waiting?.because ?? 'Nothing is waiting.', target, waiting });
+  }
+
+  /** Tells the user, once, of something that is not modelled. */
+  notice(text: string): void {
+    if (this.notices.has(text)) return;
+    this.notices.add(text);
+    this.record({ type: 'notice', actor: 'kubesim', reason: text });
+  }
+
+  private append<Recorded extends Entry>(entry: Recorded): Recorded {
+    if (this.entries.length >= MOST_ENTRIES) this.folded += this.entries.splice(0, MOST_ENTRIES / 2).length;
+    entry.id = this.folded + this.entries.push(entry);
+    entry.time = Math.max(0, this.clock.now - this.startTime);
+    entry.cause = this.clock.cause;
+    this.facts.apply(entry);
+    for (const listener of this.listeners) listener(entry);
+    return entry;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Objects } from '../model/collection.ts';
+import type { Key, Target } from '../model/meta.ts';
+import type { Decision, Entry, MachineState, ProcessChange, Wakeup } from './entries.ts';
+
+/** The cluster at one time: what the API says, and what is really so. */
+export interface Moment {
+  /** Milliseconds from the start of the run. */
+  time: number;
+  /** The same time, in milliseconds since 1970. */
+  now: number;
+  objects: Objects;
+  facts: Facts;
+}
+
+type Recorded<Detail> = Entry & Detail;
+
+/** What no API object tells, as the journal's entries add up to it. */
+export class Facts {
+  controlPlane = true;
+  readonly machines = new Map<string, MachineState>();
+  /** The latest change of each process that is alive, by pod UID and container. */
+  readonly processes = new Map<string, Map<string, Recorded<ProcessChange>>>();
+  readonly waits = new ByTarget<Recorded<Decision>>();
+  /** Each work queue's latest timer. It may have fired since. */
+  readonly wakeups = new ByTarget<Recorded<Wakeup>>();
+
+  apply(entry: Entry): void {
+    if (entry.type === 'DELETED') {
+      this.waits.forget(entry.object.kind, entry.key);
+      this.wakeups.forget(entry.object.kind, entry.key);
+    } else if (entry.type === 'decision') {
+      this.waits.set(entry.target, entry.actor, entry.waiting && entry);
+    } else if (entry.type === 'wakeup' && !entry.dropped) {
+      this.wakeups.set(entry.target, entry.actor, entry);
+    } else if (entry.type === 'process') {
+      this.applyProcess(entry);
+    } else if (entry.type === 'machine') {
+      if (entry.state) this.machines.set(entry.node, entry.state);
+      else this.machines.delete(entry.node);
+    } else if (entry.type === 'control-plane') {
+      this.controlPlane = entry.running;
+      // A control plane that stops forgets what it was waiting for.
+      for (const table of [this.waits, this.wakeups]) {
+        for (const { target, actor } of table.all())
+          if (!actor.startsWith('kubelet')) table.set(target, actor, undefined);
+      }
+    }
+  }
+
+  private applyProcess(entry: Recorded<ProcessChange>): void {
+    const alive = this.processes.get(entry.podUid) ?? new Map<string, Recorded<ProcessChange>>();
+    if (entry.change === 'exited') alive.delete(entry.container);
+    else alive.set(entry.container, entry);
+    if (alive.size > 0) this.processes.set(entry.podUid, alive);
+    else this.processes.delete(entry.podUid);
+  }
+}
+
+/** One value per object and actor. */
+class ByTarget<Value> {
+  private readonly kinds = new Map<string, Map<Key, Map<string, Value>>>();
+
+  of({ kind, key }: Target): ReadonlyMap<string, Value> | undefined {
+    return this.kinds.get(kind)?.get(key);
+  }
+
+  all(): Value[] {
+    return [...this.kinds.values()].flatMap((keys) => [...keys.values()].flatMap((actors) => [...actors.values()]));
+  }
+
+  set({ kind, key }: Target, actor: string, value: Value | undefined): void {
+    const keys = this.kinds.get(kind) ?? new Map<Key, Map<string, Value>>();
+    const actors = keys.get(key) ?? new Map<string, Value>();
+    if (value !== undefined) this.kinds.set(kind, keys.set(key, actors.set(actor, value)));
+    else if (actors.delete(actor) && actors.size === 0) keys.delete(key);
+  }
+
+  forget(kind: string, key: Key): void {
+    this.kinds.get(kind)?.delete(key);
+  }
+}

@@ -1,0 +1,150 @@
+import { matches } from './labels.ts';
+import { controllerOf, type Key } from './meta.ts';
+import { memoized } from '../util/memoize.ts';
+import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from './types/index.ts';
+
+/** Files an object under a value, or under each `key=value` of its labels. Define one once, at module level. */
+export type Index<T> = (object: T) => Filing;
+type Filing = string | Labels | undefined;
+
+export const byNamespace: Index<ApiObject> = ({ metadata }) => metadata.namespace;
+export const byController: Index<ApiObject> = (object) => controllerOf(object)?.uid;
+/** Objects without a controller, under their namespace. */
+export const orphansByNamespace: Index<ApiObject> = (object) =>
+  controllerOf(object) ? undefined : object.metadata.namespace;
+export const byNode: Index<Pod> = ({ spec }) => spec.nodeName;
+const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
+
+/** Too few objects to be worth building another index for. */
+const FEW = 200;
+const MOST_RECENT = 4096;
+
+interface Write<T> {
+  key: Key;
+  object: T | undefined;
+}
+
+/** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
+export class Collection<T extends ApiObject = ApiObject> {
+  /** Grows with every change. */
+  revision = 0;
+  private readonly slots = new Map<Key, Slot<T>>();
+  private readonly indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
+  /** The latest writes, kept once they have been asked for. */
+  private recent: Write<T>[] | undefined;
+
+  get size(): number {
+    return this.slots.size;
+  }
+
+  get(key: Key): T | undefined {
+    return this.slots.get(key)?.object;
+  }
+
+  all(): T[] {
+    return objectsIn(this.slots.values());
+  }
+
+  by(index: Index<T>, value: string): T[] {
+    return objectsIn(this.buckets(index).get(value) ?? []);
+  }
+
+  count(index: Index<T>, value: string): number {
+    return this.buckets(index).get(value)?.size ?? 0;
+  }
+
+  /** Without a namespace, all of them. */
+  inNamespace(namespace: string | undefined): T[] {
+    return namespace === undefined ? this.all() : this.by(byNamespace, namespace);
+  }
+
+  /** Visits only the objects that carry the selector's rarest label, or the namespace's if they are far fewer. */
+  matching(namespace: string | undefined, selector: LabelSelector | undefined): T[] {
+    if (!selector) return [];
+    const [rarest] = pairsOf(selector.matchLabels ?? {}).toSorted(
+      (a, b) => this.count(byLabel, a) - this.count(byLabel, b),
+    );
+    const labelled = rarest === undefined ? Infinity : this.count(byLabel, rarest);
+    const isWidespread = namespace !== undefined && labelled > FEW && this.count(byNamespace, namespace) < labelled / 2;
+    return (rarest === undefined || isWidespread ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
+      ({ metadata }) =>
+        (namespace === undefined || metadata.namespace === namespace) && matches(selector, metadata.labels),
+    );
+  }
+
+  /** Oldest first. Undefined if they are no longer all known. */
+  writesSince(revision: number): Write<T>[] | undefined {
+    const first = (this.recent ??= []).length - (this.revision - revision);
+    return first < 0 ? undefined : this.recent.slice(first);
+  }
+
+  /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
+  set(key: Key, object: T | undefined): T | undefined {
+    this.revision++;
+    if (this.recent?.push({ key, object }) === MOST_RECENT) this.recent.splice(0, MOST_RECENT / 2);
+    let slot = this.slots.get(key);
+    const previous = slot?.object;
+    if (!object) this.slots.delete(key);
+    else if (slot) slot.object = object;
+    else this.slots.set(key, (slot = { object }));
+    if (!slot) return undefined;
+    for (const { index, buckets } of this.indexes)
+      refile(buckets, slot, previous && index(previous), object && index(object));
+    return previous;
+  }
+
+  private buckets(index: Index<T>): Buckets<T> {
+    for (const known of this.indexes) if (known.index === index) return known.buckets;
+    const buckets: Buckets<T> = new Map();
+    this.indexes.push({ index, buckets });
+    for (const slot of this.slots.values()) refile(buckets, slot, undefined, index(slot.object));
+    return buckets;
+  }
+}
+
+/** Read access to a cluster's objects: the server's present, or a moment of the past. */
+export class Objects {
+  private readonly collections = new Map<string, unknown>();
+
+  kinds(): string[] {
+    return [...this.collections.keys()];
+  }
+
+  of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>>;
+  of(kind: string): unknown {
+    let collection = this.collections.get(kind);
+    if (!collection) this.collections.set(kind, (collection = new Collection()));
+    return collection;
+  }
+}
+
+interface Slot<T> {
+  object: T;
+}
+
+type Buckets<T> = Map<string, Set<Slot<T>>>;
+
+function objectsIn<T>(slots: Iterable<Slot<T>>): T[] {
+  const objects: T[] = [];
+  for (const slot of slots) objects.push(slot.object);
+  return objects;
+}
+
+const pairsOf = memoized((labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`));
+
+function refile<T>(buckets: Buckets<T>, slot: Slot<T>, from: Filing, to: Filing): void {
+  if (from === to) return;
+  if (typeof from === 'string') takeOut(buckets, from, slot);
+  else if (from) for (const pair of pairsOf(from)) takeOut(buckets, pair, slot);
+  if (typeof to === 'string') putIn(buckets, to, slot);
+  else if (to) for (const pair of pairsOf(to)) putIn(buckets, pair, slot);
+}
+
+function takeOut<T>(buckets: Buckets<T>, value: string, slot: Slot<T>): void {
+  const bucket = buckets.get(value);
+  if (bucket?.delete(slot) && bucket.size === 0) buckets.delete(value);
+}
+
+function putIn<T>(buckets: Buckets<T>, value: string, slot: Slot<T>): void {
+  if (!buckets.get(value)?.add(slot)) buckets.set(value, new Set([slot]));
+}

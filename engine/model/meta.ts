@@ -1,0 +1,103 @@
+import { extended } from '../util/json.ts';
+import type { ApiObject, Condition, ObjectMeta, ObjectOf, ObjectReference, OwnerReference } from './types/index.ts';
+
+/** `namespace/name`, or `name` for a kind without namespaces. */
+export type Key = string;
+
+export const toKey = (namespace: string | undefined, name: string): Key => (namespace ? `${namespace}/${name}` : name);
+
+export const keyOf = ({ metadata }: ApiObject): Key => toKey(metadata.namespace, metadata.name);
+
+export function splitKey(key: Key): { namespace?: string; name: string } {
+  const slash = key.indexOf('/');
+  return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
+}
+
+/** Names an object whether or not it exists. */
+export interface Target {
+  kind: string;
+  key: Key;
+}
+
+export const targetOf = (object: ApiObject): Target => ({ kind: object.kind, key: keyOf(object) });
+
+export const isKind = <Kind extends string>(object: ApiObject | undefined, kind: Kind): object is ObjectOf<Kind> =>
+  object?.kind === kind;
+
+export const isDeleting = (object: ApiObject): boolean => object.metadata.deletionTimestamp !== undefined;
+
+export function withMeta<T extends ApiObject>(object: T, changes: Partial<ObjectMeta>): T {
+  return Object.assign({}, object, { metadata: extended(object.metadata, changes) });
+}
+
+/** `{ ...object, metadata, spec, status }`. Pods are most of what is copied, and a literal keeps them all one shape. */
+export function withParts<T extends ApiObject>(
+  object: T,
+  metadata: ObjectMeta,
+  spec: T['spec'],
+  status: T['status'],
+): T;
+export function withParts(object: ApiObject, metadata: ObjectMeta, spec: unknown, status: unknown): ApiObject {
+  const { kind, apiVersion } = object;
+  return kind === 'Pod' ? { kind, apiVersion, metadata, spec, status } : extended(object, { metadata, spec, status });
+}
+
+/** A copy in the one shape that all stored metadata has, which is far faster to make and to read than a spread. */
+export const copyOfMeta = (metadata: ObjectMeta): ObjectMeta => ({
+  name: metadata.name,
+  generateName: metadata.generateName,
+  namespace: metadata.namespace,
+  uid: metadata.uid,
+  resourceVersion: metadata.resourceVersion,
+  generation: metadata.generation,
+  creationTimestamp: metadata.creationTimestamp,
+  deletionTimestamp: metadata.deletionTimestamp,
+  deletionGracePeriodSeconds: metadata.deletionGracePeriodSeconds,
+  labels: metadata.labels,
+  annotations: metadata.annotations,
+  ownerReferences: metadata.ownerReferences,
+  finalizers: metadata.finalizers,
+});
+
+export const hasFinalizer = (object: ApiObject, name: string): boolean =>
+  object.metadata.finalizers?.includes(name) ?? false;
+
+export function withoutFinalizer<T extends ApiObject>(object: T, name: string): T {
+  return withMeta(object, { finalizers: unlessEmpty(object.metadata.finalizers?.filter((other) => other !== name)) });
+}
+
+/** The API leaves out empty lists. */
+export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
+
+export function controllerOf({ metadata: { ownerReferences } }: ApiObject): OwnerReference | undefined {
+  if (ownerReferences) for (const owner of ownerReferences) if (owner.controller) return owner;
+  return undefined;
+}
+
+export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: ApiObject): OwnerReference {
+  return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
+}
+
+export function referenceTo({ apiVersion, kind, metadata }: ApiObject, fieldPath?: string): ObjectReference {
+  const { namespace, name, uid, resourceVersion } = metadata;
+  return { kind, namespace, name, uid, apiVersion, resourceVersion, fieldPath };
+}
+
+type WithConditions = { conditions?: Condition[] } | undefined;
+
+export function conditionOf(status: WithConditions, type: string): Condition | undefined {
+  if (status?.conditions) for (const condition of status.conditions) if (condition.type === type) return condition;
+  return undefined;
+}
+
+export const holds = (status: WithConditions, type: string): boolean => conditionOf(status, type)?.status === 'True';
+
+/** Replaces or appends a condition. Its `lastTransitionTime` stays as it was unless its status changes. */
+export function setCondition(conditions: readonly Condition[] | undefined, condition: Condition): Condition[] {
+  const list = conditions ?? [];
+  const old = list.find(({ type }) => type === condition.type);
+  if (!old) return [...list, condition];
+  const next =
+    old.status === condition.status ? { ...condition, lastTransitionTime: old.lastTransitionTime } : condition;
+  return list.map((other) => (other === old ? next : other));
+}

@@ -1,0 +1,67 @@
+import { remembering } from '../../util/memoize.ts';
+import generated from './schema.generated.json' with { type: 'json' };
+
+export interface FieldSchema {
+  /** A scalar such as `string`, `int32` or `Quantity`; a struct's name; `[]T` for a list; `{}T` for a map. */
+  type: string;
+  required: boolean;
+  /** Whether a decoded object has the field even when the manifest lacks it. */
+  present: boolean;
+  /** The values that it, or its items, may have. */
+  values?: string[];
+  /** A patch merges the list's items by this key, or by their value if it is empty. Other lists are replaced. */
+  mergeKey?: string;
+  /** A union: changing one member clears the others. */
+  retainKeys: boolean;
+  /** A patch replaces the whole struct. */
+  replace: boolean;
+}
+
+export type Path = readonly (string | number)[];
+type Fields = ReadonlyMap<string, FieldSchema>;
+
+const TYPES: Record<string, Record<string, string>> = generated;
+const parsed = new Map<string, Fields>();
+
+/** The fields of the struct at a path such as `['spec', 'containers', 0]`. A list stands for its items. */
+export function fieldsAt(kind: string, path: Path): Fields | undefined {
+  let type = hasSchema(kind) ? kind : 'object';
+  for (const step of path) {
+    if (typeof step === 'string') type = fieldsOf(itemType(type))?.get(step)?.type ?? 'object';
+  }
+  return fieldsOf(itemType(type));
+}
+
+/** Undefined for anything but a struct. */
+export function fieldsOf(type: string): Fields | undefined {
+  if (!parsed.has(type) && Object.hasOwn(TYPES, type))
+    parsed.set(type, new Map(Object.entries(TYPES[type] ?? {}).map(([name, text]) => [name, parseField(text)])));
+  return parsed.get(type);
+}
+
+/** Whether the table has the kind's fields, which is so for the kinds that are modelled. */
+export const hasSchema = remembering(
+  (kind: string): boolean => fieldsOf(kind)?.get('metadata') !== undefined && fieldsOf(kind)?.get('kind') !== undefined,
+);
+
+export const itemType = (type: string): string => (type.startsWith('[]') ? type.slice(2) : type);
+
+/** As the API server prints one: `spec.containers[0].name`. */
+export const formatPath = (path: Path): string =>
+  path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i > 0 ? `.${step}` : step)).join('');
+
+function parseField(text: string): FieldSchema {
+  const [type = '', ...flags] = text.split(' ');
+  const valueOf = (prefix: string): string | undefined =>
+    flags.find((flag) => flag.startsWith(prefix))?.slice(prefix.length);
+  const required = flags.includes('required');
+  return {
+    type,
+    required,
+    present: required || flags.includes('present'),
+    values: valueOf('enum=')?.split('|'),
+    mergeKey: valueOf('merge='),
+    retainKeys: flags.includes('retainKeys'),
+    replace: flags.includes('replace'),
+  };
+}

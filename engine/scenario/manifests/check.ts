@@ -1,0 +1,154 @@
+import { toCurrentShape } from '../../model/conversion.ts';
+import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
+import { Discovery } from '../../apiserver/kinds.ts';
+import { checkManifest, type Problem } from '../../model/schema/check.ts';
+import { fieldsAt, formatPath, type Path } from '../../model/schema/table.ts';
+import { NEWEST_MINOR, OLDEST_MINOR, Release } from '../../config/releases.ts';
+import { InputError } from '../../util/input-error.ts';
+import { didYouMean } from './nearest.ts';
+import { TEMPLATE } from './syntax-errors.ts';
+import type { YamlDocument } from './yaml.ts';
+
+/** One pasted object. */
+export interface Manifest {
+  apiVersion: string;
+  kind: string;
+  value: JsonObject;
+  lineOf: (path: Path) => number;
+}
+
+const PLACEHOLDER = /\{\{.*\}\}|\$\{\w+[^}]*\}|^\$[A-Z_]+$/;
+const TYPE_NAMES = new Map([
+  ['string', 'text'],
+  ['bool', 'true or false'],
+  ['int32', 'a whole number'],
+  ['int64', 'a whole number'],
+]);
+
+/** The objects in a document, which may be a list of them. */
+export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Manifest[] {
+  const isListKind = isRecord(value) && String(value.kind).endsWith('List') && Object.hasOwn(value, 'items');
+  const items = isListKind ? (value.items ?? []) : value;
+  if (isList(items)) {
+    const above = isListKind ? ['items'] : [];
+    return items.flatMap((item, i) =>
+      manifestsIn({ value: item, lineOf: (path) => lineOf([...above, i, ...path]) }, file),
+    );
+  }
+  const fail = (problem: string, ...path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
+  if (!isRecord(value)) throw fail('this is not a Kubernetes object, which has apiVersion, kind and metadata.');
+  const unfilled = placeholderIn(value, []);
+  if (unfilled) throw fail(`${String(at(value, unfilled))}: ${TEMPLATE}`, ...unfilled);
+  const { apiVersion, kind } = value;
+  if (typeof apiVersion === 'string' && typeof kind === 'string') return [{ apiVersion, kind, value, lineOf }];
+  const missing = typeof kind === 'string' ? 'apiVersion' : 'kind';
+  const misspelt = Object.keys(value).find((key) => key !== missing && didYouMean(key, [missing]));
+  if (misspelt) throw fail(`unknown field "${misspelt}". Did you mean "${missing}"?`, misspelt);
+  throw fail(`this object has no "${missing}". Paste it whole, from its first line.`);
+}
+
+/** What keeps an object from being read, each with its line. */
+export function faultsOf({ apiVersion, kind, value, lineOf }: Manifest, file: string): InputError[] {
+  const fault = (problem: string, path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
+  const { problems } = checkManifest(kind, toCurrentShape(value, kind, apiVersion));
+  const faults = problems.map((problem) => fault(describe(problem, kind, value), problem.path));
+  const isNamed = ['name', 'generateName'].some((key) => valueAt(value, 'metadata', key));
+  return isNamed || faults.length > 0
+    ? faults
+    : [fault(`this ${kind} has no name. Give it one under "metadata".`, ['metadata'])];
+}
+
+const at = (value: unknown, path: Path): unknown =>
+  path.reduce(
+    (found, step) => (typeof step === 'string' ? valueAt(found, step) : isList(found) ? found[step] : undefined),
+    value,
+  );
+
+/** Only in fields where it cannot be meant: a script or a config file may well hold `${X}`. */
+function placeholderIn(value: unknown, path: Path): Path | undefined {
+  if (typeof value === 'string') {
+    const isName =
+      /^(image|namespace)$/.test(String(path.at(-1))) ||
+      path.join('.') === 'metadata.name' ||
+      /^(match)?labels$/i.test(String(path.at(-2)));
+    return isName && PLACEHOLDER.test(value) ? path : undefined;
+  }
+  const children = isList(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
+  for (const [step, child] of children) {
+    const isRead =
+      path.length > 0 || step === 'metadata' || (step === 'spec' && fieldsAt(String(valueAt(value, 'kind')), []));
+    const found = isRead && step !== 'annotations' && placeholderIn(child, [...path, step]);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function describe({ fault, path, message }: Problem, kind: string, value: JsonObject): string {
+  const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
+  const siblings = fieldsAt(kind, parent) ?? new Map<string, never>();
+  if (fault === 'unknown') {
+    const given = Object.keys(at(value, parent) ?? {});
+    const above = given
+      .slice(0, given.indexOf(name))
+      .findLast((other) => fieldsAt(kind, [...parent, other])?.has(name));
+    const outer = parent.slice(
+      0,
+      parent.findLastIndex((step) => typeof step === 'string'),
+    );
+    const cure = above
+      ? ` It belongs under "${above}": its indentation seems to be lost.`
+      : didYouMean(name, siblings.keys()) ||
+        (parent.length > 0 && fieldsAt(kind, outer)?.has(name)
+          ? ' It belongs one level further out: indent it less.'
+          : ' Remove it, or check its indentation.');
+    return `unknown field "${formatPath(path)}" in a ${kind}.${cure}`;
+  }
+  const found = at(value, path);
+  if (typeof found === 'string' && PLACEHOLDER.test(found)) return `${found}: ${TEMPLATE}`;
+  const [, goType] = /of type (\S+)$/.exec(message) ?? [];
+  if (!goType) return `${formatPath(path)} cannot be ${JSON.stringify(found)}: ${message}.`;
+  const wanted =
+    TYPE_NAMES.get(goType) ?? (goType.startsWith('[]') ? 'a list, with "- " before each item' : 'a mapping');
+  const isScalar = typeof found !== 'object';
+  const cure = !isScalar
+    ? ''
+    : wanted === 'text'
+      ? ' Put it in quotes.'
+      : /^(\d+|true|false)$/.test(JSON.stringify(found).slice(1, -1))
+        ? ' Remove the quotes.'
+        : '';
+  return `wrong type: ${formatPath(path)} must be ${wanted}, not ${isScalar ? JSON.stringify(found) : isList(found) ? 'a list' : 'a mapping'}.${cure}`;
+}
+
+/** The newest release that serves every one of these objects, and the one that holds it back. */
+export function newestServing(manifests: readonly Manifest[], file: string): { minor: number; removed?: Manifest } {
+  const distinct = [
+    ...new Map(manifests.map((manifest) => [`${manifest.apiVersion} ${manifest.kind}`, manifest])).values(),
+  ];
+  const unservedOn = (minor: number): Manifest[] => {
+    const discovery = new Discovery(new Release(minor));
+    return distinct.filter(({ apiVersion, kind }) => {
+      discovery.learnFrom({ apiVersion, kind, metadata: {} });
+      return !discovery.byKind(kind)?.versions.includes(apiVersion);
+    });
+  };
+  const unserved = unservedOn(NEWEST_MINOR);
+  let [removed] = unserved;
+  if (!removed) return { minor: NEWEST_MINOR };
+  for (let minor = NEWEST_MINOR - 1; minor >= OLDEST_MINOR; minor--) {
+    const still = unservedOn(minor);
+    if (still.length === 0) return { minor, removed };
+    removed = still.find((manifest) => unserved.includes(manifest)) ?? removed;
+  }
+  const discovery = new Discovery(new Release(NEWEST_MINOR));
+  const { apiVersion, kind } = removed;
+  const current = discovery.byKind(kind)?.versions[0];
+  const cure = current
+    ? ` Use apiVersion ${current}.`
+    : didYouMean(
+        kind,
+        discovery.all().map((resource) => resource.kind),
+      );
+  const problem = `no release serves kind "${kind}" in version "${apiVersion}"${distinct.length > 1 ? ' together with the other objects' : ''}.${cure}`;
+  throw new InputError(problem, { file, line: removed.lineOf([current ? 'apiVersion' : 'kind']) });
+}

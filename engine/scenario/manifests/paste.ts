@@ -1,0 +1,186 @@
+import { stringify } from 'yaml';
+import { isRecord, type JsonObject, valueAt } from '../../util/json.ts';
+import { faultsOf, type Manifest, manifestsIn } from './check.ts';
+import { InputError } from '../../util/input-error.ts';
+import { type Piece, splitPaste } from './pieces.ts';
+import { kubectlScalar } from './scalars.ts';
+import { cleanText } from './text.ts';
+import { parseYaml } from './yaml.ts';
+
+/** What a paste asks for, as commands and the files that they read. All help that it got is among the commands or the notes. */
+export interface Paste {
+  commands: string[];
+  files: Record<string, string>;
+  manifests: Manifest[];
+  notes: string[];
+}
+
+/** What the cluster has already. */
+export interface Surroundings {
+  namespaces: Iterable<string>;
+  files: Iterable<string>;
+}
+
+const SERVER_FIELDS = [
+  'uid',
+  'resourceVersion',
+  'managedFields',
+  'selfLink',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+];
+const NEW_CLUSTER = { namespaces: ['default', 'kube-system', 'kube-public', 'kube-node-lease'], files: [] };
+const FILE_FLAG = /(?:\s-f|--filename)[ =]+([\w./][\w./-]*)(?=\s|$)/;
+
+/** Reads manifests, commands, or a mix of them with prose. Throws the first fault as an `InputError`. */
+export function readPaste(text: string, file: string, surroundings: Surroundings = NEW_CLUSTER): Paste {
+  const pieces = splitPaste(cleanText(text, file));
+  const reader = new PasteReader(file, surroundings);
+  const claims = fileClaims(pieces);
+  for (const [i, piece] of pieces.entries()) {
+    // `kubectl get … -o yaml` above a dump only says where the dump came from.
+    const isHeading =
+      pieces[i + 1]?.type === 'manifests' && /\bget\b.*(-o|--output)[ =]?(yaml|json)\b/.test(piece.text);
+    if (piece.type === 'manifests') reader.addManifests(piece, claims.get(piece));
+    else if (piece.type === 'command' && !isHeading) reader.paste.commands.push(piece.text);
+  }
+  const { paste } = reader;
+  const skipped = pieces.filter(({ type }) => type === 'skipped').map(({ offset }) => offset + 1);
+  if (paste.commands.length === 0) {
+    const problem =
+      'there is no Kubernetes object, kubectl command or scenario here. An object has apiVersion, kind and metadata.';
+    throw new InputError(problem, { file, line: skipped[0] });
+  }
+  if (skipped.length > 0)
+    paste.notes.push(
+      `Text that is neither a manifest nor a command was skipped, from line ${skipped.slice(0, 10).join(', ')}.`,
+    );
+  return paste;
+}
+
+/** Every fault in a paste, for an editor to mark. */
+export function faultsIn(text: string): InputError[] {
+  try {
+    const pieces = splitPaste(cleanText(text, '')).filter(({ type }) => type === 'manifests');
+    return pieces
+      .flatMap((piece) => objectsOf(piece, ''))
+      .flatMap((manifest) => faultsOf(withoutServerFields(manifest), ''));
+  } catch (error) {
+    if (error instanceof InputError) return [error];
+    throw error;
+  }
+}
+
+const objectsOf = ({ text, offset }: Piece, file: string): Manifest[] =>
+  parseYaml(text, { file, offset, dialect: kubectlScalar }).flatMap((document) => manifestsIn(document, file));
+
+/** A command such as `kubectl apply -f web.yaml` means the manifests above it, and applies them itself. */
+function fileClaims(pieces: readonly Piece[]): Map<Piece, string> {
+  const claims = new Map<Piece, string>();
+  const unclaimed: Piece[] = [];
+  for (const piece of pieces) {
+    if (piece.file) claims.set(piece, piece.file);
+    else if (piece.type === 'manifests') unclaimed.push(piece);
+    const name = piece.type === 'command' ? FILE_FLAG.exec(piece.text)?.[1] : undefined;
+    const meant = name && ![...claims.values()].includes(name) && unclaimed.shift();
+    if (meant) claims.set(meant, name);
+  }
+  return new Map(
+    [...claims].filter(([, name]) => pieces.some(({ type, text }) => type === 'command' && text.includes(name))),
+  );
+}
+
+class PasteReader {
+  readonly paste: Paste = { commands: [], files: {}, manifests: [], notes: [] };
+  private readonly namespaces: Set<string>;
+  private readonly taken: Set<string>;
+
+  constructor(
+    private readonly file: string,
+    surroundings: Surroundings,
+  ) {
+    this.namespaces = new Set(surroundings.namespaces);
+    this.taken = new Set(surroundings.files);
+  }
+
+  addManifests(piece: Piece, claimedAs: string | undefined): void {
+    const { commands, notes } = this.paste;
+    const given = objectsOf(piece, this.file);
+    const manifests = given.map(withoutServerFields);
+    for (const manifest of manifests) {
+      const [fault] = faultsOf(manifest, this.file);
+      if (fault) throw fault;
+      this.provideNamespace(manifest, piece.namespace);
+      this.paste.manifests.push(manifest);
+    }
+    const isDump = manifests.some((manifest, i) => manifest !== given[i]);
+    if (isDump)
+      notes.push(
+        'What only a server may set was dropped: status, uid, resourceVersion, managedFields, owners and timestamps.',
+      );
+    const hasName = ({ value }: Manifest): boolean => Boolean(valueAt(value, 'metadata', 'name'));
+    const groups = claimedAs
+      ? [manifests]
+      : [manifests.filter(hasName), manifests.filter((manifest) => !hasName(manifest))];
+    for (const group of groups.filter(({ length }) => length > 0)) {
+      // The person's own text keeps its comments, wherever it can stand as it is.
+      const isVerbatim = !isDump && group.length === manifests.length && !/^\s*(\[|- )/.test(piece.text);
+      const text = isVerbatim
+        ? `${piece.text.replace(/\n+$/, '')}\n`
+        : group.map(({ value }) => toYaml(value)).join('---\n');
+      const name = claimedAs ?? this.freeName();
+      this.paste.files = { ...this.paste.files, [name]: text };
+      if (!claimedAs)
+        commands.push(
+          `kubectl ${group.every(hasName) ? 'apply' : 'create'} -f ${name}${piece.namespace ? ` -n ${piece.namespace}` : ''}`,
+        );
+    }
+  }
+
+  private provideNamespace({ kind, value }: Manifest, fallback: string | undefined): void {
+    const name =
+      kind === 'Namespace' ? valueAt(value, 'metadata', 'name') : (valueAt(value, 'metadata', 'namespace') ?? fallback);
+    if (typeof name !== 'string' || !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(name) || this.namespaces.has(name)) return;
+    this.namespaces.add(name);
+    const isCreated = this.paste.commands.some((command) =>
+      new RegExp(`create (ns|namespace) ${name}(\\s|$)`).test(command),
+    );
+    if (kind === 'Namespace' || isCreated) return;
+    this.paste.commands.push(`kubectl create namespace ${name}`);
+    this.paste.notes.push(`The namespace ${name} did not exist, so it is created first.`);
+  }
+
+  private freeName(): string {
+    const stem = /^([\w][\w.-]*)\.(ya?ml|json)$/.exec(this.file)?.[1] ?? 'manifests';
+    let name = `${stem}.yaml`;
+    for (let n = 2; this.taken.has(name); n++) name = `${stem}-${n}.yaml`;
+    this.taken.add(name);
+    return name;
+  }
+}
+
+/** The same manifest if it is no dump. A dump's owners go too: they are named by UID, so it would be collected at once. */
+function withoutServerFields(manifest: Manifest): Manifest {
+  const { status, ...value } = manifest.value;
+  if (!isRecord(value.metadata)) return manifest;
+  const dropped = value.metadata.uid ? [...SERVER_FIELDS, 'ownerReferences'] : SERVER_FIELDS;
+  const fields = Object.entries(value.metadata);
+  const hasStatus = isRecord(status) && Object.keys(status).length > 0;
+  if (!hasStatus && !fields.some(([key, field]) => field !== null && dropped.includes(key))) return manifest;
+  return {
+    ...manifest,
+    value: { ...value, metadata: Object.fromEntries(fields.filter(([key]) => !dropped.includes(key))) },
+  };
+}
+
+/** Every string is quoted, so that it is read back as one whatever it looks like. */
+const toYaml = (value: JsonObject): string =>
+  stringify(value, {
+    version: '1.1',
+    defaultStringType: 'QUOTE_DOUBLE',
+    defaultKeyType: 'PLAIN',
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });

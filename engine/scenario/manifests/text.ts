@@ -1,0 +1,50 @@
+import { LIMITS } from '../../util/limits.ts';
+import { InputError } from '../../util/input-error.ts';
+
+/** UTF-8, or UTF-16 with the byte-order mark that PowerShell writes. */
+export function decodeText(bytes: Uint8Array, file: string): string {
+  if (bytes.length > LIMITS.input) throw tooLarge(file);
+  const encoding =
+    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
+  const text = new TextDecoder(encoding).decode(bytes);
+  const broken = /[\0\ufffd]/.exec(text);
+  if (broken)
+    throw new InputError('this is not UTF-8 or UTF-16 text. Save the file as UTF-8.', {
+      file,
+      line: lineAt(text, broken.index),
+    });
+  return text;
+}
+
+/** Undoes what editors and web pages do to text. Every line keeps its number. */
+export function cleanText(text: string, file: string): string {
+  if (text.length > LIMITS.input) throw tooLarge(file);
+  if (text.split(/\r\n?|\n/, LIMITS.lines + 1).length > LIMITS.lines)
+    throw new InputError(`it is past the limit of ${LIMITS.lines} lines.`, { file });
+  const lines = text.replace(/\r\r?\n?/g, '\n').replace(/^[\ufeff\u200b]+/gm, '');
+  // Used as indentation or after a colon, they came from a web page. Anywhere else they are meant.
+  return dedent(
+    /(^ *-?|:)[\u00a0\u2002-\u200a\u202f]/m.test(lines) ? lines.replace(/[\u00a0\u2002-\u200a\u202f]/g, ' ') : lines,
+  );
+}
+
+/** Removes the indentation that all lines share, be it spaces, tabs or the `>` of a quotation. */
+export function dedent(text: string): string {
+  const lines = text.split('\n');
+  const counts = (line: string): boolean => /[^\s>]/.test(line) && !/^\s*#|^(---|\.\.\.)\s*$/.test(line);
+  let shared = /^[\s>]*/.exec(lines.find(counts) ?? '')?.[0] ?? '';
+  for (const line of lines) while (shared && counts(line) && !line.startsWith(shared)) shared = shared.slice(0, -1);
+  if (!shared) return text;
+  return lines
+    .map((line) => (line.startsWith(shared) ? line.slice(shared.length) : line.replace(/^[\s>]+/, '')))
+    .join('\n');
+}
+
+/** Whether the text is meant as a link, whole or not. */
+export const isLink = (text: string): boolean =>
+  /^\s*(https?:\/\/\S*(#|\s*$)|#s\d+\.)/.test(text) && !/^\s*(apiVersion:|kubectl )/m.test(text);
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+const tooLarge = (file: string): InputError =>
+  new InputError(`it is past the limit of ${LIMITS.input / 1024 / 1024} MiB.`, { file });

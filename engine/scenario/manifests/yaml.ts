@@ -1,0 +1,175 @@
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  type YAMLMap,
+} from 'yaml';
+import { isRecord } from '../../util/json.ts';
+import { LIMITS } from '../../util/limits.ts';
+import { InputError } from '../../util/input-error.ts';
+import type { Dialect } from './scalars.ts';
+import { explainSyntax, TEMPLATE } from './syntax-errors.ts';
+
+export interface YamlDocument {
+  value: unknown;
+  /** The line of a field, or of the nearest one around it that is there. */
+  lineOf: (path: readonly PropertyKey[]) => number;
+}
+
+export interface YamlOptions {
+  file: string;
+  dialect: Dialect;
+  /** Lines of the file before this text. */
+  offset?: number;
+  /** As kubectl does, let the last of two equal keys win. */
+  allowsDuplicates?: boolean;
+}
+
+/** The documents of a YAML or JSON text, without the empty ones. Throws an `InputError`. */
+export function parseYaml(text: string, options: YamlOptions): YamlDocument[] {
+  const { file, offset = 0 } = options;
+  if (depthOf(text) > LIMITS.nesting * 10) throw new InputError(TOO_DEEP, { file });
+  if (hasTooManyTokens(text))
+    throw new InputError(
+      `it is past the limit of ${LIMITS.tokens} tokens. Leave out what needs no simulating, such as CRDs.`,
+      { file },
+    );
+  const lineCounter = new LineCounter();
+  const lineAt = (position = 0): number => offset + lineCounter.linePos(position).line;
+  // JSON may be indented with tabs and may follow more JSON. Its strings hold neither a tab nor a line break.
+  const yaml = /^\s*[{[]\s*["{]/.test(text)
+    ? text.replaceAll('\t', ' ').replace(/(?<=^\}\s*\n)(?=\{)|(?<=\}\n)(?=\{")/gm, '--- ')
+    : text;
+  // The library's own check for duplicate keys takes quadratic time.
+  const documents = parseAllDocuments(yaml, {
+    lineCounter,
+    schema: 'failsafe',
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
+  const converter = new Converter(
+    options,
+    (problem, node) => new InputError(problem, { file, line: lineAt(node.range?.[0]) }),
+  );
+  return documents.flatMap(({ errors: [error], contents }) => {
+    if (error?.code === 'RESOURCE_EXHAUSTION') throw new InputError(TOO_DEEP, { file });
+    if (error) {
+      const { problem, line } = explainSyntax(error, text.split('\n'), lineAt(error.pos[0]) - offset);
+      throw new InputError(problem, { file, line: line + offset });
+    }
+    const value = converter.convert(contents, undefined, 0);
+    return value === null || value === undefined
+      ? []
+      : [{ value, lineOf: (path) => lineAt(positionOf(contents, path)) }];
+  });
+}
+
+const TOO_DEEP = `it is nested past the limit of ${LIMITS.nesting} levels.`;
+
+/** A rough look, so that the parser is spared what would exhaust its stack or memory. */
+function depthOf(text: string): number {
+  let [depth, most] = [0, 0];
+  for (const [token] of text.matchAll(/[[\]{}]|(?:[-?] +){10,4000}/g)) {
+    if (token.length === 1) depth = Math.max(0, depth + ('[{'.includes(token) ? 1 : -1));
+    most = Math.max(most, depth + token.length - 1);
+    if (most > LIMITS.nesting * 10) break;
+  }
+  return most;
+}
+
+/** The parser takes a few hundred bytes for each, so they are counted first. */
+function hasTooManyTokens(text: string): boolean {
+  if (text.length < LIMITS.tokens / 2) return false;
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= LIMITS.tokens; count++) if (tokens.next().done) return false;
+  return true;
+}
+
+function positionOf(node: unknown, [step, ...rest]: readonly PropertyKey[]): number | undefined {
+  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+  const child: unknown = isSeq(node) && typeof step === 'number' ? node.items[step] : pair?.value;
+  const here = [pair?.key, child, node].find(isNode)?.range?.[0];
+  const isDeeper = rest.length > 0 && (isMap(child) || isSeq(child));
+  return isDeeper ? positionOf(child, rest) : here;
+}
+
+/** Turns the syntax tree into JSON values, within the limits. */
+class Converter {
+  /** Each with the values and characters that an alias of it adds. */
+  private readonly anchors = new Map<string, { value: unknown; size: number }>();
+  private size = 0;
+
+  constructor(
+    private readonly options: YamlOptions,
+    private readonly error: (problem: string, node: Node) => InputError,
+  ) {}
+
+  convert(node: unknown, key: string | undefined, depth: number): unknown {
+    if (!isNode(node)) return this.options.dialect('', key);
+    if (depth > LIMITS.nesting) throw this.error(TOO_DEEP, node);
+    const before = this.size;
+    const value = this.valueOf(node, key, depth);
+    this.size += 1 + (typeof value === 'string' ? value.length >> 4 : 0);
+    if (this.size > LIMITS.values)
+      throw this.error(`with its aliases expanded, it is past the limit of ${LIMITS.values} values.`, node);
+    if (node.anchor) this.anchors.set(node.anchor, { value, size: this.size - before });
+    return value;
+  }
+
+  private valueOf(node: Node, key: string | undefined, depth: number): unknown {
+    if (isSeq(node)) return node.items.map((item) => this.convert(item, key, depth + 1));
+    if (isMap(node)) return this.mapping(node, depth);
+    if (isAlias(node)) {
+      const anchored = this.anchors.get(node.source);
+      if (!anchored)
+        throw this.error(`*${node.source} names no anchor above it. If it is text, put it in quotes.`, node);
+      this.size += anchored.size;
+      return anchored.value;
+    }
+    const text = typeof node.value === 'string' ? node.value : (node.source ?? '');
+    const isPlain = node.type === 'PLAIN' && !node.tag?.endsWith(':str');
+    if (isPlain && /^[“”‘’].*[“”‘’]$/.test(text))
+      throw this.error(`${text} has curly quotes, which YAML takes for text. Use straight ones.`, node);
+    return isPlain ? this.options.dialect(text, key) : text;
+  }
+
+  private mapping({ items }: YAMLMap, depth: number): Record<string, unknown> {
+    const own = new Map<string, unknown>();
+    const merged: [string, unknown][] = [];
+    for (const { key, value } of items) {
+      const name = this.keyOf(key, depth);
+      const converted = this.convert(value, name, depth + 1);
+      if (name === '<<')
+        merged.push(
+          ...[converted]
+            .flat()
+            .filter(isRecord)
+            .toReversed()
+            .flatMap((source) => Object.entries(source)),
+        );
+      else if (own.has(name) && isNode(key) && !this.options.allowsDuplicates)
+        throw this.error(duplicate(name, depth), key);
+      else own.set(name, converted);
+    }
+    return Object.fromEntries([...merged, ...own].filter(([, value]) => value !== undefined));
+  }
+
+  private keyOf(key: unknown, depth: number): string {
+    if (isMap(key) || isSeq(key))
+      throw this.error(key.flow && isMap(key) ? TEMPLATE : 'a key must be plain text.', key);
+    const name = this.convert(key, undefined, depth);
+    return typeof name === 'string' ? name : JSON.stringify(name ?? null);
+  }
+}
+
+function duplicate(key: string, depth: number): string {
+  const isNextObject = depth === 0 && /^(apiVersion|kind)$/.test(key);
+  const cure = isNextObject ? 'Put a line "---" between two objects.' : 'Remove one, or check its indentation.';
+  return `duplicate key "${key}". ${cure}`;
+}

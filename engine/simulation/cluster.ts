@@ -1,0 +1,61 @@
+import { ApiServer } from '../apiserver/server.ts';
+import type { Connection } from '../client/connection.ts';
+import { startControllers } from '../controllers/index.ts';
+import { Journal } from '../journal/journal.ts';
+import { Clock } from '../kernel/clock.ts';
+import { Random } from '../kernel/random.ts';
+import { Scope } from '../kernel/scope.ts';
+import { MINUTE } from '../kernel/task.ts';
+import { Fleet, type ImageEntry } from '../node/index.ts';
+import { Release } from '../config/releases.ts';
+import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
+import { toImageEntry } from './images.ts';
+import { startScheduler } from '../scheduler/index.ts';
+
+/** How long before 0s the cluster is switched on, so that its nodes are Ready and their kubelets no longer new. */
+const BOOT_TIME = MINUTE;
+
+/** The parts of a cluster, put together. */
+export class Cluster {
+  readonly connection: Connection;
+  readonly fleet: Fleet;
+  readonly images = new Map<string, ImageEntry>();
+  private controlPlane: Scope | undefined;
+
+  constructor(scenario: Scenario) {
+    const startTime = Date.parse(scenario.startTime ?? DEFAULTS.startTime);
+    const clock = new Clock(startTime - BOOT_TIME);
+    const context = {
+      scope: new Scope(clock),
+      release: new Release(minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes), scenario.behaviours),
+      random: new Random(scenario.seed ?? DEFAULTS.seed),
+      journal: new Journal(clock, startTime),
+    };
+    this.connection = { server: new ApiServer(context), ...context };
+    for (const [name, settings] of Object.entries(scenario.images ?? {})) this.images.set(name, toImageEntry(settings));
+    this.fleet = new Fleet(this.connection, this.images);
+
+    context.scope.after(0, () => {
+      this.connection.server.bootstrap();
+      this.setControlPlane(true);
+      const nodes = scenario.nodes ?? DEFAULTS.nodes;
+      const machines = Array.isArray(nodes)
+        ? nodes
+        : Array.from({ length: nodes }, (_, i) => ({ name: `node-${i + 1}` }));
+      for (const machine of machines) this.fleet.add(machine);
+    });
+  }
+
+  /** The controller manager and the scheduler. They come back with empty caches, queues and expectations. */
+  setControlPlane(running: boolean): void {
+    if (running === (this.controlPlane !== undefined)) return;
+    this.controlPlane?.close();
+    this.controlPlane = running ? this.connection.scope.child() : undefined;
+    const reason = `The controllers and the scheduler ${running ? 'start' : 'stop'}.`;
+    this.connection.journal.record({ type: 'control-plane', actor: 'control-plane', reason, running });
+    if (!this.controlPlane) return;
+    const connection = { ...this.connection, scope: this.controlPlane };
+    startControllers(connection);
+    startScheduler(connection);
+  }
+}

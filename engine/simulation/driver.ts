@@ -1,0 +1,76 @@
+import type { ObjectOf } from '../model/types/index.ts';
+import { formatDuration, parseDuration } from '../kernel/duration.ts';
+import { SECOND } from '../kernel/task.ts';
+import { LIMITS } from '../util/limits.ts';
+import { InputError } from '../util/input-error.ts';
+import type { Scenario } from '../scenario/format.ts';
+import { type StepResult, toStepResult } from './result.ts';
+import { Simulation } from './simulation.ts';
+
+/** A cluster that a program drives. Its time passes only in `run` and `wait`. */
+export class Driver {
+  readonly #start: Scenario;
+  readonly #simulation: Simulation;
+
+  constructor(scenario: Scenario) {
+    this.#start = scenario;
+    this.#simulation = new Simulation(scenario);
+    this.#simulation.runUntil(0);
+  }
+
+  /** Seconds from the start. */
+  get time(): number {
+    return this.#simulation.reached / SECOND;
+  }
+
+  /** A scenario that replays all that has been done. */
+  get scenario(): Scenario {
+    return {
+      ...this.#start,
+      steps: this.#simulation.steps.map(({ step }) => step),
+      duration: formatDuration(this.#simulation.reached),
+    };
+  }
+
+  /** Runs a step to its end. One that takes longer than `timeout` is interrupted, and exits with 130. */
+  run(command: string, timeout = '1h'): StepResult {
+    const simulation = this.#simulation;
+    const at = simulation.reached + 1;
+    const end = this.#after(timeout);
+    const run = simulation.addStep({ at: formatDuration(at), run: command });
+    this.#playUntil(at);
+    const { clock } = simulation.connection.scope;
+    while (run.finishedAt === undefined && simulation.reached < end) {
+      this.#playUntil(Math.min(end, clock.nextDue - simulation.journal.startTime));
+    }
+    if (run.finishedAt === undefined) {
+      simulation.interrupt(run, simulation.reached + 1);
+      this.#playUntil(simulation.reached + 1);
+    }
+    return toStepResult(run);
+  }
+
+  /** Lets a duration such as `90s` pass. */
+  wait(duration: string): void {
+    this.#playUntil(this.#after(duration));
+  }
+
+  /** The objects of a kind as they are now, in one namespace or in all. They are shared: do not change them. */
+  list<Kind extends string>(kind: Kind, namespace?: string): ObjectOf<Kind>[] {
+    return this.#simulation.present().objects.of(kind).inNamespace(namespace);
+  }
+
+  #after(duration: string): number {
+    const length = parseDuration(duration) ?? -1;
+    if (length < 0) throw new InputError(`"${duration}" is not a duration such as 500ms, 90s or 1m30s`);
+    const time = this.#simulation.reached + length;
+    if (time >= LIMITS.runLength)
+      throw new InputError(`That is past the limit of ${formatDuration(LIMITS.runLength)} for a run`);
+    return time;
+  }
+
+  #playUntil(time: number): void {
+    this.#simulation.runUntil(time);
+    if (this.#simulation.stopped) throw new InputError(this.#simulation.stopped.reason);
+  }
+}

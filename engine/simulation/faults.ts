@@ -1,0 +1,156 @@
+import { ApiError } from '../model/errors.ts';
+import { toKey } from '../model/meta.ts';
+import { milli } from '../model/quantity.ts';
+import type { Pod } from '../model/types/index.ts';
+import type { Cluster } from './cluster.ts';
+import { LIMITS } from '../util/limits.ts';
+import { InputError } from '../util/input-error.ts';
+import type { Machine } from '../node/index.ts';
+import type { Program } from '../shell/program.ts';
+import { check } from '../scenario/check.ts';
+import { imageSchema, nodeSchema } from '../scenario/format.ts';
+import { toImageEntry } from './images.ts';
+
+/** The steps that act on the world rather than on the API, by name. */
+export function faultPrograms(cluster: Cluster): [string, Program][] {
+  return [
+    ['node', program((line) => node(cluster, line), ['--hosting'])],
+    ['pod', program((line) => pod(cluster, line), ['-c'])],
+    ['image', program((line) => image(cluster, line))],
+    ['load', program((line) => load(cluster, line))],
+    ['control-plane', program((line) => controlPlane(cluster, line))],
+  ];
+}
+
+export interface CommandLine {
+  words: string[];
+  namespace: string;
+  flags: Map<string, string>;
+}
+
+/** A command that takes no time. `-n` is always understood; `flags` are the others, each with a value. */
+export function program(perform: (line: CommandLine) => string | void, flags: string[] = []): Program {
+  return function* (args, io) {
+    try {
+      io.out(perform(parse(args, flags)) ?? '');
+      return 0;
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof ApiError)) throw error;
+      io.err(`error: ${error.message}\n`);
+      return 1;
+    }
+  };
+}
+
+function parse(args: string[], known: string[]): CommandLine {
+  const rest = args.flatMap((word) => /^(-[^=]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
+  const words: string[] = [];
+  const flags = new Map<string, string>();
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (!word.startsWith('-')) words.push(word);
+    else if (![...known, '-n', '--namespace'].includes(word)) throw new InputError(`unknown flag: ${word}`);
+    else flags.set(word, rest.shift() ?? usage(`${word} VALUE`));
+  }
+  return { words, flags, namespace: flags.get('-n') ?? flags.get('--namespace') ?? 'default' };
+}
+
+export function usage(form: string): never {
+  throw new InputError(`usage: ${form}`);
+}
+
+export const NODE_ACTIONS = new Map<string, (machine: Machine) => void>([
+  ['power-off', (machine) => machine.setPower(false)],
+  ['power-on', (machine) => machine.setPower(true)],
+  ['stop-kubelet', (machine) => machine.setKubelet(false)],
+  ['start-kubelet', (machine) => machine.setKubelet(true)],
+  ['disconnect', (machine) => machine.setNetwork(false)],
+  ['reconnect', (machine) => machine.setNetwork(true)],
+]);
+
+function node(cluster: Cluster, { words: [action = '', ...rest], flags, namespace }: CommandLine): void {
+  if (action === 'add') return addNode(cluster, rest);
+  const hosted = flags.get('--hosting');
+  const name = hosted === undefined ? rest.shift() : boundPod(cluster, namespace, hosted).node;
+  const [resource] = rest;
+  const machine = (): Machine => {
+    const found = cluster.fleet.machines.get(name ?? usage(`node ${action} NAME`));
+    if (!found) throw new InputError(`there is no machine named "${name}"`);
+    return found;
+  };
+  if (action === 'pressure' || action === 'relieve') {
+    if (rest.length !== 1 || (resource !== 'disk' && resource !== 'memory')) usage(`node ${action} NAME disk|memory`);
+    return machine().setPressure(resource, action === 'pressure');
+  }
+  const act = NODE_ACTIONS.get(action);
+  if (!act || rest.length > 0)
+    usage(`node ${[...NODE_ACTIONS.keys(), 'pressure', 'relieve', 'add'].join('|')} NAME (or --hosting POD)`);
+  act(machine());
+}
+
+function addNode({ fleet }: Cluster, [name, ...settings]: string[]): void {
+  const spec = check(nodeSchema, {
+    ...pairs(settings, ['pods']),
+    name: name ?? usage('node add NAME [cpu=4] [memory=8Gi]'),
+  });
+  if (fleet.machines.has(spec.name)) throw new InputError(`there is a machine named "${spec.name}" already`);
+  if (fleet.machines.size >= LIMITS.nodes) throw new InputError(`the limit is ${LIMITS.nodes} nodes`);
+  fleet.add(spec);
+}
+
+export const POD_FAULTS = ['hang', 'recover', 'crash', 'oom'] as const;
+
+function pod(cluster: Cluster, { words: [action, name, ...rest], flags, namespace }: CommandLine): void {
+  const fault = POD_FAULTS.find((known) => known === action);
+  if (!fault || name === undefined || rest.length > 0)
+    usage(`pod ${POD_FAULTS.join('|')} NAME [-c CONTAINER] [-n NAMESPACE]`);
+  const bound = boundPod(cluster, namespace, name);
+  if (!cluster.fleet.machines.get(bound.node)?.disturb(bound.pod.metadata.uid, fault, flags.get('-c'))) {
+    throw new InputError(`pod "${name}" has no ${flags.has('-c') ? 'such ' : ''}running process`);
+  }
+}
+
+function boundPod({ connection }: Cluster, namespace: string, name: string): { pod: Pod; node: string } {
+  const found = connection.server.get('Pod', toKey(namespace, name.replace(/^pods?\//, '')));
+  if (!found.spec.nodeName) throw new InputError(`pod "${name}" is not on a node yet`);
+  return { pod: found, node: found.spec.nodeName };
+}
+
+function image({ images }: Cluster, { words: [name, ...settings] }: CommandLine): void {
+  if (name === undefined || settings.length === 0) usage('image NAME KEY=VALUE…');
+  const current = images.get(name) ?? images.get(name.replace(/:[^:/]*$/, ''));
+  images.set(name, { ...current, ...toImageEntry(check(imageSchema, pairs(settings, ['exitCode']))) });
+}
+
+/** `KEY=VALUE` words as a scenario would hold them. Commas make a list. */
+function pairs(words: string[], numeric: string[]): Record<string, unknown> {
+  return Object.fromEntries(
+    words.map((word) => {
+      const [, key = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? usage(`KEY=VALUE, not "${word}"`);
+      const read = (part: string): unknown =>
+        numeric.includes(key) && part ? Number(part) : part === 'true' || (part !== 'false' && part);
+      return [key, text.includes(',') ? text.split(',').map(read) : read(text)];
+    }),
+  );
+}
+
+const LOADABLE = ['Deployment', 'StatefulSet', 'ReplicationController', 'ReplicaSet', 'DaemonSet'];
+
+function load(
+  { connection: { server } }: Cluster,
+  { words: [workload = '', cpu, ...rest], namespace }: CommandLine,
+): void {
+  if (cpu === undefined || !(milli(cpu) >= 0) || rest.length > 0)
+    usage('load [KIND/]NAME CPU, such as: load deployment/web 1500m');
+  const [name = '', typed] = workload.split('/').toReversed();
+  const key = toKey(namespace, name);
+  const kinds = LOADABLE.filter((kind) => typed === undefined || kind === server.discovery.find(typed)?.kind);
+  const kind = kinds.find((candidate) => server.store.of(candidate).get(key));
+  if (!kind) throw new InputError(`there is no workload "${workload}" in namespace ${namespace}`);
+  server.metrics.setLoad(kind, key, milli(cpu));
+}
+
+function controlPlane(cluster: Cluster, { words }: CommandLine): void {
+  const action = words.join(' ');
+  if (action !== 'stop' && action !== 'start') usage('control-plane stop|start');
+  cluster.setControlPlane(action === 'start');
+}

@@ -1,0 +1,127 @@
+import type { Collection } from '../model/collection.ts';
+import type { Context } from '../apiserver/context.ts';
+import { ApiError } from '../model/errors.ts';
+import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
+import { ApiServer } from '../apiserver/server.ts';
+import { Store } from '../apiserver/store.ts';
+import type { ObjectOf } from '../model/types/index.ts';
+import type { Connection } from '../client/connection.ts';
+import { Journal } from '../journal/journal.ts';
+import type { Moment } from '../journal/moment.ts';
+import { Clock } from '../kernel/clock.ts';
+import { Random } from '../kernel/random.ts';
+import { Scope } from '../kernel/scope.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
+import { isReadOnly, kubectl } from '../kubectl/index.ts';
+import { simpleCommands, start } from '../shell/index.ts';
+import type { Files, Program } from '../shell/program.ts';
+import { program } from './faults.ts';
+import { whyProgram } from './why/program.ts';
+
+/** A command that takes longer is waiting for something, which a frozen moment never brings. */
+const LONGEST_READ = 2 * SECOND;
+const CHANGING = new Set(['node', 'pod', 'image', 'load', 'control-plane']);
+
+export interface Glimpse {
+  stdout: string;
+  stderr: string;
+  /** Absent for a command that would go on waiting, such as `get -w`. */
+  exitCode?: number;
+  /** The kinds that it read. */
+  kinds: Set<string>;
+  /** It asked a past moment for logs or files. The journal holds neither, so the output is not to be trusted. */
+  needsReplay: boolean;
+}
+
+export function onlyReads(command: string): boolean {
+  const changes = ([name = '', ...args]: string[]): boolean =>
+    CHANGING.has(name) || (['kubectl', 'k'].includes(name) && !isReadOnly(args));
+  return !simpleCommands(command)?.some(changes);
+}
+
+/** Runs a command against a frozen moment, on a clock of its own. The run that the moment belongs to notices nothing. */
+export function peek(command: string, moment: Moment, live: Connection, files: ReadonlyMap<string, string>): Glimpse {
+  const clock = new Clock(moment.now);
+  const context = {
+    release: live.release,
+    random: new Random(0, 1),
+    scope: new Scope(clock),
+    journal: new Journal(clock, moment.now),
+  };
+  const glimpse: Glimpse = { stdout: '', stderr: '', kinds: new Set(), needsReplay: false };
+  const server = new ApiServer(context, new FrozenStore(context, moment, glimpse.kinds));
+  const isPresent = moment.objects === live.server.store;
+  const noteRead = (): void => void (glimpse.needsReplay = !isPresent);
+  const kubelet: KubeletEndpoint = {
+    *logs(pod, ...rest): Task {
+      noteRead();
+      if (isPresent) yield* live.server.kubelets.get(pod.spec.nodeName ?? '')?.logs(pod, ...rest) ?? [];
+    },
+    exec: refuse,
+  };
+  for (const node of (isPresent ? live.server.kubelets : moment.facts.machines).keys())
+    server.kubelets.set(node, kubelet);
+  const client = kubectl({ ...context, server });
+  const running = start(['sh', '-c', command], {
+    scope: context.scope,
+    files: copyOf(files, noteRead),
+    random: context.random.stream('shell'),
+    programs: new Map([
+      ['kubectl', client],
+      ['k', client],
+      ...[...CHANGING].map((name): [string, Program] => [name, program(refuse, ['--hosting', '-c'])]),
+      ['why', whyProgram(live, () => moment)],
+    ]),
+    out: (text) => (glimpse.stdout += text),
+    err: (text) => (glimpse.stderr += text),
+  });
+  context.scope.spawn(
+    (function* () {
+      glimpse.exitCode = yield* running.wait();
+    })(),
+  );
+  clock.runUntil(moment.now + LONGEST_READ, 100_000);
+  context.scope.close();
+  return glimpse;
+}
+
+function refuse(): never {
+  throw new ApiError('Forbidden', 'only commands that read can run here');
+}
+
+function copyOf(files: ReadonlyMap<string, string>, onRead: () => void): Files {
+  const copy = new Map(files);
+  const read = (): Map<string, string> => {
+    onRead();
+    return copy;
+  };
+  return {
+    get: (path) => read().get(path),
+    keys: () => read().keys(),
+    set: (path, text) => copy.set(path, text),
+    delete: (path) => copy.delete(path),
+  };
+}
+
+class FrozenStore extends Store {
+  constructor(
+    context: Context,
+    private readonly moment: Moment,
+    private readonly read: Set<string>,
+  ) {
+    super(context);
+  }
+
+  override kinds(): string[] {
+    return this.moment.objects.kinds();
+  }
+
+  override of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>> {
+    this.read.add(kind);
+    return this.moment.objects.of(kind);
+  }
+
+  override commit(): never {
+    return refuse();
+  }
+}

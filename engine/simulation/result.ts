@@ -1,0 +1,82 @@
+import type { Change } from '../model/change.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { isChange } from '../journal/entries.ts';
+import { SECOND } from '../kernel/task.ts';
+import { durationOf, type Scenario } from '../scenario/format.ts';
+import { Simulation } from './simulation.ts';
+import type { StepRun } from './steps.ts';
+
+/** A run as JSON: the shape that a recording of a real cluster has too. Times are seconds from the start. */
+export interface RunResult {
+  kubernetes: string;
+  digest: string;
+  scenario: Scenario;
+  steps: StepResult[];
+  changes: RunChange[];
+  /** What the run met that is not modelled. */
+  notices: string[];
+  /** Why the run ended early, if a limit ended it. */
+  stopped?: string;
+}
+
+export interface StepResult {
+  at: number;
+  run: string;
+  /** Absent, like `finishedAt`, for a step that had not finished at the end. */
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  finishedAt?: number;
+  expect?: string;
+  /** Present with `expect`. */
+  met?: boolean;
+}
+
+export interface RunChange {
+  t: number;
+  type: Change['type'];
+  object: ApiObject;
+}
+
+export function runToEnd(scenario: Scenario): RunResult {
+  const simulation = new Simulation(scenario);
+  const changes: RunChange[] = [];
+  watchChanges(simulation, (change) => changes.push(change));
+  simulation.runUntil(durationOf(scenario));
+  return { ...outcomeOf(simulation, scenario), changes };
+}
+
+/** Boots the cluster, and then tells what a watch on every kind would: what exists at 0s, and each write from then on. */
+export function watchChanges(simulation: Simulation, listener: (change: RunChange) => void): void {
+  simulation.runUntil(-1);
+  const { objects } = simulation.present();
+  for (const kind of objects.kinds())
+    for (const object of objects.of(kind).all()) listener({ t: 0, type: 'ADDED', object });
+  simulation.journal.listen((entry) => {
+    if (isChange(entry)) listener({ t: entry.time / SECOND, type: entry.type, object: entry.object });
+  });
+}
+
+export function outcomeOf(simulation: Simulation, scenario: Scenario): Omit<RunResult, 'changes'> {
+  return {
+    kubernetes: `v${simulation.connection.release.name}.0`,
+    digest: simulation.digest(),
+    scenario,
+    steps: simulation.steps.map(toStepResult),
+    notices: [...simulation.journal.notices],
+    stopped: simulation.stopped?.reason,
+  };
+}
+
+export function toStepResult({
+  step: { run = '', expect },
+  at,
+  exitCode,
+  stdout,
+  stderr,
+  finishedAt,
+  met = false,
+}: StepRun): StepResult {
+  const end = finishedAt === undefined ? {} : { exitCode, finishedAt: finishedAt / SECOND };
+  return { at: at / SECOND, run, ...end, stdout, stderr, ...(expect !== undefined && { expect, met }) };
+}

@@ -1,0 +1,140 @@
+import type { Cluster } from './cluster.ts';
+import type { Moment } from '../journal/moment.ts';
+import { Signal, type Task } from '../kernel/task.ts';
+import { type Drain, kubectl } from '../kubectl/index.ts';
+import { LIMITS } from '../util/limits.ts';
+import { type Running, start } from '../shell/index.ts';
+import type { Program } from '../shell/program.ts';
+import { meets } from '../scenario/expectation.ts';
+import { faultPrograms } from './faults.ts';
+import { milliseconds, type Step } from '../scenario/format.ts';
+import { onlyReads, peek } from './peek.ts';
+import { whyProgram } from './why/program.ts';
+
+/** A step and what has come of it so far. Times are milliseconds from the start of the run. */
+export interface StepRun {
+  step: Step;
+  index: number;
+  at: number;
+  startedAt?: number;
+  finishedAt?: number;
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  /** Whether its `expect` is met, once that is settled. */
+  met?: boolean;
+  /** How long its output was after each millisecond in which it grew, so that it can be rewound. */
+  lengths?: { time: number; stdout: number; stderr: number }[];
+  drains?: Drain[];
+}
+
+const INTERRUPTED = 130;
+
+/** Runs steps in the shell, and checks their expectations. */
+export class StepRunner {
+  readonly files: Map<string, string>;
+  private readonly kubectl: ReturnType<typeof kubectl>;
+  private readonly programs: Map<string, Program>;
+  private readonly interrupts = new Map<StepRun, () => void>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    files: Readonly<Record<string, string>>,
+    private readonly present: () => Moment,
+  ) {
+    this.files = new Map(Object.entries(files));
+    this.kubectl = kubectl(cluster.connection);
+    this.programs = new Map([['why', whyProgram(cluster.connection, present)], ...faultPrograms(cluster)]);
+  }
+
+  /** Each waits for the one before it. */
+  *runInTurn(runs: readonly StepRun[]): Task {
+    const { scope, journal } = this.cluster.connection;
+    for (const run of runs) {
+      const { run: command = '', until, throughout, within } = run.step;
+      run.startedAt = this.present().time;
+      scope.clock.cause = 0;
+      scope.clock.cause = journal.record({ type: 'step', actor: 'you', reason: command, index: run.index });
+      const span = throughout ?? within;
+      if (until && milliseconds(until) < run.startedAt) this.finish(run, INTERRUPTED, false);
+      else if (span) yield* this.observe(run, command, milliseconds(span));
+      else yield* this.execute(run, command);
+    }
+  }
+
+  /** Ctrl+C. */
+  interrupt(run: StepRun): void {
+    this.interrupts.get(run)?.();
+  }
+
+  private *execute(run: StepRun, command: string): Task {
+    const scope = this.cluster.connection.scope.child();
+    scope.cause = scope.clock.cause;
+    const write = (stream: 'stdout' | 'stderr') => (text: string) => {
+      if (run.stdout.length + run.stderr.length > LIMITS.stepOutput) return;
+      run[stream] += text;
+      const isTooLong = run.stdout.length + run.stderr.length > LIMITS.stepOutput;
+      if (isTooLong) run.stderr += `\nkubesim: stopped at the limit of ${LIMITS.stepOutput} characters of output\n`;
+      this.noteLengths(run);
+      if (isTooLong) running.signal('INT');
+    };
+    const client: Program = (args, io) => this.kubectl(args, io, (run.drains ??= []));
+    const running: Running = start(['sh', '-c', command], {
+      scope,
+      files: this.files,
+      random: this.cluster.connection.random.fresh('shell', command),
+      programs: new Map([['kubectl', client], ['k', client], ...this.programs]),
+      out: write('stdout'),
+      err: write('stderr'),
+    });
+    this.interrupts.set(run, () => running.signal('INT'));
+    const exitCode = yield* running.wait();
+    this.finish(run, exitCode, meets(run.step.expect ?? '', run.stdout));
+    // What it left in the background goes on, as in a terminal that stays open.
+    if (!/[^&>]&(?![&>])/.test(command)) scope.close();
+  }
+
+  /** `throughout` and `within`: looks now and after every change, until the answer is settled or the span ends. */
+  private *observe(run: StepRun, command: string, span: number): Task {
+    if (!onlyReads(command)) {
+      run.stderr = 'error: "throughout" and "within" need a command that only reads\n';
+      return this.finish(run, 1, false);
+    }
+    const { connection } = this.cluster;
+    const settlesOn = run.step.within !== undefined;
+    const settled = new Signal();
+    let kinds = new Set<string>();
+    let exitCode = 0;
+    const look = (): void => {
+      const glimpse = peek(command, this.present(), connection, this.files);
+      ({ kinds, stdout: run.stdout, stderr: run.stderr, exitCode = 1 } = glimpse);
+      if (meets(run.step.expect ?? '', run.stdout) === settlesOn) end(exitCode, settlesOn);
+    };
+    const scope = connection.scope.child();
+    const end = (code: number, met: boolean): void => {
+      this.finish(run, code, met);
+      scope.close();
+      settled.notify();
+    };
+    // `why` reads no kind through the store.
+    connection.server.store.watch(scope, '*', ({ object }) => (kinds.size === 0 || kinds.has(object.kind)) && look());
+    scope.after(span, () => end(exitCode, !settlesOn));
+    this.interrupts.set(run, () => end(INTERRUPTED, false));
+    look();
+    if (scope.alive) yield* settled.wait();
+  }
+
+  private noteLengths(run: StepRun): void {
+    const { time } = this.present();
+    const lengths = (run.lengths ??= []);
+    if (lengths.at(-1)?.time === time) lengths.pop();
+    lengths.push({ time, stdout: run.stdout.length, stderr: run.stderr.length });
+  }
+
+  private finish(run: StepRun, exitCode: number, met: boolean): void {
+    this.interrupts.delete(run);
+    run.exitCode = exitCode;
+    run.finishedAt = this.present().time;
+    if (run.step.expect !== undefined) run.met = met;
+  }
+}
