@@ -4,7 +4,6 @@ import type { Key } from '../model/meta.ts';
 import type { Store } from './store.ts';
 import type { ApiObject } from '../model/types/index.ts';
 
-const EVENT_TTL = 60 * MINUTE;
 const LEASE_REUSE = MINUTE;
 const BATCH = 50;
 const AUTHOR = { actor: 'kube-apiserver', reason: 'An event is kept for an hour.' };
@@ -14,20 +13,21 @@ interface Written {
   event: ApiObject;
 }
 
-/** Removes events an hour after their last write. As in etcd, a minute's writes share one lease and expire together. */
+/** Removes events some time after their last write. As in etcd, a minute's writes share one lease and expire together. */
 export class EventExpiry {
   private lease: { writes: Written[]; reusedUntil: number } = { writes: [], reusedUntil: -Infinity };
 
   constructor(
     private readonly scope: Scope,
     private readonly store: Store,
+    private readonly ttl: number,
   ) {}
 
   renew(key: Key, event: ApiObject): void {
     if (this.scope.now >= this.lease.reusedUntil) {
       const writes: Written[] = [];
       this.lease = { writes, reusedUntil: this.scope.now + LEASE_REUSE };
-      this.scope.after(EVENT_TTL + LEASE_REUSE, () => this.expire(writes));
+      this.scope.after(this.ttl + LEASE_REUSE, () => this.expire(writes));
     }
     this.lease.writes.push({ key, event });
   }

@@ -140,9 +140,9 @@ export class Registry {
   }
 
   private request(kind: string, name: string): Request {
-    const { scope, release, random, journal } = this.context;
+    const { scope, release, flags, latencies, random, journal } = this.context;
     const forbidden = (why: string): ApiError =>
       new ApiError('Forbidden', `${this.discovery.qualified(kind)} "${name}" is forbidden: ${why}`);
-    return { scope, release, random, journal, store: this.store, forbidden };
+    return { scope, release, flags, latencies, random, journal, store: this.store, forbidden };
   }
 }

@@ -54,7 +54,7 @@ export class ApiServer {
     this.heartbeats = new Heartbeats(context.scope);
     this.metrics = new Metrics(store);
     this.registry = new Registry(context, store, this.discovery);
-    this.eventExpiry = new EventExpiry(context.scope, store);
+    this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer['event-ttl']);
     for (const kind of store.kinds())
       if (!hasSchema(kind)) for (const object of store.of(kind).all()) this.discovery.learnFrom(object);
   }

@@ -5,8 +5,6 @@ import type { Service, ServicePort } from '../model/types/index.ts';
 import { keyOf } from '../model/meta.ts';
 import { type Field, validated } from './validation/field.ts';
 
-const NODE_PORTS = { least: 30_000, most: 32_767 };
-
 const byClusterIP: Index<Service> = ({ spec }) => spec.clusterIP;
 const byNodePort: Index<Service> = ({ spec }) =>
   Object.fromEntries((spec.ports ?? []).map(({ nodePort = 0 }) => [nodePort, '']));
@@ -41,7 +39,7 @@ export function allocate(service: Service, old: Service | undefined, store: Stor
 
   const used = new Set(service.spec.ports?.map(({ nodePort }) => nodePort));
   function withNodePort(field: Field, port: ServicePort): ServicePort {
-    const { least, most } = NODE_PORTS;
+    const { least, most } = context.flags.apiServer['service-node-port-range'];
     const isFree = (candidate: number): boolean => !used.has(candidate) && !isTaken(byNodePort, `${candidate}=`);
     const kept = old?.spec.ports?.find(({ name }) => name === port.name)?.nodePort;
     if (!port.nodePort) {

@@ -12,8 +12,11 @@ export interface Limits {
   burst: number;
 }
 
-const CONTROLLER_LIMITS = { qps: 20, burst: 30 };
-const DIAL_TIMEOUT = 3 * SECOND;
+/** The limits that a component's flags set. */
+export const limitsOf = (flags: Record<`kube-api-${keyof Limits}`, number>): Limits => ({
+  qps: flags['kube-api-qps'],
+  burst: flags['kube-api-burst'],
+});
 
 type Options = Pick<UpdateOptions, 'dryRun' | 'subresource'>;
 
@@ -30,7 +33,7 @@ export class Client {
   constructor(
     readonly connection: Connection,
     readonly actor: string,
-    private readonly limits: Limits = CONTROLLER_LIMITS,
+    private readonly limits = limitsOf(connection.flags.controllerManager),
   ) {
     this.latency = connection.random.stream('latency', actor);
     this.coreBucket = this.newBucket();
@@ -99,16 +102,15 @@ export class Client {
   }
 
   private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {
-    const { scope, journal, network } = this.connection;
-    yield this.bucket(kind).reserve(scope.now) + this.latency.between(3, 7);
+    const { scope, journal, network, latencies } = this.connection;
+    yield this.bucket(kind).reserve(scope.now) + this.latency.within(latencies.request);
     try {
       if (network?.connected === false) {
-        yield DIAL_TIMEOUT;
+        yield latencies.dialTimeout;
         throw new ApiError('Unreachable', 'dial tcp: connect: no route to host');
       }
       const result = perform();
-      // The reply races the watch event, so the caller's cache may or may not show the write yet.
-      yield this.latency.between(1, 5);
+      yield this.latency.within(latencies.reply);
       return result;
     } catch (error) {
       if (error instanceof ApiError && reason) {

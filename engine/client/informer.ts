@@ -68,7 +68,7 @@ export class Informer<Kind extends string> extends Collection<ObjectOf<Kind>> {
     const { scope, network } = this.connection;
     this.broken ||= network?.connected === false;
     if (this.broken) return;
-    this.deliveredAt = Math.max(this.deliveredAt, scope.now + this.lag.between(1, 3));
+    this.deliveredAt = Math.max(this.deliveredAt, scope.now + this.lag.within(this.connection.latencies.watch));
     scope.at(this.deliveredAt, () => {
       const object = deleted ? undefined : last;
       const change = { key, old: this.set(key, object), object, last };

@@ -43,6 +43,10 @@ export class Stream {
     return least + this.below(most - least + 1);
   }
 
+  within(span: readonly [least: number, most: number]): number {
+    return this.between(span[0], span[1]);
+  }
+
   text(length: number, alphabet: string): string {
     const codes: number[] = [];
     for (let i = 0; i < length; i++) codes.push(alphabet.charCodeAt(this.below(alphabet.length)));

@@ -18,7 +18,7 @@ export type { Drain };
 export function kubectl(connection: Connection): (args: string[], io: Io, drains?: Drain[]) => Task<number> {
   const startUp = connection.random.stream('kubectl');
   return function* (args, io, drains) {
-    yield startUp.between(70, 110);
+    yield startUp.within(connection.latencies.kubectlStart);
     const scope = yield* suspend<Scope>((parent, resume) => resume(parent.child()));
     try {
       const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args, connection.release);

@@ -32,7 +32,8 @@ export class Fleet {
   }
 
   /** Powers on a new machine, whose kubelet registers its Node. */
-  add({ name, labels = {}, cpu = '8', memory = '32Gi', pods = 110 }: MachineSpec): void {
+  add(spec: MachineSpec): void {
+    const { name, labels = {}, cpu = '8', memory = '32Gi', pods = this.connection.flags.kubelet['max-pods'] } = spec;
     const runtime = new Runtime(this.connection, name, this.registry, this.claims, this.addresses.next(pods));
     this.machines.set(name, new Machine(this.connection, { name, labels, cpu, memory, pods }, runtime));
   }

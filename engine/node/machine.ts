@@ -7,7 +7,7 @@ import { Kubelet } from './kubelet/kubelet.ts';
 import type { Fault } from './runtime/process.ts';
 import type { Runtime } from './runtime/runtime.ts';
 
-/** By default a machine has 8 CPUs, 32Gi and room for 110 pods. */
+/** By default a machine has 8 CPUs and 32Gi, and the kubelet's `max-pods`. */
 export type MachineSpec = Pick<Hardware, 'name'> & Partial<Hardware>;
 
 /** One machine, with its kubelet and its processes. Each action is harmless when it has been done already. */
@@ -71,9 +71,9 @@ export class Machine implements Host {
   private runKubelet(running: boolean): void {
     this.kubelet?.scope.close();
     // Not a spread, which would give each of thousands of kubelets a hidden class of its own.
-    const { scope, release, random, journal, server } = this.connection;
+    const { scope, release, flags, latencies, random, journal, server } = this.connection;
     this.kubelet = running
-      ? new Kubelet({ scope: scope.child(), release, random, journal, server, network: this }, this)
+      ? new Kubelet({ scope: scope.child(), release, flags, latencies, random, journal, server, network: this }, this)
       : undefined;
   }
 

@@ -5,7 +5,7 @@ import type { Labels } from '../model/types/index.ts';
 import type { Connection } from '../client/connection.ts';
 import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';
-import { MINUTE, SECOND } from '../kernel/task.ts';
+import { SECOND } from '../kernel/task.ts';
 import type { Trigger } from './cycle.ts';
 import type { Template } from './template.ts';
 
@@ -85,14 +85,16 @@ export class SchedulingQueue {
   /** Without triggers, the pod only backs off. */
   fail(queued: Queued, triggers?: Trigger[], awaited?: Template['awaited']): void {
     if (queued.place === 'gone') return;
-    const { scope, release } = this.connection;
+    const { scope } = this.connection;
+    const flags = this.connection.flags.scheduler;
     queued.turn = this.turns++;
-    queued.backOffUntil = scope.now + backOff(SECOND, queued.failures++, 10 * SECOND);
+    queued.backOffUntil =
+      scope.now + backOff(flags.podInitialBackoffSeconds, queued.failures++, flags.podMaxBackoffSeconds) * SECOND;
     if (!triggers) return this.backOff(queued);
     queued.place = 'unschedulable';
     queued.awaited = awaited;
     for (const trigger of ['node' as const, ...triggers]) this.unschedulable[trigger].add(queued);
-    const stale = scope.now + (release.has('slowUnschedulableSweep') ? 5 * MINUTE : MINUTE);
+    const stale = scope.now + flags['pod-max-in-unschedulable-pods-duration'];
     const sweep = stale + SWEEP_PERIOD - ((stale + this.sweepPhase) % SWEEP_PERIOD);
     this.setTimer(queued, sweep, 'It is tried sooner if a node or a pod changes in a way that could help', () =>
       this.move(queued),

@@ -3,7 +3,7 @@ import { conditionOf, isDeleting, keyOf, targetOf } from '../model/meta.ts';
 import { withPodCondition } from '../model/pod-conditions.ts';
 import type { Pod } from '../model/types/index.ts';
 import { hasClaims } from '../model/volumes.ts';
-import { Client } from '../client/client.ts';
+import { Client, limitsOf } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
 import { EventRecorder } from '../client/events.ts';
 import type { Stream } from '../kernel/random.ts';
@@ -21,7 +21,6 @@ import { templateOf } from './template.ts';
 import { bindVolumes, claimProblem } from './volumes.ts';
 
 export const SCHEDULER_NAME = 'default-scheduler';
-const LIMITS = { qps: 50, burst: 100 };
 const MIN_FEASIBLE_NODES_TO_FIND = 100;
 
 /** Takes one pod at a time: filters, scores, assumes it on the best node, and binds it in the background. */
@@ -38,8 +37,9 @@ export class Scheduler {
   constructor(private readonly connection: Connection) {
     this.cache = new Cache(connection.server.store);
     this.queue = new SchedulingQueue(connection, SCHEDULER_NAME, () => this.wake());
-    this.client = new Client(connection, SCHEDULER_NAME, LIMITS);
-    this.events = new EventRecorder(new Client(connection, SCHEDULER_NAME, LIMITS), SCHEDULER_NAME, {
+    const limits = limitsOf(connection.flags.scheduler);
+    this.client = new Client(connection, SCHEDULER_NAME, limits);
+    this.events = new EventRecorder(new Client(connection, SCHEDULER_NAME, limits), SCHEDULER_NAME, {
       series: connection.release.has('schedulerEventSeries'),
     });
     this.chance = connection.random.stream('scheduler');
@@ -53,7 +53,7 @@ export class Scheduler {
   private *run(): Task {
     const { scope, server } = this.connection;
     for (;;) {
-      yield this.chance.between(1, 3);
+      yield this.chance.within(this.connection.latencies.schedulingCycle);
       const queued = this.queue.pop();
       if (!queued) break;
       const pod = server.store.of('Pod').get(queued.key);

@@ -44,6 +44,8 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
   const clock = new Clock(moment.now);
   const context = {
     release: live.release,
+    flags: live.flags,
+    latencies: live.latencies,
     random: new Random(0, 1),
     scope: new Scope(clock),
     journal: new Journal(clock, moment.now),

@@ -4,13 +4,6 @@ import { memoized } from '../../util/memoize.ts';
 import type { PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
 import type { Request } from './request.ts';
 
-const DEFAULT_TOLERATIONS = ['not-ready', 'unreachable'].map((state): Toleration => ({
-  key: `node.kubernetes.io/${state}`,
-  operator: 'Exists',
-  effect: 'NoExecute',
-  tolerationSeconds: 300,
-}));
-
 const byDefault: Index<PriorityClass> = ({ globalDefault }) => (globalDefault ? 'default' : undefined);
 
 export function withPriority(spec: PodSpec, { store, release, forbidden }: Request): PodSpec {
@@ -34,16 +27,27 @@ export function withPriority(spec: PodSpec, { store, release, forbidden }: Reque
   return extended(spec, { priorityClassName: found?.metadata.name, priority, preemptionPolicy });
 }
 
-export function withDefaultTolerations(spec: PodSpec, { release }: Request): PodSpec {
+export function withDefaultTolerations(spec: PodSpec, { release, flags }: Request): PodSpec {
   if (!release.has('defaultTolerations')) return spec;
-  const tolerations = spec.tolerations ? completed(spec.tolerations) : DEFAULT_TOLERATIONS;
+  const { defaults, completed } = tolerationsFor(flags);
+  const tolerations = spec.tolerations ? completed(spec.tolerations) : defaults;
   return tolerations === spec.tolerations ? spec : extended(spec, { tolerations });
 }
 
-const completed = memoized((tolerations: Toleration[]) => {
-  const missing = DEFAULT_TOLERATIONS.filter(
-    (wanted) =>
-      !tolerations.some(({ key, effect }) => (!key || key === wanted.key) && (!effect || effect === wanted.effect)),
-  );
-  return missing.length > 0 ? [...tolerations, ...missing] : tolerations;
+/** Pods share these lists, so that each is made, checked and stored once. */
+const tolerationsFor = memoized(({ apiServer }: Request['flags']) => {
+  const defaults = (['not-ready', 'unreachable'] as const).map((state): Toleration => ({
+    key: `node.kubernetes.io/${state}`,
+    operator: 'Exists',
+    effect: 'NoExecute',
+    tolerationSeconds: apiServer[`default-${state}-toleration-seconds`],
+  }));
+  const completed = memoized((tolerations: Toleration[]) => {
+    const missing = defaults.filter(
+      (wanted) =>
+        !tolerations.some(({ key, effect }) => (!key || key === wanted.key) && (!effect || effect === wanted.effect)),
+    );
+    return missing.length > 0 ? [...tolerations, ...missing] : tolerations;
+  });
+  return { defaults, completed };
 });

@@ -27,7 +27,12 @@ export function startCronJobController(manager: Manager): void {
   const client = new Client(manager, ACTOR);
   const events = new EventRecorder(client);
   const allJobs = informers.of('Job');
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'CronJob', sync });
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'CronJob',
+    sync,
+    workers: manager.flags.controllerManager['concurrent-cron-job-syncs'],
+  });
   const polls = !release.has('cronJobTimers');
   const firstPoll = scope.now + manager.random.stream('cronjob poll').below(POLL_PERIOD);
 

@@ -43,7 +43,12 @@ class DaemonSetController {
     this.ownership = new Ownership(manager, this.client, { owner: 'DaemonSet', dependent: 'Pod', byControllerRef });
     this.podControl = new PodControl(this.client, this.events, byControllerRef);
     this.revisions = new Revisions(manager, this.client, 'DaemonSet', REVISION_HASH);
-    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'DaemonSet', sync: (key) => this.sync(key) });
+    this.queue = new WorkQueue(manager, {
+      actor: ACTOR,
+      kind: 'DaemonSet',
+      sync: (key) => this.sync(key),
+      workers: manager.flags.controllerManager['concurrent-daemonset-syncs'],
+    });
   }
 
   start(): void {

@@ -54,6 +54,7 @@ class DeploymentController {
       actor: ACTOR,
       kind: 'Deployment',
       sync: (key) => this.sync(key),
+      workers: manager.flags.controllerManager['concurrent-deployment-syncs'],
       ...retries,
     });
   }

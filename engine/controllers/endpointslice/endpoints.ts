@@ -18,7 +18,13 @@ export function startEndpointsController(manager: Manager): WorkQueue {
   const client = new Client(manager, ACTOR);
   const services = informers.of('Service');
   const pods = informers.of('Pod');
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Service', sync, maxRetries: 15 });
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'Service',
+    sync,
+    maxRetries: 15,
+    workers: manager.flags.controllerManager['concurrent-endpoint-syncs'],
+  });
   const known = new Map<Key, Backends<Addresses>>();
   informers.of('Endpoints').on(({ key, object }) => {
     if (!object) return queue.add(key);

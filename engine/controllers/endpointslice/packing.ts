@@ -3,8 +3,6 @@ import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/typ
 import { byRank, type Member } from '../shared/selection.ts';
 import type { Listing } from './backends.ts';
 
-const MAX_ENDPOINTS_PER_SLICE = 100;
-
 /** What one slice should hold. It has no `slice` if it is a new one. */
 export interface Contents {
   slice?: EndpointSlice;
@@ -28,7 +26,10 @@ export class Packing implements Listing {
   /** Those in no settled slice. */
   private readonly loose = new Set<Entry>();
 
-  constructor(private readonly endpointOf: (pod: Pod) => Endpoint) {}
+  constructor(
+    private readonly endpointOf: (pod: Pod) => Endpoint,
+    private readonly maxEndpointsPerSlice: number,
+  ) {}
 
   add({ object, rank }: Member<Pod>): () => void {
     const entry: Entry = { rank, endpoint: this.endpointOf(object), home: undefined };
@@ -55,7 +56,7 @@ export class Packing implements Listing {
     }
 
     const rest = [...unplaced.values()].toSorted(byRank).map(({ endpoint }) => endpoint);
-    const roomIn = ({ endpoints }: Contents): number => MAX_ENDPOINTS_PER_SLICE - endpoints.length;
+    const roomIn = ({ endpoints }: Contents): number => this.maxEndpointsPerSlice - endpoints.length;
     const fullestFirst = (a: Contents, b: Contents): number => roomIn(a) - roomIn(b);
     const fill = (contents: Contents): unknown =>
       (contents.endpoints = contents.endpoints.concat(rest.splice(0, roomIn(contents))));

@@ -35,7 +35,13 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
   const services = informers.of('Service');
   const pods = informers.of('Pod');
   const nodes = informers.of('Node');
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Service', sync, maxRetries: 15 });
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'Service',
+    sync,
+    maxRetries: 15,
+    workers: manager.flags.controllerManager['concurrent-service-endpoint-syncs'],
+  });
   const ownWrites = new WeakSet<EndpointSlice>();
   const keepsTerminating = release.has('terminatingEndpoints');
   const known = new Map<Key, Backends<Packing>>();
@@ -93,7 +99,8 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
   }
 
   function backendsOf(service: Service): Backends<Packing> {
-    const newPacking = (): Packing => new Packing((pod) => endpointOf(pod, service));
+    const newPacking = (): Packing =>
+      new Packing((pod) => endpointOf(pod, service), manager.flags.controllerManager['max-endpoints-per-slice']);
     return new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
   }
 

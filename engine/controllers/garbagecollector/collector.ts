@@ -10,7 +10,7 @@ import {
   withoutFinalizer,
 } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import { Client, limitsOf } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -18,8 +18,6 @@ import { all, type Task } from '../../kernel/task.ts';
 import { FOREGROUND, type Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 
 const ACTOR = 'garbage-collector-controller';
-/** Twice the usual, since each deletion takes two calls. */
-const LIMITS = { qps: 40, burst: 30 };
 const MOST_NAMED = 10;
 
 /** Deletes objects whose owners are gone, and carries out foreground and orphaning deletions. */
@@ -31,7 +29,9 @@ export class Collector {
     private readonly manager: Manager,
     private readonly graph: Graph,
   ) {
-    this.client = new Client(manager, ACTOR, LIMITS);
+    const { qps, burst } = limitsOf(manager.flags.controllerManager);
+    // Twice the usual, since each deletion takes two calls.
+    this.client = new Client(manager, ACTOR, { qps: 2 * qps, burst });
   }
 
   add(object: ApiObject): void {
@@ -41,7 +41,7 @@ export class Collector {
       new WorkQueue(this.manager, {
         actor: ACTOR,
         kind,
-        workers: 20,
+        workers: this.manager.flags.controllerManager['concurrent-gc-syncs'],
         sync: (key) => ignoring(['NotFound'], this.sync(kind, key)),
       });
     this.queues.set(kind, queue);

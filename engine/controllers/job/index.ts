@@ -61,7 +61,13 @@ class JobController {
     this.finalizers = new Finalizers(manager, this.client);
     const retryDelay = (failures: number): number =>
       release.has('jobBatchedSyncs') ? backOff(SECOND, failures, MINUTE) : delayAfter(failures + 1, release);
-    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Job', sync: (key) => this.sync(key), retryDelay });
+    this.queue = new WorkQueue(manager, {
+      actor: ACTOR,
+      kind: 'Job',
+      sync: (key) => this.sync(key),
+      retryDelay,
+      workers: manager.flags.controllerManager['concurrent-job-syncs'],
+    });
   }
 
   watch(): void {

@@ -3,7 +3,7 @@ import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, Namespace, Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import { Client, limitsOf } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
@@ -12,10 +12,7 @@ import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { conditionsFor } from './conditions.ts';
 
 const ACTOR = 'namespace-controller';
-const LIMITS = { qps: 400, burst: 3000 };
 const DELETION_GRACE = 5 * SECOND;
-/** Each sync first asks the API server for every kind that it serves. */
-const DISCOVERY_TIME = 70;
 const FINALIZER_ESTIMATE_SECONDS = 15;
 const MOST_NAMED = 10;
 const RECHECK = 'Look again at what remains.';
@@ -23,7 +20,8 @@ const RECHECK = 'Look again at what remains.';
 /** Empties a namespace that is being deleted, and then lets it go. */
 export function startNamespaceController(manager: Manager): void {
   const { scope, server, release } = manager;
-  const client = new Client(manager, ACTOR, LIMITS);
+  const { qps, burst } = limitsOf(manager.flags.controllerManager);
+  const client = new Client(manager, ACTOR, { qps: 20 * qps, burst: 100 * burst });
   const namespaces = manager.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => server.store.of(kind).inNamespace(name);
 
@@ -35,7 +33,7 @@ export function startNamespaceController(manager: Manager): void {
     const namespace = namespaces.get(name);
     resting.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
-    yield DISCOVERY_TIME;
+    yield manager.latencies.discovery;
     const estimate = gracefulTermination(namespace, server.store.of('Pod').inNamespace(name));
     const kinds = server.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
     const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
@@ -105,7 +103,7 @@ export function startNamespaceController(manager: Manager): void {
   const queue: WorkQueue = new WorkQueue(manager, {
     actor: ACTOR,
     kind: 'Namespace',
-    workers: 10,
+    workers: manager.flags.controllerManager['concurrent-namespace-syncs'],
     sync: (name) => ignoring(['NotFound'], sync(name)),
     retryDelay: (failures) => backOff(5, failures, MINUTE),
   });

@@ -10,16 +10,13 @@ import type { EventRecorder } from '../../client/events.ts';
 import type { Informer, Manager } from '../../client/informer.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { Grid } from '../../client/grid.ts';
-import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { all, SECOND, type Task } from '../../kernel/task.ts';
 import { Evictor, taintsOn } from './evictor.ts';
 import { Zones } from './zones.ts';
 
-const MONITOR_PERIOD = 5 * SECOND;
-const STARTUP_GRACE = MINUTE;
-const POD_EVICTION_TIMEOUT = 5 * MINUTE;
 const WORKERS = 8;
 
-/** Upstream looks at every node every 5 seconds. This looks at the same moments, but only at nodes for which something is due. */
+/** Upstream looks at every node in each period. This looks at the same moments, but only at nodes for which something is due. */
 export class NodeMonitor {
   private readonly nodes: Informer<'Node'>;
   private readonly evictor: Evictor;
@@ -41,10 +38,11 @@ export class NodeMonitor {
     this.nodes = manager.informers.of('Node');
     this.evictor = new Evictor(manager, client, events);
     this.zones = new Zones(manager, (name) => this.evictor.evict(name));
-    this.grid = new Grid(manager.scope, MONITOR_PERIOD, manager.random.fresh('node monitor'), (due) =>
+    const flags = manager.flags.controllerManager;
+    this.grid = new Grid(manager.scope, flags['node-monitor-period'], manager.random.fresh('node monitor'), (due) =>
       this.monitorNodeHealth([...due.keys()]),
     );
-    this.grace = (manager.release.has('longerNodeGrace') ? 50 : 40) * SECOND;
+    this.grace = flags['node-monitor-grace-period'];
   }
 
   start(): void {
@@ -81,7 +79,7 @@ export class NodeMonitor {
   }
 
   private *check(name: string): Task {
-    const { scope, server, release } = this.manager;
+    const { scope, server, release, flags } = this.manager;
     const node = this.nodes.get(name);
     scope.clock.cause = this.causes.get(name) ?? 0;
     if (!node) return this.forget(name);
@@ -93,7 +91,9 @@ export class NodeMonitor {
     const probedAt = this.grid.next(
       Math.max(server.heartbeats.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
     );
-    const deadline = observed ? probedAt + this.grace : timeOf(node.metadata.creationTimestamp) + STARTUP_GRACE;
+    const deadline = observed
+      ? probedAt + this.grace
+      : timeOf(node.metadata.creationTimestamp) + flags.controllerManager['node-startup-grace-period'];
     const mayFallSilent = observed?.status !== 'Unknown' && !server.heartbeats.isBeating(name);
     const isOverdue = mayFallSilent && scope.now >= deadline;
     if (isOverdue) scope.clock.cause = server.heartbeats.stoppedBy(name) ?? scope.clock.cause;
@@ -113,7 +113,8 @@ export class NodeMonitor {
 
   private *condemn(node: Node, since: number): Task {
     const { name } = node.metadata;
-    const due = this.manager.release.has('taintBasedEviction') ? 0 : since + POD_EVICTION_TIMEOUT;
+    const { release, flags } = this.manager;
+    const due = release.has('taintBasedEviction') ? 0 : since + flags.controllerManager['pod-eviction-timeout'];
     if (this.manager.scope.now < due) this.grid.add(name, due);
     else if (!(yield* this.evictor.swapTaint(node))) this.zones.enqueue(name);
   }

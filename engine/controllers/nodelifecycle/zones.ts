@@ -1,12 +1,11 @@
 import { attempt } from '../../model/errors.ts';
 import type { Manager } from '../../client/informer.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
+import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 
 const POLL_PERIOD = 100;
-const LARGE_ZONE = 50;
-const UNHEALTHY_SHARE = 0.55;
 
 /** How often a zone may start to evict a node. */
 interface Pace {
@@ -14,18 +13,26 @@ interface Pace {
   because: string;
 }
 
-const NORMAL: Pace = {
-  interval: 10 * SECOND,
-  because: 'It is unready, and waits its turn: a zone starts to evict one node every 10s.',
-};
-const REDUCED: Pace = {
-  interval: 100 * SECOND,
-  because: "At least 55% of its zone's nodes are unready, so only one starts to be evicted every 100s.",
-};
-const STOPPED: Pace = {
-  interval: Infinity,
-  because: "At least 55% of its zone's nodes are unready. In a zone of up to 50 nodes, that stops evictions.",
-};
+function pacesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced' | 'stopped', Pace> {
+  const unhealthy = `At least ${Math.round(flags['unhealthy-zone-threshold'] * 100)}% of its zone's nodes are unready`;
+  const normal = Math.round(SECOND / flags['node-eviction-rate']);
+  const reduced = Math.round(SECOND / flags['secondary-node-eviction-rate']);
+  return {
+    normal: {
+      interval: normal,
+      because: `It is unready, and waits its turn: a zone starts to evict one node every ${normal / SECOND}s.`,
+    },
+    reduced: {
+      interval: reduced,
+      because: `${unhealthy}, so only one starts to be evicted every ${reduced / SECOND}s.`,
+    },
+    stopped: {
+      interval: Infinity,
+      because: `${unhealthy}. In a zone of up to ${flags['large-cluster-size-threshold']} nodes, that stops evictions.`,
+    },
+  };
+}
+
 const ALL_DOWN: Pace = {
   interval: Infinity,
   because: 'No node is Ready. The fault may lie with the control plane, so no pod is evicted.',
@@ -38,22 +45,27 @@ class Zone {
   readonly queue = new Map<string, number>();
   /** Taken from the queue, and not Ready since. */
   readonly evicted = new Set<string>();
-  pace = NORMAL;
   timer: Timer | undefined;
 
-  constructor(public limiter: TokenBucket) {}
+  constructor(
+    public pace: Pace,
+    public limiter: TokenBucket,
+  ) {}
 }
 
 /** The health of each zone, and its rate-limited queue of nodes whose pods are to go. */
 export class Zones {
   private readonly zones = new Map<string, Zone>();
   private readonly byNode = new Map<string, Zone>();
+  private readonly paces;
   private allDown = false;
 
   constructor(
     private readonly manager: Manager,
     private readonly evict: (node: string) => Task,
-  ) {}
+  ) {
+    this.paces = pacesOf(manager.flags.controllerManager);
+  }
 
   unready(): string[] {
     return [...this.zones.values()].flatMap(({ unready }) => [...unready]);
@@ -62,7 +74,8 @@ export class Zones {
   record(node: string, zoneName: string, isReady: boolean): void {
     const hasZones = this.manager.release.has('zoneStates');
     const name = hasZones ? zoneName : '';
-    const zone = this.zones.get(name) ?? new Zone(new TokenBucket(NORMAL.interval, hasZones ? 1 : 10));
+    const { normal } = this.paces;
+    const zone = this.zones.get(name) ?? new Zone(normal, new TokenBucket(normal.interval, hasZones ? 1 : 10));
     this.zones.set(name, zone);
     if (this.byNode.get(node) !== zone) {
       this.forget(node);
@@ -103,9 +116,18 @@ export class Zones {
     const zones = [...this.zones.values()].filter(({ size }) => size > 0);
     const wasAllDown = this.allDown;
     this.allDown = zones.length > 0 && zones.every(({ size, unready }) => unready.size === size);
-    for (const zone of zones) this.setPace(zone, this.allDown ? ALL_DOWN : paceOf(zone));
+    for (const zone of zones) this.setPace(zone, this.allDown ? ALL_DOWN : this.paceOf(zone));
     if (this.allDown === wasAllDown) return undefined;
     return this.allDown ? 'stopped' : 'resumed';
+  }
+
+  /** A zone that is down altogether is emptied at the normal pace: the other zones show that the control plane is fine. */
+  private paceOf({ size, unready }: Zone): Pace {
+    const flags = this.manager.flags.controllerManager;
+    const isPartlyDisrupted =
+      unready.size < size && unready.size > 2 && unready.size / size >= flags['unhealthy-zone-threshold'];
+    if (!isPartlyDisrupted) return this.paces.normal;
+    return size > flags['large-cluster-size-threshold'] ? this.paces.reduced : this.paces.stopped;
   }
 
   private setPace(zone: Zone, pace: Pace): void {
@@ -142,11 +164,4 @@ export class Zones {
   private explain(node: string, pace: Pace | undefined): void {
     this.manager.journal.decide('node-controller', { kind: 'Node', key: node }, pace && { because: pace.because });
   }
-}
-
-/** A zone that is down altogether is emptied at the normal pace: the other zones show that the control plane is fine. */
-function paceOf({ size, unready }: Zone): Pace {
-  const isPartlyDisrupted = unready.size < size && unready.size > 2 && unready.size / size >= UNHEALTHY_SHARE;
-  if (!isPartlyDisrupted) return NORMAL;
-  return size > LARGE_ZONE ? REDUCED : STOPPED;
 }

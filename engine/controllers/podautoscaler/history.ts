@@ -12,8 +12,7 @@ const SCALE_UP: Rules = {
     { type: 'Percent', value: 100, periodSeconds: 15 },
   ],
 };
-const SCALE_DOWN: Rules = {
-  stabilizationWindowSeconds: 300,
+const SCALE_DOWN: Omit<Rules, 'stabilizationWindowSeconds'> = {
   selectPolicy: 'Max',
   policies: [{ type: 'Percent', value: 100, periodSeconds: 15 }],
 };
@@ -28,6 +27,8 @@ export class History {
   private advice: Moment[] = [];
   private changes: Moment[] = [];
 
+  constructor(private readonly downscaleWindow: number) {}
+
   /** The advice stood unchanged through syncs that were not run. */
   repeatAdvice(time: number): void {
     const last = this.advice.at(-1);
@@ -40,9 +41,9 @@ export class History {
 
   /** Records the advice, and gives the count nearest to `current` that all advice within the windows supports. */
   stabilize(spec: Spec, current: number, replicas: number, now: number): number {
-    const { up, down } = rulesOf(spec);
+    const { up, down } = this.rulesOf(spec);
     if (this.advice.length === 0) this.advice.push({ time: now, replicas: current });
-    this.advice = since(this.advice, now - memoryOf(spec));
+    this.advice = since(this.advice, now - this.memoryOf(spec));
     const within = ({ stabilizationWindowSeconds }: Rules): number[] =>
       since(this.advice, now - stabilizationWindowSeconds * SECOND).map((advice) => advice.replicas);
     const [lowest, highest] = [Math.min(replicas, ...within(up)), Math.max(replicas, ...within(down))];
@@ -52,7 +53,7 @@ export class History {
 
   /** The fewest and the most replicas that one step may reach. */
   reach(spec: Spec, current: number, now: number): { fewest: number; most: number } {
-    this.changes = since(this.changes, now - memoryOf(spec));
+    this.changes = since(this.changes, now - this.memoryOf(spec));
     if (!spec.behavior) return { fewest: 0, most: Math.max(2 * current, 4) };
     const step = ({ policies, selectPolicy }: Rules, sign: number, round: (exact: number) => number): number => {
       const steps = policies.map(({ type, value, periodSeconds }) => {
@@ -65,24 +66,24 @@ export class History {
       });
       return selectPolicy === 'Disabled' ? 0 : (selectPolicy === 'Min' ? Math.min : Math.max)(...steps);
     };
-    const { up, down } = rulesOf(spec);
+    const { up, down } = this.rulesOf(spec);
     return { fewest: current - step(down, -1, Math.trunc), most: current + step(up, 1, Math.ceil) };
   }
-}
 
-/** For how many milliseconds the past can affect a decision. */
-export function memoryOf(spec: Spec): number {
-  const spans = Object.values(rulesOf(spec)).flatMap(({ stabilizationWindowSeconds, policies }) => [
-    stabilizationWindowSeconds,
-    ...policies.map(({ periodSeconds }) => periodSeconds),
-  ]);
-  return Math.max(...spans) * SECOND;
-}
+  /** For how many milliseconds the past can affect a decision. */
+  memoryOf(spec: Spec): number {
+    const spans = Object.values(this.rulesOf(spec)).flatMap(({ stabilizationWindowSeconds, policies }) => [
+      stabilizationWindowSeconds,
+      ...policies.map(({ periodSeconds }) => periodSeconds),
+    ]);
+    return Math.max(...spans) * SECOND;
+  }
 
-const rulesOf = ({ behavior }: Spec): { up: Rules; down: Rules } => ({
-  up: withDefaults(behavior?.scaleUp, SCALE_UP),
-  down: withDefaults(behavior?.scaleDown, SCALE_DOWN),
-});
+  private rulesOf({ behavior }: Spec): { up: Rules; down: Rules } {
+    const down = { ...SCALE_DOWN, stabilizationWindowSeconds: this.downscaleWindow / SECOND };
+    return { up: withDefaults(behavior?.scaleUp, SCALE_UP), down: withDefaults(behavior?.scaleDown, down) };
+  }
+}
 
 const withDefaults = (rules: ScalingRules | undefined, defaults: Rules): Rules => ({
   stabilizationWindowSeconds: rules?.stabilizationWindowSeconds ?? defaults.stabilizationWindowSeconds,

@@ -9,9 +9,8 @@ import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { SCALABLE_KINDS } from '../../model/scale.ts';
-import { History, memoryOf } from './history.ts';
+import { History } from './history.ts';
 import { Reconciliation, targetKeyOf } from './reconcile.ts';
-import { CPU_INITIALIZATION_PERIOD } from './replicas.ts';
 
 const ACTOR = 'horizontal-pod-autoscaler';
 
@@ -30,7 +29,8 @@ const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
 /** Scales workloads by their CPU use. An autoscaler syncs each period, but only until the last change has aged out. */
 export function startPodAutoscaler(manager: Manager): void {
   const { scope, informers } = manager;
-  const period = (manager.release.has('autoscalerStabilization') ? 15 : 30) * SECOND;
+  const flags = manager.flags.controllerManager;
+  const period = flags['horizontal-pod-autoscaler-sync-period'];
   const client = new Client(manager, ACTOR);
   const tools = { manager, client, events: new EventRecorder(client) };
   const autoscalers = informers.of('HorizontalPodAutoscaler');
@@ -38,6 +38,7 @@ export function startPodAutoscaler(manager: Manager): void {
     actor: ACTOR,
     kind: 'HorizontalPodAutoscaler',
     sync,
+    workers: flags['concurrent-horizontal-pod-autoscaler-syncs'],
     retryDelay: () => period,
   });
   const states = new Map<Key, State>();
@@ -55,7 +56,12 @@ export function startPodAutoscaler(manager: Manager): void {
 
   function wake(autoscaler: HorizontalPodAutoscaler, isCause: boolean): void {
     const key = keyOf(autoscaler);
-    const state = states.get(key) ?? { history: new History(), lastSync: scope.now, lastChange: 0, cause: 0 };
+    const state = states.get(key) ?? {
+      history: new History(flags['horizontal-pod-autoscaler-downscale-stabilization']),
+      lastSync: scope.now,
+      lastChange: 0,
+      cause: 0,
+    };
     states.set(key, state);
     state.lastChange = scope.now;
     if (isCause) state.cause = scope.clock.cause;
@@ -74,7 +80,10 @@ export function startPodAutoscaler(manager: Manager): void {
     const now = scope.now - ((scope.now - state.lastSync) % period);
     if (now - state.lastSync > period) state.history.repeatAdvice(now - period);
     state.lastSync = now;
-    const settledAt = state.lastChange + period + Math.max(CPU_INITIALIZATION_PERIOD, memoryOf(autoscaler.spec));
+    const settledAt =
+      state.lastChange +
+      period +
+      Math.max(flags['horizontal-pod-autoscaler-cpu-initialization-period'], state.history.memoryOf(autoscaler.spec));
     if (now <= settledAt) syncNextPeriod(key, state);
     return yield* new Reconciliation(tools, autoscaler, state.history, now).run();
   }

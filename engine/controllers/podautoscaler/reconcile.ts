@@ -14,9 +14,6 @@ import { conditionFor, type Reason } from './conditions.ts';
 import type { History } from './history.ts';
 import { type Proposal, proposeReplicas } from './replicas.ts';
 
-const UPSCALE_FORBIDDEN_WINDOW = 3 * MINUTE;
-const DOWNSCALE_FORBIDDEN_WINDOW = 5 * MINUTE;
-
 export const targetKeyOf = ({ metadata, spec }: HorizontalPodAutoscaler): Key =>
   toKey(metadata.namespace, spec.scaleTargetRef.name);
 
@@ -111,7 +108,11 @@ export class Reconciliation {
         );
         return `failed to get ${resource?.name ?? type} metric: no metrics returned`;
       }
-      const result = proposeReplicas({ replicas, pods, usage, now: this.now }, resource.target);
+      const result = proposeReplicas(
+        { replicas, pods, usage, now: this.now },
+        resource.target,
+        manager.flags.controllerManager,
+      );
       const unit = resource.target.averageUtilization === undefined ? 'usage' : 'utilization';
       return typeof result === 'string' ? `failed to get cpu ${unit}: ${result}` : result;
     });
@@ -156,13 +157,15 @@ export class Reconciliation {
 
   /** Old releases change nothing for some minutes after each change. */
   private pause(current: number, desired: number): number {
-    const until =
-      timeOf(this.status.lastScaleTime) + (desired > current ? UPSCALE_FORBIDDEN_WINDOW : DOWNSCALE_FORBIDDEN_WINDOW);
+    const flags = this.tools.manager.flags.controllerManager;
+    const up = flags['horizontal-pod-autoscaler-upscale-delay'];
+    const down = flags['horizontal-pod-autoscaler-downscale-delay'];
+    const until = timeOf(this.status.lastScaleTime) + (desired > current ? up : down);
     const paused = desired !== current && this.now <= until;
     this.note(paused ? (desired > current ? 'BackoffUpscale' : 'BackoffDownscale') : 'ReadyForNewScale');
     if (paused)
       this.waiting = {
-        because: `The load calls for ${desired} replicas, but after a change it waits 3 minutes to go up and 5 to go down.`,
+        because: `The load calls for ${desired} replicas, but after a change it waits ${up / MINUTE} minutes to go up and ${down / MINUTE} to go down.`,
         until,
         isBackOff: true,
       };

@@ -1,13 +1,9 @@
+import type { Flags } from '../../config/flags.ts';
 import { conditionOf, isDeleting } from '../../model/meta.ts';
 import { isSidecar } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Container, MetricValue, Pod } from '../../model/types/index.ts';
-import { MINUTE, SECOND } from '../../kernel/task.ts';
-
-const TOLERANCE = 0.1;
-export const CPU_INITIALIZATION_PERIOD = 5 * MINUTE;
-const INITIAL_READINESS_DELAY = 30 * SECOND;
 
 /** A workload's pods, and the millicores of those that have metrics. */
 export interface Sample {
@@ -23,10 +19,15 @@ export interface Proposal {
 }
 
 /** The replicas that would bring CPU use to its target, or upstream's error: its ReplicaCalculator. */
-export function proposeReplicas({ replicas, pods, usage, now }: Sample, target: MetricValue): Proposal | string {
+export function proposeReplicas(
+  { replicas, pods, usage, now }: Sample,
+  target: MetricValue,
+  flags: Flags['controllerManager'],
+): Proposal | string {
   if (usage.size === 0) return 'unable to get metrics for resource cpu: no metrics returned from resource metrics API';
   const counted = pods.filter((pod) => !isDeleting(pod) && pod.status.phase !== 'Failed');
-  const isUnready = (pod: Pod): boolean => pod.status.phase === 'Pending' || (usage.has(pod) && isStarting(pod, now));
+  const isUnready = (pod: Pod): boolean =>
+    pod.status.phase === 'Pending' || (usage.has(pod) && isStarting(pod, now, flags));
   const unready = counted.filter(isUnready);
   const measured = counted.filter((pod) => usage.has(pod) && !isUnready(pod));
   const missing = counted.filter((pod) => !usage.has(pod) && !isUnready(pod));
@@ -55,17 +56,22 @@ export function proposeReplicas({ replicas, pods, usage, now }: Sample, target: 
   const turned =
     assumed.length > measured.length &&
     (ratio > 1 ? cautious < 1 || proposed < replicas : cautious > 1 || proposed > replicas);
-  const tolerated = ratio === 1 || (cautious >= 1 - TOLERANCE && cautious <= 1 + TOLERANCE);
+  const tolerance = flags['horizontal-pod-autoscaler-tolerance'];
+  const tolerated = ratio === 1 || (cautious >= 1 - tolerance && cautious <= 1 + tolerance);
   return { replicas: turned || tolerated ? replicas : proposed, current };
 }
 
 /** CPU use says nothing of the load until a pod has first been Ready. */
-function isStarting({ status }: Pod, now: number): boolean {
+function isStarting({ status }: Pod, now: number, flags: Flags['controllerManager']): boolean {
   const ready = conditionOf(status, 'Ready');
   if (!ready || !status.startTime) return true;
   const start = timeOf(status.startTime);
-  const neverReady = timeOf(ready.lastTransitionTime) < start + INITIAL_READINESS_DELAY;
-  return ready.status === 'False' && (now < start + CPU_INITIALIZATION_PERIOD || neverReady);
+  const neverReady =
+    timeOf(ready.lastTransitionTime) < start + flags['horizontal-pod-autoscaler-initial-readiness-delay'];
+  return (
+    ready.status === 'False' &&
+    (now < start + flags['horizontal-pod-autoscaler-cpu-initialization-period'] || neverReady)
+  );
 }
 
 const lasting = ({ spec }: Pod): Container[] => [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)];

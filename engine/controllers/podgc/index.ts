@@ -13,7 +13,6 @@ import { all, SECOND, type Task } from '../../kernel/task.ts';
 const ACTOR = 'pod-garbage-collector';
 const CHECK_PERIOD = 20 * SECOND;
 const QUARANTINE = 40 * SECOND;
-const TERMINATED_POD_THRESHOLD = 12_500;
 /** In place of a node's name: the checks that are about no node. */
 const NO_NODE = '';
 
@@ -22,6 +21,7 @@ export function startPodGarbageCollector(manager: Manager): void {
   const { scope, journal, release, informers } = manager;
   const client = new Client(manager, ACTOR);
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
+  const threshold = manager.flags.controllerManager['terminated-pod-gc-threshold'];
   const finished = new Set<Key>();
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
@@ -63,11 +63,11 @@ export function startPodGarbageCollector(manager: Manager): void {
   function* collectLeftovers(): Task {
     const lookUp = (keys: Set<Key>): Pod[] => [...keys].flatMap((key) => pods.get(key) ?? []);
     yield* collect(lookUp(unscheduledTerminating), 'It is terminating and was never bound to a node.');
-    const surplus = finished.size - TERMINATED_POD_THRESHOLD;
+    const surplus = finished.size - threshold;
     if (surplus > 0)
       yield* collect(
         lookUp(finished).toSorted(evictedThenOldest).slice(0, surplus),
-        `${finished.size} pods have finished, and only ${TERMINATED_POD_THRESHOLD} are kept.`,
+        `${finished.size} pods have finished, and only ${threshold} are kept.`,
       );
   }
 
@@ -101,7 +101,7 @@ export function startPodGarbageCollector(manager: Manager): void {
       if (pod && isFinished(pod)) finished.add(key);
       else if (old && isFinished(old)) finished.delete(key);
       if (!nodeName) unscheduledTerminating[pod && isDeleting(pod) && !isFinished(pod) ? 'add' : 'delete'](key);
-      if (finished.size > TERMINATED_POD_THRESHOLD || unscheduledTerminating.size > 0) grid.add(NO_NODE);
+      if (finished.size > threshold || unscheduledTerminating.size > 0) grid.add(NO_NODE);
       if (!pod || !nodeName || (old?.spec.nodeName && isDeleting(old) === isDeleting(pod))) return;
       const node = nodes.get(nodeName);
       if (!node || isOutOfService(node)) grid.add(nodeName);

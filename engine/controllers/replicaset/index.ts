@@ -44,7 +44,9 @@ class ReplicaSetController {
     this.client = new Client(manager, actor);
     this.ownership = new Ownership(manager, this.client, { owner: kind, dependent: 'Pod', byControllerRef });
     this.podControl = new PodControl(this.client, new EventRecorder(this.client), byControllerRef);
-    this.queue = new WorkQueue(manager, { actor, kind, sync: (key) => this.sync(key) });
+    const workers =
+      manager.flags.controllerManager[kind === 'ReplicaSet' ? 'concurrent-replicaset-syncs' : 'concurrent-rc-syncs'];
+    this.queue = new WorkQueue(manager, { actor, kind, sync: (key) => this.sync(key), workers });
   }
 
   start(): void {

@@ -8,19 +8,24 @@ import type { ApiObject } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Usage } from './usage.ts';
 
 const ACTOR = 'resourcequota-controller';
-const RESYNC_PERIOD = 5 * MINUTE;
 
 /** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
 export function startResourceQuotaController(manager: Manager): void {
   const { scope, informers, server } = manager;
   const client = new Client(manager, ACTOR);
   const quotas = informers.of('ResourceQuota');
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'ResourceQuota', sync });
+  const period = manager.flags.controllerManager['resource-quota-sync-period'];
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'ResourceQuota',
+    sync,
+    workers: manager.flags.controllerManager['concurrent-resource-quota-syncs'],
+  });
   const watched = new Set<string>();
   const usages = new Map<Key, Usage>();
   const started = scope.now;
@@ -48,7 +53,7 @@ export function startResourceQuotaController(manager: Manager): void {
   /** Upstream recounts every 5 minutes. Only the recounts that can find something are run. */
   function addAtResync(key: Key): void {
     if (queue.dueAt(key) === undefined)
-      queue.addAfter(key, RESYNC_PERIOD - ((scope.now - started) % RESYNC_PERIOD), 'It is recounted every 5 minutes');
+      queue.addAfter(key, period - ((scope.now - started) % period), 'It is recounted every 5 minutes');
   }
 
   function* sync(key: Key): Task {

@@ -37,7 +37,12 @@ class StatefulSetController {
     this.ownership = new Ownership(manager, this.client, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
     this.revisions = new Revisions(manager, this.client, 'StatefulSet', 'controller.kubernetes.io/hash');
     this.podControl = new StatefulPodControl(manager, this.client, new EventRecorder(this.client));
-    this.queue = new WorkQueue(manager, { actor: ACTOR, kind: 'StatefulSet', sync: (key) => this.sync(key) });
+    this.queue = new WorkQueue(manager, {
+      actor: ACTOR,
+      kind: 'StatefulSet',
+      sync: (key) => this.sync(key),
+      workers: manager.flags.controllerManager['concurrent-statefulset-syncs'],
+    });
   }
 
   start(): void {

@@ -15,7 +15,12 @@ export function startTtlAfterFinishedController(manager: Manager): void {
   if (!manager.release.has('ttlAfterFinished')) return;
   const client = new Client(manager, ACTOR);
   const jobs = manager.informers.of('Job');
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'Job', sync });
+  const queue = new WorkQueue(manager, {
+    actor: ACTOR,
+    kind: 'Job',
+    sync,
+    workers: manager.flags.controllerManager['concurrent-ttl-after-finished-syncs'],
+  });
 
   jobs.on(({ key, object }) => {
     if (object && expiryOf(object) < Infinity) queue.add(key);

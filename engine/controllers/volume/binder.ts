@@ -21,11 +21,10 @@ import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
-import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
 import { newVolume, whyNotProvisioned } from './provisioning.ts';
 
 const ACTOR = 'persistentvolume-controller';
-const RESYNC_PERIOD = 15 * SECOND;
 /** A resync only repeats an event, so it slows to the spam filter's pace once the filter's burst is spent. */
 const SPAM_FILTER = { burst: 25, period: 5 * MINUTE };
 
@@ -84,10 +83,9 @@ export class VolumeBinder {
   }
 
   private untilResync(): number {
-    return (
-      RESYNC_PERIOD -
-      ((this.manager.scope.now + this.manager.random.stream('volume resync').below(RESYNC_PERIOD)) % RESYNC_PERIOD)
-    );
+    const { scope, random, flags } = this.manager;
+    const period = flags.controllerManager['pvclaimbinder-sync-period'];
+    return period - ((scope.now + random.stream('volume resync').below(period)) % period);
   }
 
   private *syncClaim(key: Key): Task<Waiting | void> {

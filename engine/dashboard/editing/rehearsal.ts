@@ -27,9 +27,12 @@ export class Rehearsal {
   constructor(session: Session) {
     const { now, objects } = session.moment();
     const clock = new Clock(now);
-    this.release = session.simulation.connection.release;
+    const { release, flags, latencies } = session.simulation.connection;
+    this.release = release;
     const context = {
-      release: this.release,
+      release,
+      flags,
+      latencies,
       random: new Random(0, 1),
       scope: new Scope(clock),
       journal: new Journal(clock, now),

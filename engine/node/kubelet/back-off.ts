@@ -1,7 +1,10 @@
 import { MINUTE, SECOND } from '../../kernel/task.ts';
 
-const INITIAL = 10 * SECOND;
-const MAXIMUM = 5 * MINUTE;
+/** The first delay and the longest. */
+export type BackOffLimits = readonly [initial: number, max: number];
+
+export const IMAGE_BACK_OFF: BackOffLimits = [10 * SECOND, 5 * MINUTE];
+const RESET_AFTER = 10 * MINUTE;
 
 /** The delays between a pod's restarts and pulls. Each doubles, and starts over after ten quiet minutes. */
 export class BackOff {
@@ -10,7 +13,7 @@ export class BackOff {
   /** How long to wait after a failure at that time. */
   delay(key: string, failedAt: number): number {
     const entry = this.entries.get(key);
-    return entry && failedAt - entry.updatedAt <= 2 * MAXIMUM ? entry.delay : 0;
+    return entry && failedAt - entry.updatedAt <= RESET_AFTER ? entry.delay : 0;
   }
 
   /** When the latest step's delay is over, counted from that step. */
@@ -19,7 +22,7 @@ export class BackOff {
     return entry ? entry.updatedAt + entry.delay : 0;
   }
 
-  step(key: string, failedAt: number, now: number): void {
-    this.entries.set(key, { delay: Math.min(MAXIMUM, 2 * this.delay(key, failedAt)) || INITIAL, updatedAt: now });
+  step(key: string, failedAt: number, now: number, [initial, max]: BackOffLimits): void {
+    this.entries.set(key, { delay: Math.min(max, 2 * this.delay(key, failedAt) || initial), updatedAt: now });
   }
 }

@@ -1,11 +1,10 @@
 import { podResources } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { MINUTE, SECOND, Signal, type Task } from '../../kernel/task.ts';
+import { SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Pressure } from './host.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod-worker.ts';
 
-const PRESSURE_TRANSITION_PERIOD = 5 * MINUTE;
 const POD_CLEANUP_TIMEOUT = 30 * SECOND;
 const SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
 
@@ -62,11 +61,11 @@ export class EvictionManager {
 
   /** Gives the pod that it has evicted, if any. */
   private synchronize(): PodWorker | undefined {
-    const { host, nodeStatus, scope, workers } = this.kubelet;
+    const { flags, host, nodeStatus, scope, workers } = this.kubelet;
     const { pressure } = host.state;
     scope.clock.cause = this.cause;
     for (const [kind, until] of this.conditions) {
-      if (until === Infinity) this.conditions.set(kind, scope.now + PRESSURE_TRANSITION_PERIOD);
+      if (until === Infinity) this.conditions.set(kind, scope.now + flags['eviction-pressure-transition-period']);
       else if (until <= scope.now) this.conditions.delete(kind);
     }
     for (const kind of pressure) this.conditions.set(kind, Infinity);

@@ -31,8 +31,7 @@ function* perform(worker: PodWorker, process: Process, hook: Handler): Task<stri
     return (yield* process.wait(hook.sleep.seconds * SECOND))
       ? 'container terminated before sleep hook finished'
       : undefined;
-  // Reaching into a container takes a moment.
-  yield worker.kubelet.jitter.between(10, 50);
+  yield worker.kubelet.jitter.within(worker.kubelet.latencies.hookStart);
   if (!hook.exec) return process.health().healthy ? undefined : dial(worker, process, hook);
   const { command = [] } = hook.exec;
   if (!canFollow(worker, command, 'The hook is taken to succeed at once.')) return undefined;

@@ -3,7 +3,7 @@ import type { MachineState } from '../../journal/entries.ts';
 import { SECOND } from '../../kernel/task.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
-/** The node's lease, its status, the batch of pod statuses and the eviction manager all have this period. */
+/** The batch of pod statuses and the eviction manager both have this period. */
 export const SLOW_LOOP = 10 * SECOND;
 
 export type Pressure = MachineState['pressure'][number];

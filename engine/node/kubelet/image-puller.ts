@@ -2,6 +2,7 @@ import type { Container } from '../../model/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Image } from '../images.ts';
+import { IMAGE_BACK_OFF } from './back-off.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker, Setback } from './pod-worker.ts';
 
@@ -44,16 +45,16 @@ export class ImagePuller {
     }
     if (yield* this.pull(worker, container, image)) return undefined;
     events.warning(about, 'Failed', `Failed to pull image "${reference}": ${notFound(image)}`);
-    worker.backOff.step(key, scope.now, scope.now);
+    worker.backOff.step(key, scope.now, scope.now, IMAGE_BACK_OFF);
     return fail('ErrImagePull', notFound(image));
   }
 
   /** Gives false if the registry does not have the image. */
   private *pull(worker: PodWorker, container: Container, image: Image): Task<boolean> {
-    const { events, host, jitter, release, scope } = this.kubelet;
+    const { events, host, jitter, latencies, release, scope } = this.kubelet;
     const about = worker.reference(container);
     const { missing, pullTime = 0 } = host.runtime.registry.entryOf(container.image);
-    const duration = jitter.between(30, 60) + (missing ? 0 : pullTime);
+    const duration = jitter.within(latencies.imagePull) + (missing ? 0 : pullTime);
     const queued = Math.max(0, this.busyUntil - scope.now);
     this.busyUntil = scope.now + queued + duration;
     events.normal(about, 'Pulling', `Pulling image "${container.image}"`);

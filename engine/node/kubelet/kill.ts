@@ -33,7 +33,7 @@ export function* killPod(worker: PodWorker, grace?: number): Task {
     }),
   );
   if (!sandbox.ready) return;
-  yield kubelet.jitter.between(100, 300);
+  yield kubelet.jitter.within(kubelet.latencies.sandboxStop);
   sandbox.tearDown();
 }
 

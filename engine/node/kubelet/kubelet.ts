@@ -1,12 +1,14 @@
 import { timeOf } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import { Client, limitsOf } from '../../client/client.ts';
 import type { Connection } from '../../client/connection.ts';
 import { EventRecorder } from '../../client/events.ts';
 import { Informer } from '../../client/informer.ts';
 import type { Stream } from '../../kernel/random.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Flags } from '../../config/flags.ts';
+import type { Latencies } from '../../config/latencies.ts';
 import type { Release } from '../../config/releases.ts';
 import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
@@ -23,6 +25,8 @@ export class Kubelet {
   readonly name: string;
   readonly scope: Scope;
   readonly release: Release;
+  readonly flags: Flags['kubelet'];
+  readonly latencies: Latencies;
   readonly startedAt: number;
   /** For the delays that a real machine adds. */
   readonly jitter: Stream;
@@ -51,15 +55,18 @@ export class Kubelet {
     this.name = host.hardware.name;
     this.scope = connection.scope;
     this.release = connection.release;
+    this.flags = connection.flags.kubelet;
+    this.latencies = connection.latencies;
     this.startedAt = this.scope.now;
     this.jitter = connection.random.fresh('kubelet', this.name);
     this.relistPhase = this.jitter.below(SECOND);
     this.slowPhase = this.jitter.below(SLOW_LOOP);
 
-    const limits = this.release.has('fasterKubeletClient') ? { qps: 50, burst: 100 } : { qps: 5, burst: 10 };
+    const { flags } = this;
     const actor = `kubelet/${this.name}`;
-    this.client = new Client(connection, actor, limits);
-    this.events = new EventRecorder(new Client(connection, actor, limits), 'kubelet', { host: this.name });
+    this.client = new Client(connection, actor, limitsOf(flags));
+    const eventClient = new Client(connection, actor, { qps: flags['event-qps'], burst: flags['event-burst'] });
+    this.events = new EventRecorder(eventClient, 'kubelet', { host: this.name });
     this.scope.onClose(() => {
       for (const worker of this.workers.values()) worker.abandon();
     });
@@ -76,8 +83,8 @@ export class Kubelet {
     return tickAfter(time, SECOND, this.relistPhase);
   }
 
-  nextSlowTick(): number {
-    return tickAfter(this.scope.now, SLOW_LOOP, this.slowPhase);
+  nextSlowTick(period = SLOW_LOOP): number {
+    return tickAfter(this.scope.now, period, this.slowPhase);
   }
 
   networkChanged(): void {
@@ -95,13 +102,13 @@ export class Kubelet {
       heartbeats.stop(this.name);
     });
     // A kubelet that was cut off notices only when it next retries, and its watch and its heartbeat retry apart.
-    const { pods } = this;
-    const retry = (): number => this.jitter.between(200, pods ? 5 * SECOND : 400);
+    const { pods, latencies } = this;
+    const retry = (): number => this.jitter.within(pods ? latencies.kubeletReconnect : latencies.kubeletStart);
     if (pods) link.after(retry(), () => pods.relist());
     yield retry();
     yield* this.nodeStatus.join();
-    heartbeats.start(this.name, SLOW_LOOP);
-    yield this.jitter.between(700, 1200);
+    heartbeats.start(this.name, (this.flags.nodeLeaseDurationSeconds * SECOND) / 4);
+    yield this.jitter.within(latencies.kubeletFirstSync);
     if (!pods) this.watchPods();
     this.statuses.retry();
   }

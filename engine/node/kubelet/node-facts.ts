@@ -4,8 +4,6 @@ import type { Condition, Labels, Node } from '../../model/types/index.ts';
 import { HEX } from '../images.ts';
 import type { Kubelet } from './kubelet.ts';
 
-const MAX_IMAGES = 50;
-
 /** A condition of the node, and the event that tells of it. */
 interface Report {
   condition: Condition;
@@ -48,9 +46,9 @@ export function nodeLabels({ release, name, host }: Kubelet): Labels {
 }
 
 /** The node's status, but for its conditions. */
-export function describeNode({ connection, release, name, host }: Kubelet): Node['status'] {
+export function describeNode({ flags, connection, release, name, host }: Kubelet): Node['status'] {
   const { cpu, memory, pods } = host.hardware;
-  const images = [...host.runtime.images.values()].slice(-MAX_IMAGES);
+  const images = [...host.runtime.images.values()].slice(-flags['node-status-max-images']);
   const bootID = connection.random.stream('boot', `${name}/${host.boots}`).text(32, HEX);
   return {
     capacity: {

@@ -7,7 +7,7 @@ import type { Task } from '../../kernel/task.ts';
 import type { Kubelet } from './kubelet.ts';
 import { describeNode, nodeConditions, nodeLabels } from './node-facts.ts';
 
-/** Registers the Node and keeps its status true. It looks every 10 s, but only after something has changed. */
+/** Registers the Node and keeps its status true. It looks periodically, but only after something has changed. */
 export class NodeStatus {
   /** A Node that is deleted comes back only with a new kubelet. */
   private registered = false;
@@ -33,7 +33,7 @@ export class NodeStatus {
     if (this.checking || !this.registered) return;
     this.checking = true;
     const { scope } = this.kubelet;
-    scope.at(this.kubelet.nextSlowTick(), () => {
+    scope.at(this.kubelet.nextSlowTick(this.kubelet.flags['node-status-update-frequency']), () => {
       this.checking = false;
       scope.spawn(this.update());
     });

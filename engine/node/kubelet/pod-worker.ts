@@ -6,7 +6,7 @@ import { timeOf, timestamp } from '../../model/time.ts';
 import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Timer } from '../../kernel/clock.ts';
-import { MINUTE, SECOND, type Signal, type Task } from '../../kernel/task.ts';
+import { SECOND, type Signal, type Task } from '../../kernel/task.ts';
 import type { Observer, Sandbox } from '../runtime/sandbox.ts';
 import { BackOff } from './back-off.ts';
 import type { Kubelet } from './kubelet.ts';
@@ -16,7 +16,6 @@ import { syncPod } from './sync-pod.ts';
 import { terminatePod } from './terminate-pod.ts';
 import { explainPod } from './waits.ts';
 
-const SYNC_FREQUENCY = MINUTE;
 const BACK_OFF_PERIOD = 10 * SECOND;
 
 /** Why a container could not be started: for its status, and for the journal. */
@@ -153,7 +152,7 @@ export class PodWorker implements Observer {
 
   /** Lets the sync that comes every minute or so happen once. Most would change nothing, and are left out. */
   wakeAtResync(): void {
-    const period = this.jittered(SYNC_FREQUENCY);
+    const period = this.jittered(this.kubelet.flags['sync-frequency']);
     this.wakeAfter(period - ((this.kubelet.scope.now - this.staleAt) % period));
   }
 

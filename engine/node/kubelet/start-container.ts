@@ -1,6 +1,6 @@
 import type { Container, Handler, Pod } from '../../model/types/index.ts';
 import { formatDuration } from '../../kernel/duration.ts';
-import type { Task } from '../../kernel/task.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { HEX } from '../images.ts';
 import type { Launch, Process } from '../runtime/process.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
@@ -13,6 +13,8 @@ import { isInit } from './lifecycle.ts';
 import type { PodWorker, Setback } from './pod-worker.ts';
 import { mountsOf } from './volumes.ts';
 import { logsCure } from './waits.ts';
+
+const INITIAL_BACK_OFF = 10 * SECOND;
 
 /** Pulls, creates and starts a container, and runs its postStart hook. Gives what stood in the way, if anything did. */
 export function* startContainer(
@@ -49,7 +51,7 @@ export function* startContainer(
 
   const named = release.has('eventsNameContainers') ? ` ${container.name}` : '';
   events.normal(about, 'Created', `Created container${release.has('createdEventColon') ? ':' : ''}${named}`);
-  yield jitter.between(70, 150);
+  yield jitter.within(kubelet.latencies.containerStart);
   const process = sandbox.start(container, {
     id: `containerd://${jitter.text(64, HEX)}`,
     image: sandbox.runtime.registry.resolve(container.image),
@@ -76,12 +78,13 @@ function refuseRoot(worker: PodWorker, container: Container): Setback {
 
 /** The first restart is at once. */
 function backOff(worker: PodWorker, container: Container, exitedAt: number): Setback | undefined {
-  const { events, release, scope } = worker.kubelet;
+  const { events, flags, release, scope } = worker.kubelet;
+  const longest = flags['crashLoopBackOff.maxContainerRestartPeriod'];
   const { name, image } = container;
   const key = `restart ${name} ${image}`;
   const delay = worker.backOff.delay(key, exitedAt);
   if (scope.now >= exitedAt + delay) {
-    worker.backOff.step(key, exitedAt, scope.now);
+    worker.backOff.step(key, exitedAt, scope.now, [INITIAL_BACK_OFF, longest]);
     return undefined;
   }
 
@@ -92,7 +95,7 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
   return {
     waiting: { reason: 'CrashLoopBackOff', message },
     explanation: {
-      because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to 5m, and restarts it at its next look after that.`,
+      because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to ${formatDuration(longest).replace(/m0s$/, 'm')}, and restarts it at its next look after that.`,
       until: exitedAt + delay,
       isBackOff: true,
       cures: [logsCure(worker.pod, name)],

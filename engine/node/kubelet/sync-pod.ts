@@ -32,7 +32,7 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
   if (!actions) {
     if (sandbox.attempt > 0)
       kubelet.events.normal(worker.pod, 'SandboxChanged', 'Pod sandbox changed, it will be killed and re-created.');
-    yield kubelet.jitter.between(100, 400);
+    yield kubelet.jitter.within(kubelet.latencies.sandboxStart);
     sandbox.setUp();
     worker.lifecycleChanged();
     actions = computeActions(worker);

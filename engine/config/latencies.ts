@@ -1,0 +1,40 @@
+import { SECOND } from '../kernel/task.ts';
+
+/** The least and the most milliseconds that something takes. Each time, a number between them is drawn. */
+export type Span = readonly [least: number, most: number];
+
+/** How long things take on a real cluster. These numbers are our own, fitted to the recordings; upstream has none. */
+export const LATENCIES = {
+  /** From the start of an API call until the server acts on it. */
+  request: [3, 7],
+  /** From then until the caller has the reply. It races the watch event, so its cache may not show the write yet. */
+  reply: [1, 5],
+  /** From a write until an informer hears of it. */
+  watch: [1, 3],
+  /** Until a call from a machine without a network fails. */
+  dialTimeout: 3 * SECOND,
+  /** Asking the API server for every kind that it serves. */
+  discovery: 70,
+  /** From the start of kubectl until its first call. */
+  kubectlStart: [70, 110],
+  /** Finding a node for one pod. */
+  schedulingCycle: [1, 3],
+  /** From the start of a kubelet until its first call. */
+  kubeletStart: [200, 400],
+  /** Until a kubelet that was cut off tries the API server again. */
+  kubeletReconnect: [200, 5 * SECOND],
+  /** From a kubelet's first heartbeat until it turns to its pods. */
+  kubeletFirstSync: [700, 1200],
+  /** Setting up a pod's sandbox and network. */
+  sandboxStart: [100, 400],
+  /** Taking them down. */
+  sandboxStop: [100, 300],
+  /** Asking the registry for an image. The image's own `pullTime` comes on top. */
+  imagePull: [30, 60],
+  /** From a container's Created event until its process runs. */
+  containerStart: [70, 150],
+  /** Reaching into a container to run a hook. */
+  hookStart: [10, 50],
+} as const satisfies Record<string, Span | number>;
+
+export type Latencies = typeof LATENCIES;
