@@ -10,6 +10,7 @@ import { Transport } from './layout/Transport.tsx';
 import { Nodes } from './nodes/Nodes.tsx';
 import { isEmbedded, useStore } from './store.ts';
 import { Boundary } from './ui/Boundary.tsx';
+import { ignoreSecondClick } from './ui/double-click.ts';
 
 const Charts = lazy(() => import('./charts/Charts.tsx'));
 const WorkloadPanel = lazy(() => import('./workload/WorkloadPanel.tsx'));
@@ -28,7 +29,7 @@ export function App() {
   const dialog = useStore((state) => state.dialog);
   const openings = useStore((state) => state.status?.openings);
   return (
-    <div className="flex h-dvh flex-col">
+    <div className="flex h-dvh flex-col" onClickCapture={ignoreSecondClick}>
       <Boundary name="The header">
         <Header />
       </Boundary>
@@ -57,7 +58,7 @@ function Workspace() {
       {!isEmbedded && (
         <div className={`${column} max-lg:order-1 lg:overflow-auto ${isInspecting ? 'lg:max-2xl:hidden' : ''}`}>
           <About />
-          <div className="grid min-h-96 flex-1 grid-cols-1 lg:min-h-72 lg:grid-rows-1">
+          <div className="grid min-h-96 flex-1 grid-cols-1 lg:min-h-104 lg:grid-rows-1">
             <Boundary name="The workload">
               <WorkloadPanel />
             </Boundary>

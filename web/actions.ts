@@ -11,9 +11,12 @@ export function toast(content: Omit<Toast, 'id'>): void {
 
 /** What every button does: adds a command as a step, and plays on so that its effect is seen. */
 export async function perform(run: string, files?: Record<string, string>): Promise<void> {
+  const opposing = await ask('stepsOpposing', run);
   const index = await act({ run }, files);
   if (index === undefined) return;
-  toast({ tone: 'info', text: '', command: run, stepAt: await ask('stepTime', index) });
+  for (const step of opposing) await engine.interrupt(step);
+  const text = opposing.length > 0 ? 'The drain has been stopped too: it would have gone on evicting pods.' : '';
+  toast({ tone: 'info', text, command: run, stepAt: await ask('stepTime', index) });
   await engine.play();
 }
 

@@ -1,4 +1,5 @@
 import { conditionOf } from '../model/meta.ts';
+import type { Node, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
 import { silenceOf } from './pod-sight.ts';
@@ -8,15 +9,16 @@ export function nodeSight(name: string, { objects, facts }: Moment) {
   const node = objects.of('Node').get(name);
   const state = facts.machines.get(name);
   const isReady = conditionOf(node?.status, 'Ready')?.status === 'True';
-  // The cluster's own taints only repeat what the rest says.
-  const isTainted = node?.spec.taints?.some(
-    ({ key }) => !/^node\.(alpha\.)?kubernetes\.io\/(?!out-of-service)/.test(key),
-  );
+  const isTainted = givenTaints(node).length > 0;
   const words = [isReady ? 'Ready' : 'NotReady', node?.spec.unschedulable && 'cordoned', isTainted && 'tainted'];
   const status = node ? words.filter(Boolean).join(', ') : 'Not in the API';
   const faults = [silenceOf(state) ?? [], state?.pressure.map((resource) => `${resource} pressure`) ?? []].flat();
   return { name, status, isReady, faults, isPowered: state?.powered };
 }
+
+/** The cluster's own taints only repeat what the status says, and come back when they are removed. */
+const givenTaints = (node: Node | undefined): Taint[] =>
+  node?.spec.taints?.filter(({ key }) => !/^node\.(alpha\.)?kubernetes\.io\/(?!out-of-service)/.test(key)) ?? [];
 
 /** What can be done to a node as it is now. The first is its power switch, if it has a machine. */
 export function nodeActions(name: string, { objects, facts }: Moment): Cure[] {
@@ -45,6 +47,9 @@ export function nodeActions(name: string, { objects, facts }: Moment): Cure[] {
   const inApi = node && [
     node.spec.unschedulable ? action('Uncordon', 'kubectl uncordon') : action('Cordon', 'kubectl cordon'),
     action('Drain', 'kubectl drain', '--ignore-daemonsets'),
+    ...givenTaints(node).map(({ key, effect }) =>
+      action(`Remove the taint ${key}:${effect}`, 'kubectl taint node', `${key}:${effect}-`),
+    ),
     action('Delete the Node', 'kubectl delete node'),
   ];
   return [...(onMachine ?? []), ...(inApi ?? [])];

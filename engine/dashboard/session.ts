@@ -10,6 +10,7 @@ import type { Outcome } from '../scenario/link.ts';
 import type { Glimpse } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
+import { Handmade } from './editing/handmade.ts';
 import { PastPeeker, peekAtPresent } from './past-peeker.ts';
 
 const MOST_UNDOS = 100;
@@ -20,6 +21,7 @@ class Take {
   readonly timeline: Timeline;
   readonly rewinder: Rewinder;
   readonly peeker: PastPeeker;
+  readonly handmade = new Handmade();
 
   constructor(scenario: Scenario) {
     this.simulation = new Simulation(scenario);
@@ -28,6 +30,7 @@ class Take {
     this.rewinder = new Rewinder(journal);
     this.peeker = new PastPeeker(this.simulation);
     journal.listen((entry) => this.timeline.add(entry));
+    journal.listen((entry) => this.handmade.add(entry));
   }
 }
 
@@ -65,6 +68,10 @@ export class Session {
 
   get timeline(): Timeline {
     return this.take.timeline;
+  }
+
+  get handmade(): Handmade {
+    return this.take.handmade;
   }
 
   /** How far the run has been played. */

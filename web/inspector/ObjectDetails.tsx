@@ -1,7 +1,6 @@
 import { lazy, useState } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { useView } from '../engine.ts';
-import { useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Summary } from './Summary.tsx';
 
@@ -45,13 +44,6 @@ export function ObjectDetails({ target }: { target: Target }) {
 function Logs({ commandName, containers }: ViewResult<'inspection'>) {
   const [container = containers[0], setContainer] = useState<string>();
   const [isPrevious, setPrevious] = useState(false);
-  const isInPast = useStore(({ status }) => status?.isInPast);
-  if (isInPast)
-    return (
-      <p className="text-muted">
-        Logs live on the node, and cannot be rewound. Move the time to the latest moment to read them.
-      </p>
-    );
   return (
     <>
       <div className="flex items-center gap-3">

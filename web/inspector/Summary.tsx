@@ -1,15 +1,19 @@
 import { Fragment } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
+import { Drain } from '../nodes/Drain.tsx';
 import { PodChips } from '../nodes/PodChip.tsx';
+import { isEmbedded } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
-import { CommandButton } from '../ui/Button.tsx';
+import { Button, CommandButton } from '../ui/Button.tsx';
 import Waiting from '../why/Waiting.tsx';
+import { openInEditor } from '../workload/choice.ts';
 
 export function Summary({
   target,
   exists,
   cells,
+  drain,
   relatives,
   contrasts,
   pods,
@@ -17,6 +21,7 @@ export function Summary({
 }: ViewResult<'inspection'> & { target: Target }) {
   return (
     <>
+      {drain && <Drain node={target.key} {...drain} />}
       <Boundary name="What it waits for">
         {exists ? (
           <Waiting target={target} />
@@ -50,6 +55,7 @@ export function Summary({
             {label}
           </CommandButton>
         ))}
+        {exists && !isEmbedded && <Button onClick={() => openInEditor(target)}>Edit</Button>}
       </div>
       <dl className="grid grid-cols-[6rem_1fr] gap-y-1 border-t pt-3 wrap-anywhere empty:hidden [&_dt]:pr-2 [&_dt]:text-muted">
         {cells.map(([heading, text]) => (

@@ -12,8 +12,9 @@ export function About() {
   const entry = useStore((state) => state.entry);
   if (!about) return null;
   return (
-    <details open className="group shrink-0 rounded-xl border bg-panel">
-      <summary className="flex cursor-pointer items-center justify-between gap-2 rounded-xl px-3 py-2 font-semibold">
+    // Beside the charts it gives way to the editor, and scrolls.
+    <details open className="group shrink-0 overflow-auto rounded-xl border bg-panel lg:open:min-h-32 lg:open:shrink">
+      <summary className="sticky top-0 z-10 flex cursor-pointer items-center justify-between gap-2 rounded-xl bg-panel px-3 py-2 font-semibold -outline-offset-2">
         <h2 className="min-w-0 wrap-anywhere">{title ?? 'About this scenario'}</h2>
         <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
       </summary>
@@ -21,6 +22,7 @@ export function About() {
         <Markdown text={about} />
         <Boundary name="The evidence">{entry && <Evidence id={entry} />}</Boundary>
       </div>
+      <div className="pointer-events-none sticky bottom-0 -mt-4 h-4 bg-linear-to-t from-panel" />
     </details>
   );
 }

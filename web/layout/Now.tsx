@@ -5,6 +5,7 @@ import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { engine, useView } from '../engine.ts';
 import { counted } from '../format.ts';
 import { useStore } from '../store.ts';
+import { callAttention } from '../ui/attention.ts';
 import { Button } from '../ui/Button.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 
@@ -30,7 +31,13 @@ export function Now() {
           {note ? <Markdown text={note.text} /> : state}
         </div>
         {isWaiting && (
-          <Button look="primary" className="h-9 px-3" onClick={() => void engine.play()}>
+          <Button
+            key={note?.at}
+            ref={callAttention}
+            look="primary"
+            className="h-9 px-3"
+            onClick={() => void engine.play()}
+          >
             <Play className="fill-current" /> Continue
             <span className="font-normal">
               {note?.number}/{noteCount}

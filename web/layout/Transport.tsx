@@ -16,7 +16,7 @@ export function Transport() {
   );
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2">
-      <div className="flex items-center gap-0.5 max-sm:w-full max-sm:justify-between">
+      <div data-repeats className="flex items-center gap-0.5 max-sm:w-full max-sm:justify-between">
         <Menu aria-label="Reset" title="Reset" face={<RotateCcw />}>
           <MenuItem label="Restart" detail="From 0:00, with every step kept" onSelect={() => void engine.restart()} />
           <MenuItem

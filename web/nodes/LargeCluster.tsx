@@ -13,6 +13,8 @@ const BLOCK = 10;
 export default function LargeCluster() {
   const [kind, setKind] = useState('pods');
   const [query, setQuery] = useState('');
+  const noun = kind === 'nodes' ? 'nodes' : 'pods';
+  const search = kind === 'unready' ? `unready ${query}` : query;
   return (
     <div className="grid gap-3 px-3 pb-2 sm:grid-cols-[minmax(0,28rem)_minmax(50%,1fr)]">
       <HeatMap />
@@ -20,17 +22,18 @@ export default function LargeCluster() {
         <div className="flex gap-2">
           <select aria-label="What to list" className="field" onChange={({ target }) => setKind(target.value)}>
             <option value="pods">Pods</option>
+            <option value="unready">Unready pods</option>
             <option value="nodes">Nodes</option>
           </select>
           <input
             type="search"
-            aria-label={`Find ${kind}`}
-            placeholder={kind === 'pods' ? 'Name, node or status' : 'Name or status'}
+            aria-label={`Find ${noun}`}
+            placeholder={noun === 'pods' ? 'Name, node or status' : 'Name or status'}
             className="field min-w-0 flex-1"
             onChange={({ target }) => setQuery(target.value)}
           />
         </div>
-        {kind === 'pods' ? <PodList key={query} query={query} /> : <NodeList key={query} query={query} />}
+        {noun === 'pods' ? <PodList key={search} query={search} /> : <NodeList key={query} query={query} />}
       </div>
     </div>
   );
@@ -44,7 +47,10 @@ function PodList({ query }: { query: string }) {
       {found?.rows.map((pod) => (
         <li key={pod.uid}>
           <PodChip pod={pod} shows="name" />
-          <span className="ml-auto">{pod.status}</span>
+          <span className="ml-auto">
+            {pod.status}
+            {pod.stage === 'running' && ', not ready'}
+          </span>
           <span className="w-24 shrink-0 truncate text-muted">{pod.node ?? 'unscheduled'}</span>
         </li>
       ))}

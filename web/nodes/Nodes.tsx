@@ -1,5 +1,5 @@
 import { CirclePlay, CircleStop, Ellipsis, Plus, Power } from 'lucide-react';
-import { lazy } from 'react';
+import { lazy, useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
 import { useView } from '../engine.ts';
@@ -8,9 +8,12 @@ import { Boundary } from '../ui/Boundary.tsx';
 import { CommandButton } from '../ui/Button.tsx';
 import { CommandItem, Menu } from '../ui/Menu.tsx';
 import { Panel } from '../ui/Panel.tsx';
+import { Drain } from './Drain.tsx';
 import { PodChips } from './PodChip.tsx';
+import { Running } from './Running.tsx';
 import { useSteadyHeight } from './steady.ts';
 
+const AddNodes = lazy(() => import('./AddNodes.tsx'));
 const LargeCluster = lazy(() => import('./LargeCluster.tsx'));
 
 /** With more pods than this on a card, they are shown without their names. */
@@ -21,10 +24,12 @@ type Card = NonNullable<ViewResult<'nodeCards'>['cards']>[number];
 export function Nodes() {
   const view = useView('nodeCards');
   const steady = useSteadyHeight();
+  const [hasAdded, setHasAdded] = useState(false);
   if (!view) return null;
   const { cards, unscheduled, controlPlane, nodeCount, podCount, add } = view;
   const tools = (
     <>
+      <Running />
       <p className="text-xs text-muted max-sm:hidden">
         {counted(nodeCount, 'node')}, {counted(podCount, 'pod')}
       </p>
@@ -35,9 +40,16 @@ export function Nodes() {
       >
         {controlPlane ? <CircleStop /> : <CirclePlay />} {controlPlane ? 'Stop' : 'Start'} control plane
       </CommandButton>
-      <CommandButton look="quiet" className="-mx-1 text-xs" run={add}>
+      <CommandButton look="quiet" className="-mx-1 text-xs" run={add} onClickCapture={() => setHasAdded(true)}>
         <Plus /> Add node
       </CommandButton>
+      {(hasAdded || !cards) && (
+        <Menu face="Add many…" className="-mx-1 text-xs">
+          <Boundary name="The form">
+            <AddNodes />
+          </Boundary>
+        </Menu>
+      )}
     </>
   );
   return (
@@ -69,7 +81,7 @@ export function Nodes() {
   );
 }
 
-function NodeCard({ name, status, isReady, faults, isPowered, actions, pods }: Card) {
+function NodeCard({ name, status, isReady, faults, isPowered, actions, drain, pods }: Card) {
   const [power] = isPowered === undefined ? [] : actions;
   return (
     <section
@@ -110,6 +122,7 @@ function NodeCard({ name, status, isReady, faults, isPowered, actions, pods }: C
         </Menu>
       </div>
       {faults.length > 0 && <p className="mb-1 text-xs font-semibold text-bad">Really: {faults.join(', ')}</p>}
+      {drain && <Drain node={name} {...drain} />}
       <PodChips pods={pods} isCrowded={pods.length > MOST_NAMED} />
     </section>
   );

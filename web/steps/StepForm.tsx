@@ -5,7 +5,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { changeSteps } from './change.ts';
 
 const FIELDS = [
-  { key: 'at', label: 'Time', hint: 'From the start: 90s, 1m30s' },
+  { key: 'at', label: 'Time', hint: 'From the start: 1:30, 90s or 1m30s' },
   { key: 'until', label: 'Until', hint: 'When Ctrl+C is pressed, if ever' },
   { key: 'run', label: 'Command', hint: 'As in the terminal', isLong: true },
   { key: 'note', label: 'Note', hint: 'Shown when the step is reached', isLong: true },

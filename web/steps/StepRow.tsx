@@ -5,6 +5,7 @@ import { goTo, toast } from '../actions.ts';
 import { engine } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { Button } from '../ui/Button.tsx';
+import { Markdown } from '../ui/Markdown.tsx';
 import { changeSteps } from './change.ts';
 import { Output, Verdict } from './Output.tsx';
 
@@ -46,12 +47,26 @@ export function StepRow({ row, isLast, onEdit }: { row: Row; isLast: boolean; on
       </button>
       <div className="min-w-0 flex-1 space-y-0.5 py-1.5 wrap-anywhere max-sm:order-1 max-sm:basis-full max-sm:pt-0">
         {step.run !== undefined && <code className="line-clamp-6 font-semibold whitespace-pre-wrap">{step.run}</code>}
-        {step.note && <p className="line-clamp-3 text-muted italic">{step.note}</p>}
+        {step.note && (
+          <div className="text-muted">
+            <Markdown text={step.note} />
+          </div>
+        )}
         <Printed output={output} />
         {step.expect !== undefined && <Expectation row={row} />}
       </div>
       <p className={`leading-7 whitespace-nowrap max-sm:mr-auto ${output.exitCode ? 'text-bad' : 'text-muted'}`}>
-        {step.run !== undefined && stateOf(row)}
+        {step.run !== undefined && stateOf(row)}{' '}
+        {phase === 'running' && (
+          <button
+            type="button"
+            className="link"
+            aria-label={`Stop ${name}`}
+            onClick={() => void engine.interrupt(row.index)}
+          >
+            Stop
+          </button>
+        )}
       </p>
       <div className="flex">
         <Button look="quiet" aria-label={`Edit ${name}`} title="Edit" onClick={onEdit}>

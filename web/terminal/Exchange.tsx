@@ -1,11 +1,13 @@
 import { memo, type ReactNode, useState } from 'react';
 import type { ViewParams, ViewResult } from '../../engine/dashboard/index.ts';
-import { toast } from '../actions.ts';
+import { goTo, perform, toast } from '../actions.ts';
 import { engine, useView } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { changeSteps } from '../steps/change.ts';
 import { Output, Verdict } from '../steps/Output.tsx';
-import type { Entry } from './tabs.ts';
+import { useStore } from '../store.ts';
+import { inTurn, stopFollowing } from './shell.ts';
+import { type Entry, useTabs } from './tabs.ts';
 
 /** A command with its answer. */
 export const Exchange = memo(function Exchange({ entry }: { entry: Entry }) {
@@ -34,18 +36,33 @@ function Frame({ command, remarks, children }: { command: string; remarks?: Reac
   );
 }
 
+/** A command that lies after the cursor has printed nothing yet. */
+function Ahead({ command, time }: { command: string; time: number }) {
+  const remarks = (
+    <button type="button" className="link" onClick={() => goTo(time)}>
+      Still to come, at {clockTime(time)}
+    </button>
+  );
+  return <Frame command={command} remarks={remarks} />;
+}
+
+function Interrupt({ onClick }: { onClick: () => void }) {
+  return (
+    <button type="button" className="link" onClick={onClick}>
+      Interrupt (Ctrl+C)
+    </button>
+  );
+}
+
 function StepAnswer({ command, at }: { command: string; at: number }) {
   const run = useView('typedStep', { at, command });
   if (!run) return <Frame command={command} remarks={run === null && 'This step has been undone or changed.'} />;
-  const { step, index, position, phase, output, met } = run;
+  const { step, index, position, phase, output, met, override } = run;
+  if (phase === 'ahead') return <Ahead command={command} time={at} />;
   const remarks = (
     <>
       <span>{clockTime(at)}</span>
-      {phase === 'running' && (
-        <button type="button" className="link" onClick={() => void engine.interrupt(index)}>
-          Interrupt (Ctrl+C)
-        </button>
-      )}
+      {phase === 'running' && <Interrupt onClick={() => void engine.interrupt(index)} />}
       {Boolean(output.exitCode) && (
         <span>{output.exitCode === 130 ? 'interrupted' : `exit code ${output.exitCode}`}</span>
       )}
@@ -58,6 +75,16 @@ function StepAnswer({ command, at }: { command: string; at: number }) {
   return (
     <Frame command={command} remarks={remarks}>
       <Output {...output} />
+      {override && (
+        <button
+          type="button"
+          className="link font-sans"
+          title={override.run}
+          onClick={() => void perform(override.run)}
+        >
+          {override.label}
+        </button>
+      )}
     </Frame>
   );
 }
@@ -78,12 +105,20 @@ function Glimpse({
 }) {
   const { time, expect, exitCode } = glimpse;
   const [expectedAt, setExpectedAt] = useState<number>();
+  const isAhead = useStore(({ status }) => !follows && (status?.time ?? 0) < time);
+  if (isAhead) return <Ahead command={command} time={time} />;
   const remarks = (
     <>
       <span>
         as of {clockTime(time)}
         {follows && ', following the time cursor'}
       </span>
+      {exitCode === undefined &&
+        (follows ? (
+          <Interrupt onClick={() => inTurn(() => stopFollowing(useTabs.getState().active))} />
+        ) : (
+          <span>interrupted</span>
+        ))}
       {Boolean(exitCode) && <span>exit code {exitCode}</span>}
       {expectedAt === time && <span>Added to the steps as an expectation</span>}
       {expectedAt !== time && expect !== undefined && (

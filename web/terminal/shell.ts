@@ -5,7 +5,7 @@ import { openInEditor, titleOf } from '../workload/choice.ts';
 import { type Answer, print, remember, tabOf, updateTab } from './tabs.ts';
 
 const HELP = `kubectl …                          with pipes, loops, $(…) and here-documents; see kubectl --help
-kubectl edit KIND/NAME             opens the object in the editor
+kubectl edit KIND/NAME             opens the object in the editor; also with -f FILE and -o json
 why KIND/NAME                      says what an object is waiting for
 node power-off|power-on NAME       also stop-kubelet, start-kubelet, disconnect, reconnect
 node pressure|relieve NAME disk    or memory
@@ -46,8 +46,9 @@ export async function enter(tab: number, line: string): Promise<void> {
   if (intent.type === 'peek') return say({ type: 'peek' });
   if (intent.type === 'edit') {
     if (isEmbedded) return say({ type: 'text', text: 'There is no editor in an embedded run.', isError: true });
-    say({ type: 'text', text: `${titleOf(intent.target)} is open in the editor.` });
-    return openInEditor(intent.target);
+    const rest = intent.others > 0 ? ` It holds one object at a time, so ${intent.others} more were left out.` : '';
+    say({ type: 'text', text: `${titleOf(intent.target)} is open in the editor.${rest}` });
+    return openInEditor(intent.target, intent.isJson);
   }
   const index = await act({ run: command });
   const at = index === undefined ? undefined : await ask('stepTime', index);
@@ -57,7 +58,7 @@ export async function enter(tab: number, line: string): Promise<void> {
 }
 
 /** Only the latest answer follows the cursor. The others keep the moment that they last showed. */
-async function stopFollowing(tab: number): Promise<void> {
+export async function stopFollowing(tab: number): Promise<void> {
   const last = tabOf(tab).entries.at(-1);
   if (last?.type !== 'peek') return;
   const glimpse = await ask('glimpse', last.command);
@@ -66,6 +67,9 @@ async function stopFollowing(tab: number): Promise<void> {
 
 /** Interrupts the tab's commands that are running at the cursor, or only the latest. */
 export async function interrupt(tab: number, which: 'latest' | 'all'): Promise<void> {
+  const last = tabOf(tab).entries.at(-1);
+  const isFollowing = which === 'latest' && last?.type === 'peek' && !last.glimpse;
+  if (isFollowing && (await ask('glimpse', last.command)).exitCode === undefined) return stopFollowing(tab);
   for (const entry of tabOf(tab).entries.toReversed()) {
     const run = entry.type === 'step' ? await ask('typedStep', entry) : null;
     if (run?.phase !== 'running') continue;

@@ -21,10 +21,10 @@ const goTo = (line?: number): void => useOpened.setState({ focus: { line } });
 /** The editor on an object, or on new text. It follows the object until the person types. */
 export function Manifest({ target }: { target?: Target }) {
   const { kind = '', key = '' } = target ?? {};
-  const live = useView('editableText', { kind, key });
+  const { focus, isLarge = false, isJson } = useOpened();
+  const live = useView('editableText', { kind, key, isJson });
   const [draft, setDraft] = useDraft(idOf(target ?? 'new'));
   const text = draft ?? live ?? '';
-  const { focus, isLarge = false } = useOpened();
 
   const release = useStore(({ status }) => status?.kubernetes);
   const check = () => ask('draftPlan', { text, target });

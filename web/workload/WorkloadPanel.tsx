@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import type { Target } from '../../engine/dashboard/index.ts';
 import { draftNames } from '../editor/drafts.ts';
 import { useView } from '../engine.ts';
 import { useStore } from '../store.ts';
@@ -7,8 +8,15 @@ import { chooseWorkload, idOf, subjectOf, titleOf, useOpened } from './choice.ts
 import { Manifest } from './Manifest.tsx';
 import { QuickControls } from './QuickControls.tsx';
 
+const optionFor = (target: Target) => (
+  <option key={idOf(target)} value={idOf(target)}>
+    {titleOf(target)}
+  </option>
+);
+
 export default function WorkloadPanel() {
   const workloads = useView('workloadChoices');
+  const others = useView('otherChoices') ?? [];
   const workload = useStore((state) => state.workload);
   const { subject: opened, isLarge } = useOpened();
   useEffect(() => {
@@ -21,11 +29,12 @@ export default function WorkloadPanel() {
   const subject = chosen ?? workloads?.[0] ?? 'new';
   const target = subject === 'new' ? undefined : subject;
   const listed = workloads ?? [];
-  const isListed = !target || listed.some((other) => idOf(other) === idOf(target));
+  const isListed = !target || [...listed, ...others].some((other) => idOf(other) === idOf(target));
 
   function choose(id: string): void {
     const next = subjectOf(id);
-    if (next === 'new') useOpened.setState({ subject: next }, true);
+    // The charts stay with their workload when anything else is opened.
+    if (next === 'new' || others.some((other) => idOf(other) === id)) useOpened.setState({ subject: next }, true);
     else chooseWorkload(next);
   }
 
@@ -37,11 +46,8 @@ export default function WorkloadPanel() {
       onChange={(event) => choose(event.target.value)}
     >
       <option value="all">All workloads</option>
-      {(isListed ? listed : [...listed, target]).map((other) => (
-        <option key={idOf(other)} value={idOf(other)}>
-          {titleOf(other)}
-        </option>
-      ))}
+      {(isListed ? listed : [...listed, target]).map(optionFor)}
+      {others.length > 0 && <optgroup label="Other objects">{others.map(optionFor)}</optgroup>}
       <option value="new">New / paste…</option>
     </select>
   );

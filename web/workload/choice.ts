@@ -8,6 +8,7 @@ interface Opened {
   focus?: { line?: number };
   /** The editor has the quick controls' room too. */
   isLarge?: boolean;
+  isJson?: boolean;
 }
 
 export const useOpened = create<Opened>(() => ({}));
@@ -22,10 +23,10 @@ export function chooseWorkload(workload: Target | undefined): void {
   useOpened.setState({}, true);
 }
 
-export function openInEditor(subject: Target | 'new'): void {
+export function openInEditor(subject: Target | 'new', isJson = false): void {
   // On a laptop the inspector covers the editor.
   useStore.setState({ inspected: undefined });
-  useOpened.setState({ subject, focus: {}, isLarge: true });
+  useOpened.setState({ subject, focus: {}, isLarge: true, isJson });
 }
 
 /** As a select's value and a draft's name. */

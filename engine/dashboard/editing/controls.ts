@@ -5,6 +5,7 @@ import { commandName } from '../../model/command-name.ts';
 import { templateOf, withValueAt } from '../../kubectl/workloads.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import type { Session } from '../session.ts';
+import { asDuration } from './clock-times.ts';
 
 interface Control {
   label: string;
@@ -137,7 +138,7 @@ function imageControls(session: Session, image: string): Control[] {
     image,
     value: [entry.get(key) ?? usual].flat().map(String).join(','),
     input: key === 'missing' ? ['false', 'true'] : 'text',
-    command: (value) => `image ${quote(image)} ${quote(`${key}=${value}`)}`,
+    command: (value) => `image ${quote(image)} ${quote(`${key}=${value.split(',').map(asDuration).join(',')}`)}`,
   }));
 }
 

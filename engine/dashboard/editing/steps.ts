@@ -5,11 +5,15 @@ import { stepsOf } from '../../scenario/read.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
+import { asDuration } from './clock-times.ts';
 import { type Fault, toFault } from './drafts.ts';
 import { outputOf, printedBy } from './output.ts';
 
 /** A step's position is its place in order of time, as the scenario is saved. */
 const inOrder = ({ simulation }: Session): StepRun[] => simulation.steps.toSorted((a, b) => a.at - b.at);
+
+export const isRunningAt = ({ startedAt = Infinity, finishedAt = Infinity }: StepRun, time: number): boolean =>
+  startedAt <= time && time < finishedAt;
 
 /** Some of the steps, with what had come of them by the cursor. */
 export function stepList(session: Session, { from, to }: { from: number; to: number }) {
@@ -49,7 +53,10 @@ export function typedStep(session: Session, { at, command }: { at: number; comma
   const runs = inOrder(session);
   const position = runs.findIndex((run) => run.at === at && run.step.run === command);
   const run = runs[position];
-  return run ? { ...rowOf(run, session), position, met: verdictOf(run, session, Infinity) } : null;
+  if (!run) return null;
+  const row = rowOf(run, session);
+  const override = row.phase === 'done' ? run.drains?.findLast((drain) => drain.override)?.override : undefined;
+  return { ...row, position, met: verdictOf(run, session, Infinity), override };
 }
 
 export type StepChange =
@@ -63,12 +70,19 @@ export type StepChange =
   | { type: 'observe'; time: number; run: string; expect: string };
 
 /** The keys of the scenario that a change to its steps gives new values. The run is made to last until each step has begun. */
-export function changedSteps(session: Session, change: StepChange): Partial<Scenario> {
+export function changedSteps(session: Session, typed: StepChange): Partial<Scenario> {
+  const change = 'step' in typed ? { ...typed, step: withDurations(typed.step) } : typed;
   const { scenario } = session;
   const steps = stepsAfter(scenario.steps ?? [], change);
   const last = 'step' in change ? milliseconds(change.step.at) : 'time' in change ? change.time : 0;
   const isLonger = last >= durationOf(scenario) && last + AFTERMATH <= session.limit;
   return { steps, ...(isLonger && { duration: formatDuration(last + AFTERMATH) }) };
+}
+
+function withDurations(typed: Step): Step {
+  const step = { ...typed };
+  for (const key of ['at', 'until', 'throughout', 'within'] as const) if (step[key]) step[key] = asDuration(step[key]);
+  return step;
 }
 
 /** Long enough for a command to finish. */

@@ -34,13 +34,24 @@ export function workloadChoices(session: Session): Target[] {
     .map(targetOf);
 }
 
+/** All else that people made: Services, budgets, ConfigMaps and so on. */
+export function otherChoices(session: Session): Target[] {
+  const { objects } = session.moment();
+  return session.handmade
+    .all()
+    .filter((target) => !isWorkload(target) && objects.of(target.kind).get(target.key))
+    .slice(0, MOST_CHOICES);
+}
+
 const texts = new WeakMap<ApiObject, string>();
 
 /** An object as the editor shows it, or null if it does not exist at the cursor. */
-export function editableText(session: Session, { kind, key }: Target): string | null {
+export function editableText(session: Session, { kind, key, isJson }: Target & { isJson?: boolean }): string | null {
   const object = session.moment().objects.of(kind).get(key);
   if (!object) return null;
-  const text = texts.get(object) ?? toText(tidy(object, session.simulation.connection.release));
+  const { release } = session.simulation.connection;
+  if (isJson) return `${JSON.stringify(tidy(object, release), undefined, 2)}\n`;
+  const text = texts.get(object) ?? toText(tidy(object, release));
   texts.set(object, text);
   return text;
 }

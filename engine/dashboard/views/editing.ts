@@ -13,4 +13,4 @@ export {
   typedStep,
 } from '../editing/steps.ts';
 export { commandIntent, tabCompletion } from '../editing/terminal.ts';
-export { editableText, workloadChoices } from '../editing/workloads.ts';
+export { editableText, otherChoices, workloadChoices } from '../editing/workloads.ts';

@@ -8,6 +8,7 @@ import type { Moment } from '../../journal/moment.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Scope } from '../../kernel/scope.ts';
 import { cellsOf } from '../../kubectl/printers/table.ts';
+import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeSight } from '../node-sight.ts';
 import { sightOf, straysAt } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
@@ -44,6 +45,7 @@ export function inspection(session: Session, target: Target) {
     cells: cells.filter(
       ([heading, text]) => !['NAME', 'NODE'].includes(heading) && !/^(<none>|<unknown>|)$/.test(text),
     ),
+    drain: isNode ? drainsAt(session, moment).get(target.key) : undefined,
     relatives: object ? relativesOf(object, session) : [],
     contrasts: [
       ...(pod ? containersOf(pod, moment) : []),

@@ -1,8 +1,11 @@
 import { byNode } from '../../model/collection.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
+import type { Pod } from '../../model/types/index.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { podStatus } from '../../kubectl/printers/pod-status.ts';
+import { LIMITS } from '../../util/limits.ts';
+import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';
 import { type PodSight, sightOf, straysAt, truthOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
@@ -17,9 +20,7 @@ export function nodeCards(session: Session) {
   const { objects, facts } = moment;
   const nodeCount = Math.max(facts.machines.size, objects.of('Node').size);
   const podCount = objects.of('Pod').size;
-  let free = facts.machines.size + 1;
-  while (facts.machines.has(`node-${free}`)) free++;
-  const summary = { nodeCount, podCount, controlPlane: facts.controlPlane, add: `node add node-${free}` };
+  const summary = { nodeCount, podCount, controlPlane: facts.controlPlane, add: additionOf(1, moment) };
   if (nodeCount > MOST_CARDS || podCount > MOST_CARDED_PODS) return { ...summary, cards: undefined, unscheduled: [] };
   const pods = [
     ...objects
@@ -30,12 +31,29 @@ export function nodeCards(session: Session) {
   ];
   const on = (node: string | undefined): PodSight[] => pods.filter((pod) => pod.node === node);
   const names = new Set([...nodeNamesAt(moment), ...pods.flatMap(({ node }) => node ?? [])]);
+  const drains = drainsAt(session, moment);
   const cards = [...names].map((name) => ({
     ...nodeSight(name, moment),
     actions: nodeActions(name, moment),
+    drain: drains.get(name),
     pods: on(name),
   }));
   return { ...summary, cards, unscheduled: on(undefined) };
+}
+
+/** The step that adds so many nodes, and how many there is room for. */
+export function nodeAddition(session: Session, count: number) {
+  const moment = session.moment();
+  return { run: additionOf(count, moment), most: LIMITS.nodes - moment.facts.machines.size };
+}
+
+function additionOf(count: number, { facts: { machines } }: Moment): string {
+  let first = machines.size + 1;
+  for (let next = first; next < first + Math.min(count, LIMITS.nodes); next++)
+    if (machines.has(`node-${next}`)) first = next + 1;
+  return count > 1
+    ? `for i in $(seq ${first} ${first + count - 1}); do node add node-$i; done`
+    : `node add node-${first}`;
 }
 
 export const nodeNames = (session: Session): string[] => nodeNamesAt(session.moment());
@@ -60,16 +78,24 @@ interface Search {
   count: number;
 }
 
-/** A window on the pods whose name, namespace, node or status holds each word of the query. */
-export function foundPods(session: Session, { query, from, count }: Search) {
+const READINESS = /(?<!\S)(un|not[ -]?)?ready(?!\S)/i;
+
+/** A pod that has done its work is not ready either, but nobody is looking for it. */
+const isUnready = (pod: Pod): boolean => !isReady(pod) && pod.status.phase !== 'Succeeded';
+
+/** A window on the pods whose name, namespace, node or status holds each word of the query. It may also say `ready` or `unready`. */
+export function foundPods(session: Session, { query: typed, from, count }: Search) {
+  const [readiness, negation] = READINESS.exec(typed) ?? [];
+  const query = typed.replace(READINESS, '');
   const moment = session.moment();
   const { release } = session.simulation.connection;
   const strays = search(
-    straysAt(moment),
+    readiness ? [] : straysAt(moment),
     query,
     ({ target, node, status, truth }) => `${target.key} ${node} ${status} ${truth}`,
   );
-  const pods = search(moment.objects.of('Pod').all(), query, (pod) => {
+  const all = moment.objects.of('Pod').all();
+  const pods = search(readiness ? all.filter(negation ? isUnready : isReady) : all, query, (pod) => {
     const { namespace, name } = pod.metadata;
     const node = pod.spec.nodeName ?? 'unscheduled';
     return `${namespace}/${name} ${node} ${podStatus(pod, release)} ${truthOf(pod, moment) ?? ''}`;
@@ -81,7 +107,12 @@ export function foundPods(session: Session, { query, from, count }: Search) {
 
 export function foundNodes(session: Session, { query, from, count }: Search) {
   const moment = session.moment();
-  const all = nodeNamesAt(moment).map((name) => nodeSight(name, moment));
+  const drains = drainsAt(session, moment);
+  const all = nodeNamesAt(moment).map((name) => {
+    const node = nodeSight(name, moment);
+    const { state = 'refused' } = drains.get(name) ?? {};
+    return state === 'refused' ? node : { ...node, status: `${node.status}, draining` };
+  });
   const nodes = search(all, query, ({ name, status, faults }) => `${name} ${status} ${faults.join(' ')}`);
   const rows = nodes
     .slice(from, from + count)

@@ -1,0 +1,17 @@
+import type { Target } from '../../model/meta.ts';
+import type { Entry } from '../../journal/entries.ts';
+
+/** Every object that a person's kubectl has created, whether or not it still exists. No field of an object tells that. */
+export class Handmade {
+  private readonly targets = new Map<string, Target>();
+
+  add(entry: Entry): void {
+    if (entry.type !== 'ADDED' || entry.actor !== 'kubectl') return;
+    const { key, object } = entry;
+    this.targets.set(`${object.kind} ${key}`, { kind: object.kind, key });
+  }
+
+  all(): Target[] {
+    return [...this.targets.values()];
+  }
+}

@@ -1,0 +1,29 @@
+import { SECOND } from '../../kernel/task.ts';
+import { drainsAt } from '../drains.ts';
+import { isRunningAt } from '../editing/steps.ts';
+import type { Session } from '../session.ts';
+
+const MOST_ROWS = 20;
+const LONGEST_COMMAND = 300;
+/** Every kubectl takes a moment. Showing those too would only flicker. */
+const LEAST_LENGTH = SECOND;
+
+/** The steps that are still running at the cursor: the latest first, and those that only check an expectation last. */
+export function runningSteps({ simulation, time, frontier }: Session) {
+  const rows = simulation.steps
+    .filter((run) => isRunningAt(run, time) && (run.finishedAt ?? frontier) - (run.startedAt ?? 0) >= LEAST_LENGTH)
+    .map(({ index, startedAt = 0, step: { run = '', within, throughout } }) => ({
+      index,
+      startedAt,
+      command: run.slice(0, LONGEST_COMMAND),
+      isCheck: (within ?? throughout) !== undefined,
+    }))
+    .toSorted((a, b) => Number(a.isCheck) - Number(b.isCheck) || b.startedAt - a.startedAt);
+  return { total: rows.length, rows: rows.slice(0, MOST_ROWS) };
+}
+
+/** The steps that would go on working against a button's command: a drain does not notice an uncordon. */
+export function stepsOpposing(session: Session, command: string): number[] {
+  const [, node] = /^kubectl uncordon (\S+)$/.exec(command) ?? [];
+  return node === undefined ? [] : (drainsAt(session, session.moment()).get(node)?.steps ?? []);
+}

@@ -1,0 +1,33 @@
+import type { ViewResult } from '../../engine/dashboard/index.ts';
+import { engine } from '../engine.ts';
+import { Button, CommandButton } from '../ui/Button.tsx';
+
+const WORDS = {
+  draining: 'Draining: it waits for the pods to go.',
+  blocked: 'Draining: a PodDisruptionBudget refuses.',
+  refused: 'The drain was refused.',
+};
+
+type Props = NonNullable<ViewResult<'inspection'>['drain']> & { node: string };
+
+/** A drain that is still running or was refused, and the way on. */
+export function Drain({ node, state, steps, override }: Props) {
+  async function stop(): Promise<void> {
+    for (const step of steps) await engine.interrupt(step);
+  }
+  return (
+    <div className="mb-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs">
+      <p className="min-w-0 flex-1 basis-28 font-semibold text-warn">{WORDS[state]}</p>
+      {steps.length > 0 && (
+        <Button aria-label={`Stop the drain of ${node}`} title="As Ctrl+C does" onClick={() => void stop()}>
+          Stop
+        </Button>
+      )}
+      {override && (
+        <CommandButton run={override.run} className="h-auto! max-w-full py-1 text-left whitespace-normal!">
+          {override.label}
+        </CommandButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import { Hourglass } from 'lucide-react';
+import { engine, useView } from '../engine.ts';
+import { clockTime } from '../format.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+
+/** The steps that are still running at the cursor. It fills room that is free in a heading, so nothing moves as it comes and goes. */
+export function Running() {
+  const { total = 0, rows: [first, ...others] = [] } = useView('runningSteps') ?? {};
+  if (!first) return null;
+  const { index, command, startedAt, isCheck } = first;
+  return (
+    <section
+      aria-label="Still running"
+      className="flex min-w-0 flex-1 items-center gap-1.5 text-xs max-sm:order-1 max-sm:basis-full max-sm:pb-1"
+    >
+      <Hourglass aria-hidden className="size-3.5 shrink-0 text-warn" />
+      <span className="font-semibold text-warn">{isCheck ? 'Checking' : 'Running'}</span>
+      <code className="truncate" title={`Since ${clockTime(startedAt)}: ${command}`}>
+        {command}
+      </code>
+      <Button
+        className="h-6!"
+        aria-label={`Stop ${command}`}
+        title="As Ctrl+C does"
+        onClick={() => void engine.interrupt(index)}
+      >
+        Stop
+      </Button>
+      {total > 1 && (
+        <Menu face={`${total - 1} more`} className="h-6! px-1!">
+          {others.map((other) => (
+            <MenuItem
+              key={other.index}
+              label={`Stop the ${other.isCheck ? 'check' : 'command'} from ${clockTime(other.startedAt)}`}
+              detail={<code title={other.command}>{other.command}</code>}
+              onSelect={() => void engine.interrupt(other.index)}
+            />
+          ))}
+        </Menu>
+      )}
+    </section>
+  );
+}
