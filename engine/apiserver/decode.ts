@@ -4,7 +4,7 @@ import { ApiError } from '../model/errors.ts';
 import { keepsField } from './features.ts';
 import { isRecord, type JsonObject } from '../util/json.ts';
 import type { Discovery } from './kinds.ts';
-import { checkManifest } from '../model/schema/check.ts';
+import { checkManifest, type Problem } from '../model/schema/check.ts';
 import type { Draft } from '../model/types/index.ts';
 import { listed } from './validation/field.ts';
 
@@ -31,19 +31,28 @@ export function decode(manifest: unknown, discovery: Discovery, context: Context
     keepsField(field, content, path, context),
   );
   const wrong = problems.find(({ fault }) => fault === 'type');
-  if (wrong || !isDraft(value)) {
-    const version = apiVersion.split('/').at(-1);
-    throw new ApiError(
-      'BadRequest',
-      `${kind} in version "${version}" cannot be handled as a ${kind}: ${wrong?.message}`,
-    );
-  }
+  if (wrong || !isDraft(value)) throw cannotHandle(manifest, wrong);
   if (!resource.namespaced) delete value.metadata.namespace;
   const rollbackTo = rollbackOf(manifest);
   return {
     draft: rollbackTo && isRecord(value.spec) ? { ...value, spec: { ...value.spec, rollbackTo } } : value,
     fieldErrors: problems.map(({ message }) => message),
   };
+}
+
+/** A draft that was put together from flags has the right types, but its numbers may be too large for their fields. */
+export function checkNumbers(draft: Draft): void {
+  const { problems } = checkManifest(draft.kind, { ...draft });
+  const wrong = problems.find(({ message }) => message.includes('cannot unmarshal number'));
+  if (wrong) throw cannotHandle(draft, wrong);
+}
+
+function cannotHandle({ kind, apiVersion }: Draft, problem: Problem | undefined): ApiError {
+  const version = apiVersion.split('/').at(-1);
+  return new ApiError(
+    'BadRequest',
+    `${kind} in version "${version}" cannot be handled as a ${kind}: ${problem?.message}`,
+  );
 }
 
 const isText = (value: unknown): boolean => typeof value === 'string' && value !== '';

@@ -1,6 +1,6 @@
 import { initialObjects } from './bootstrap.ts';
 import type { Context } from './context.ts';
-import { decode, type Decoded } from './decode.ts';
+import { checkNumbers, decode, type Decoded } from './decode.ts';
 import { type DeleteOptions, isGone, markedForDeletion } from './deletion.ts';
 import { ApiError } from '../model/errors.ts';
 import { EventExpiry } from './event-expiry.ts';
@@ -13,6 +13,7 @@ import { isDeleting, type Key, keyOf, setCondition, splitKey, withParts } from '
 import { Metrics } from './metrics.ts';
 import { type Admitted, Registry } from './registry.ts';
 import { hasSchema } from '../model/schema/table.ts';
+import { checkRequestSize, reserveStorage } from '../model/size.ts';
 import type { Author, Change } from '../model/change.ts';
 import { Store } from './store.ts';
 import { timestamp } from '../model/time.ts';
@@ -23,6 +24,8 @@ export type { DeleteOptions };
 interface WriteOptions extends Author {
   /** Checks everything and stores nothing. */
   dryRun?: boolean;
+  /** A person made the object, so its size and its numbers are checked. Those of a controller need no check. */
+  isUntrusted?: boolean;
 }
 
 export interface UpdateOptions extends WriteOptions {
@@ -79,6 +82,7 @@ export class ApiServer {
   /** A Node is the one kind whose draft may bring its status. */
   create<T extends ApiObject>(draft: Draft<T>, options: WriteOptions): T;
   create(draft: Draft, options: WriteOptions): ApiObject {
+    if (options.isUntrusted) checkRequest(draft);
     const admitted = this.registry.created(draft);
     const { kind, metadata } = admitted.object;
     const key = keyOf(admitted.object);
@@ -161,6 +165,7 @@ export class ApiServer {
 
   private replace<T extends ApiObject>(key: Key, old: T, given: T, options: UpdateOptions): T;
   private replace(key: Key, old: ApiObject, given: ApiObject, options: UpdateOptions): ApiObject {
+    if (options.isUntrusted) checkRequest(given);
     this.checkUid(old, given.metadata.uid);
     if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
       throw this.conflict(
@@ -182,6 +187,7 @@ export class ApiServer {
 
   private write(type: Change['type'], key: Key, { object, quotas }: Admitted, options: WriteOptions): ApiObject {
     if (options.dryRun) return object;
+    if (options.isUntrusted && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
     for (const quota of quotas)
       this.store.commit('MODIFIED', quota, {
         actor: ACTOR,
@@ -206,4 +212,9 @@ export class ApiServer {
       `Operation cannot be fulfilled on ${this.discovery.qualified(kind)} "${metadata.name}": ${why}`,
     );
   }
+}
+
+function checkRequest(draft: Draft): void {
+  checkRequestSize(draft);
+  checkNumbers(draft);
 }

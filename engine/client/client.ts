@@ -18,7 +18,7 @@ export const limitsOf = (flags: Record<`kube-api-${keyof Limits}`, number>): Lim
   burst: flags['kube-api-burst'],
 });
 
-type Options = Pick<UpdateOptions, 'dryRun' | 'subresource'>;
+type Options = Pick<UpdateOptions, 'dryRun' | 'subresource' | 'isUntrusted'>;
 
 /**
  * A component's way to the API. A call waits for the rate limit, takes a few milliseconds, and throws an `ApiError`
@@ -98,7 +98,8 @@ export class Client {
   }
 
   private signed(reason: string, options: Options | undefined): UpdateOptions {
-    return { actor: this.actor, reason, dryRun: options?.dryRun, subresource: options?.subresource };
+    const { dryRun, subresource, isUntrusted } = options ?? {};
+    return { actor: this.actor, reason, dryRun, subresource, isUntrusted };
   }
 
   private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {

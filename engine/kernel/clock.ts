@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import { Meter } from './meter.ts';
 
 /** Timers due within this many milliseconds, as nearly all are, need no sorting. A power of two. */
 const NEAR = 2048;
@@ -11,6 +12,7 @@ export class Clock {
   cause = 0;
   /** How many timers have fired: the measure of work done. */
   fired = 0;
+  readonly meter = new Meter();
   /** A wheel with a list of timers for each coming millisecond. `hand` points at the present one. */
   private readonly firsts = Array<Timer | undefined>(NEAR).fill(undefined);
   private readonly lasts = this.firsts.slice();

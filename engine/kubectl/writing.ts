@@ -35,7 +35,10 @@ export const UNMODELLED = 'allow-missing-template-keys field-manager k kustomize
 export function* create(call: Call, draft: Draft): Task<Draft> {
   const dryRun = call.get(DRY_RUN);
   if (dryRun === 'client') return draft;
-  return yield* call.client.create(recorded(call, draft), call.reason, { dryRun: dryRun === 'server' });
+  return yield* call.client.create(recorded(call, draft), call.reason, {
+    dryRun: dryRun === 'server',
+    isUntrusted: true,
+  });
 }
 
 /** Has the server apply `edit` to its current version of the object. */
@@ -47,7 +50,7 @@ export function* change(
 ): Task<ApiObject> {
   const dryRun = call.get(DRY_RUN);
   if (dryRun === 'client') return edit(object);
-  const options = { dryRun: dryRun === 'server', subresource };
+  const options = { dryRun: dryRun === 'server', subresource, isUntrusted: true };
   return yield* call.client.patch(object.kind, keyOf(object), (now) => recorded(call, edit(now)), call.reason, options);
 }
 

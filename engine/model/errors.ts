@@ -9,6 +9,7 @@ export type Reason =
   | 'Invalid'
   | 'MethodNotAllowed'
   | 'NotFound'
+  | 'RequestEntityTooLarge'
   | 'TooManyRequests'
   | 'Unreachable';
 

@@ -1,7 +1,11 @@
-import { applyPatch, type Operation } from 'rfc6902';
+import { applyPatch, type Operation, Pointer } from 'rfc6902';
+import { LIMITS } from '../util/limits.ts';
 import { ApiError } from './errors.ts';
 import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
 import { type FieldSchema, fieldsOf, hasSchema, itemType } from './schema/table.ts';
+import { checkRequestSize, MAX_REQUEST_BYTES, sizeOf, tooLarge } from './size.ts';
+
+const MAX_JSON_PATCH_OPERATIONS = 10_000;
 
 /** RFC 6902. */
 export function applyJsonPatch(object: unknown, patch: unknown): unknown {
@@ -10,10 +14,32 @@ export function applyJsonPatch(object: unknown, patch: unknown): unknown {
       'BadRequest',
       'error decoding patch: json: cannot unmarshal object into Go value of type []handlers.jsonPatchOp',
     );
-  const copy: unknown = JSON.parse(JSON.stringify(object));
-  if (patch.every(isOperation) && applyPatch(copy, patch).every((failure) => failure === null)) return copy;
-  throw new ApiError('Invalid', 'the server rejected our request due to an error in our request');
+  if (patch.length > MAX_JSON_PATCH_OPERATIONS)
+    throw tooLarge(
+      `The allowed maximum operations in a JSON patch is ${MAX_JSON_PATCH_OPERATIONS}, got ${patch.length}`,
+    );
+  const result: unknown = JSON.parse(JSON.stringify(object));
+  let copied = 0;
+  for (const operation of patch) {
+    if (!isOperation(operation)) throw rejected();
+    if (operation.op === 'copy') {
+      const { bytes, depth } = sizeOf(Pointer.fromJSON(operation.from).get(result), MAX_REQUEST_BYTES);
+      copied += bytes;
+      if (depth > LIMITS.nesting) throw rejected(`the copy is nested past the limit of ${LIMITS.nesting} levels`);
+      if (copied > MAX_REQUEST_BYTES)
+        throw rejected(
+          `Unable to complete the copy, the accumulated size increase of copy is ${copied}, exceeding the limit ${MAX_REQUEST_BYTES}`,
+        );
+    }
+    if (applyPatch(result, [operation])[0] !== null) throw rejected();
+  }
+  checkRequestSize(result);
+  return result;
 }
+
+/** A real server keeps the cause to itself. For a limit, kubesim adds it. */
+const rejected = (cause?: string): ApiError =>
+  new ApiError('Invalid', `the server rejected our request due to an error in our request${cause ? `: ${cause}` : ''}`);
 
 /** RFC 7386. */
 export function applyMergePatch(object: unknown, patch: unknown): unknown {
@@ -77,17 +103,25 @@ function patchField(current: unknown, patch: unknown, field: FieldSchema | undef
   const { mergeKey, type } = field;
   const items = patch.filter((item) => !isEqual(item, { $patch: 'replace' }));
   const base = items.length < patch.length ? [] : listOf(current);
-  let merged = base;
+  const deleted = new Set<unknown>();
+  const merged = [...base];
+  const positions = positionsIn(base, mergeKey);
   for (const item of items) {
     const id = identity(item, mergeKey);
-    const old = merged.find((other) => identity(other, mergeKey) === id);
-    if (valueAt(item, '$patch') === 'delete') merged = merged.filter((other) => identity(other, mergeKey) !== id);
-    else {
-      const next = isRecord(item) ? patchStruct(old, item, itemType(type)) : item;
-      merged = old === undefined ? [...merged, next] : merged.with(merged.indexOf(old), next);
+    if (valueAt(item, '$patch') === 'delete') {
+      deleted.add(id);
+      positions.delete(id);
+      continue;
     }
+    const at = positions.get(id) ?? merged.length;
+    positions.set(id, at);
+    merged[at] = isRecord(item) ? patchStruct(merged[at], item, itemType(type)) : item;
   }
-  return ordered(merged, items, base, mergeKey);
+  const kept = merged.filter((item, at) => {
+    const id = identity(item, mergeKey);
+    return !deleted.has(id) || positions.get(id) === at;
+  });
+  return ordered(kept, items, base, mergeKey);
 }
 
 function mergeStruct(last: unknown, modified: JsonObject, current: unknown, type: string): JsonObject {
@@ -106,25 +140,37 @@ function mergeField(last: unknown, modified: unknown, current: unknown, field: F
   }
   if (!isList(modified) || field?.mergeKey === undefined) return modified;
   const { mergeKey } = field;
-  const twinIn = (list: unknown, item: unknown): unknown =>
-    listOf(list).find((other) => identity(other, mergeKey) === identity(item, mergeKey));
-  const wanted = modified.map((item) => mergeField(twinIn(last, item), item, twinIn(current, item), field));
-  const foreign = listOf(current).filter((item) => (twinIn(modified, item) ?? twinIn(last, item)) === undefined);
+  const twinsIn = (list: unknown): ((item: unknown) => unknown) => {
+    const rank = rankIn(listOf(list), mergeKey);
+    return (item) => listOf(list)[rank(item)];
+  };
+  const [inLast, inModified, inCurrent] = [twinsIn(last), twinsIn(modified), twinsIn(current)];
+  const wanted = modified.map((item) => mergeField(inLast(item), item, inCurrent(item), field));
+  const foreign = listOf(current).filter((item) => (inModified(item) ?? inLast(item)) === undefined);
   return ordered([...wanted, ...foreign], modified, listOf(current), mergeKey);
 }
 
 /** Puts the items that `order` names in its order. Another item goes ahead of those that it was ahead of on the server. */
 function ordered(items: unknown[], order: unknown[], server: unknown[], mergeKey: string): unknown[] {
-  const rank = (list: unknown[], item: unknown): number =>
-    list.findIndex((other) => identity(other, mergeKey) === identity(item, mergeKey));
-  const others = items.filter((item) => rank(order, item) < 0);
-  const named = items.filter((item) => rank(order, item) >= 0).toSorted((a, b) => rank(order, a) - rank(order, b));
+  const [inOrder, onServer] = [rankIn(order, mergeKey), rankIn(server, mergeKey)];
+  const others = items.filter((item) => inOrder(item) < 0).toReversed();
+  const named = items.filter((item) => inOrder(item) >= 0).toSorted((a, b) => inOrder(a) - inOrder(b));
   const result: unknown[] = [];
   for (const item of named) {
-    while (others.length > 0 && rank(server, others[0]) < rank(server, item)) result.push(others.shift());
+    while (others.length > 0 && onServer(others.at(-1)) < onServer(item)) result.push(others.pop());
     result.push(item);
   }
-  return [...result, ...others];
+  return [...result, ...others.toReversed()];
+}
+
+/** Where in the list each identity first stands. A search for each item would take quadratic time. */
+const positionsIn = (list: unknown[], mergeKey: string): Map<unknown, number> =>
+  new Map(list.map((item, at) => [identity(item, mergeKey), at] as const).toReversed());
+
+/** Gives -1 for an item that has no twin in the list. */
+function rankIn(list: unknown[], mergeKey: string): (item: unknown) => number {
+  const positions = positionsIn(list, mergeKey);
+  return (item) => (positions.size === 0 ? -1 : (positions.get(identity(item, mergeKey)) ?? -1));
 }
 
 function identity(item: unknown, mergeKey: string): unknown {

@@ -3,7 +3,8 @@ import { valueAt } from '../util/json.ts';
 import { InputError } from '../util/input-error.ts';
 import { didYouMean } from './manifests/nearest.ts';
 import { DIFFERENCES } from '../config/releases.ts';
-import { DEFAULTS, FORMAT, KEYS, minorOf, type Scenario, scenarioSchema } from './format.ts';
+import { DEFAULTS, FORMAT, minorOf, type Scenario, scenarioSchema } from './format.ts';
+import { cureForKey } from './keys.ts';
 
 type Path = readonly PropertyKey[];
 type Locate = (path: Path) => InputError['place'];
@@ -24,19 +25,23 @@ export function checkScenario(value: unknown, locate?: Locate): Scenario {
 export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown, locate?: Locate): Value {
   const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
-  const { path, problem } = explain(result.error.issues, []);
+  const { path, problem } = explain(result.error.issues, [], schema);
   const field = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`)).join('');
   throw new InputError(`${field.slice(1) || 'a scenario'} ${problem}`, locate?.(path));
 }
 
-function explain(issues: readonly z.core.$ZodIssue[], parent: Path): { path: Path; problem: string } {
+function explain(
+  issues: readonly z.core.$ZodIssue[],
+  parent: Path,
+  schema: z.ZodMiniType,
+): { path: Path; problem: string } {
   // A misspelt key is the cause of the "is missing" beside it.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = [...parent, ...(issue?.path ?? [])];
   if (issue?.code === 'unrecognized_keys')
     return {
       path: [...path, ...issue.keys.slice(0, 1)],
-      problem: `is not a known key.${didYouMean(issue.keys[0] ?? '', KEYS)}`,
+      problem: `is not a known key.${cureForKey(issue.keys[0] ?? '', path, schema)}`,
     };
   if (issue?.code === 'custom' && path[0] === 'behaviours') {
     return {
@@ -48,5 +53,5 @@ function explain(issues: readonly z.core.$ZodIssue[], parent: Path): { path: Pat
   if (issue.code === 'invalid_type' && issue.expected === 'object') return { path, problem: 'must be a mapping' };
   if (issue.code !== 'invalid_union' || issue.message !== 'Invalid input') return { path, problem: issue.message };
   // Each union here is "one value, or a list".
-  return explain(issue.errors[Array.isArray(issue.input) ? 1 : 0] ?? [], path);
+  return explain(issue.errors[Array.isArray(issue.input) ? 1 : 0] ?? [], path, schema);
 }

@@ -129,8 +129,6 @@ export const scenarioSchema = z.strictObject({
   }).shape,
 });
 
-export const KEYS = [scenarioSchema, stepSchema, imageSchema, nodeSchema].flatMap(({ shape }) => Object.keys(shape));
-
 /** The product's one document. `docs/scenarios.md` describes each key. */
 export type Scenario = z.output<typeof scenarioSchema>;
 export type Step = z.output<typeof stepSchema>;

@@ -1,11 +1,20 @@
-import { Failure, isTooLong } from './errors.ts';
+import type { Meter } from '../kernel/meter.ts';
+import { type Budget, isTooLong } from './budget.ts';
+import { Failure } from './errors.ts';
 import type { Pace } from './pace.ts';
 import type { Files } from './program.ts';
 
 const STANDARD_DIRECTORIES = ['', '/', '/bin', '/dev', '/etc', '/home', '/root', '/tmp', '/usr', '/var'];
 const MAX_FILES = 10_000;
+const PATH_MAX = 4096;
+/** What a file takes beside its name and its text. */
+const FILE_SIZE = 64;
 
+/** Shared by the views that one command line has of its files. */
 interface Usage {
+  pace: Pace;
+  budget: Budget;
+  meter: Meter;
   created: number;
   growth: number;
   unwatch?: () => void;
@@ -15,15 +24,14 @@ interface Usage {
 export class Disk {
   constructor(
     readonly files: Files,
-    private readonly pace: Pace,
+    private readonly usage: Usage,
     /** Where relative paths start. A scenario's own files have no directory. */
     readonly directory = '',
-    private readonly usage: Usage = { created: 0, growth: 0 },
   ) {}
 
   /** The same files, seen from another directory. */
   from(directory: string): Disk {
-    return new Disk(this.files, this.pace, this.resolve(directory), this.usage);
+    return new Disk(this.files, this.usage, this.resolve(directory));
   }
 
   read(path: string): string | undefined {
@@ -82,16 +90,18 @@ export class Disk {
       if (old === undefined) continue;
       this.files.delete(key);
       this.usage.created--;
-      this.usage.growth -= old.length;
-      this.pace.disturb();
+      this.grow(-sizeOf(key, old));
+      this.usage.pace.disturb();
     }
   }
 
-  close(): void {
+  close(dropsFiles = false): void {
     this.usage.unwatch?.();
+    if (dropsFiles) this.grow(-Math.max(0, this.usage.growth));
   }
 
   private resolve(path: string): string {
+    this.usage.budget.spend((this.directory.length + path.length) / 64);
     return normalize(path.startsWith('/') ? path : prefixOf(this.directory) + path);
   }
 
@@ -99,30 +109,39 @@ export class Disk {
     this.observe();
     const old = this.files.get(key);
     if (old === text || key === '/dev/null') return;
-    const growth = this.usage.growth + text.length - (old?.length ?? 0);
-    if (isTooLong(Math.max(growth, text.length)) || (old === undefined && this.usage.created >= MAX_FILES)) {
+    if (key.length >= PATH_MAX) throw new Failure(`${key.slice(0, 60)}…: File name too long`);
+    const isFull = isTooLong(text.length) || (old === undefined && this.usage.created >= MAX_FILES);
+    if (isFull || !this.grow(sizeOf(key, text) - sizeOf(key, old)))
       throw new Failure(`${key}: No space left on device`);
-    }
     if (old === undefined) this.usage.created++;
-    this.usage.growth = growth;
     this.files.set(key, text);
-    this.pace.disturb();
+    this.usage.pace.disturb();
+  }
+
+  private grow(characters: number): boolean {
+    const fits = this.usage.meter.hold(characters);
+    if (fits) this.usage.growth += characters;
+    return fits;
   }
 
   private keysUnder(directory: string): string[] {
     this.observe();
     const prefix = prefixOf(this.resolve(directory));
     const keys = [...this.files.keys()];
-    this.pace.charge(keys.length / 16);
+    this.usage.pace.charge(keys.length / 16);
+    this.usage.budget.spend(keys.length / 16);
     return keys.filter((key) => key.startsWith(prefix) && (prefix !== '' || !key.startsWith('/')));
   }
 
   /** Files that cannot be watched may change at any time, so a loop that looks at them has to go on looking. */
   private observe(): void {
-    this.usage.unwatch ??= this.files.watch?.(() => this.pace.disturb());
-    if (!this.usage.unwatch) this.pace.effects++;
+    this.usage.unwatch ??= this.files.watch?.(() => this.usage.pace.disturb());
+    if (!this.usage.unwatch) this.usage.pace.effects++;
   }
 }
+
+const sizeOf = (key: string, text: string | undefined): number =>
+  text === undefined ? 0 : FILE_SIZE + key.length + text.length;
 
 function normalize(path: string): string {
   const names: string[] = [];

@@ -19,12 +19,4 @@ export class Jump {
   ) {}
 }
 
-const MAX_TEXT = 64 * 1024 * 1024;
 export const MAX_WORDS = 200_000;
-
-export const isTooLong = (length: number): boolean => length > MAX_TEXT;
-
-export function bounded(text: string): string {
-  if (isTooLong(text.length)) throw new Fatal('text is longer than the limit of 64 MiB');
-  return text;
-}

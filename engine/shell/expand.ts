@@ -1,14 +1,18 @@
 import type { Task } from '../kernel/task.ts';
 import { calculate } from './arithmetic.ts';
-import { bounded, Fatal, isTooLong, MAX_WORDS } from './errors.ts';
+import type { Budget } from './budget.ts';
+import { Fatal, MAX_WORDS } from './errors.ts';
 import { escapeGlob, matchingPaths, trim } from './glob.ts';
 import type { Process } from './process.ts';
 import { literal, type Parameter, type Part, type Word } from './syntax/tree.ts';
 
+/** What a word takes beside its text. */
+const WORD_SIZE = 32;
+
 /** Turns words into a command's arguments: braces, substitutions, splitting and file names. */
 export function* expandWords(words: readonly Word[], shell: Process): Task<string[]> {
   const fields: string[] = [];
-  let length = 0;
+  const { budget } = shell.session;
   for (const word of words) {
     const plain = literal(word);
     if (plain !== undefined && !/[{*?[]./s.test(plain) && !plain.endsWith('*')) {
@@ -20,16 +24,12 @@ export function* expandWords(words: readonly Word[], shell: Process): Task<strin
       fields.push(yield* expandText(word, shell));
       continue;
     }
-    for (const variant of expandBraces(word)) {
-      for (const field of split(yield* substitute(variant, shell), shell.variables.get('IFS') ?? ' \t\n')) {
-        for (const name of fileNames(field, shell)) {
-          fields.push(name);
-          length += name.length;
-        }
-      }
-      checkCount(isTooLong(length) ? Infinity : fields.length);
+    for (const variant of expandBraces(word, budget)) {
+      for (const field of split(yield* substitute(variant, shell), shell.variables.get('IFS') ?? ' \t\n', budget))
+        for (const name of fileNames(field, shell)) checkCount(fields.push(name));
     }
   }
+  shell.use(fields.length * WORD_SIZE);
   shell.session.pace.charge(fields.length / 16);
   return fields;
 }
@@ -40,7 +40,7 @@ export function* expandText(word: Word, shell: Process): Task<string> {
 }
 
 export function* expandGlob(word: Word, shell: Process): Task<string> {
-  return toGlob(yield* substitute(word, shell));
+  return toGlob(yield* substitute(word, shell), shell.session.budget);
 }
 
 interface Piece {
@@ -50,8 +50,11 @@ interface Piece {
 }
 
 const join = (pieces: Piece[]): string => pieces.map((piece) => piece.text).join('');
-const toGlob = (pieces: Piece[]): string =>
-  pieces.map(({ text, kind }) => (kind === 'quoted' ? escapeGlob(text) : text)).join('');
+
+function toGlob(pieces: Piece[], budget: Budget): string {
+  for (const { text } of pieces) budget.spend(text.length / 16);
+  return pieces.map(({ text, kind }) => (kind === 'quoted' ? escapeGlob(text) : text)).join('');
+}
 
 function* substitute(word: Word, shell: Process, bare: Piece['kind'] = 'bare'): Task<Piece[]> {
   const pieces: Piece[] = [];
@@ -60,7 +63,9 @@ function* substitute(word: Word, shell: Process, bare: Piece['kind'] = 'bare'): 
     const value = yield* valueOf(part, shell);
     const kind = part.quoted ? 'quoted' : part.kind === 'text' ? bare : 'substituted';
     for (const piece of typeof value === 'string' ? [{ text: value, kind } as const] : value) {
-      all = bounded(all + piece.text);
+      shell.use(piece.text.length);
+      shell.session.budget.spend(1 / 8);
+      all += piece.text;
       pieces.push(piece);
     }
   }
@@ -107,20 +112,23 @@ function* parameter({ name, operator, operand }: Parameter, quoted: boolean, she
     throw new Fatal(`${name}: ${(yield* expandText(operand, shell)) || 'parameter not set'}`);
   }
   if (action === 'length') return String(value?.length ?? 0);
-  return /[#%]/.test(action) ? trim(value ?? '', action, yield* expandGlob(operand, shell)) : (value ?? '');
+  if (!/[#%]/.test(action)) return value ?? '';
+  return trim(value ?? '', action, yield* expandGlob(operand, shell), shell.session.budget.spend);
 }
 
-function split(pieces: Piece[], separators: string): Piece[][] {
+function split(pieces: Piece[], separators: string, budget: Budget): Piece[][] {
   const fields: Piece[][] = [];
   let field: Piece[] = [];
   const finish = (evenIfEmpty: boolean): void => {
     if (evenIfEmpty || field.length > 0) checkCount(fields.push(field));
+    budget.spend(1 / 8);
     field = [];
   };
   for (const piece of pieces) {
     if (piece.kind === 'gap') finish(false);
     else if (piece.kind !== 'substituted') field.push(piece);
     else {
+      budget.spendOnText(piece.text.length * (1 + separators.length / 32));
       for (let start = 0, end = 0; end <= piece.text.length; end++) {
         const character = piece.text.charAt(end);
         if (!separators.includes(character)) continue;
@@ -137,42 +145,51 @@ function split(pieces: Piece[], separators: string): Piece[][] {
 /** A word that matches no file stays as it is, which lets `jsonpath={.items[*]}` through. */
 function fileNames(field: Piece[], shell: Process): string[] {
   const isGlob = !shell.options.has('f') && field.some(({ text, kind }) => kind === 'bare' && /[*?[]/.test(text));
-  const paths = isGlob ? matchingPaths(toGlob(field), shell.disk.paths(join(field).startsWith('/'))) : [];
-  return paths.length > 0 ? paths : [join(field)];
+  const text = join(field);
+  if (!isGlob) return [text];
+  const { budget } = shell.session;
+  const paths = matchingPaths(toGlob(field, budget), shell.disk.paths(text.startsWith('/')), budget.spend);
+  return paths.length > 0 ? paths : [text];
 }
 
 const BRACES = /\{(?:(-?\d{1,15})\.\.(-?\d{1,15})|([^{},]*,[^{}]*))\}/;
 
-function expandBraces(word: Word): Word[] {
+function expandBraces(word: Word, budget: Budget): Word[] {
   if (!word.some((part) => part.kind === 'text' && !part.quoted && BRACES.test(part.text))) return [word];
   return product(
     word.map((part) =>
-      part.kind === 'text' && !part.quoted ? alternatives(part.text).map((text) => ({ ...part, text })) : [part],
+      part.kind === 'text' && !part.quoted
+        ? alternatives(part.text, budget).map((text) => ({ ...part, text }))
+        : [part],
     ),
+    budget,
   );
 }
 
-function alternatives(text: string): string[] {
+function alternatives(text: string, budget: Budget): string[] {
   const choices: string[][] = [];
   let rest = text;
   for (let match; (match = BRACES.exec(rest)); rest = rest.slice(match.index + match[0].length)) {
     const [, first = '', last = '', list] = match;
-    choices.push([rest.slice(0, match.index)], list?.split(',') ?? range(first, last));
+    choices.push([rest.slice(0, match.index)], list?.split(',') ?? range(first, last, budget));
   }
-  return product([...choices, [rest]]).map((pieces) => pieces.join(''));
+  return product([...choices, [rest]], budget).map((pieces) => pieces.reduce((all, piece) => all + piece));
 }
 
-function range(first: string, last: string): string[] {
+function range(first: string, last: string, budget: Budget): string[] {
   const distance = Number(last) - Number(first);
   checkCount(Math.abs(distance));
+  budget.spend(Math.abs(distance) / 16);
   const width = /^0\d/.test(first) ? first.length : 0;
   return Array.from({ length: Math.abs(distance) + 1 }, (_, index) =>
     String(Number(first) + index * Math.sign(distance)).padStart(width, '0'),
   );
 }
 
-function product<Item>(choices: Item[][]): Item[][] {
-  checkCount(choices.reduce((count, choice) => count * choice.length, choices.length / 4));
+function product<Item>(choices: Item[][], budget: Budget): Item[][] {
+  const count = choices.reduce((total, choice) => total * choice.length, 1);
+  checkCount((count * choices.length) / 4);
+  budget.spend(count * (1 / 8 + (choices.length * choices.length) / 256));
   return choices.reduce<Item[][]>((rows, choice) => rows.flatMap((row) => choice.map((item) => [...row, item])), [[]]);
 }
 

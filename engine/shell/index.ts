@@ -1,6 +1,7 @@
 import type { Stream } from '../kernel/random.ts';
 import type { Scope } from '../kernel/scope.ts';
 import type { Task } from '../kernel/task.ts';
+import { Budget } from './budget.ts';
 import { Disk } from './disk.ts';
 import { interpreter } from './interpreter.ts';
 import { Pace } from './pace.ts';
@@ -42,13 +43,28 @@ export interface Running {
 export function start(argv: readonly string[], options: ShellOptions): Running {
   const { read, isProcessOne } = options;
   const scope = options.scope.child();
-  const pace = new Pace(scope.clock);
-  const disk = new Disk(options.files, pace, options.directory);
-  scope.onClose(() => disk.close());
+  const budget = new Budget(scope.clock);
+  const pace = new Pace(scope.clock, budget);
+  const disk = new Disk(
+    options.files,
+    { pace, budget, meter: scope.clock.meter, created: 0, growth: 0 },
+    options.directory,
+  );
+  scope.onClose(() => {
+    budget.close();
+    // A container's files end with it.
+    disk.close(isProcessOne);
+  });
   const session: Session = {
     scope,
     disk,
     pace,
+    budget,
+    abort({ message }) {
+      if (!scope.alive) return;
+      options.err(`sh: ${message}\n`);
+      for (const each of session.processes.values()) each.exit(2);
+    },
     draw() {
       pace.effects++;
       pace.hasReadClock = true;

@@ -20,6 +20,8 @@ export const interpreter = { live, evaluate, execute, capture };
 const MAX_DEPTH = 200;
 /** What a program such as kubectl costs, counted in built-in commands. */
 const PROGRAM_COST = 20;
+/** A large cluster prints much, so what a program prints brings with it the work of filtering it. */
+const WORK_PER_PRINTED_CHARACTER = 1 / 4;
 
 function* live(task: Task<number>, shell: Process): Task<number> {
   shell.status = yield* untilExit(task, shell);
@@ -40,13 +42,15 @@ function* untilExit(task: Task<number>, shell: Process): Task<number> {
 
 function* evaluate(script: string, shell: Process, isLast = false): Task<number> {
   yield* shell.session.pace.throttle();
+  // The outermost script is the person's own text. Any other may have been built, and its tree is large.
+  if (shell.depth > 0) shell.session.budget.spend(script.length / 2);
   const command = parse(script);
   if (command instanceof Fatal) throw command;
   return yield* run(command, shell, isLast);
 }
 
 function* capture(command: Command, shell: Process): Task<string> {
-  const pipe = new Pipe(shell.session.pace);
+  const pipe = new Pipe(shell.session.pace, shell.session.budget);
   const child = shell.fork((self) => run(command, self, true), { out: pipe.write });
   shell.status = yield* child.wait();
   pipe.end();
@@ -61,6 +65,8 @@ function* run(command: Command, shell: Process, isLast = false): Task<number> {
   if (!shell.scope.alive) yield Infinity;
   if (shell.depth >= MAX_DEPTH) throw new Fatal('commands are nested too deeply');
   shell.session.pace.charge(1);
+  shell.session.budget.allow(1);
+  const { inUse } = shell;
   shell.depth++;
   try {
     shell.status = yield* dispatch(command, shell, isLast);
@@ -70,6 +76,7 @@ function* run(command: Command, shell: Process, isLast = false): Task<number> {
     }
   } finally {
     shell.depth--;
+    shell.use(inUse - shell.inUse);
   }
   const canFail = command.kind === 'simple' || command.kind === 'pipeline' || command.kind === 'subshell';
   if (shell.status !== 0 && canFail && shell.testing === 0 && shell.options.has('e'))
@@ -135,7 +142,8 @@ function* dispatch(command: Command, shell: Process, isLast: boolean): Task<numb
       const subject = yield* expandText(command.subject, shell);
       for (const { patterns, body } of command.branches) {
         for (const word of patterns)
-          if (matchesGlob(yield* expandGlob(word, shell), subject)) return yield* run(body, shell);
+          if (matchesGlob(yield* expandGlob(word, shell), subject, shell.session.budget.spend))
+            return yield* run(body, shell);
       }
       return 0;
     }
@@ -153,11 +161,11 @@ function* pipeline(commands: Command[], shell: Process): Task<number> {
   let upstream: Pipe | undefined;
   for (const command of commands) {
     const from = upstream;
-    const to = command === commands.at(-1) ? undefined : new Pipe(shell.session.pace);
+    const to = command === commands.at(-1) ? undefined : new Pipe(shell.session.pace, shell.session.budget);
     const io = { input: from?.input ?? shell.io.input, out: to?.write ?? shell.io.out };
     const child = shell.fork((self) => run(command, self, true), io);
     child.onExit = () => {
-      if (from) from.hasReader = false;
+      from?.abandon();
       to?.end();
     };
     children.push(child);
@@ -245,21 +253,24 @@ function* execute([name, ...args]: readonly string[], shell: Process, isLast = f
 
 function* runProgram(program: Program, args: string[], shell: Process): Task<number> {
   const { disk } = shell;
-  const { pace } = shell.session;
+  const { pace, budget } = shell.session;
   if (disk.directory) return report(new Failure('only built-in commands can run after cd'), 'sh', shell);
   pace.effects++;
   pace.charge(PROGRAM_COST);
   return yield* program(args, {
     files: disk.files,
     read: () => shell.io.input.read(),
-    out: (text) => shell.out(text),
+    out(text) {
+      budget.allow(text.length * WORK_PER_PRINTED_CHARACTER);
+      shell.out(text);
+    },
     err: (text) => shell.err(text),
   });
 }
 
 function* call(body: Command, args: string[], shell: Process): Task<number> {
   yield* shell.session.pace.throttle();
-  const outer = { args: shell.args, hidden: shell.hidden, loops: shell.loops };
+  const outer = { args: shell.args, hidden: shell.hidden, hiddenSize: shell.hiddenSize, loops: shell.loops };
   const hidden = new Map<string, string | undefined>();
   Object.assign(shell, { args, hidden, loops: 0 });
   try {

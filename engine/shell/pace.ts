@@ -1,5 +1,6 @@
 import type { Clock } from '../kernel/clock.ts';
 import { Signal, type Task } from '../kernel/task.ts';
+import type { Budget } from './budget.ts';
 
 /** How many commands run between two pauses. */
 const BATCH = 1000;
@@ -26,7 +27,10 @@ export class Pace {
   private sincePause = 0;
   private busyUntil: number;
 
-  constructor(private readonly clock: Clock) {
+  constructor(
+    private readonly clock: Clock,
+    private readonly budget: Budget,
+  ) {
     this.busyUntil = clock.now;
   }
 
@@ -38,6 +42,7 @@ export class Pace {
   }
 
   chargeText(text: string): void {
+    this.budget.spendOnText(text.length);
     this.charge(text.length / 128);
   }
 

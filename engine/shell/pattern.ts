@@ -1,4 +1,5 @@
-import { bounded, Fatal } from './errors.ts';
+import { bounded } from './budget.ts';
+import { Fatal } from './errors.ts';
 import { memoize } from './memoize.ts';
 import { parseRegExp, type Expression } from './syntax/regexp.ts';
 
@@ -14,15 +15,34 @@ export interface Pattern {
   replace(text: string, replacement: readonly (string | number)[], limit: number): string;
 }
 
+/** Is told of the work as it goes on, in the units of `Meter`. It ends the work by throwing. */
+export type Spend = (work: number) => void;
+
 /** Takes JavaScript's syntax without back-references or look-around, and the flags i, m and s. A string is an error. */
-export function compilePattern(source: string, flags = ''): Pattern | string {
+export function compilePattern(source: string, flags = '', spend: Spend = () => {}): Pattern | string {
   const unknown = /[^ims]/.exec(flags);
-  return unknown ? `unknown flag "${unknown[0]}" on a regular expression` : compile(`${flags}/${source}`);
+  if (unknown) return `unknown flag "${unknown[0]}" on a regular expression`;
+  const compiled = compile(`${flags}/${source}`);
+  if (typeof compiled === 'string') return compiled;
+  // Also for one that was remembered: a run must not depend on the runs before it.
+  spend(compiled.size / 8);
+  const machine = { start: compiled.start, spend };
+  const isPlainText = !flags && /^[\w -]*$/.test(source);
+  return {
+    test(text) {
+      if (!isPlainText) return search(machine, text, 0, -1) !== undefined;
+      spend(text.length / 256);
+      return text.includes(source);
+    },
+    findAll: (text, group = 0) => findAll(machine, text, group),
+    replace: (text, replacement, limit) => replace(machine, text, replacement, limit),
+  };
 }
 
 export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 const MAX_SIZE = 20_000;
+const STEPS_PER_WORK = 16;
 
 type State =
   | { kind: 'character' | 'assertion'; test: RegExp; next: State }
@@ -30,48 +50,53 @@ type State =
   | { kind: 'save'; slot: number; next: State }
   | { kind: 'match' };
 
-const compile = memoize((key): Pattern | string => {
+const compile = memoize((key): { start: State; size: number } | string => {
   const slash = key.indexOf('/');
   try {
     if (key.length > MAX_SIZE) throw new Fatal('too large');
-    const start = link(parseRegExp(key.slice(slash + 1), key.slice(0, slash)), { kind: 'match' }, { size: 0 });
-    const isPlainText = /^\/[\w -]*$/.test(key);
-    return {
-      test: (text) => (isPlainText ? text.includes(key.slice(1)) : search(start, text, 0, -1) !== undefined),
-      findAll(text, group = 0) {
-        const found = [];
-        for (let from = 0, slots; from <= text.length && (slots = search(start, text, from, group));) {
-          const [first = 0, end = 0] = slots;
-          found.push(text.slice(slots[2 * group] ?? 0, slots[2 * group + 1] ?? 0));
-          from = Math.max(end, first + 1);
-        }
-        return found;
-      },
-      replace: (text, replacement, limit) => replace(start, text, replacement, limit),
-    };
+    const budget = { size: 0 };
+    const start = link(parseRegExp(key.slice(slash + 1), key.slice(0, slash)), { kind: 'match' }, budget);
+    return { start, size: budget.size };
   } catch (error) {
     if (error instanceof Fatal) return `invalid regular expression: ${error.message.replace('syntax error: ', '')}`;
     throw error;
   }
 });
 
-function replace(start: State, text: string, replacement: readonly (string | number)[], limit: number): string {
+interface Machine {
+  start: State;
+  spend: Spend;
+}
+
+function findAll(machine: Machine, text: string, group: number): string[] {
+  const found = [];
+  for (let from = 0, slots; from <= text.length && (slots = search(machine, text, from, group));) {
+    const [first = 0, end = 0] = slots;
+    found.push(text.slice(slots[2 * group] ?? 0, slots[2 * group + 1] ?? 0));
+    from = Math.max(end, first + 1);
+  }
+  return found;
+}
+
+function replace(machine: Machine, text: string, replacement: readonly (string | number)[], limit: number): string {
   let [result, copied, count] = ['', 0, 0];
-  for (let from = 0, slots; count < limit && from <= text.length && (slots = search(start, text, from, 0));) {
+  for (let from = 0, slots; count < limit && from <= text.length && (slots = search(machine, text, from, 0));) {
     const [first = 0, end = 0] = slots;
     from = Math.max(end, first + 1);
     // An empty match right after another is not one of its own.
     if (count++ > 0 && end === copied) continue;
     result += text.slice(copied, first);
-    for (const part of replacement)
-      result = bounded(result + (typeof part === 'string' ? part : groupAt(start, text, first, part)));
+    const textOf = (group: number): string =>
+      group === 0 ? text.slice(first, end) : groupAt(machine, text, first, group);
+    for (const part of replacement) result = bounded(result + (typeof part === 'string' ? part : textOf(part)));
+    machine.spend(replacement.length / 8);
     copied = end;
   }
   return result + text.slice(copied);
 }
 
-function groupAt(start: State, text: string, from: number, group: number): string {
-  const slots = search(start, text, from, group);
+function groupAt(machine: Machine, text: string, from: number, group: number): string {
+  const slots = search(machine, text, from, group);
   return text.slice(slots?.[2 * group] ?? 0, slots?.[2 * group + 1] ?? 0);
 }
 
@@ -112,21 +137,23 @@ interface Thread {
 }
 
 /** Gives the slots of the leftmost match, filled for the whole and for `group`. With -1, any match will do. */
-function search(start: State, text: string, from: number, group: number): Thread['slots'] | undefined {
+function search({ start, spend }: Machine, text: string, from: number, group: number): Thread['slots'] | undefined {
   const visited = new Map<State, number>();
   let best: Thread['slots'] | undefined;
   let threads: Thread[] = [];
+  spend(group < 0 ? 1 / 4 : 2);
   for (let position = from; position <= text.length && (!best || threads.length > 0); position++) {
+    let steps = 0;
     if (!best) threads.push({ state: start, slots: [] });
     // The preferred thread is on top.
     const stack = threads.reverse();
     threads = [];
-    for (let thread; (thread = stack.pop());) {
+    for (let thread; (thread = stack.pop()); steps++) {
       const { state, slots } = thread;
       if (visited.get(state) === position) continue;
       visited.set(state, position);
       if (state.kind === 'match') {
-        if (group < 0) return slots;
+        if (group < 0) threads = [];
         best = slots;
         break;
       }
@@ -143,6 +170,7 @@ function search(start: State, text: string, from: number, group: number): Thread
         if (state.test.test(text)) (state.kind === 'character' ? threads : stack).push({ state: state.next, slots });
       }
     }
+    spend(steps / STEPS_PER_WORK);
   }
   return best;
 }

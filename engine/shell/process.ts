@@ -1,7 +1,8 @@
 import type { Scope } from '../kernel/scope.ts';
 import { Signal, type Task } from '../kernel/task.ts';
+import { type Budget, LimitError } from './budget.ts';
 import type { Disk } from './disk.ts';
-import { Failure, Fatal, isTooLong } from './errors.ts';
+import { Failure, Fatal } from './errors.ts';
 import type { Pace, Turn } from './pace.ts';
 import type { Program } from './program.ts';
 import type { Input, Output } from './streams.ts';
@@ -15,6 +16,9 @@ export interface Session {
   /** The next value of `$RANDOM`. */
   draw(): number;
   pace: Pace;
+  budget: Budget;
+  /** Says which limit was met, and ends every process. */
+  abort(error: LimitError): void;
   programs: ReadonlyMap<string, Program> | undefined;
   processes: Map<number, Process>;
   lastPid: number;
@@ -50,6 +54,8 @@ export const SIGNALS = new Map(
 );
 const [KILL, PIPE] = [9, 13];
 const MAX_PROCESSES = 1024;
+/** What a process and a variable take beside their text. */
+const [PROCESS_SIZE, VARIABLE_SIZE] = [4096, 32];
 
 export class Process {
   readonly pid: number;
@@ -82,6 +88,12 @@ export class Process {
   loops = 0;
   /** What the running function's `local` variables hide. */
   hidden: Map<string, string | undefined> | undefined;
+  /** Characters that the running functions' `local` variables hide. */
+  hiddenSize = 0;
+  /** Characters that the running commands have expanded or read. */
+  inUse = 0;
+  /** Characters in all else that it keeps, as last counted. */
+  private kept = 0;
 
   constructor(
     readonly session: Session,
@@ -109,6 +121,7 @@ export class Process {
   fork(task: (child: Process) => Task<number>, io?: Partial<Descriptors>): Process {
     if (this.session.processes.size >= MAX_PROCESSES)
       throw new Fatal(`can't fork: more than ${MAX_PROCESSES} processes`);
+    this.session.budget.spend(this.session.processes.size / 8);
     this.session.pace.charge(2 + this.variables.size / 16);
     const child = new Process(this.session, { ...this.io, ...io }, this);
     child.start(task(child));
@@ -136,6 +149,7 @@ export class Process {
   exit(code: number): void {
     if (this.exitCode !== undefined) return;
     this.exitCode = code;
+    this.session.budget.hold(-this.kept - this.inUse);
     this.scope.close();
     this.session.processes.delete(this.pid);
     this.changed.notify();
@@ -173,25 +187,52 @@ export class Process {
     if (old === undefined) this.unexported.add(name);
     if (value === undefined) this.variables.delete(name);
     else this.variables.set(name, value);
-    let size = 0;
-    for (const text of this.variables.values()) size += text.length;
-    if (isTooLong(size)) throw new Fatal('the variables hold more than 64 MiB');
+    this.countKept();
+  }
+
+  /** Call it when variables, arguments or traps have changed. */
+  countKept(): void {
+    let size = PROCESS_SIZE + this.hiddenSize;
+    for (const [name, text] of this.variables) size += VARIABLE_SIZE + name.length + text.length;
+    for (const text of this.args) size += VARIABLE_SIZE + text.length;
+    for (const text of this.traps.values()) size += text.length;
+    this.session.budget.spend((this.variables.size + this.args.length) / 256);
+    this.hold(size - this.kept);
+    this.kept = size;
+  }
+
+  /** Counts characters until the running command ends. */
+  use(characters: number): void {
+    this.hold(characters);
+    this.inUse += characters;
   }
 
   environment(): Map<string, string> {
     return new Map([...this.variables].filter(([name]) => !this.unexported.has(name)));
   }
 
+  private hold(characters: number): void {
+    if (this.exitCode === undefined) this.session.budget.hold(characters);
+  }
+
   private *run(task: Task<number>): Task {
-    this.exit(yield* this.session.live(task, this));
+    try {
+      this.countKept();
+      this.exit(yield* this.session.live(task, this));
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      this.session.abort(error);
+    }
   }
 
   /** Never throws, since a program may write from a callback. */
   private write(output: Output, text: string): void {
     if (!text || !this.scope.alive) return;
     try {
+      this.session.budget.spendOnText(text.length);
       if (output(text) === false) this.exit(128 + PIPE);
     } catch (error) {
+      if (error instanceof LimitError) return this.session.abort(error);
       if (!(error instanceof Failure)) throw error;
       if (output !== this.io.err) this.err(`sh: ${error.message}\n`);
       this.exit(error.code);

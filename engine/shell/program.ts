@@ -1,4 +1,5 @@
 import type { Task } from '../kernel/task.ts';
+import { bounded } from './budget.ts';
 
 export interface Streams {
   /** The next piece of standard input, or undefined at its end. */
@@ -26,6 +27,7 @@ export type Program = (args: string[], io: Io) => Task<number>;
 
 export function* readAll(streams: Streams): Task<string> {
   let text = '';
-  for (let piece = yield* streams.read(); piece !== undefined; piece = yield* streams.read()) text += piece;
+  for (let piece = yield* streams.read(); piece !== undefined; piece = yield* streams.read())
+    text = bounded(text + piece);
   return text;
 }

@@ -1,5 +1,5 @@
 import { Signal, type Task } from '../kernel/task.ts';
-import { Failure, isTooLong } from './errors.ts';
+import { bounded, type Budget } from './budget.ts';
 import type { Pace } from './pace.ts';
 
 /** Throws a `Failure` when it is full. Gives false when nothing reads it any more. */
@@ -24,7 +24,7 @@ export class Input {
   /** The next line, with its line break if it has one. */
   *line(): Task<string | undefined> {
     let line = '';
-    for (let piece; !isTooLong(line.length) && (piece = yield* this.read()) !== undefined; line += piece) {
+    for (let piece; (piece = yield* this.read()) !== undefined; line = bounded(line + piece)) {
       const end = piece.indexOf('\n') + 1;
       if (end === 0) continue;
       this.buffer = piece.slice(end);
@@ -36,24 +36,34 @@ export class Input {
 
 export class Pipe {
   readonly input = new Input('', () => this.read());
-  hasReader = true;
+  private hasReader = true;
   private hasWriter = true;
   private held = '';
   private readonly changed = new Signal();
   private readonly effectsAtStart: number;
 
-  constructor(private readonly pace: Pace) {
+  constructor(
+    private readonly pace: Pace,
+    private readonly budget: Budget,
+  ) {
     this.effectsAtStart = pace.effects;
   }
 
   readonly write: Output = (text) => {
     // A pipe that lives within one idle turn of a loop is no effect of it. One that is older than the loop is.
     if (this.pace.effects !== this.effectsAtStart) this.pace.effects++;
-    if (isTooLong(this.held.length + text.length)) throw new Failure('write error: the pipe holds more than 64 MiB');
-    if (this.hasReader) this.held += text;
+    if (!this.hasReader) return false;
+    this.budget.hold(text.length);
+    this.held += text;
     this.changed.notify();
-    return this.hasReader;
+    return true;
   };
+
+  /** The reader has gone. */
+  abandon(): void {
+    this.hasReader = false;
+    this.take();
+  }
 
   end(): void {
     this.hasWriter = false;
@@ -62,8 +72,13 @@ export class Pipe {
 
   private *read(): Task<string | undefined> {
     while (!this.held && this.hasWriter) yield* this.changed.wait();
+    return this.take() || undefined;
+  }
+
+  private take(): string {
     const text = this.held;
     this.held = '';
-    return text || undefined;
+    this.budget.hold(-text.length);
+    return text;
   }
 }

@@ -34,7 +34,12 @@ export class Driver {
 
   /** Runs a step to its end. One that takes longer than `timeout` is interrupted, and exits with 130. */
   run(command: string, timeout = '1h'): StepResult {
+    checkText(command, 'the command', 'kubectl get pods');
     const simulation = this.#simulation;
+    if (simulation.steps.length >= LIMITS.steps)
+      throw new InputError(`That is past the limit of ${LIMITS.steps} steps`);
+    if (command.length > LIMITS.input)
+      throw new InputError(`The command is past the limit of ${LIMITS.input} characters`);
     const at = simulation.reached + 1;
     const end = this.#after(timeout);
     const run = simulation.addStep({ at: formatDuration(at), run: command });
@@ -57,10 +62,16 @@ export class Driver {
 
   /** The objects of a kind as they are now, in one namespace or in all. They are shared: do not change them. */
   list<Kind extends string>(kind: Kind, namespace?: string): ObjectOf<Kind>[] {
-    return this.#simulation.present().objects.of(kind).inNamespace(namespace);
+    checkText(kind, 'the kind', 'Pod');
+    checkText(namespace ?? '', 'the namespace', 'default');
+    return this.#simulation
+      .present()
+      .objects.of(kind)
+      .inNamespace(namespace ?? undefined);
   }
 
   #after(duration: string): number {
+    checkText(duration, 'a duration', '90s');
     const length = parseDuration(duration) ?? -1;
     if (length < 0) throw new InputError(`"${duration}" is not a duration such as 500ms, 90s or 1m30s`);
     const time = this.#simulation.reached + length;
@@ -73,4 +84,9 @@ export class Driver {
     this.#simulation.runUntil(time);
     if (this.#simulation.stopped) throw new InputError(this.#simulation.stopped.reason);
   }
+}
+
+/** A caller in JavaScript can pass anything. */
+function checkText(value: unknown, what: string, example: string): void {
+  if (typeof value !== 'string') throw new InputError(`${what} must be text, such as "${example}"`);
 }

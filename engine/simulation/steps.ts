@@ -36,6 +36,8 @@ export class StepRunner {
   private readonly kubectl: ReturnType<typeof kubectl>;
   private readonly programs: Map<string, Program>;
   private readonly interrupts = new Map<StepRun, () => void>();
+  /** Characters, by all steps together. */
+  private printed = 0;
 
   constructor(
     private readonly cluster: Cluster,
@@ -70,13 +72,18 @@ export class StepRunner {
   private *execute(run: StepRun, command: string): Task {
     const scope = this.cluster.connection.scope.child();
     scope.cause = scope.clock.cause;
+    let isCutOff = false;
     const write = (stream: 'stdout' | 'stderr') => (text: string) => {
-      if (run.stdout.length + run.stderr.length > LIMITS.stepOutput) return;
-      run[stream] += text;
-      const isTooLong = run.stdout.length + run.stderr.length > LIMITS.stepOutput;
-      if (isTooLong) run.stderr += `\nkubesim: stopped at the limit of ${LIMITS.stepOutput} characters of output\n`;
+      if (isCutOff) return;
+      isCutOff = this.printed + text.length > LIMITS.printed;
+      if (isCutOff)
+        run.stderr += `\nkubesim: stopped at the limit of ${LIMITS.printed} characters of output in a run\n`;
+      else {
+        run[stream] += text;
+        this.printed += text.length;
+      }
       this.noteLengths(run);
-      if (isTooLong) running.signal('INT');
+      if (isCutOff) running.signal('INT');
     };
     const client: Program = (args, io) => this.kubectl(args, io, (run.drains ??= []));
     const running: Running = start(['sh', '-c', command], {

@@ -59,7 +59,7 @@ test.each([
   ['grep -j a', 2, 'invalid option'],
   ['if true; then', 2, 'syntax error'],
   ['f() { f; }; f', 2, 'nested too deeply'],
-  ['x=a; while true; do x=$x$x; done', 2, '64 MiB'],
+  ['x=a; while true; do x=$x$x; done', 2, 'limit of work'],
 ])('%s fails with %i', (script, code, message) => {
   expect(run(script)).toMatchObject({ code, err: expect.stringContaining(message) });
 });

@@ -19,6 +19,6 @@ export const LIMITS = {
   createdPerNode: 1000,
   runLength: 31 * 24 * HOUR,
   steps: 10_000,
-  /** Characters that one step may print. */
-  stepOutput: 64 * 1024 * 1024,
+  /** Characters that kubectl may print at once, and that a run's steps may print together. */
+  printed: 32 * 1024 * 1024,
 };

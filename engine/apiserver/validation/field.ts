@@ -75,6 +75,10 @@ export class Field {
     seen.add(value);
   }
 
+  atMostBytes(bytes: number, most: number): void {
+    if (bytes > most) this.report('Too long', `may not be more than ${most} bytes`);
+  }
+
   nonNegative(value: number | undefined): void {
     if (value !== undefined && value < 0) this.invalid(value, 'must be greater than or equal to 0');
   }

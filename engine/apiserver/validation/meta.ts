@@ -15,6 +15,8 @@ import {
 
 const STANDARD_FINALIZERS = new Set(['kubernetes', 'orphan', 'foregroundDeletion']);
 
+const TOTAL_ANNOTATION_SIZE_LIMIT = 256 * 1024;
+
 /** Pods share their template's labels, which therefore need checking only once. */
 const soundLabels = new WeakSet<Labels>();
 
@@ -61,8 +63,13 @@ export function checkMetadata(field: Field, object: ApiObject, old?: ApiObject):
 
 export function checkLabelsAndAnnotations(field: Field, { labels, annotations }: Partial<ObjectMeta> = {}): void {
   checkLabels(field.at('labels'), labels);
-  for (const key in annotations)
+  if (!annotations) return;
+  let bytes = 0;
+  for (const key in annotations) {
     for (const fault of qualifiedName(key.toLowerCase())) field.at('annotations').invalid(key, fault);
+    bytes += key.length + (annotations[key]?.length ?? 0);
+  }
+  field.at('annotations').atMostBytes(bytes, TOTAL_ANNOTATION_SIZE_LIMIT);
 }
 
 export function checkLabels(field: Field, labels: Labels | undefined): void {

@@ -55,10 +55,20 @@ export function checkStorageClass(root: Field, storageClass: StorageClass, old: 
   root.at('volumeBindingMode').immutable(storageClass.volumeBindingMode, old.volumeBindingMode);
 }
 
+const MAX_SECRET_SIZE = 1024 * 1024;
+
 export function checkData<T extends ConfigMap | Secret>(root: Field, object: T, old: T | undefined): void {
   for (const key in object.data) for (const fault of configKey(key)) root.at('data').key(key).invalid(key, fault);
+  if (object.kind === 'Secret') root.at('data').atMostBytes(decodedLength(object.data), MAX_SECRET_SIZE);
+  else root.key('').atMostBytes(lengthOf(object.data) + decodedLength(object.binaryData), MAX_SECRET_SIZE);
   if (object.kind === 'Secret' && old?.kind === 'Secret') root.at('type').immutable(object.type, old.type);
   if (!old?.immutable) return;
   for (const name of ['immutable', 'data'] as const)
     if (!isEqual(object[name], old[name])) root.at(name).forbidden('field is immutable when `immutable` is set');
 }
+
+const lengthOf = (data: Record<string, string> = {}): number =>
+  Object.values(data).reduce((sum, text) => sum + text.length, 0);
+
+const decodedLength = (data: Record<string, string> = {}): number =>
+  Object.values(data).reduce((sum, text) => sum + atob(text).length, 0);

@@ -1,4 +1,5 @@
 import { unlessEmpty } from '../../model/meta.ts';
+import { MAX_REQUEST_BYTES, tooLarge } from '../../model/size.ts';
 import type { Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
@@ -146,9 +147,12 @@ export const GENERATORS: Record<string, Command> = {
 };
 
 function dataOf(call: Call): Labels {
+  let bytes = 0;
   const read = (path: string): string => {
     const found = call.io.files.get(path.replace(/^\.\//, ''));
     if (found === undefined) throw new Failure(`error: error reading ${path}: no such file or directory`);
+    bytes += found.length;
+    if (bytes > MAX_REQUEST_BYTES) throw tooLarge(`limit is ${MAX_REQUEST_BYTES}`);
     return found;
   };
   const files = call.get(FILES).map((given): [string, string] => {

@@ -1,9 +1,16 @@
 import { compareText, isList, isRecord, valueAt } from '../../util/json.ts';
+import { checkPrintable } from '../printers/text.ts';
 import { fail, type Filter, type Part, parseTemplate, type Slice, type Step } from './parse.ts';
+
+/** Unions, ranges and `..` multiply what a path finds. */
+const MOST_VALUES = 1_000_000;
+const MOST_VALUES_PER_ITEM = 100;
 
 /** A template in kubectl's dialect of JSONPath. Parsing and evaluating throw a `JsonPathError`. */
 export class JsonPath {
   private readonly parts: Part[];
+  /** How many more values the running `find` may go through. */
+  private left = 0;
 
   constructor(
     template: string,
@@ -24,13 +31,18 @@ export class JsonPath {
 
   /** The values that each part of the template finds, in order. */
   find(data: unknown): unknown[][] {
-    return this.run(this.parts, data);
+    const items = valueAt(data, 'items');
+    this.left = MOST_VALUES + (isList(items) ? items.length * MOST_VALUES_PER_ITEM : 0);
+    const found = this.run(this.parts, data);
+    checkPrintable(found);
+    return found;
   }
 
   private run(parts: Part[], data: unknown): unknown[][] {
     const results: unknown[][][] = [];
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at] ?? '';
+      this.counted([part]);
       if (typeof part === 'string') results.push([[part]]);
       else if (keyword(part) === 'range') {
         const body = rangeBody(parts.slice(at + 1));
@@ -42,7 +54,12 @@ export class JsonPath {
   }
 
   private follow(path: Step[], start: unknown[]): unknown[] {
-    return path.reduce((values, step) => this.take(step, values), start);
+    return path.reduce((values, step) => this.counted(this.take(step, values)), start);
+  }
+
+  private counted(values: unknown[]): unknown[] {
+    this.left -= values.length;
+    return this.left < 0 ? fail(`the path is past the limit of ${MOST_VALUES} values`) : values;
   }
 
   private take(step: Step, values: unknown[]): unknown[] {
@@ -56,13 +73,13 @@ export class JsonPath {
       case 'constant':
         return values.map(() => step.value);
       case 'wildcard':
-        return values.flatMap(children);
+        return values.flatMap((value) => this.counted(children(value)));
       case 'recursive':
-        return values.flatMap(descendants);
+        return values.flatMap((value) => this.counted(descendants(value)));
       case 'union':
         return step.paths.flatMap((path) => this.follow(path, values));
       case 'slice':
-        return values.flatMap((value) => slice(value, step));
+        return values.flatMap((value) => this.counted(slice(value, step)));
       case 'filter':
         return values.flatMap((value) =>
           isList(value)

@@ -5,7 +5,7 @@ import { Failure, notModelled } from '../errors.ts';
 import { JsonPath } from '../jsonpath/index.ts';
 import { JsonPathError } from '../jsonpath/parse.ts';
 import { splitOnce } from '../parse.ts';
-import { goSyntax, goValue, toJson } from './text.ts';
+import { checkPrintable, goSyntax, goValue, toJson } from './text.ts';
 import { toYaml } from './yaml.ts';
 
 const FORMATS =
@@ -19,8 +19,11 @@ export function objectPrinter(
 ): (object: object) => string {
   const [format, argument = ''] = splitOnce(output, '=');
   let printed = 0;
-  if (output === 'json') return (object) => `${toJson(object, 4)}\n`;
-  if (output === 'yaml') return (object) => `${printed++ > 0 ? '---\n' : ''}${toYaml(object)}`;
+  if (output === 'json' || output === 'yaml')
+    return (object) => {
+      checkPrintable(object);
+      return output === 'json' ? `${toJson(object, 4)}\n` : `${printed++ > 0 ? '---\n' : ''}${toYaml(object)}`;
+    };
   if (output === 'name')
     return (object) => `${kindPrefix(object, call.release)}${goValue(valueAt(object, 'metadata', 'name'))}\n`;
   if (/^(go-template(-file)?|template(file)?)$/.test(format)) throw notModelled(`-o ${format}`);
@@ -41,8 +44,10 @@ export function objectPrinter(
   return (object) =>
     explained(
       () => path.find(object),
-      (problem) =>
-        `error: error executing jsonpath ${JSON.stringify(template)}: Error executing template: ${problem}. Printing more information for debugging the template:\n\ttemplate was:\n\t\t${template}\n\tobject given to jsonpath engine was:\n\t\t${goSyntax(object)}\n\n`,
+      (problem) => {
+        checkPrintable(object);
+        return `error: error executing jsonpath ${JSON.stringify(template)}: Error executing template: ${problem}. Printing more information for debugging the template:\n\ttemplate was:\n\t\t${template}\n\tobject given to jsonpath engine was:\n\t\t${goSyntax(object)}\n\n`;
+      },
     )
       .map((values) => (format === 'jsonpath-as-json' ? `${toJson(values, 4)}\n` : values.map(show).join(' ')))
       .join('');

@@ -1,7 +1,21 @@
 import { compareText, isList, isRecord, withSortedKeys } from '../../util/json.ts';
+import { sizeOf } from '../../model/size.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Timestamp } from '../../model/types/index.ts';
 import { HOUR, MINUTE, SECOND } from '../../kernel/task.ts';
+import { LIMITS } from '../../util/limits.ts';
+import { Failure } from '../errors.ts';
+
+/** Refuses a value whose text would be too large, before that text is built. */
+export function checkPrintable(value: unknown): void {
+  const { bytes, values, depth } = sizeOf(value, LIMITS.printed);
+  // Each value may be indented.
+  checkLength(bytes + values * depth * 2);
+}
+
+function checkLength(characters: number): void {
+  if (characters > LIMITS.printed) throw new Failure(`the output is past the limit of ${LIMITS.printed} characters`);
+}
 
 /**
  * Lines up cells as Go's tabwriter does: a column is as wide as it needs to be over each run of lines that have it,
@@ -10,12 +24,14 @@ import { HOUR, MINUTE, SECOND } from '../../kernel/task.ts';
 export function align(rows: string[][], padding: number, minimum = 0, widths?: number[]): string {
   const lines = rows.map(() => '');
   const columns = rows.reduce((most, row) => Math.max(most, row.length - 1), 0);
+  let characters = 0;
   for (let column = 0; column < columns; column++) {
     const cell = (line: number): string | undefined =>
       column < (rows[line]?.length ?? 0) - 1 ? rows[line]?.[column] : undefined;
     for (let start = 0, end = 0; start < rows.length; start = ++end) {
       let width = widths?.[column] ?? minimum;
       for (; cell(end) !== undefined; end++) width = Math.max(width, (cell(end)?.length ?? 0) + padding);
+      checkLength((characters += width * (end - start)));
       for (let line = start; line < end; line++) lines[line] += (cell(line) ?? '').padEnd(width);
       if (widths) widths[column] = width;
     }

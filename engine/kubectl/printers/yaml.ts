@@ -43,7 +43,8 @@ const ESCAPES = new Map(Object.entries({ '\n': 'n', '\t': 't', '\r': 'r', '"': '
 
 function scalar(value: unknown, indent: string, column: number): string {
   if (typeof value !== 'string') return isRecord(value) ? '{}' : JSON.stringify(value ?? null);
-  if (UNPRINTABLE.test(value) || / \n|\n[^]* $/.test(value) || AMBIGUOUS.some((pattern) => pattern.test(value))) {
+  const endsLineWithSpace = value.includes('\n') && / (\n|$)/.test(value);
+  if (UNPRINTABLE.test(value) || endsLineWithSpace || AMBIGUOUS.some((pattern) => pattern.test(value))) {
     return fold(`"${Array.from(value, escaped).join('')}"`, indent, column);
   }
   if (value.includes('\n')) return literal(value, indent);

@@ -115,7 +115,7 @@ function readScalar(type: string, given: unknown): unknown {
   if (type === 'IntOrString' && typeof given === 'string') return given;
   if (/^int/i.test(type)) {
     const number = given ?? 0;
-    const fits = typeof number === 'number' && (type === 'int64' ? Number.isInteger(number) : (number | 0) === number);
+    const fits = typeof number === 'number' && (type === 'int64' ? isInt64(number) : (number | 0) === number);
     return fits ? number : undefined;
   }
   if (given === null) return type === 'Time' ? undefined : '';
@@ -124,6 +124,9 @@ function readScalar(type: string, given: unknown): unknown {
     return new Error(`parsing time "${given}" as "2006-01-02T15:04:05Z07:00": cannot parse "${given}" as "2006"`);
   return type === 'byte' ? readBase64(given) : given;
 }
+
+/** The largest int64 has no double of its own, and is read as 2⁶³. */
+const isInt64 = (number: number): boolean => Number.isInteger(number) && Math.abs(number) <= 2 ** 63;
 
 function readQuantity(given: unknown): string | Error {
   const text = typeof given === 'string' ? given.trim() : JSON.stringify(given);

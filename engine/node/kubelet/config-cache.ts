@@ -1,4 +1,5 @@
 import { toKey } from '../../model/meta.ts';
+import { memoized } from '../../util/memoize.ts';
 import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
 import type { Kubelet } from './kubelet.ts';
@@ -23,10 +24,7 @@ export class ConfigCache {
     if (connected) entry.object = connection.server.store.of(kind).get(key);
     const { object } = entry;
     if (!object) return new Missing(kind, name, `${kind.toLowerCase()} "${name}" not found`);
-    const [plain, encoded] = object.kind === 'Secret' ? [{}, object.data] : [object.data, object.binaryData];
-    const data = new Map(Object.entries<string>(plain ?? {}));
-    for (const [item, text] of Object.entries(encoded ?? {})) data.set(item, fromBase64(text));
-    return data;
+    return dataOf(object);
   }
 
   release(worker: PodWorker): void {
@@ -46,6 +44,14 @@ export class ConfigCache {
     }
   }
 }
+
+/** Pods that read the same version share one copy. */
+const dataOf = memoized((object: ConfigMap | Secret): Map<string, string> => {
+  const [plain, encoded] = object.kind === 'Secret' ? [{}, object.data] : [object.data, object.binaryData];
+  const data = new Map(Object.entries<string>(plain ?? {}));
+  for (const [item, text] of Object.entries(encoded ?? {})) data.set(item, fromBase64(text));
+  return data;
+});
 
 function fromBase64(text: string): string {
   return new TextDecoder().decode(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)));

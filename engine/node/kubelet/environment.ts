@@ -9,6 +9,8 @@ import type { PodWorker } from './pod-worker.ts';
 export type Variables = ReadonlyMap<string, string>;
 
 const NONE: Variables = new Map();
+/** What Linux lets a program have: in one argument or variable, and in all of them with a pointer to each. */
+const [MAX_ARG_STRLEN, ARG_MAX, POINTER] = [128 * 1024, 2 * 1024 * 1024, 8];
 
 /** What a container's `envFrom` and `env` add up to now. It never changes while the container runs. */
 export function environmentOf(worker: PodWorker, container: Container): Variables | Missing {
@@ -19,6 +21,7 @@ export function environmentOf(worker: PodWorker, container: Container): Variable
     const data = source && worker.kubelet.configs.read(worker, configMapRef ? 'ConfigMap' : 'Secret', source.name);
     if (data instanceof Map) for (const [name, value] of data) variables.set(prefix + name, value);
     else if (data && !source?.optional) return data;
+    if (variables.size * POINTER > ARG_MAX) break;
   }
   for (const { name, value = '', valueFrom } of container.env ?? []) {
     const resolved = valueFrom ? valueOf(worker, container, valueFrom) : expand(value, variables);
@@ -28,11 +31,31 @@ export function environmentOf(worker: PodWorker, container: Container): Variable
   return variables;
 }
 
-/** Replaces each `$(NAME)` that is defined, and `$$` by `$`. */
-export const expand = (text: string, variables: Variables): string =>
-  text.replace(/\$\$|\$\(([^)]*)\)/g, (whole, name?: string) =>
-    name === undefined ? '$' : (variables.get(name) ?? whole),
-  );
+/** Replaces each `$(NAME)` that is defined, and `$$` by `$`. It stops once the text is too long for any program. */
+export function expand(text: string, variables: Variables): string {
+  let [result, copied] = ['', 0];
+  for (const { 0: whole, 1: name, index } of text.matchAll(/\$\$|\$\(([^)]*)\)|\$\([^]*/g)) {
+    if (result.length >= MAX_ARG_STRLEN) return result;
+    const value = name === undefined ? whole.replaceAll('$$', '$') : (variables.get(name) ?? whole);
+    result += text.slice(copied, index) + value;
+    copied = index + whole.length;
+  }
+  return result + text.slice(copied);
+}
+
+/** If Linux would refuse to start the container's program, a command that fails as it would. */
+export function failedExec({ command = [], args = [] }: Container, variables: Variables): string[] | undefined {
+  const lengths = [...command, ...args].map((word) => expand(word, variables).length + 1);
+  for (const [name, value] of variables) lengths.push(name.length + value.length + 2);
+  const total = lengths.reduce((sum, length) => sum + length + POINTER, 0);
+  if (total <= ARG_MAX && lengths.every((length) => length <= MAX_ARG_STRLEN)) return undefined;
+  return [
+    'sh',
+    '-c',
+    'echo "exec $0: argument list too long" >&2; exit 255',
+    command[0]?.slice(0, 200) ?? 'entrypoint',
+  ];
+}
 
 /** A field of the downward API. */
 export function fieldOf({ pod: { metadata, spec }, sandbox }: PodWorker, path: string): string {

@@ -5,7 +5,7 @@ import { HEX } from '../images.ts';
 import type { Launch, Process } from '../runtime/process.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
 import { Missing } from './config-sources.ts';
-import { environmentOf, expand, type Variables } from './environment.ts';
+import { environmentOf, expand, failedExec, type Variables } from './environment.ts';
 import { canFollow } from './handlers.ts';
 import { runHook } from './hooks.ts';
 import { killContainer } from './kill.ts';
@@ -52,12 +52,13 @@ export function* startContainer(
   const named = release.has('eventsNameContainers') ? ` ${container.name}` : '';
   events.normal(about, 'Created', `Created container${release.has('createdEventColon') ? ':' : ''}${named}`);
   yield jitter.within(kubelet.latencies.containerStart);
+  const failure = failedExec(container, variables);
   const process = sandbox.start(container, {
     id: `containerd://${jitter.text(64, HEX)}`,
     image: sandbox.runtime.registry.resolve(container.image),
     sandboxAttempt: sandbox.attempt,
-    command: commandOf(worker, container, variables),
-    interior: interiorOf(sandbox, container, variables),
+    command: failure ?? commandOf(worker, container, variables),
+    interior: interiorOf(sandbox, container, failure ? new Map() : variables),
   });
   events.normal(about, 'Started', `Started container${named}`);
   const hook = container.lifecycle?.postStart;

@@ -1,6 +1,7 @@
 import { Signal } from '../../kernel/task.ts';
 
 const MOST_LINES = 2000;
+const MOST_CHARACTERS = 256 * 1024;
 const LONGEST_LINE = 16 * 1024;
 
 /** A container's output. As with log rotation, only the latest lines are kept. */
@@ -12,6 +13,7 @@ export class Log {
   readonly grown = new Signal();
   /** Output that no newline has ended yet. */
   private partial = '';
+  private characters = 0;
 
   write(time: number, output: string): void {
     const parts = (this.partial + output).split('\n');
@@ -27,8 +29,15 @@ export class Log {
   }
 
   private append(time: number, text: string): void {
-    if (this.lines.length >= MOST_LINES) this.dropped += this.lines.splice(0, MOST_LINES / 2).length;
+    if (this.lines.length >= MOST_LINES || this.characters > MOST_CHARACTERS) this.rotate();
     this.lines.push({ time, text });
+    this.characters += text.length;
     this.grown.notify();
+  }
+
+  private rotate(): void {
+    const old = this.lines.splice(0, Math.ceil(this.lines.length / 2));
+    this.dropped += old.length;
+    for (const { text } of old) this.characters -= text.length;
   }
 }

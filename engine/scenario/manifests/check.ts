@@ -6,6 +6,7 @@ import { fieldsAt, formatPath, type Path } from '../../model/schema/table.ts';
 import { NEWEST_MINOR, OLDEST_MINOR, Release } from '../../config/releases.ts';
 import { InputError } from '../../util/input-error.ts';
 import { didYouMean } from './nearest.ts';
+import { otherToolsCure } from './other-tools.ts';
 import { TEMPLATE } from './syntax-errors.ts';
 import type { YamlDocument } from './yaml.ts';
 
@@ -37,6 +38,8 @@ export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Mani
   }
   const fail = (problem: string, ...path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
   if (!isRecord(value)) throw fail('this is not a Kubernetes object, which has apiVersion, kind and metadata.');
+  const cure = otherToolsCure(Object.keys(value), String(value.apiVersion));
+  if (cure) throw fail(cure);
   const unfilled = placeholderIn(value, []);
   if (unfilled) throw fail(`${String(at(value, unfilled))}: ${TEMPLATE}`, ...unfilled);
   const { apiVersion, kind } = value;

@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import { isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { faultsOf, type Manifest, manifestsIn } from './check.ts';
 import { InputError } from '../../util/input-error.ts';
+import { otherToolsCure } from './other-tools.ts';
 import { type Piece, splitPaste } from './pieces.ts';
 import { kubectlScalar } from './scalars.ts';
 import { cleanText } from './text.ts';
@@ -51,7 +52,8 @@ export function readPaste(text: string, file: string, surroundings: Surroundings
   if (paste.commands.length === 0) {
     const problem =
       'there is no Kubernetes object, kubectl command or scenario here. An object has apiVersion, kind and metadata.';
-    throw new InputError(problem, { file, line: skipped[0] });
+    const keys = [...text.matchAll(/^(\w+):/gm)].map(([, key = '']) => key);
+    throw new InputError(otherToolsCure(keys, '') ?? problem, { file, line: skipped[0] });
   }
   if (skipped.length > 0)
     paste.notes.push(

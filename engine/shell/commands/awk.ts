@@ -1,18 +1,21 @@
+import { bounded } from '../budget.ts';
 import { Failure } from '../errors.ts';
 import { unescape } from '../escapes.ts';
-import { compilePattern } from '../pattern.ts';
-import { eachLine, splitBlanks, type Utility } from './utility.ts';
+import { compilePattern, type Spend } from '../pattern.ts';
+import { eachLine, LONGEST_SCRIPT, splitBlanks, type Utility } from './utility.ts';
 
 /** The awk of one-liners: an optional `/pattern/` or comparison, then `{print …}`. */
 export const awk: Utility = {
   flags: 'F:',
   inspect: ([program = '']) => void compile(program),
   *run([program = '', ...paths], shell, flags) {
-    const print = compile(program);
+    const { spend } = shell.session.budget;
+    const print = compile(program, spend);
     const separator = unescape(flags.get('F') ?? ' ');
     if (separator.length > 1 && /[[*+|]/.test(separator)) throw new Failure('a pattern for -F is not supported', 2);
     let number = 0;
     yield* eachLine(paths, shell, (line) => {
+      spend((line.length + program.length) / 32);
       shell.out(
         print({ line, number: ++number, fields: separator === ' ' ? splitBlanks(line) : line.split(separator) }),
       );
@@ -28,17 +31,17 @@ interface Row {
 
 const unsupported = (): Failure => new Failure(`only 'CONDITION {print …}' is supported`, 2);
 
-function compile(program: string): (row: Row) => string {
+function compile(program: string, spend?: Spend): (row: Row) => string {
+  if (program.length > LONGEST_SCRIPT) throw new Failure('the program is too long', 2);
   const tokens: string[] = program.match(/"(?:\\.|[^"\\])*"|\/(?:\\.|[^/\\])*\/|\$?\w+|[<>=!]=|!~|&&|[^\s;]/g) ?? [];
   const open = tokens.includes('{') ? tokens.indexOf('{') : tokens.length;
   const [, verb = 'print', ...rest] = tokens.slice(open);
   if (verb !== 'print' || (open < tokens.length && rest.pop() !== '}')) throw unsupported();
-  const conditions = groups(tokens.slice(0, open), '&&').map(condition);
+  const conditions = groups(tokens.slice(0, open), '&&').map((group) => condition(group, spend));
   const columns = groups(rest.length > 0 ? rest : ['$0'], ',').map((column) => column.map(term));
+  const terms = columns.flatMap((column, index) => (index > 0 ? [() => ' ', ...column] : column));
   return (row) =>
-    conditions.every((holds) => holds(row))
-      ? `${columns.map((terms) => terms.map((value) => value(row)).join('')).join(' ')}\n`
-      : '';
+    conditions.every((holds) => holds(row)) ? `${terms.reduce((text, value) => bounded(text + value(row)), '')}\n` : '';
 }
 
 function groups(tokens: string[], separator: string): string[][] {
@@ -52,14 +55,14 @@ function groups(tokens: string[], separator: string): string[][] {
 
 const ORDERS = new Map(Object.entries({ '==': [0], '!=': [-1, 1], '<': [-1], '<=': [-1, 0], '>': [1], '>=': [0, 1] }));
 
-function condition(tokens: string[]): (row: Row) => boolean {
-  if (tokens.length === 1) return condition(['$0', '~', ...tokens]);
-  if (tokens.length === 2 && tokens[0] === '!') return condition(['$0', '!~', ...tokens.slice(1)]);
+function condition(tokens: string[], spend: Spend | undefined): (row: Row) => boolean {
+  if (tokens.length === 1) return condition(['$0', '~', ...tokens], spend);
+  if (tokens.length === 2 && tokens[0] === '!') return condition(['$0', '!~', ...tokens.slice(1)], spend);
   const [first = '', operator = '', second = ''] = tokens;
   if (tokens.length !== 3) throw unsupported();
   const left = term(first);
   if (operator.endsWith('~') && /^\/.*\/$/.test(second)) {
-    const pattern = compilePattern(second.slice(1, -1));
+    const pattern = compilePattern(second.slice(1, -1), '', spend);
     if (typeof pattern === 'string') throw new Failure(pattern, 2);
     return (row) => pattern.test(left(row)) === (operator === '~');
   }

@@ -23,6 +23,7 @@ export const builtIns: Utilities = {
         shell.out(joinLines([...shell.variables].map(([name, value]) => `${name}=${quote(value)}`).sort()));
       const { operands } = readOptions(args, shell.options);
       if (operands.length > 0 || args.includes('--')) shell.args = operands;
+      shell.countKept();
       shell.session.pace.effects++;
     },
   },
@@ -62,7 +63,10 @@ export const builtIns: Utilities = {
       if (!shell.hidden) throw new Failure('not in a function', 2);
       for (const declaration of declarations) {
         const [name = ''] = declaration.split('=');
-        if (!shell.hidden.has(name)) shell.hidden.set(name, shell.variables.get(name));
+        if (!shell.hidden.has(name)) {
+          shell.hidden.set(name, shell.variables.get(name));
+          shell.hiddenSize += shell.variables.get(name)?.length ?? 0;
+        }
         declare(declaration, shell);
       }
     },
@@ -78,6 +82,7 @@ export const builtIns: Utilities = {
     *run(names, shell, flags) {
       const line = yield* shell.io.input.line();
       const text = (line ?? '').replace(/\n$/, '');
+      shell.session.budget.spendOnText(text.length * (1 + (shell.lookUp('IFS') ?? '').length / 32));
       assignFields(flags.has('r') ? text : text.replace(/\\(.)/g, '$1'), names.length > 0 ? names : ['REPLY'], shell);
       return line?.endsWith('\n') ? 0 : 1;
     },

@@ -18,6 +18,7 @@ export const fileUtilities: Utilities = {
     *run(paths, shell, flags) {
       const outputs = paths.map((path) => open(path, flags.has('a'), shell.io, shell));
       for (let piece; (piece = yield* shell.io.input.read()) !== undefined;) {
+        shell.session.budget.spendOnText(piece.length * outputs.length);
         for (const output of outputs) output(piece);
         shell.out(piece);
       }

@@ -92,10 +92,13 @@ export const filters: Utilities = {
     flags: 'd:f:c:s',
     long: { delimiter: 'd', fields: 'f', characters: 'c' },
     *run(paths, shell, flags) {
-      const isChosen = parseList(flags.get('f') ?? flags.get('c') ?? '');
+      const list = flags.get('f') ?? flags.get('c') ?? '';
+      shell.session.budget.spend(list.length / 4);
+      const isChosen = parseList(list);
       const delimiter = flags.has('f') ? (flags.get('d') ?? '\t') : '';
       if (delimiter.length > 1) throw new Failure('the delimiter must be a single character');
       yield* eachLine(paths, shell, (line) => {
+        shell.session.budget.spend((line.length * (4 + list.length)) / 256);
         const chosen = line.split(delimiter).filter((_, index) => isChosen(index + 1));
         if (line.includes(delimiter)) shell.out(`${chosen.join(delimiter)}\n`);
         else if (!flags.has('s')) shell.out(`${line}\n`);
@@ -106,7 +109,7 @@ export const filters: Utilities = {
     flags: 'dsc',
     wraps: true,
     *run(sets, shell, flags) {
-      const [from, to = ''] = sets.map(characterSet);
+      const [from, to = ''] = sets.slice(0, 2).map(characterSet);
       if (from === undefined || (!to && !flags.has('d') && !flags.has('s'))) throw new Failure('missing operand');
       const isListed = (character: string): boolean => from.includes(character) !== flags.has('c');
       let last = '';
@@ -116,7 +119,10 @@ export const filters: Utilities = {
         if (flags.has('s') && result === last && (to ? to.includes(result) : isListed(result))) return '';
         return (last = result);
       };
-      yield* eachLine([], shell, (line, end) => shell.out((line + end).replace(/./gsu, translate)));
+      yield* eachLine([], shell, (line, end) => {
+        shell.session.budget.spend(line.length * (1 / 16 + (from.length + to.length) / 8192));
+        shell.out((line + end).replace(/./gsu, translate));
+      });
     },
   },
 };

@@ -1,8 +1,8 @@
 import type { Task } from '../../kernel/task.ts';
 import { Failure } from '../errors.ts';
-import { compilePattern, escapePattern, type Pattern } from '../pattern.ts';
+import { compilePattern, escapePattern, type Pattern, type Spend } from '../pattern.ts';
 import type { Process } from '../process.ts';
-import { eachLine, integer, orStandardInput, type Flags, type Utility } from './utility.ts';
+import { eachLine, integer, LONGEST_SCRIPT, orStandardInput, type Flags, type Utility } from './utility.ts';
 
 export const grep: Utility = {
   // Lines always go out as they come, so --line-buffered stands for a letter that no one can type.
@@ -21,7 +21,7 @@ export const grep: Utility = {
   *run(operands, shell, flags) {
     const source = flags.get('e') ?? operands.shift();
     if (source === undefined) throw new Failure('missing pattern', 2);
-    const pattern = compile(source, flags);
+    const pattern = compile(source, flags, shell.session.budget.spend);
     let status = 1;
     for (const path of orStandardInput(operands)) {
       if (path !== '-' && shell.disk.read(path) === undefined) {
@@ -66,14 +66,16 @@ function* search(path: string, pattern: Pattern, labels: string[], shell: Proces
   return count;
 }
 
-function compile(source: string, flags: Flags): Pattern {
+function compile(source: string, flags: Flags, spend: Spend): Pattern {
+  if (source.length > LONGEST_SCRIPT) throw new Failure('the pattern is too long', 2);
   const alternatives = source
     .split('\n')
     .map((line) => (flags.has('F') ? escapePattern(line) : flags.has('P') ? line : translate(line, flags.has('E'))));
-  const any = `(?:${alternatives.join('|')})`;
+  const any = alternatives.join('|');
   const pattern = compilePattern(
-    flags.has('x') ? `^${any}$` : flags.has('w') ? `\\b${any}\\b` : any,
+    flags.has('x') ? `^(?:${any})$` : flags.has('w') ? `\\b(?:${any})\\b` : any,
     flags.has('i') ? 'i' : '',
+    spend,
   );
   if (typeof pattern === 'string') throw new Failure(pattern, 2);
   return pattern;

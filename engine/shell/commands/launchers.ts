@@ -1,4 +1,5 @@
-import { bounded, Failure, Jump } from '../errors.ts';
+import { bounded } from '../budget.ts';
+import { Failure, Jump } from '../errors.ts';
 import { readOptions } from './built-ins.ts';
 import { parseInterval } from './time.ts';
 import { integer, readText, splitLines, type Flags, type Utilities, type Utility } from './utility.ts';
@@ -87,7 +88,9 @@ export const launchers: Utilities = {
       const argv = operands.length > 0 ? operands : ['echo'];
       const text = yield* readText([], shell);
       let status = 0;
+      shell.session.budget.spend(text.length / 16);
       for (const command of batches(argv, text, flags)) {
+        for (const word of command) shell.session.budget.spend(1 / 16 + word.length / 128);
         yield* shell.session.pace.throttle();
         const code = yield* shell.fork((child) => shell.session.execute(command, child, true)).wait();
         if (code === 127) return code;

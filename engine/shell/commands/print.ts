@@ -1,4 +1,4 @@
-import { bounded, Failure, MAX_WORDS } from '../errors.ts';
+import { Failure, MAX_WORDS } from '../errors.ts';
 import { unescape } from '../escapes.ts';
 import { integer, joinLines, type Utilities } from './utility.ts';
 
@@ -9,6 +9,7 @@ export const printers: Utilities = {
       let flags = '';
       while (/^-[neE]+$/.test(args[0] ?? '')) flags += args.shift();
       const text = args.join(' ');
+      if (flags.includes('e')) shell.session.budget.spend(text.length / 32);
       shell.out((flags.includes('e') ? unescape(text) : text) + (flags.includes('n') ? '' : '\n'));
     },
   },
@@ -17,13 +18,15 @@ export const printers: Utilities = {
     wraps: true,
     *run([format, ...args], shell) {
       if (format === undefined) throw new Failure('missing format', 2);
+      const { budget } = shell.session;
+      budget.spend(format.length / 16);
       const pieces = format.split(/(%[-0]*\d{0,4}(?:\.\d{1,2})?.?)/s);
       let [text, used] = ['', 0];
       do {
         for (const [index, piece] of pieces.entries()) {
-          text = bounded(
-            text + (index % 2 === 0 ? unescape(piece) : piece === '%%' ? '%' : convert(piece, args[used++])),
-          );
+          const next = index % 2 === 0 ? unescape(piece) : piece === '%%' ? '%' : convert(piece, args[used++]);
+          budget.spend(1 / 8 + Math.max(piece.length, next.length) / 64);
+          text += next;
         }
       } while (used > 0 && used < args.length);
       shell.session.pace.chargeText(text);
@@ -41,12 +44,9 @@ export const printers: Utilities = {
       if (length > MAX_WORDS) throw new Failure(`more than ${MAX_WORDS} numbers`);
       const width = flags.has('w') ? Math.max(String(first).length, String(last).length) : 0;
       const separator = flags.get('s') ?? '\n';
-      let text = '';
-      for (let index = 0; index < length; index++) {
-        text = bounded(
-          text + String(first + index * step).padStart(width, '0') + (index < length - 1 ? separator : '\n'),
-        );
-      }
+      shell.session.budget.spend(Math.max(0, length) * (1 / 16 + separator.length / 128));
+      const printed = Array.from({ length }, (_, index) => String(first + index * step).padStart(width, '0'));
+      const text = length > 0 ? `${printed.join(separator)}\n` : '';
       shell.session.pace.chargeText(text);
       shell.out(text);
     },
@@ -62,6 +62,7 @@ export const printers: Utilities = {
     *run(names, shell) {
       const environment = shell.environment();
       const values = names.flatMap((name) => environment.get(name) ?? []);
+      for (const value of values) shell.session.budget.spendOnText(value.length);
       shell.out(joinLines(names.length > 0 ? values : [...environment].map((entry) => entry.join('='))));
       return Number(values.length < names.length);
     },

@@ -13,6 +13,7 @@ export const signalUtilities: Utilities = {
         if (action === undefined) shell.traps.delete(signal);
         else shell.traps.set(signal, action);
       }
+      shell.countKept();
     },
   },
   wait: {

@@ -6,8 +6,14 @@ export const sort: Utility = {
   flags: 'bfnrsuVk:t:',
   long: { reverse: 'r', 'numeric-sort': 'n', unique: 'u', key: 'k' },
   *run(paths, shell, flags) {
-    const keys = (flags.get('k') ?? '1').split('\n').map((key) => parseKey(key, flags));
-    const byKeys: Comparison = (a, b) => keys.reduce((order, key) => order || key(a, b), 0);
+    const { spend } = shell.session.budget;
+    const keyList = flags.get('k') ?? '1';
+    spend(keyList.length);
+    const keys = keyList.split('\n').map((key) => parseKey(key, flags));
+    const byKeys: Comparison = (a, b) => {
+      spend(keys.length * (1 / 4 + (a.length + b.length) / 128));
+      return keys.reduce((order, key) => order || key(a, b), 0);
+    };
     const tieBreak = flags.has('s') || flags.has('u') ? 0 : flags.has('r') ? -1 : 1;
     const lines = splitLines(yield* readText(paths, shell)).sort((a, b) => byKeys(a, b) || tieBreak * compare(a, b));
     const isRepeat = (line: string, index: number): boolean => index > 0 && byKeys(lines[index - 1] ?? '', line) === 0;

@@ -37,10 +37,11 @@ export const tests: Utilities = {
 export function* compare(words: Word[], shell: Process): Task<number> {
   const args: string[] = [];
   for (const word of words) args.push(yield* (takesGlob(args[1]) ? expandGlob : expandText)(word, shell));
+  const { spend } = shell.session.budget;
   const [left = '', operator, right = ''] = args;
-  if (takesGlob(operator)) return Number(matchesGlob(right, left) === (operator === '!='));
+  if (takesGlob(operator)) return Number(matchesGlob(right, left, spend) === (operator === '!='));
   if (operator !== '=~') return yield* shell.session.execute(['test', ...args], shell);
-  const pattern = compilePattern(right);
+  const pattern = compilePattern(right, '', spend);
   if (typeof pattern === 'string') throw new Fatal(pattern);
   return Number(!pattern.test(left));
 }

@@ -1,5 +1,6 @@
 import type { Task } from '../../kernel/task.ts';
-import { bounded, Failure } from '../errors.ts';
+import { LimitError } from '../budget.ts';
+import { Failure } from '../errors.ts';
 import type { Process } from '../process.ts';
 import { Input } from '../streams.ts';
 
@@ -20,6 +21,9 @@ export interface Utility {
   /** Without running: gives the script or command that it would run, and throws a `Failure` for what it lacks. */
   inspect?(operands: string[], flags: Flags): string | string[] | undefined;
 }
+
+/** Of the scripts, patterns and lists that commands take. Linux gives a program no longer argument: MAX_ARG_STRLEN. */
+export const LONGEST_SCRIPT = 128 * 1024;
 
 export type Utilities = Record<string, Utility>;
 
@@ -78,12 +82,19 @@ export function openInput(path: string, shell: Process, code = 1): Input {
 
 export const orStandardInput = (paths: string[]): string[] => (paths.length > 0 ? paths : ['-']);
 
+/** Commands split a line into fields or characters, which take many times its size. */
+const LONGEST_LINE = 4 * 1024 * 1024;
+/** What a line takes beside its text. */
+const LINE_SIZE = 32;
+
 /** Visits each line as it arrives, without its line break, until `visit` gives false. */
 export function* eachLine(paths: string[], shell: Process, visit: (line: string, end: string) => boolean | void): Task {
   for (const path of orStandardInput(paths)) {
     const input = openInput(path, shell);
     for (let line; (line = yield* input.line()) !== undefined;) {
+      if (line.length > LONGEST_LINE) throw new LimitError('a line is past the limit of 4 MiB');
       shell.session.pace.charge(1 / 16);
+      shell.session.budget.spend(1 / 4 + line.length / 64);
       const end = line.endsWith('\n') ? '\n' : '';
       if (visit(line.slice(0, line.length - end.length), end) === false) return;
     }
@@ -92,7 +103,10 @@ export function* eachLine(paths: string[], shell: Process, visit: (line: string,
 
 export function* readText(paths: string[], shell: Process): Task<string> {
   let text = '';
-  yield* eachLine(paths, shell, (line, end) => void (text = bounded(text + line + end)));
+  yield* eachLine(paths, shell, (line, end) => {
+    shell.use(line.length + LINE_SIZE);
+    text += line + end;
+  });
   return text;
 }
 
