@@ -7,6 +7,7 @@ import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 
 interface Watcher {
   scope: Scope;
+  kind: string;
   listener: (change: Change) => void;
 }
 
@@ -15,7 +16,7 @@ export class Store extends Objects {
   private version = 0;
   /** By kind, and by `*` for every kind. A list is replaced rather than changed, as a write may be going through it. */
   private readonly watchers = new Map<string, Watcher[]>();
-  /** By node. */
+  /** By node: of the Node and of its pods. */
   private readonly kubeletWatchers = new Map<string, Watcher[]>();
 
   constructor(private readonly context: Context) {
@@ -37,11 +38,12 @@ export class Store extends Objects {
     notify(this.watchers.get(object.kind), change);
     notify(this.watchers.get('*'), change);
     if (isKind(object, 'Pod') && object.spec.nodeName) notify(this.kubeletWatchers.get(object.spec.nodeName), change);
+    else if (object.kind === 'Node') notify(this.kubeletWatchers.get(key), change);
     clock.cause = cause;
     return object;
   }
 
-  /** Calls `listener` during each write to a kind, until the scope closes. `node` keeps to the pods bound to it. */
+  /** Calls `listener` during each write to a kind, until the scope closes. `node` keeps to that Node, or to its pods. */
   watch<Kind extends string>(
     scope: Scope,
     kind: Kind,
@@ -51,7 +53,7 @@ export class Store extends Objects {
   watch(scope: Scope, kind: string, listener: Watcher['listener'], node?: string): void {
     const topics = node === undefined ? this.watchers : this.kubeletWatchers;
     const topic = node ?? kind;
-    const watcher = { scope, listener };
+    const watcher = { scope, kind, listener };
     const others = (): Watcher[] => topics.get(topic)?.filter((other) => other !== watcher) ?? [];
     topics.set(topic, [...others(), watcher]);
     scope.onClose(() => topics.set(topic, others()));
@@ -59,5 +61,7 @@ export class Store extends Objects {
 }
 
 function notify(watchers: Watcher[] | undefined, change: Change): void {
-  if (watchers) for (const { scope, listener } of watchers) if (scope.alive) listener(change);
+  if (!watchers) return;
+  for (const { scope, kind, listener } of watchers)
+    if (scope.alive && (kind === change.object.kind || kind === '*')) listener(change);
 }

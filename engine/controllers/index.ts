@@ -1,5 +1,5 @@
 import type { Connection } from '../client/connection.ts';
-import { Informers } from '../client/informer.ts';
+import type { Component } from '../client/api.ts';
 import { startCronJobController } from './cronjob/index.ts';
 import { startDaemonSetController } from './daemon/index.ts';
 import { startDeploymentController } from './deployment/index.ts';
@@ -41,7 +41,7 @@ const CONTROLLERS = [
 ];
 
 /** kube-controller-manager: every controller, over one set of informers. */
-export function startControllers(connection: Connection): void {
-  const manager = { informers: new Informers(connection, 'kube-controller-manager'), ...connection };
+export function startControllers(connection: Connection, { api }: Component): void {
+  const manager = { api, informers: api.informers('kube-controller-manager'), ...connection };
   for (const start of CONTROLLERS) start(manager);
 }

@@ -24,14 +24,24 @@ interface Write<T> {
   object: T | undefined;
 }
 
+/** Read access to the objects of one kind. */
+export type Lister<T extends ApiObject = ApiObject> = Omit<Collection<T>, 'set'>;
+
+export interface Listers {
+  of<Kind extends string>(kind: Kind): Lister<ObjectOf<Kind>>;
+}
+
 /** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
 export class Collection<T extends ApiObject = ApiObject> {
+  private slots = new Map<Key, Slot<T>>();
+  private indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
+  /** `recent` has the latest writes, once they have been asked for. */
+  private log: { revision: number; recent: Write<T>[] | undefined } = { revision: 0, recent: undefined };
+
   /** Grows with every change. */
-  revision = 0;
-  private readonly slots = new Map<Key, Slot<T>>();
-  private readonly indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
-  /** The latest writes, kept once they have been asked for. */
-  private recent: Write<T>[] | undefined;
+  get revision(): number {
+    return this.log.revision;
+  }
 
   get size(): number {
     return this.slots.size;
@@ -74,14 +84,16 @@ export class Collection<T extends ApiObject = ApiObject> {
 
   /** Oldest first. Undefined if they are no longer all known. */
   writesSince(revision: number): Write<T>[] | undefined {
-    const first = (this.recent ??= []).length - (this.revision - revision);
-    return first < 0 ? undefined : this.recent.slice(first);
+    const recent = (this.log.recent ??= []);
+    const first = recent.length - (this.revision - revision);
+    return first < 0 ? undefined : recent.slice(first);
   }
 
   /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
   set(key: Key, object: T | undefined): T | undefined {
-    this.revision++;
-    if (this.recent?.push({ key, object }) === MOST_RECENT) this.recent.splice(0, MOST_RECENT / 2);
+    const { log } = this;
+    log.revision++;
+    if (log.recent?.push({ key, object }) === MOST_RECENT) log.recent.splice(0, MOST_RECENT / 2);
     let slot = this.slots.get(key);
     const previous = slot?.object;
     if (!object) this.slots.delete(key);
@@ -91,6 +103,13 @@ export class Collection<T extends ApiObject = ApiObject> {
     for (const { index, buckets } of this.indexes)
       refile(buckets, slot, previous && index(previous), object && index(object));
     return previous;
+  }
+
+  /** From now on, this is another name for `other`. */
+  protected share(other: Collection<T>): void {
+    this.slots = other.slots;
+    this.indexes = other.indexes;
+    this.log = other.log;
   }
 
   private buckets(index: Index<T>): Buckets<T> {

@@ -1,4 +1,4 @@
-import type { Collection } from './collection.ts';
+import type { Lister } from './collection.ts';
 import { matches, matchesNode } from './labels.ts';
 import { isDeleting, type Key, keyOf, referenceTo, toKey, withMeta } from './meta.ts';
 import { milli } from './quantity.ts';
@@ -80,8 +80,7 @@ export function smallestMatch(
 export const freeByClass = (volume: PersistentVolume): string | undefined =>
   volume.spec.claimRef ? undefined : (classNameOf(volume) ?? '');
 
-export const usersOf = (pods: Collection<Pod>, claim: PersistentVolumeClaim): Pod[] =>
-  pods.by(byClaim, `${keyOf(claim)}=`);
+export const usersOf = (pods: Lister<Pod>, claim: PersistentVolumeClaim): Pod[] => pods.by(byClaim, `${keyOf(claim)}=`);
 
 function byClaim(pod: Pod): Labels | undefined {
   return hasClaims(pod) ? Object.fromEntries(claimKeysOf(pod).map((key) => [key, ''])) : undefined;

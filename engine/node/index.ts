@@ -1,6 +1,6 @@
-import type { Connection } from '../client/connection.ts';
+import type { Context } from '../client/connection.ts';
 import { type ImageEntry, Registry } from './images.ts';
-import { Machine, type MachineSpec } from './machine.ts';
+import { type Connect, Machine, type MachineSpec } from './machine.ts';
 import { AddressPlan } from './runtime/addresses.ts';
 import type { Directory } from './runtime/files.ts';
 import { Runtime } from './runtime/runtime.ts';
@@ -16,25 +16,22 @@ export class Fleet {
 
   /** `images` is keyed by `name:tag` or `name`, and is read at each pull and start: steps change it. */
   constructor(
-    private readonly connection: Connection,
+    private readonly context: Context,
+    private readonly connect: Connect,
     images: ReadonlyMap<string, ImageEntry>,
   ) {
     this.registry = new Registry(images);
-    const {
-      server: { store },
-      scope,
-    } = connection;
-    // One watch for all: with one each, every write to a Node would visit every kubelet.
-    store.watch(scope, 'Node', ({ key }) => this.machines.get(key)?.nodeChanged());
-    store.watch(scope, 'PersistentVolumeClaim', ({ type, object }) => {
-      if (type === 'DELETED') this.claims.delete(object.metadata.uid);
-    });
+  }
+
+  /** Forgets the files of a claim that is gone. */
+  eraseVolume(claimUid: string): void {
+    this.claims.delete(claimUid);
   }
 
   /** Powers on a new machine, whose kubelet registers its Node. */
   add(spec: MachineSpec): void {
-    const { name, labels = {}, cpu = '8', memory = '32Gi', pods = this.connection.flags.kubelet['max-pods'] } = spec;
-    const runtime = new Runtime(this.connection, name, this.registry, this.claims, this.addresses.next(pods));
-    this.machines.set(name, new Machine(this.connection, { name, labels, cpu, memory, pods }, runtime));
+    const { name, labels = {}, cpu = '8', memory = '32Gi', pods = this.context.flags.kubelet['max-pods'] } = spec;
+    const runtime = new Runtime(this.context, name, this.registry, this.claims, this.addresses.next(pods));
+    this.machines.set(name, new Machine(this.context, this.connect, { name, labels, cpu, memory, pods }, runtime));
   }
 }

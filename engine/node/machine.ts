@@ -1,14 +1,16 @@
-import type { Connection } from '../client/connection.ts';
+import type { Component } from '../client/api.ts';
+import type { Context } from '../client/connection.ts';
 import type { MachineState } from '../journal/entries.ts';
-
 import type { Hardware, Host, Pressure } from './kubelet/host.ts';
 import { Kubelet } from './kubelet/kubelet.ts';
-
 import type { Fault } from './runtime/process.ts';
 import type { Runtime } from './runtime/runtime.ts';
 
 /** By default a machine has 8 CPUs and 32Gi, and the kubelet's `max-pods`. */
 export type MachineSpec = Pick<Hardware, 'name'> & Partial<Hardware>;
+
+/** Gives what a new run of a machine's kubelet is started with. */
+export type Connect = (node: string, network: { readonly connected: boolean }) => Component;
 
 /** One machine, with its kubelet and its processes. Each action is harmless when it has been done already. */
 export class Machine implements Host {
@@ -17,7 +19,8 @@ export class Machine implements Host {
   private kubelet: Kubelet | undefined;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly context: Context,
+    private readonly connect: Connect,
     readonly hardware: Hardware,
     readonly runtime: Runtime,
   ) {
@@ -64,22 +67,14 @@ export class Machine implements Host {
     return chosen.length > 0;
   }
 
-  nodeChanged(): void {
-    this.kubelet?.nodeStatus.check();
-  }
-
   private runKubelet(running: boolean): void {
     this.kubelet?.scope.close();
-    // Not a spread, which would give each of thousands of kubelets a hidden class of its own.
-    const { scope, release, flags, latencies, random, journal, server } = this.connection;
-    this.kubelet = running
-      ? new Kubelet({ scope: scope.child(), release, flags, latencies, random, journal, server, network: this }, this)
-      : undefined;
+    this.kubelet = running ? new Kubelet(this.connect(this.hardware.name, this), this) : undefined;
   }
 
   private change(changes: Partial<MachineState>, reason: string, effects: () => void): void {
     const { name } = this.hardware;
     this.state = { ...this.state, ...changes };
-    this.connection.journal.causing({ type: 'machine', actor: name, reason, node: name, state: this.state }, effects);
+    this.context.journal.causing({ type: 'machine', actor: name, reason, node: name, state: this.state }, effects);
   }
 }

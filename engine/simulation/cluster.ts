@@ -1,4 +1,5 @@
 import { ApiServer } from '../apiserver/server.ts';
+import { Api, type Component } from '../client/api.ts';
 import type { Connection } from '../client/connection.ts';
 import { startControllers } from '../controllers/index.ts';
 import { Journal } from '../journal/journal.ts';
@@ -38,7 +39,10 @@ export class Cluster {
     };
     this.connection = { server: new ApiServer(context), ...context };
     for (const [name, settings] of Object.entries(scenario.images ?? {})) this.images.set(name, toImageEntry(settings));
-    this.fleet = new Fleet(this.connection, this.images);
+    this.fleet = new Fleet(context, (node, network) => this.connect(context.scope.child(), node, network), this.images);
+    this.connection.server.store.watch(context.scope, 'PersistentVolumeClaim', ({ type, object }) => {
+      if (type === 'DELETED') this.fleet.eraseVolume(object.metadata.uid);
+    });
 
     context.scope.after(0, () => {
       this.connection.server.bootstrap();
@@ -60,7 +64,14 @@ export class Cluster {
     this.connection.journal.record({ type: 'control-plane', actor: 'control-plane', reason, running });
     if (!this.controlPlane) return;
     const connection = { ...this.connection, scope: this.controlPlane };
-    startControllers(connection);
+    startControllers(connection, this.connect(this.controlPlane));
     startScheduler(connection);
+  }
+
+  private connect(scope: Scope, node?: string, network?: Connection['network']): Component {
+    // Not a spread, which would give each of thousands of kubelets a hidden class of its own.
+    const { release, flags, latencies, random, journal, server } = this.connection;
+    const api = new Api({ scope, release, flags, latencies, random, journal, server, network }, node);
+    return { scope, release, flags, latencies, random, journal, api };
   }
 }

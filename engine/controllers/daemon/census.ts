@@ -3,7 +3,7 @@ import { isDeleting } from '../../model/meta.ts';
 import { isActive, isAvailable, isFinished } from '../../model/pods.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { DaemonSet, Pod, PodTemplate } from '../../model/types/index.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
 import { REVISION_HASH } from '../shared/revisions.ts';
 import { daemonTemplate, type Eligibility, eligibility, targetNodeOf } from './placement.ts';

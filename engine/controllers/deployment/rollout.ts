@@ -5,7 +5,7 @@ import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst } from '
 import type { Deployment, Labels, ReplicaSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
 
 /** A Deployment and its ReplicaSets during one sync. Its writes keep them up to date. */

@@ -1,4 +1,4 @@
-import type { Collection } from '../../model/collection.ts';
+import type { Lister } from '../../model/collection.ts';
 import { controllerOf, isDeleting } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { Pod, PodDisruptionBudget } from '../../model/types/index.ts';
@@ -16,7 +16,7 @@ export class Census {
 
   constructor(
     readonly budget: PodDisruptionBudget,
-    pods: Collection<Pod>,
+    pods: Lister<Pod>,
   ) {
     this.pods = new Selection(pods, budget.metadata.namespace, budget.spec.selector, (member) => this.count(member));
   }

@@ -3,7 +3,7 @@ import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 

@@ -1,4 +1,4 @@
-import type { Collection } from '../../model/collection.ts';
+import type { Lister } from '../../model/collection.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished, isSidecar } from '../../model/pods.ts';
 import { addTo } from '../../util/totals.ts';
@@ -46,7 +46,7 @@ export class Backends<List extends Listing> {
 
   constructor(
     readonly service: Service,
-    pods: Collection<Pod>,
+    pods: Lister<Pod>,
     keep: (pod: Pod) => boolean,
     private readonly newList: () => List,
   ) {

@@ -3,7 +3,7 @@ import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
 import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { keptFor } from '../shared/selection.ts';

@@ -2,7 +2,7 @@ import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { selecting } from '../shared/selecting.ts';
 import { selectorOf } from './backends.ts';
 import { startEndpointsController } from './endpoints.ts';

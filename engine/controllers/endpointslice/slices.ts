@@ -15,7 +15,7 @@ import {
 import { isReady } from '../../model/pods.ts';
 import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';

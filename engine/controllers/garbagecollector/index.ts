@@ -2,7 +2,7 @@ import { hasFinalizer, isDeleting } from '../../model/meta.ts';
 import type { Change } from '../../model/change.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { Collector } from './collector.ts';
 import { Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 

@@ -4,7 +4,8 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { controllerOf, hasFinalizer, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Informer, Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
+import type { Informer } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { all, type Task } from '../../kernel/task.ts';
 

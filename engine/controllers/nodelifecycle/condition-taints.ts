@@ -2,7 +2,7 @@ import { ignoring } from '../../model/errors.ts';
 import { conditionOf, type Key } from '../../model/meta.ts';
 import type { Node, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';

@@ -4,7 +4,7 @@ import { conditionOf, controllerOf, isDeleting, keyOf } from '../../model/meta.t
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';
 

@@ -1,6 +1,6 @@
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { startConditionTaints } from './condition-taints.ts';
 import { NodeMonitor } from './monitor.ts';
 

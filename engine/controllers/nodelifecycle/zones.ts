@@ -1,5 +1,5 @@
 import { attempt } from '../../model/errors.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';

@@ -4,7 +4,7 @@ import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, HorizontalPodAutoscaler } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { cure, patchCure } from '../shared/explain.ts';

@@ -7,7 +7,7 @@ import { isFinished } from '../../model/pods.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { Grid } from '../../client/grid.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { all, SECOND, type Task } from '../../kernel/task.ts';
 
 const ACTOR = 'pod-garbage-collector';

@@ -6,7 +6,7 @@ import { quotaKinds } from '../../apiserver/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { keptFor } from '../shared/selection.ts';

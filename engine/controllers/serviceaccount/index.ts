@@ -2,7 +2,7 @@ import { ignoring } from '../../model/errors.ts';
 import { type Key, splitKey, toKey } from '../../model/meta.ts';
 import type { ConfigMap, ServiceAccount } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 

@@ -15,7 +15,8 @@ import {
 import { oldestFirst } from '../../model/templates.ts';
 import type { ApiObject, LabelSelector, ObjectOf } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Change, Informer, Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
+import type { Change, Informer } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import { selecting } from './selecting.ts';
 

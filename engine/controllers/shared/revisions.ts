@@ -4,7 +4,7 @@ import { controllerReference, keyOf, toKey } from '../../model/meta.ts';
 import { oldestFirst, templateOfRevision } from '../../model/templates.ts';
 import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
 import { Ownership } from './ownership.ts';
 import { fnvHash, revisionHash, safeEncode } from './template-hash.ts';

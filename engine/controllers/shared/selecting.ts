@@ -1,10 +1,10 @@
-import type { Collection, Index } from '../../model/collection.ts';
+import type { Lister, Index } from '../../model/collection.ts';
 import { matches } from '../../model/labels.ts';
 import type { ApiObject, Labels, LabelSelector } from '../../model/types/index.ts';
 
 /** Gives a function that finds the objects whose selectors match a pod, without visiting the others. */
 export function selecting<T extends ApiObject>(
-  objects: Collection<T>,
+  objects: Lister<T>,
   selectorOf: (object: T) => LabelSelector | undefined,
 ): (pod: ApiObject) => readonly T[] {
   const byFirstLabel: Index<T> = (object) => {

@@ -1,4 +1,4 @@
-import type { Collection } from '../../model/collection.ts';
+import type { Lister } from '../../model/collection.ts';
 import { matches } from '../../model/labels.ts';
 import { type Key, keyOf } from '../../model/meta.ts';
 import type { ApiObject, LabelSelector } from '../../model/types/index.ts';
@@ -40,7 +40,7 @@ export class Selection<T extends ApiObject> {
   private ranks = 0;
 
   constructor(
-    private readonly objects: Collection<T>,
+    private readonly objects: Lister<T>,
     private readonly namespace: string | undefined,
     private readonly selector: LabelSelector | undefined,
     private readonly count: Count<T>,

@@ -4,7 +4,7 @@ import { controllerReference, isDeleting, keyOf, targetOf, toKey, unlessEmpty, w
 import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { SyncError } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';

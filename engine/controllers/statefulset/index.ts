@@ -4,7 +4,7 @@ import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';

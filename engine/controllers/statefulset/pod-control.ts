@@ -3,7 +3,7 @@ import { isKind, keyOf, toKey, withMeta } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { SyncError } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { podsRefused } from '../shared/explain.ts';

@@ -7,7 +7,7 @@ import { tolerates } from '../../model/pods.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';

@@ -4,7 +4,7 @@ import { isDeleting, type Key } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 

@@ -1,4 +1,4 @@
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { VolumeBinder } from './binder.ts';
 import { startStorageProtection } from './protection.ts';
 

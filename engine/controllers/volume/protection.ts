@@ -3,7 +3,7 @@ import { hasFinalizer, isDeleting, type Key, targetOf, withoutFinalizer } from '
 import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
 import { claimKeysOf, usersOf } from '../../model/volumes.ts';
 import { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/informer.ts';
+import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';

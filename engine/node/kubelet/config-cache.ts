@@ -15,13 +15,13 @@ export class ConfigCache {
 
   /** The object's data, as text. */
   read(worker: PodWorker, kind: ConfigKind, name: string): Map<string, string> | Missing {
-    const { connection, connected } = this.kubelet;
+    const { api, connected } = this.kubelet;
     const key = toKey(worker.pod.metadata.namespace, name);
     const entry = this.entries.get(`${kind}/${key}`) ?? { readers: new Set() };
     this.entries.set(`${kind}/${key}`, entry);
     entry.readers.add(worker);
     this.watch();
-    if (connected) entry.object = connection.server.store.of(kind).get(key);
+    if (connected) entry.object = api.instant.of(kind).get(key);
     const { object } = entry;
     if (!object) return new Missing(kind, name, `${kind.toLowerCase()} "${name}" not found`);
     return dataOf(object);
@@ -36,9 +36,8 @@ export class ConfigCache {
   private watch(): void {
     if (this.watching) return;
     this.watching = true;
-    const { connection, scope } = this.kubelet;
     for (const kind of ['ConfigMap', 'Secret']) {
-      connection.server.store.watch(scope, kind, ({ key }) => {
+      this.kubelet.api.instant.of(kind).watch(({ key }) => {
         for (const reader of this.entries.get(`${kind}/${key}`)?.readers ?? []) reader.wakeAtResync();
       });
     }

@@ -37,11 +37,11 @@ export class EvictionManager {
 
   /** For when the pods have changed. */
   check(): void {
-    const { host, release, scope, connection } = this.kubelet;
+    const { host, release, scope, context } = this.kubelet;
     if (this.changed) return this.changed.notify();
     if (host.state.pressure.length === 0) return;
     if (!release.has('evictionManager'))
-      return connection.journal.notice('The kubelet of this release has no eviction manager: pressure has no effect.');
+      return context.journal.notice('The kubelet of this release has no eviction manager: pressure has no effect.');
     scope.spawn(this.monitor((this.changed = new Signal())));
   }
 

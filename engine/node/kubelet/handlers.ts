@@ -9,8 +9,7 @@ const MOST_OUTPUT = 10 * 1024;
 /** Whether the shell can run a command of a container, a probe or a hook. If not, the user is told what happens `instead`. */
 export function canFollow({ kubelet }: PodWorker, command: readonly string[], instead: string): boolean {
   const obstacle = cannotFollow(command);
-  if (obstacle)
-    kubelet.connection.journal.notice(`\`${abridge(command.join(' '))}\` is not run: ${obstacle}. ${instead}`);
+  if (obstacle) kubelet.context.journal.notice(`\`${abridge(command.join(' '))}\` is not run: ${obstacle}. ${instead}`);
   return !obstacle;
 }
 

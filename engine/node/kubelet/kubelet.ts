@@ -1,9 +1,9 @@
 import { timeOf } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { Client, limitsOf } from '../../client/client.ts';
-import type { Connection } from '../../client/connection.ts';
+import type { Api, Component } from '../../client/api.ts';
+import { type Client, limitsOf } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import { Informer } from '../../client/informer.ts';
+import type { Informer } from '../../client/informer.ts';
 import type { Stream } from '../../kernel/random.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
@@ -30,6 +30,7 @@ export class Kubelet {
   readonly startedAt: number;
   /** For the delays that a real machine adds. */
   readonly jitter: Stream;
+  readonly api: Api;
   readonly client: Client;
   readonly events: EventRecorder;
   /** By pod UID. */
@@ -49,27 +50,29 @@ export class Kubelet {
   private link: Scope | undefined;
 
   constructor(
-    readonly connection: Connection,
+    readonly context: Component,
     readonly host: Host,
   ) {
     this.name = host.hardware.name;
-    this.scope = connection.scope;
-    this.release = connection.release;
-    this.flags = connection.flags.kubelet;
-    this.latencies = connection.latencies;
+    this.scope = context.scope;
+    this.api = context.api;
+    this.release = context.release;
+    this.flags = context.flags.kubelet;
+    this.latencies = context.latencies;
     this.startedAt = this.scope.now;
-    this.jitter = connection.random.fresh('kubelet', this.name);
+    this.jitter = context.random.fresh('kubelet', this.name);
     this.relistPhase = this.jitter.below(SECOND);
     this.slowPhase = this.jitter.below(SLOW_LOOP);
 
     const { flags } = this;
     const actor = `kubelet/${this.name}`;
-    this.client = new Client(connection, actor, limitsOf(flags));
-    const eventClient = new Client(connection, actor, { qps: flags['event-qps'], burst: flags['event-burst'] });
+    this.client = this.api.client(actor, limitsOf(flags));
+    const eventClient = this.api.client(actor, { qps: flags['event-qps'], burst: flags['event-burst'] });
     this.events = new EventRecorder(eventClient, 'kubelet', { host: this.name });
     this.scope.onClose(() => {
       for (const worker of this.workers.values()) worker.abandon();
     });
+    this.api.instant.of('Node').watch(() => this.nodeStatus.check());
     this.evictions.pressureChanged();
     this.networkChanged();
   }
@@ -95,26 +98,21 @@ export class Kubelet {
   }
 
   private *connect(link: Scope): Task {
-    const { kubelets, heartbeats } = this.connection.server;
-    kubelets.set(this.name, new Endpoint(this.host.runtime));
-    link.onClose(() => {
-      kubelets.delete(this.name);
-      heartbeats.stop(this.name);
-    });
+    this.api.serveKubelet(link, this.name, new Endpoint(this.host.runtime));
     // A kubelet that was cut off notices only when it next retries, and its watch and its heartbeat retry apart.
     const { pods, latencies } = this;
     const retry = (): number => this.jitter.within(pods ? latencies.kubeletReconnect : latencies.kubeletStart);
     if (pods) link.after(retry(), () => pods.relist());
     yield retry();
     yield* this.nodeStatus.join();
-    heartbeats.start(this.name, (this.flags.nodeLeaseDurationSeconds * SECOND) / 4);
+    this.api.renewLease(link, this.name, (this.flags.nodeLeaseDurationSeconds * SECOND) / 4);
     yield this.jitter.within(latencies.kubeletFirstSync);
     if (!pods) this.watchPods();
     this.statuses.retry();
   }
 
   private watchPods(): void {
-    const pods = (this.pods = new Informer(this.connection, 'Pod', this.client.actor, this.name));
+    const pods = (this.pods = this.api.informers(this.client.actor).of('Pod'));
     const age = (pod: Pod): number => timeOf(pod.metadata.creationTimestamp);
     for (const pod of pods.all().toSorted((a, b) => age(a) - age(b))) this.podChanged(pod);
     for (const [uid, { pod }] of this.host.runtime.sandboxes) {

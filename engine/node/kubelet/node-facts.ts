@@ -46,10 +46,10 @@ export function nodeLabels({ release, name, host }: Kubelet): Labels {
 }
 
 /** The node's status, but for its conditions. */
-export function describeNode({ flags, connection, release, name, host }: Kubelet): Node['status'] {
+export function describeNode({ flags, context, release, name, host }: Kubelet): Node['status'] {
   const { cpu, memory, pods } = host.hardware;
   const images = [...host.runtime.images.values()].slice(-flags['node-status-max-images']);
-  const bootID = connection.random.stream('boot', `${name}/${host.boots}`).text(32, HEX);
+  const bootID = context.random.stream('boot', `${name}/${host.boots}`).text(32, HEX);
   return {
     capacity: {
       cpu,

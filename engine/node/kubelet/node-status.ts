@@ -19,8 +19,8 @@ export class NodeStatus {
 
   /** As last seen. */
   get node(): Node | undefined {
-    const { connection, connected, name } = this.kubelet;
-    if (connected) this.lastSeen = connection.server.store.of('Node').get(name) ?? this.lastSeen;
+    const { api, connected, name } = this.kubelet;
+    if (connected) this.lastSeen = api.instant.of('Node').get(name) ?? this.lastSeen;
     return this.lastSeen;
   }
 
@@ -57,15 +57,14 @@ export class NodeStatus {
       const metadata = { name, labels: nodeLabels(this.kubelet), annotations };
       const node = { apiVersion: 'v1', kind: 'Node', metadata, spec: {}, status: this.statusAfter({}) };
       const created = yield* attempt(client.create(node, 'The kubelet registers its machine.'));
-      if (created instanceof ApiError)
-        this.kubelet.connection.journal.notice(`${name} cannot join: ${created.message}`);
+      if (created instanceof ApiError) this.kubelet.context.journal.notice(`${name} cannot join: ${created.message}`);
     }
     this.registered = true;
   }
 
   private *update(): Task {
-    const { client, connection, connected, name } = this.kubelet;
-    const node = connected ? connection.server.store.of('Node').get(name) : undefined;
+    const { api, client, scope, connected, name } = this.kubelet;
+    const node = connected ? api.instant.of('Node').get(name) : undefined;
     if (!node) return;
     if (this.unschedulable !== (node.spec.unschedulable ?? false)) {
       this.unschedulable = !this.unschedulable;
@@ -78,7 +77,7 @@ export class NodeStatus {
     if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo) && isEqual(images, node.status.images)) return;
 
     // One look serves all that has happened since the last, so the cause is taken from what it finds.
-    const { clock } = connection.scope;
+    const { clock } = scope;
     if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo)) clock.cause = this.kubelet.images.cause;
     else if (changes.length > 0 && conditionOf(node.status, 'Ready')?.status === 'True')
       clock.cause = this.kubelet.evictions.cause;

@@ -167,8 +167,8 @@ export class PodWorker implements Observer {
   }
 
   waitFor(waiting: Waiting | undefined): void {
-    const { connection, client } = this.kubelet;
-    if (!this.removed) connection.journal.decide(client.actor, { kind: 'Pod', key: this.key }, waiting);
+    const { context, client } = this.kubelet;
+    if (!this.removed) context.journal.decide(client.actor, { kind: 'Pod', key: this.key }, waiting);
   }
 
   /** What an event about a container refers to. */

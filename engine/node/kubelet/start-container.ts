@@ -44,7 +44,7 @@ export function* startContainer(
   if (securityOf(worker.pod, container, 'runAsNonRoot')) {
     if (user === 0) return refuseRoot(worker, container);
     if (user === undefined)
-      kubelet.connection.journal.notice(
+      kubelet.context.journal.notice(
         'runAsNonRoot is set without runAsUser. The image is taken to name a user other than root; one that does not would give CreateContainerConfigError.',
       );
   }

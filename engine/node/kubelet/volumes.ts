@@ -77,8 +77,8 @@ function attachClaim({ pod, kubelet, sandbox }: PodWorker, volume: Volume): Miss
   const name = volume.persistentVolumeClaim?.claimName;
   if (name === undefined || sandbox.volumes.has(volume.name)) return undefined;
   const key = toKey(pod.metadata.namespace, name);
-  const { server, journal } = kubelet.connection;
-  const claim = server.store.of('PersistentVolumeClaim').get(key);
+  const { api, journal } = kubelet.context;
+  const claim = api.read('PersistentVolumeClaim').get(key);
   if (claim?.status.phase !== 'Bound')
     return new Missing(
       'PersistentVolumeClaim',
@@ -89,7 +89,7 @@ function attachClaim({ pod, kubelet, sandbox }: PodWorker, volume: Volume): Miss
     (user.spec.nodeName ?? kubelet.name) !== kubelet.name && !isFinished(user);
   if (
     !claim.spec.accessModes?.some((mode) => mode.endsWith('Many')) &&
-    usersOf(server.store.of('Pod'), claim).some(isElsewhere)
+    usersOf(api.read('Pod'), claim).some(isElsewhere)
   )
     journal.notice(
       `Pods on two nodes mount the ReadWriteOnce claim ${name}. Attaching is not modelled: with a real disk, the later pod would wait with a Multi-Attach error.`,
