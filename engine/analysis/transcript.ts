@@ -5,6 +5,7 @@ import { stageOf } from './pod-life.ts';
 import { WORKLOAD_KINDS } from './timeline.ts';
 import { countsOf } from './workload-life.ts';
 import { formatDuration } from '../kernel/duration.ts';
+import { whyUnmet } from '../scenario/expectation.ts';
 import { DEFAULTS, type Scenario } from '../scenario/format.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
@@ -42,12 +43,15 @@ function printStep(run: StepRun): string {
   return `${lines.filter(Boolean).join('\n')}\n`;
 }
 
-/** What has become of a step's `expect`. A failure names its moment. */
-export function verdictOf({ step: { expect, throughout, within }, met, finishedAt }: StepRun): string | undefined {
+/** What has become of a step's `expect`. A failure names its moment and its reason. */
+function verdictOf(run: StepRun): string | undefined {
+  const { step, met, finishedAt } = run;
+  const { expect, throughout, within } = step;
   if (expect === undefined) return undefined;
   const demand = `${JSON.stringify(expect)}${throughout ? ` throughout ${throughout}` : within ? ` within ${within}` : ''}`;
   if (met) return `Met: ${demand}`;
-  return `UNMET${finishedAt === undefined ? ', since the step had not finished' : ` at ${formatDuration(finishedAt)}`}: expected ${demand}`;
+  const moment = finishedAt === undefined ? '' : ` at ${formatDuration(finishedAt)}`;
+  return `UNMET${moment}: expected ${demand}, but ${whyUnmet(run).message}`;
 }
 
 /** How the run ended: each workload, what it waits for, and what was not modelled. */

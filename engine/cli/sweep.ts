@@ -40,11 +40,11 @@ export async function sweep(
   }
   progress.clear();
   await Promise.all(workers.map((worker) => worker.terminate()));
-  const { releases } = swept;
+  const { releases, warnings } = swept;
   return print(
     json
-      ? `${JSON.stringify({ releases, note: SWEEP_CAVEAT })}\n`
-      : `${releases.flatMap(linesOf).join('\n')}\n\n${SWEEP_CAVEAT}\n`,
+      ? `${JSON.stringify({ releases, warnings, note: SWEEP_CAVEAT })}\n`
+      : [...releases.flatMap(linesOf), '', ...warnings.map((text) => `Warning: ${text}`), SWEEP_CAVEAT, ''].join('\n'),
   );
 }
 

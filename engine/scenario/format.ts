@@ -32,6 +32,7 @@ const whole = (least: number, most: number) => {
 };
 const oneOrMore = <Value extends z.ZodMiniType>(value: Value) =>
   z.union([value, z.array(value).check(z.minLength(1, 'must not be empty'))]);
+const flag = z.boolean('must be true or false');
 const fields = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(z.strictObject(shape));
 
 /** By way of a Map, so that a key such as `__proto__` stays a key. */
@@ -55,7 +56,7 @@ const quantity = textThat((value) => milli(value) > 0, 'a quantity above 0, such
 
 export const imageSchema = fields({
   pullTime: textThat((value) => milliseconds(value) >= 0, DURATION),
-  missing: z.boolean('must be true or false'),
+  missing: flag,
   healthyAfter: durations,
   hangsAfter: durations,
   exitsAfter: durations,
@@ -76,6 +77,7 @@ const stepSchema = z
     at: duration,
     run: z.optional(text),
     ...fields({ note: text, expect: text, until: duration, throughout: duration, within: duration }).shape,
+    ...fields({ name: text, symptom: flag, holdsIf: oneOrMore(text), hint: text }).shape,
   })
   .check(
     z.refine((step) => step.run !== undefined || step.note !== undefined, 'needs a "run" or a "note"'),
@@ -94,20 +96,20 @@ const stepSchema = z
     }),
   );
 
+const claimSchema = z.strictObject({ text, holdsIf: oneOrMore(text) });
+
 export const scenarioSchema = z.strictObject({
   format: z.literal(FORMAT, `must be the number ${FORMAT}`),
   ...fields({
     title: text,
     about: text,
-    lesson: z.boolean('must be true or false'),
+    claims: z.array(claimSchema, 'must be a list'),
+    lesson: flag,
     kubernetes: textThat(
       (value) => minorOf(value) >= OLDEST_MINOR && minorOf(value) <= NEWEST_MINOR,
       `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,
     ),
-    behaviours: dictionary(
-      z.boolean('must be true or false'),
-      z.string().check(z.refine(isBehaviour, 'is not in the release table')),
-    ),
+    behaviours: dictionary(flag, z.string().check(z.refine(isBehaviour, 'is not in the release table'))),
     seed: whole(0, Number.MAX_SAFE_INTEGER),
     startTime: z.pipe(
       textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),

@@ -2,6 +2,7 @@ import type { Change } from '../model/change.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { isChange } from '../journal/entries.ts';
 import { SECOND } from '../kernel/task.ts';
+import { type Unmet, whyUnmet } from '../scenario/expectation.ts';
 import { durationOf, type Scenario } from '../scenario/format.ts';
 import { Simulation } from './simulation.ts';
 import type { StepRun } from './steps.ts';
@@ -30,6 +31,8 @@ export interface StepResult {
   expect?: string;
   /** Present with `expect`. */
   met?: boolean;
+  /** Present where `met` is false. */
+  unmet?: Unmet;
 }
 
 export interface RunChange {
@@ -68,15 +71,10 @@ export function outcomeOf(simulation: Simulation, scenario: Scenario): Omit<RunR
   };
 }
 
-export function toStepResult({
-  step: { run = '', expect },
-  at,
-  exitCode,
-  stdout,
-  stderr,
-  finishedAt,
-  met = false,
-}: StepRun): StepResult {
+export function toStepResult(stepRun: StepRun): StepResult {
+  const { step, at, exitCode, stdout, stderr, finishedAt, met = false } = stepRun;
+  const { run = '', expect } = step;
   const end = finishedAt === undefined ? {} : { exitCode, finishedAt: finishedAt / SECOND };
-  return { at: at / SECOND, run, ...end, stdout, stderr, ...(expect !== undefined && { expect, met }) };
+  const verdict = expect === undefined ? {} : { expect, met, ...(!met && { unmet: whyUnmet(stepRun) }) };
+  return { at: at / SECOND, run, ...end, stdout, stderr, ...verdict };
 }

@@ -96,7 +96,7 @@ export class StepRunner {
     });
     this.interrupts.set(run, () => running.signal('INT'));
     const exitCode = yield* running.wait();
-    this.finish(run, exitCode, meets(run.step.expect ?? '', run.stdout));
+    this.finish(run, exitCode, meets(run.step, { ...run, exitCode }));
     // What it left in the background goes on, as in a terminal that stays open.
     if (!/[^&>]&(?![&>])/.test(command)) scope.close();
   }
@@ -115,7 +115,7 @@ export class StepRunner {
     const look = (): void => {
       const glimpse = peek(command, this.present(), connection, this.files);
       ({ kinds, stdout: run.stdout, stderr: run.stderr, exitCode = 1 } = glimpse);
-      if (meets(run.step.expect ?? '', run.stdout) === settlesOn) end(exitCode, settlesOn);
+      if (meets(run.step, { ...run, exitCode }) === settlesOn) end(exitCode, settlesOn);
     };
     const scope = connection.scope.child();
     const end = (code: number, met: boolean): void => {

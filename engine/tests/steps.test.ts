@@ -22,7 +22,15 @@ test('`until` interrupts, and a step that is still running has no exit code', ()
     ],
   });
   expect(steps[0]).toMatchObject({ exitCode: 130, finishedAt: 4, stdout: expect.stringContaining('node-1') });
-  expect(steps[1]).toEqual({ at: 1, run: 'sleep 600', stdout: '', stderr: '', expect: '', met: false });
+  expect(steps[1]).toEqual({
+    at: 1,
+    run: 'sleep 600',
+    stdout: '',
+    stderr: '',
+    expect: '',
+    met: false,
+    unmet: { reason: 'stillRunning', message: 'it was still running when the run ended' },
+  });
 });
 
 describe('expect', () => {

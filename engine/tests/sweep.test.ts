@@ -5,14 +5,16 @@ import { checkScenario } from '../scenario/check.ts';
 import { readInput } from '../scenario/input.ts';
 import { ALL_RELEASES, Sweep } from '../analysis/sweep/sweep.ts';
 import { runTrial } from '../analysis/sweep/trial.ts';
-import { pod, podSpec, workload, yaml } from './run.ts';
+import { pod, podSpec, run, workload, yaml } from './run.ts';
 
-function sweep(scenario, wanted, seeds) {
+const sweep = (scenario, wanted, seeds) => finishedSweep(scenario, wanted, seeds).releases;
+
+function finishedSweep(scenario, wanted, seeds) {
   const checked = checkScenario({ format: 1, ...scenario });
   const swept = new Sweep(checked, wanted);
   const plan = swept.plan(seeds);
   for (let next = plan.next(); !next.done;) next = plan.next(next.value.map((trial) => runTrial(checked, trial)));
-  return swept.releases;
+  return swept;
 }
 
 const report = (number) => readInput(readFileSync(`public/scenarios/reports/${number}.yaml`, 'utf8'), '').scenario;
@@ -148,5 +150,42 @@ describe('a release that cannot apply the scenario', () => {
     { run: 'kubectl apply -f old.yaml >/dev/null; echo $?', expect: '1' },
   ])('is not one where %o expects the refusal', (step) => {
     expect(beside(step, '1.15')).toEqual(['0/1', '1/1']);
+  });
+});
+
+describe('seeds and names', () => {
+  const web = workload('Deployment', 'web');
+  const list = { at: '5s', run: 'kubectl get pods -o name' };
+  const [name] = run({ ...applying(web, [list]), seed: 77 }).printed.slice(1);
+  const warnings = (objects, step) => {
+    const steps = [
+      { at: '5s', ...step },
+      { at: '6s', run: 'true', expect: '' },
+    ];
+    return finishedSweep(applying(objects, steps, { seed: 77 }), ['1.34'], 1).warnings;
+  };
+
+  test.each([
+    [1, []],
+    [4, [1, 2, 3]],
+  ])("the scenario's own seed is one of %i", (seeds, unmetSeeds) => {
+    const [release] = sweep(applying(web, [{ ...list, expect: name }], { seed: 77 }), ['1.34'], seeds);
+    expect(release).toMatchObject({ runs: seeds, met: 1, metSeeds: [77], unmetSeeds });
+  });
+
+  test.each([
+    { run: list.run, expect: name },
+    { run: `kubectl delete ${name}` },
+    { run: `kubectl get rs ${name.slice('pod/'.length, -6)}` },
+    { run: `kubectl get pods -l pod-template-hash=${name.split('-')[1]}` },
+    { run: `kubectl logs ${name.slice(0, -5)}bcdfg` },
+    { run: 'kubectl logs web-5d8f7c9b64-x2x2x' },
+  ])('%o gets a warning', (step) => {
+    expect(warnings(web, step)).toEqual([expect.stringMatching(/^Step 2, at 5s, holds the generated name/)]);
+  });
+
+  test('names that are the same in every run get none', () => {
+    const objects = [web, workload('StatefulSet', 'db', { serviceName: 'db' }), pod('db-https')];
+    expect(warnings(objects, { run: 'kubectl get pod db-0 db-https; kubectl get deploy web' })).toEqual([]);
   });
 });

@@ -1,5 +1,5 @@
 import { memo } from 'react';
-import type { SweptRelease } from '../../engine/analysis/sweep/sweep.ts';
+import type { SweptRelease } from '../../engine/dashboard/sweeping.ts';
 import { toast } from '../actions.ts';
 import { engine } from '../engine.ts';
 import { counted } from '../format.ts';
@@ -16,11 +16,9 @@ export const Cells = memo(function Cells({ releases }: { releases: SweptRelease[
   );
 });
 
-function Cell({ kubernetes, runs, met, unmetSeeds, unsupported, flipped }: SweptRelease) {
+function Cell({ kubernetes, runs, met, metSeeds, unmetSeeds, unsupported, flipped }: SweptRelease) {
   const isOpen = useStore(({ status }) => status?.kubernetes === kubernetes);
-  const [unmetSeed] = unmetSeeds;
-  // The unmet seeds ascend, so the first gap in them is the first that is met.
-  const metSeed = met > 0 ? unmetSeeds.filter((seed, i) => seed === i + 1).length + 1 : undefined;
+  const [[metSeed], [unmetSeed]] = [metSeeds, unmetSeeds];
   const isMixed = metSeed !== undefined && unmetSeed !== undefined;
   const result = unsupported === undefined ? `met on ${met} of ${counted(runs, 'seed')}` : 'cannot be applied';
   const isPending = runs === 0 && unsupported === undefined;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Cause, SweptRelease } from '../../engine/analysis/sweep/sweep.ts';
+import type { Cause, SweptRelease } from '../../engine/dashboard/sweeping.ts';
 
 /** The sweep in words: each flip with its cause, and the releases on which the scenario cannot be applied. */
 export function Findings({ releases, isFinal }: { releases: SweptRelease[]; isFinal: boolean }) {

@@ -23,10 +23,11 @@ export default function SweepDialog() {
 }
 
 function Sweep({ scenario }: { scenario: Scenario }) {
-  const { releases, caveat, runs, seeds, phase, error } = useSweep(scenario);
+  const { releases, warnings, caveat, runs, seeds, phase, error } = useSweep(scenario);
   const applied = releases.filter(({ unsupported }) => unsupported === undefined);
   const seedsDone = applied[0]?.runs ?? 0;
-  const checks = scenario.steps?.filter(({ expect }) => expect !== undefined) ?? [];
+  const all = scenario.steps?.filter(({ expect }) => expect !== undefined) ?? [];
+  const checks = all.some(({ symptom }) => symptom) ? all.filter(({ symptom }) => symptom) : all;
   const states = {
     running: seedsDone === 0 ? 'Playing every release…' : `Refining: ${seedsDone} of ${counted(seeds, 'seed')}`,
     done: `Done: ${counted(runs, 'run')}`,
@@ -37,7 +38,10 @@ function Sweep({ scenario }: { scenario: Scenario }) {
       <details>
         <summary className="cursor-pointer">
           On each release, the share of seeds on which{' '}
-          <span className="link">{checks.length === 1 ? 'the expectation' : `all ${checks.length} expectations`}</span>{' '}
+          <span className="link">
+            {checks.length === 1 ? 'the expectation' : `all ${checks.length} expectations`}
+            {checks.length < all.length && ' of the symptom'}
+          </span>{' '}
           {checks.length === 1 ? 'is' : 'are'} met. Choose a release to watch its run.
         </summary>
         <ul className="mt-2 grid gap-1 rounded-lg bg-sunken p-3 font-mono text-xs wrap-anywhere">
@@ -75,6 +79,11 @@ function Sweep({ scenario }: { scenario: Scenario }) {
           The sweep broke down: {error}
         </p>
       )}
+      {warnings.map((warning) => (
+        <p key={warning} role="note" className="wrap-anywhere text-warn">
+          <b>Warning:</b> {warning}
+        </p>
+      ))}
       <Cells releases={releases} />
       <Findings releases={releases} isFinal={phase === 'done'} />
       <p className="mt-auto text-xs text-muted">{caveat}</p>

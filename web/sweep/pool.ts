@@ -1,7 +1,6 @@
 import { type Remote, wrap } from 'comlink';
 import type { Scenario } from '../../engine/dashboard/index.ts';
-import type { SweptRelease } from '../../engine/analysis/sweep/sweep.ts';
-import type { Verdict } from '../../engine/analysis/sweep/trial.ts';
+import type { SweptRelease, Verdict } from '../../engine/dashboard/sweeping.ts';
 import { newWorker } from '../engine.ts';
 import type { Engine } from '../worker/worker.ts';
 
@@ -9,6 +8,7 @@ const MOST_WORKERS = 8;
 
 export interface SweepState {
   releases: SweptRelease[];
+  warnings: string[];
   caveat: string;
   /** How many trials have been run. */
   runs: number;
@@ -38,19 +38,19 @@ export function sweepOnPool(
     const others = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) - 1 }, start);
 
     async function drive(): Promise<void> {
-      const state = { ...(await planner.planSweep(scenario, seeds)), runs: 0 };
+      const caveat = await planner.planSweep(scenario, seeds);
+      let runs = 0;
       let verdicts: Verdict[] = [];
       do {
-        const { trials, releases } = await planner.continueSweep(verdicts);
-        state.releases = releases;
-        onAdvance({ ...state });
+        const { trials, ...found } = await planner.continueSweep(verdicts);
+        onAdvance({ ...found, caveat, runs });
         const waiting = trials.entries();
         verdicts = [];
         await Promise.all(
           [planner, ...others].map(async (worker) => {
             for (const [i, trial] of waiting) {
               verdicts[i] = await worker.runTrial(scenario, trial);
-              onAdvance({ ...state, runs: ++state.runs });
+              onAdvance({ ...found, caveat, runs: ++runs });
             }
           }),
         );

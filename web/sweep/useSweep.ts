@@ -11,8 +11,10 @@ interface State extends SweepState {
   error?: string;
 }
 
+const BLANK = { releases: [], warnings: [], runs: 0, error: undefined };
+
 /** It outlives the dialog, so that a person can open a cell and come back. */
-const useResult = create<State>(() => ({ key: '', seeds: 10, phase: 'cancelled', releases: [], caveat: '', runs: 0 }));
+const useResult = create<State>(() => ({ ...BLANK, key: '', seeds: 10, phase: 'cancelled', caveat: '' }));
 let running = new AbortController();
 
 /** Opening a cell changes the release and the seed, and that is still the same sweep. */
@@ -21,8 +23,7 @@ const keyOf = (scenario: Scenario): string => JSON.stringify({ ...scenario, kube
 export function startSweep(scenario: Scenario, seeds: number): void {
   running.abort();
   const { signal } = (running = new AbortController());
-  const blank = { releases: [], runs: 0, error: undefined };
-  useResult.setState({ ...blank, key: keyOf(scenario), seeds, phase: 'running' });
+  useResult.setState({ ...BLANK, key: keyOf(scenario), seeds, phase: 'running' });
   sweepOnPool(scenario, seeds, signal, (state) => signal.aborted || useResult.setState(state)).then(
     () => signal.aborted || end({ phase: 'done' }),
     (error: Error) => signal.aborted || end({ phase: 'cancelled', error: error.message }),
@@ -41,10 +42,12 @@ function end(outcome: Partial<State>): void {
 /** Sweeps the scenario while the component is on screen, unless that has been done. */
 export function useSweep(scenario: Scenario): State {
   useEffect(() => {
-    const { key, phase, seeds } = useResult.getState();
-    if (key !== keyOf(scenario) || phase !== 'done') startSweep(scenario, seeds);
+    const { key, phase, seeds, releases } = useResult.getState();
+    const { seed = 1 } = scenario;
+    const hasSeed = releases.some(({ metSeeds, unmetSeeds }) => [...metSeeds, ...unmetSeeds].includes(seed));
+    if (key !== keyOf(scenario) || phase !== 'done' || !hasSeed) startSweep(scenario, seeds);
     return cancelSweep;
   }, [scenario]);
   const state = useResult();
-  return state.key === keyOf(scenario) ? state : { ...state, releases: [], phase: 'running' };
+  return state.key === keyOf(scenario) ? state : { ...state, ...BLANK, phase: 'running' };
 }

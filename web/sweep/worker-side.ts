@@ -1,20 +1,23 @@
-import type { Scenario } from '../../engine/scenario/format.ts';
-import { ALL_RELEASES, Sweep, SWEEP_CAVEAT } from '../../engine/analysis/sweep/sweep.ts';
-import { runTrial, type Verdict } from '../../engine/analysis/sweep/trial.ts';
+import type { Scenario } from '../../engine/dashboard/index.ts';
+import type { Sweep, Trial, Verdict } from '../../engine/dashboard/sweeping.ts';
+
+const load = () => import('../../engine/dashboard/sweeping.ts');
 
 let planned: { sweep: Sweep; plan: ReturnType<Sweep['plan']> } | undefined;
 
 /** What a worker of the pool does. Each runs trials, and the first also keeps the plan. */
 export const sweeping = {
-  runTrial,
-  planSweep(scenario: Scenario, seeds: number) {
+  runTrial: async (scenario: Scenario, trial: Trial) => (await load()).runTrial(scenario, trial),
+  async planSweep(scenario: Scenario, seeds: number) {
+    const { ALL_RELEASES, Sweep, SWEEP_CAVEAT } = await load();
     const sweep = new Sweep(scenario, ALL_RELEASES);
     planned = { sweep, plan: sweep.plan(seeds) };
-    return { releases: sweep.releases, caveat: SWEEP_CAVEAT };
+    return SWEEP_CAVEAT;
   },
   /** Takes the verdicts of the last batch. Gives the result so far, and the next batch unless that was all. */
   continueSweep(verdicts: Verdict[]) {
     const trials = planned?.plan.next(verdicts).value ?? [];
-    return { trials, releases: planned?.sweep.releases ?? [] };
+    const { releases = [], warnings = [] } = planned?.sweep ?? {};
+    return { trials, releases, warnings };
   },
 };

@@ -13,6 +13,7 @@ interface Pair {
   after: string;
   /** How many seeds the sweep has run on both. */
   seeds: number;
+  ownSeed: number;
   /** The entries that the scenario switches itself, and which so cannot differ. */
   fixed?: Behaviours;
 }
@@ -31,12 +32,14 @@ const SIGNIFICANT = 10;
 const MOST_SEEDS_TO_CONFIRM = 80;
 const SEEDS_FOR_BLAME = 8;
 
-export const seedsUpTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i + 1);
+/** The scenario's own seed, and then 1, 2, 3… without it. */
+export const firstSeeds = (count: number, own: number): number[] =>
+  [...new Set([own, ...Array.from({ length: count }, (_, i) => i + 1)])].slice(0, count);
 
 /** Whether the result differs between two releases by more than chance, and which entries of the release table do that. */
 export function* findFlip(pair: Pair, judge: Judge): Asking<{ nowMet: boolean; entries: Behaviour[] } | undefined> {
   for (let count = pair.seeds; ; count = Math.max(SIGNIFICANT, 2 * count)) {
-    const seeds = seedsUpTo(count);
+    const seeds = firstSeeds(count, pair.ownSeed);
     const results = yield* judge(
       [pair.before, pair.after].flatMap((kubernetes) => seeds.map((seed) => ({ kubernetes, seed }))),
     );

@@ -1,7 +1,8 @@
 import { InputError } from '../../util/input-error.ts';
 import { type Behaviour, describeDifference, NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
-import { type Asking, findFlip, type Judge, seedsUpTo } from './flips.ts';
+import { type Asking, findFlip, firstSeeds, type Judge } from './flips.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../../scenario/format.ts';
+import { warningsOf } from './generated-names.ts';
 import type { Trial, Verdict } from './trial.ts';
 
 export const ALL_RELEASES = Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, i) => `1.${OLDEST_MINOR + i}`);
@@ -9,9 +10,11 @@ export const SWEEP_CAVEAT = 'Only differences that kubesim models can show. A re
 
 export interface SweptRelease {
   kubernetes: string;
-  /** Seeds 1 to `runs`. 0 where the scenario cannot be applied. */
+  /** How many seeds ran. 0 where the scenario cannot be applied. */
   runs: number;
   met: number;
+  /** In ascending order, as `unmetSeeds` is. */
+  metSeeds: number[];
   unmetSeeds: number[];
   /** Why the scenario cannot be applied. */
   unsupported?: string;
@@ -19,7 +22,7 @@ export interface SweptRelease {
   flipped: boolean;
   /** After a flip, the entries of the release table that explain it. */
   changedBy: Cause[];
-  /** Single expectations that flip here, while another that is unmet hides it. `step` is an index. */
+  /** Single expectations that flip here, while the result as a whole does not. `step` is an index. */
   hiddenFlips: { step: number; run: string; nowMet: boolean; changedBy: Cause[] }[];
 }
 
@@ -38,7 +41,12 @@ const MOST_SEEDS_AT_ONCE = 8;
 export class Sweep {
   /** The result so far, oldest first. */
   readonly releases: SweptRelease[];
+  /** What may make the result misleading. Known after the first batch. */
+  warnings: string[] = [];
   private readonly checks: number[];
+  /** The checks that a run must meet to count. */
+  private readonly counted: number[];
+  private readonly ownSeed: number;
   private readonly verdicts = new Map<string, Verdict>();
   private meantToFail: number[] = [];
 
@@ -49,20 +57,34 @@ export class Sweep {
     this.checks = scenario.steps?.flatMap(({ expect }, index) => (expect === undefined ? [] : [index])) ?? [];
     if (this.checks.length === 0)
       throw new InputError('A sweep needs a step with an "expect": it counts the runs in which the expectations hold.');
+    const symptoms = this.checks.filter((index) => scenario.steps?.[index]?.symptom);
+    this.counted = symptoms.length > 0 ? symptoms : this.checks;
+    this.ownSeed = scenario.seed ?? DEFAULTS.seed;
     this.releases = ALL_RELEASES.filter((name) => wanted.some((other) => minorOf(other) === minorOf(name))).map(
-      (kubernetes) => ({ kubernetes, runs: 0, met: 0, unmetSeeds: [], flipped: false, changedBy: [], hiddenFlips: [] }),
+      (kubernetes) => ({
+        kubernetes,
+        runs: 0,
+        met: 0,
+        metSeeds: [],
+        unmetSeeds: [],
+        flipped: false,
+        changedBy: [],
+        hiddenFlips: [],
+      }),
     );
   }
 
-  /** One seed and its flips first, so that a rough answer comes early. */
-  *plan(seeds: number): Asking<void> {
-    const own = { kubernetes: this.scenario.kubernetes ?? DEFAULTS.kubernetes, seed: this.scenario.seed ?? 1 };
-    yield* this.ask([...this.releases.map(({ kubernetes }) => ({ kubernetes, seed: 1 })), own]);
+  /** The scenario's own seed and its flips first, so that a rough answer comes early. */
+  *plan(count: number): Asking<void> {
+    const seeds = firstSeeds(count, this.ownSeed);
+    const own = { kubernetes: this.scenario.kubernetes ?? DEFAULTS.kubernetes, seed: this.ownSeed };
+    const [verdict] = yield* this.ask([own, ...this.releases.map(({ kubernetes }) => ({ ...own, kubernetes }))]);
+    this.warnings = warningsOf(this.scenario, verdict?.generatedNames ?? []);
     this.meantToFail = yield* this.findMeantToFail(own);
-    yield* this.count([1]);
+    yield* this.count([this.ownSeed]);
     yield* this.explain();
-    for (let done = 1; done < seeds;) {
-      const batch = seedsUpTo(Math.min(done, MOST_SEEDS_AT_ONCE, seeds - done)).map((seed) => done + seed);
+    for (let done = 1; done < count;) {
+      const batch = seeds.slice(done, done + Math.min(done, MOST_SEEDS_AT_ONCE));
       yield* this.count(batch);
       done += batch.length;
     }
@@ -84,7 +106,7 @@ export class Sweep {
     const [verdict] = yield* this.ask([own]);
     const refused = verdict?.refusals.map(({ step }) => step) ?? [];
     if (refused.length === 0 || verdict?.unmet.length === 0) return refused;
-    const all = yield* this.ask(ALL_RELEASES.map((kubernetes) => ({ kubernetes, seed: 1 })));
+    const all = yield* this.ask(ALL_RELEASES.map((kubernetes) => ({ ...own, kubernetes })));
     return refused.filter((index) => all.every(({ refusals }) => refusals.some(({ step }) => step === index)));
   }
 
@@ -99,16 +121,17 @@ export class Sweep {
     const verdicts = yield* this.ask(cells.map(({ release, seed }) => ({ kubernetes: release.kubernetes, seed })));
     for (const [i, { release, seed }] of cells.entries()) {
       const verdict = verdicts[i];
-      if (verdict && seed === 1) release.unsupported = this.obstacle(verdict);
+      if (verdict && seed === this.ownSeed) release.unsupported = this.obstacle(verdict);
       if (release.unsupported !== undefined) continue;
       release.runs++;
-      if (verdict?.unmet.length === 0) release.met++;
-      else release.unmetSeeds.push(seed);
+      const seeds = verdict && areMet(this.counted, verdict) ? release.metSeeds : release.unmetSeeds;
+      seeds.splice(seeds.findLastIndex((other) => other < seed) + 1, 0, seed);
+      release.met = release.metSeeds.length;
     }
   }
 
   private *explain(): Asking<void> {
-    const { scenario, checks } = this;
+    const { scenario, checks, counted, ownSeed } = this;
     const applied = this.releases.filter(({ runs }) => runs > 0);
     for (const [i, after] of applied.entries()) {
       const before = applied[i - 1];
@@ -117,9 +140,10 @@ export class Sweep {
         before: before.kubernetes,
         after: after.kubernetes,
         seeds: after.runs,
+        ownSeed,
         fixed: scenario.behaviours,
       };
-      const flip = yield* findFlip(pair, this.judge(checks));
+      const flip = yield* findFlip(pair, this.judge(counted));
       const hiddenFlips = [];
       for (const step of flip || checks.length === 1 ? [] : checks) {
         const hidden = yield* findFlip(pair, this.judge([step]));
@@ -136,9 +160,11 @@ export class Sweep {
 
   private *outcomes(trials: Trial[], steps: number[]): ReturnType<Judge> {
     return (yield* this.ask(trials)).map((verdict) =>
-      this.obstacle(verdict) === undefined ? !verdict.unmet.some((step) => steps.includes(step)) : undefined,
+      this.obstacle(verdict) === undefined ? areMet(steps, verdict) : undefined,
     );
   }
 }
+
+const areMet = (steps: number[], { unmet }: Verdict): boolean => !unmet.some((step) => steps.includes(step));
 
 const toCause = (name: Behaviour): Cause => ({ name, ...describeDifference(name) });

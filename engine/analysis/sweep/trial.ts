@@ -4,6 +4,7 @@ import { durationOf, type Scenario } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import { Simulation } from '../../simulation/simulation.ts';
 import type { StepRun } from '../../simulation/steps.ts';
+import { type NameInStep, watchGeneratedNames } from './generated-names.ts';
 
 /** One run of a sweep. `behaviours` go on top of the scenario's own. */
 export interface Trial {
@@ -19,6 +20,7 @@ export interface Verdict {
   refusals: { step: number; message: string }[];
   /** Why the run ended early, if a limit ended it. */
   stopped?: string;
+  generatedNames?: NameInStep[];
 }
 
 const STRIDE = 10 * SECOND;
@@ -28,12 +30,13 @@ const NOT_IN_RELEASE =
 /** Plays only until every expectation is settled. */
 export function runTrial(scenario: Scenario, { behaviours, ...trial }: Trial): Verdict {
   const simulation = new Simulation({ ...scenario, ...trial, behaviours: { ...scenario.behaviours, ...behaviours } });
+  const generatedNames = watchGeneratedNames(simulation);
   const checks = simulation.steps.filter(({ step }) => step.expect !== undefined);
   const end = durationOf(scenario);
   while (simulation.reached < end && !simulation.stopped && checks.some(({ met }) => met === undefined)) {
     simulation.runUntil(Math.min(end, simulation.reached + STRIDE));
   }
-  return verdictOf(simulation);
+  return { ...verdictOf(simulation), generatedNames: generatedNames() };
 }
 
 export function verdictOf(simulation: Simulation): Verdict {
