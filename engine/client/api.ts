@@ -1,13 +1,14 @@
+import type { Heartbeats } from '../apiserver/heartbeats.ts';
 import type { Discovery } from '../apiserver/kinds.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
-import type { ObjectOf } from '../model/types/index.ts';
+import type { ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { Client, type Limits } from './client.ts';
 import type { Connection, Context } from './connection.ts';
-import { type Change, Informers, Reflector } from './informer.ts';
+import { added, type Change, type Handler, Informers, Reflector } from './informer.ts';
 
 /** What a controller, the scheduler or a kubelet is started with. Its scope closes when it stops. */
 export interface Component extends Context {
@@ -15,9 +16,11 @@ export interface Component extends Context {
 }
 
 /** What a controller is started with: it also has the informers that the controller manager shares. */
-export interface Manager extends Component, Connection {
+export interface Manager extends Component {
   readonly informers: Informers;
 }
+
+export type Leases = Pick<Heartbeats, 'isBeating' | 'lastRenewal' | 'stoppedBy'>;
 
 /** A component's only way to the API server, so that a fault can come between the two. */
 export class Api {
@@ -30,7 +33,7 @@ export class Api {
     private readonly node?: string,
   ) {}
 
-  get discovery(): Pick<Discovery, 'all' | 'byKind' | 'qualified'> {
+  get discovery(): Discovery {
     return this.connection.server.discovery;
   }
 
@@ -43,9 +46,34 @@ export class Api {
     return new Informers((kind) => this.reflect(kind, this.connection.random.stream('watch', `${owner}/${kind}`)));
   }
 
+  /** Tells of every object of every kind, and then of each change, without lag. */
+  watchEveryKind(handler: Handler): void {
+    const { scope, server } = this.connection;
+    for (const kind of server.store.kinds()) for (const object of server.store.of(kind).all()) handler(added(object));
+    server.store.watch(scope, '*', (write) => handler(changeOf(write)));
+  }
+
   /** Stands for a GET or a LIST whose few milliseconds do not matter. Unlike an informer, it is never stale. */
   read<Kind extends string>(kind: Kind): Lister<ObjectOf<Kind>> {
     return this.connection.server.store.of(kind);
+  }
+
+  /** The resource metrics API: the millicores that each pod uses. A pod on a silent node has no metrics. */
+  podMetrics(pods: Pod[]): Map<Pod, number> {
+    const { metrics, kubelets } = this.connection.server;
+    return metrics.usageOf(pods.filter(({ spec }) => kubelets.has(spec.nodeName ?? '')));
+  }
+
+  /** Tells when a workload's load is set, as `Kind/namespace/name`. It saves polling metrics that do not change. */
+  watchLoads(handler: (workload: string) => void): void {
+    this.connection.server.metrics.watch(this.connection.scope, handler);
+  }
+
+  /** The nodes' Leases. `handler` is told when a node's renewals start or stop. */
+  watchLeases(handler: (node: string) => void): Leases {
+    const { scope, server } = this.connection;
+    server.heartbeats.watch(scope, handler);
+    return server.heartbeats;
   }
 
   /** Renews a node's Lease now and then every `period`, until the scope closes. */

@@ -4,7 +4,7 @@ import type { DeleteOptions, UpdateOptions } from '../apiserver/server.ts';
 import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
-import type { Connection } from './connection.ts';
+import type { Connection, Context } from './connection.ts';
 import { TokenBucket } from './rate-limit.ts';
 
 export interface Limits {
@@ -31,12 +31,16 @@ export class Client {
   private readonly latency: Stream;
 
   constructor(
-    readonly connection: Connection,
+    private readonly connection: Connection,
     readonly actor: string,
     private readonly limits = limitsOf(connection.flags.controllerManager),
   ) {
     this.latency = connection.random.stream('latency', actor);
     this.coreBucket = this.newBucket();
+  }
+
+  get context(): Context {
+    return this.connection;
   }
 
   get<Kind extends string>(kind: Kind, key: Key): Task<ObjectOf<Kind>> {

@@ -74,7 +74,7 @@ export class EventRecorder {
 
   /** Until when the spam filter drops every event about an object. */
   silentUntil(about: ObjectReference): number {
-    const { now } = this.client.connection.scope;
+    const { now } = this.client.context.scope;
     const uid = idOf(about);
     return now + ((this.memories.get(uid) ?? this.older.get(uid))?.spam.delay(now) ?? 0);
   }
@@ -91,7 +91,7 @@ export class EventRecorder {
     message: string,
     times: number,
   ): void {
-    const { scope } = this.client.connection;
+    const { scope } = this.client.context;
     if (this.queue.length >= MAX_QUEUED_EVENTS) return;
     const about = 'metadata' in subject ? referenceTo(subject) : subject;
     if (this.queue.push({ about, type, reason, message, time: scope.now, times, cause: scope.clock.cause }) === 1)
@@ -100,7 +100,7 @@ export class EventRecorder {
 
   private *drain(): Task {
     for (let next = this.queue[0]; next; next = this.queue[0]) {
-      this.client.connection.scope.clock.cause = next.cause;
+      this.client.context.scope.clock.cause = next.cause;
       const write = this.writeOf(next);
       if (write) yield* attempt(write);
       this.queue.shift();
@@ -110,7 +110,7 @@ export class EventRecorder {
   /** Undefined for an event that is dropped. */
   private writeOf(occurrence: Occurrence): Task<unknown> | undefined {
     const { about, time, times } = occurrence;
-    const { release } = this.client.connection;
+    const { release } = this.client.context;
     const memory = this.memoryOf(about);
     const sent = this.correlate(memory, occurrence);
     const isRepeat = sent.count > 0;
@@ -154,7 +154,7 @@ export class EventRecorder {
   }
 
   private combined(message: string): string {
-    const keepsMessage = this.client.connection.release.has('combinedEventsKeepMessage');
+    const keepsMessage = this.client.context.release.has('combinedEventsKeepMessage');
     return keepsMessage ? `(combined from similar events): ${message}` : '(events with common reason combined)';
   }
 

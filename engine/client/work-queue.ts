@@ -4,7 +4,7 @@ import type { Key } from '../model/meta.ts';
 import type { Waiting } from '../journal/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
-import type { Connection } from './connection.ts';
+import type { Context } from './connection.ts';
 import { backOff, TokenBucket } from './rate-limit.ts';
 
 /** Brings one object closer to its spec. What it gives, or throws, is the journal's answer to "why is nothing happening?". */
@@ -39,12 +39,12 @@ export class WorkQueue {
   private working = 0;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly context: Context,
     private readonly options: QueueOptions,
   ) {}
 
   add(key: Key): void {
-    const { cause } = this.connection.scope.clock;
+    const { cause } = this.context.scope.clock;
     const wasDirty = this.dirty.has(key);
     if (!wasDirty || this.editsSpec(cause, key)) this.dirty.set(key, cause);
     if (!wasDirty && !this.processing.has(key)) this.makeReady(key);
@@ -53,7 +53,7 @@ export class WorkQueue {
   /** `reason` says what the sync at that time is for. */
   addAfter(key: Key, delay: number, reason: string): void {
     if (delay <= 0) return this.add(key);
-    const { scope, journal } = this.connection;
+    const { scope, journal } = this.context;
     const { actor, kind } = this.options;
     const due = scope.now + Math.ceil(delay);
     const earlier = this.timers.get(key);
@@ -74,7 +74,7 @@ export class WorkQueue {
 
   private setTimer(key: Key, due: number): void {
     this.timers.get(key)?.cancel();
-    const timer = this.connection.scope.at(due, () => {
+    const timer = this.context.scope.at(due, () => {
       this.timers.delete(key);
       this.add(key);
     });
@@ -83,7 +83,7 @@ export class WorkQueue {
 
   /** Every sync asks again for a deadline that is still to come. Its cause stays the one that set the deadline. */
   private firstToAsk(key: Key, due: number): number {
-    const { now, cause } = this.connection.scope.clock;
+    const { now, cause } = this.context.scope.clock;
     const known = this.requests.get(key);
     if (known && known.due > now && Math.abs(known.due - due) < SECOND) return known.cause;
     if (!known || due > known.due) this.requests.set(key, { due, cause });
@@ -91,7 +91,7 @@ export class WorkQueue {
   }
 
   private editsSpec(id: number, key: Key): boolean {
-    const entry = this.connection.journal.entry(id);
+    const entry = this.context.journal.entry(id);
     if (entry?.type !== 'MODIFIED' || entry.key !== key || entry.object.kind !== this.options.kind) return false;
     return !isEqual(entry.object.spec, entry.previous?.spec);
   }
@@ -100,11 +100,11 @@ export class WorkQueue {
     this.ready.add(key);
     if (this.working >= (this.options.workers ?? 5)) return;
     this.working++;
-    this.connection.scope.spawn(this.work());
+    this.context.scope.spawn(this.work());
   }
 
   private *work(): Task {
-    const { scope, journal } = this.connection;
+    const { scope, journal } = this.context;
     const { actor, kind, sync } = this.options;
     for (let key = this.take(); key !== undefined; key = this.take()) {
       scope.clock.cause = this.dirty.get(key) ?? 0;
@@ -139,7 +139,7 @@ export class WorkQueue {
       this.failures.set(key, failures + 1);
       const delay =
         retryDelay?.(failures) ??
-        Math.max(backOff(5, failures, 1000 * SECOND), this.retries.reserve(this.connection.scope.now));
+        Math.max(backOff(5, failures, 1000 * SECOND), this.retries.reserve(this.context.scope.now));
       this.addAfter(key, delay, `Retry after: ${error.message}`);
     }
     const waiting =

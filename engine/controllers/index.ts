@@ -1,4 +1,3 @@
-import type { Connection } from '../client/connection.ts';
 import type { Component } from '../client/api.ts';
 import { startCronJobController } from './cronjob/index.ts';
 import { startDaemonSetController } from './daemon/index.ts';
@@ -41,7 +40,7 @@ const CONTROLLERS = [
 ];
 
 /** kube-controller-manager: every controller, over one set of informers. */
-export function startControllers(connection: Connection, { api }: Component): void {
-  const manager = { api, informers: api.informers('kube-controller-manager'), ...connection };
+export function startControllers(component: Component): void {
+  const manager = { informers: component.api.informers('kube-controller-manager'), ...component };
   for (const start of CONTROLLERS) start(manager);
 }

@@ -1,4 +1,4 @@
-import { byNode, type Objects } from '../model/collection.ts';
+import { byNode, type Listers } from '../model/collection.ts';
 import { isEqual } from '../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../model/meta.ts';
 import { isFinished } from '../model/pods.ts';
@@ -34,7 +34,7 @@ export class Cache {
   private readonly heldTermIndex = new SelectorIndex<HeldTerm>();
   private currentLayout: Layout | undefined;
 
-  constructor(readonly objects: Objects) {}
+  constructor(readonly objects: Listers) {}
 
   get layout(): Layout {
     return (this.currentLayout ??= new Layout(this.nodes.values()));

@@ -61,7 +61,7 @@ export function findVictims(
 }
 
 export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, { node, victims }: Candidate): Task {
-  const { release } = client.connection;
+  const { release } = client.context;
   const reason = `${preemptor.metadata.name} (priority ${priorityOf(preemptor)}) fits on no node, but would on ${node.name} without this pod.`;
   const message = `${client.actor}: preempting to accommodate a higher priority pod`;
   const by = release.has('preemptorUidInEvent')
@@ -75,7 +75,7 @@ export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, 
       yield* client.patch(
         'Pod',
         key,
-        (pod) => disrupted(client.connection, pod, 'PreemptionByScheduler', message),
+        (pod) => disrupted(client.context, pod, 'PreemptionByScheduler', message),
         reason,
         { subresource: 'status' },
       );

@@ -2,7 +2,7 @@ import TinyQueue from 'tinyqueue';
 import { matches } from '../model/labels.ts';
 import type { Key } from '../model/meta.ts';
 import type { Labels } from '../model/types/index.ts';
-import type { Connection } from '../client/connection.ts';
+import type { Component } from '../client/api.ts';
 import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND } from '../kernel/task.ts';
@@ -44,11 +44,11 @@ export class SchedulingQueue {
   private turns = 0;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly component: Component,
     private readonly actor: string,
     private readonly onActive: () => void,
   ) {
-    this.sweepPhase = connection.random.stream('scheduler sweep').below(SWEEP_PERIOD);
+    this.sweepPhase = component.random.stream('scheduler sweep').below(SWEEP_PERIOD);
   }
 
   /** A pod that is here already gets another try. */
@@ -85,8 +85,8 @@ export class SchedulingQueue {
   /** Without triggers, the pod only backs off. */
   fail(queued: Queued, triggers?: Trigger[], awaited?: Template['awaited']): void {
     if (queued.place === 'gone') return;
-    const { scope } = this.connection;
-    const flags = this.connection.flags.scheduler;
+    const { scope } = this.component;
+    const flags = this.component.flags.scheduler;
     queued.turn = this.turns++;
     queued.backOffUntil =
       scope.now + backOff(flags.podInitialBackoffSeconds, queued.failures++, flags.podMaxBackoffSeconds) * SECOND;
@@ -113,8 +113,8 @@ export class SchedulingQueue {
   private move(queued: Queued): void {
     if (queued.place !== 'unschedulable') return;
     this.leave(queued, 'backOff');
-    const { scope, release, server } = this.connection;
-    const maySkip = queued.failures < PATIENCE || server.store.of('Node').size <= LARGE_CLUSTER;
+    const { scope, release, api } = this.component;
+    const maySkip = queued.failures < PATIENCE || api.instant.of('Node').size <= LARGE_CLUSTER;
     if (queued.backOffUntil <= scope.now || (maySkip && release.has('idleSchedulerSkipsBackOff')))
       this.activate(queued);
     else this.backOff(queued);
@@ -128,7 +128,7 @@ export class SchedulingQueue {
   }
 
   private setTimer(queued: Queued, due: number, reason: string, action: () => void): void {
-    const { scope, journal } = this.connection;
+    const { scope, journal } = this.component;
     const { key, failures } = queued;
     journal.record({
       type: 'wakeup',
@@ -144,7 +144,7 @@ export class SchedulingQueue {
 
   private activate(queued: Queued): void {
     queued.place = 'active';
-    queued.cause = this.connection.scope.clock.cause;
+    queued.cause = this.component.scope.clock.cause;
     this.active.push(queued);
     this.onActive();
   }

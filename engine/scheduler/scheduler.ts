@@ -3,8 +3,8 @@ import { conditionOf, isDeleting, keyOf, targetOf } from '../model/meta.ts';
 import { withPodCondition } from '../model/pod-conditions.ts';
 import type { Pod } from '../model/types/index.ts';
 import { hasClaims } from '../model/volumes.ts';
-import { Client, limitsOf } from '../client/client.ts';
-import type { Connection } from '../client/connection.ts';
+import { type Client, limitsOf } from '../client/client.ts';
+import type { Component } from '../client/api.ts';
 import { EventRecorder } from '../client/events.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Task } from '../kernel/task.ts';
@@ -34,29 +34,29 @@ export class Scheduler {
   private nextStartNodeIndex = 0;
   private isRunning = false;
 
-  constructor(private readonly connection: Connection) {
-    this.cache = new Cache(connection.server.store);
-    this.queue = new SchedulingQueue(connection, SCHEDULER_NAME, () => this.wake());
-    const limits = limitsOf(connection.flags.scheduler);
-    this.client = new Client(connection, SCHEDULER_NAME, limits);
-    this.events = new EventRecorder(new Client(connection, SCHEDULER_NAME, limits), SCHEDULER_NAME, {
-      series: connection.release.has('schedulerEventSeries'),
+  constructor(private readonly component: Component) {
+    this.cache = new Cache(component.api.instant);
+    this.queue = new SchedulingQueue(component, SCHEDULER_NAME, () => this.wake());
+    const limits = limitsOf(component.flags.scheduler);
+    this.client = component.api.client(SCHEDULER_NAME, limits);
+    this.events = new EventRecorder(component.api.client(SCHEDULER_NAME, limits), SCHEDULER_NAME, {
+      series: component.release.has('schedulerEventSeries'),
     });
-    this.chance = connection.random.stream('scheduler');
+    this.chance = component.random.stream('scheduler');
   }
 
   private wake(): void {
-    if (!this.isRunning) this.connection.scope.spawn(this.run());
+    if (!this.isRunning) this.component.scope.spawn(this.run());
     this.isRunning = true;
   }
 
   private *run(): Task {
-    const { scope, server } = this.connection;
+    const { scope } = this.component;
     for (;;) {
-      yield this.chance.within(this.connection.latencies.schedulingCycle);
+      yield this.chance.within(this.component.latencies.schedulingCycle);
       const queued = this.queue.pop();
       if (!queued) break;
-      const pod = server.store.of('Pod').get(queued.key);
+      const pod = this.cache.objects.of('Pod').get(queued.key);
       if (!pod || isDeleting(pod)) continue;
       scope.clock.cause = queued.cause;
       const diagnosis = this.scheduleOne(queued, pod);
@@ -67,7 +67,7 @@ export class Scheduler {
 
   private scheduleOne(queued: Queued, pod: Pod): Diagnosis | undefined {
     const { cache } = this;
-    const { release, scope } = this.connection;
+    const { release, scope } = this.component;
     const cycle = { pod, template: templateOf(pod), cache, release };
     const problem = claimProblem(cycle);
     const known = problem ? diagnoseClaims(cycle, problem) : this.diagnoses.recall(cycle);
@@ -109,8 +109,9 @@ export class Scheduler {
   }
 
   private *bind(queued: Queued, pod: Pod, node: NodeInfo, reason: string): Task {
-    const { release, journal } = this.connection;
-    const hasVolumes = !hasClaims(pod) || (yield* attempt(bindVolumes(this.client, pod, node))) === true;
+    const { release, journal } = this.component;
+    const hasVolumes =
+      !hasClaims(pod) || (yield* attempt(bindVolumes(this.client, this.cache.objects, pod, node))) === true;
     if (hasVolumes && !((yield* attempt(this.client.bind(pod, node.name, reason))) instanceof ApiError)) {
       if (queued.failures > 0) journal.decide(SCHEDULER_NAME, targetOf(pod), undefined);
       const name = release.has('scheduledMessageNamespace') ? queued.key : pod.metadata.name;
@@ -124,7 +125,7 @@ export class Scheduler {
 
   private *handleFailure(queued: Queued, pod: Pod, diagnosis: Diagnosis): Task {
     const { message, waiting, triggers, nominatedNodeName, preemption } = diagnosis;
-    const { journal } = this.connection;
+    const { journal } = this.component;
     this.queue.fail(queued, triggers, templateOf(pod).awaited);
     this.events.warning(pod, 'FailedScheduling', message);
     journal.decide(SCHEDULER_NAME, targetOf(pod), waiting);
@@ -137,7 +138,7 @@ export class Scheduler {
     ) {
       const condition = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message } as const;
       const mark = (current: Pod): Pod =>
-        withPodCondition(this.connection, { ...current, status: { ...current.status, nominatedNodeName } }, condition);
+        withPodCondition(this.component, { ...current, status: { ...current.status, nominatedNodeName } }, condition);
       yield* attempt(this.client.patch('Pod', keyOf(pod), mark, waiting.because, { subresource: 'status' }));
     }
     if (preemption) yield* attempt(preempt(this.client, this.events, pod, preemption));

@@ -1,4 +1,4 @@
-import type { Objects } from '../model/collection.ts';
+import type { Listers } from '../model/collection.ts';
 import { matchesNode } from '../model/labels.ts';
 import { isDeleting, keyOf, splitKey } from '../model/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from '../model/types/index.ts';
@@ -71,10 +71,9 @@ export function volumeFilters({ pod, cache }: Cycle): Filter[] {
 }
 
 /** Reserves volumes for the claims that waited for a node, and gives whether the volume controller then bound them. */
-export function* bindVolumes(client: Client, pod: Pod, node: NodeInfo): Task<boolean> {
-  const { store } = client.connection.server;
-  const unbound = (): PersistentVolumeClaim[] => claimsOf(store, pod).filter((claim) => !isBound(claim));
-  const plan = planVolumes(store, unbound(), node);
+export function* bindVolumes(client: Client, objects: Listers, pod: Pod, node: NodeInfo): Task<boolean> {
+  const unbound = (): PersistentVolumeClaim[] => claimsOf(objects, pod).filter((claim) => !isBound(claim));
+  const plan = planVolumes(objects, unbound(), node);
   if (!plan) return false;
   const reason = `Pod ${pod.metadata.name}, the first to use the claim, goes to ${node.name}.`;
   for (const [claim, volume] of plan)
@@ -86,12 +85,12 @@ export function* bindVolumes(client: Client, pod: Pod, node: NodeInfo): Task<boo
   return unbound().length === 0;
 }
 
-export const claimsOf = (objects: Objects, pod: Pod): PersistentVolumeClaim[] =>
+export const claimsOf = (objects: Listers, pod: Pod): PersistentVolumeClaim[] =>
   claimKeysOf(pod).flatMap((key) => objects.of('PersistentVolumeClaim').get(key) ?? []);
 
 /** A volume on this node for each claim, or none for one to be provisioned. Undefined if a claim can have neither. */
 function planVolumes(
-  objects: Objects,
+  objects: Listers,
   claims: PersistentVolumeClaim[],
   { node, name }: NodeInfo,
 ): Map<PersistentVolumeClaim, PersistentVolume | undefined> | undefined {
@@ -111,5 +110,5 @@ function planVolumes(
   return plan;
 }
 
-const classOf = (objects: Objects, claim: PersistentVolumeClaim): StorageClass | undefined =>
+const classOf = (objects: Listers, claim: PersistentVolumeClaim): StorageClass | undefined =>
   objects.of('StorageClass').get(classNameOf(claim) ?? '');

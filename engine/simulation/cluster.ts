@@ -63,9 +63,8 @@ export class Cluster {
     const reason = `The controllers and the scheduler ${running ? 'start' : 'stop'}.`;
     this.connection.journal.record({ type: 'control-plane', actor: 'control-plane', reason, running });
     if (!this.controlPlane) return;
-    const connection = { ...this.connection, scope: this.controlPlane };
-    startControllers(connection, this.connect(this.controlPlane));
-    startScheduler(connection);
+    startControllers(this.connect(this.controlPlane));
+    startScheduler(this.connect(this.controlPlane));
   }
 
   private connect(scope: Scope, node?: string, network?: Connection['network']): Component {

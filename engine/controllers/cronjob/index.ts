@@ -6,7 +6,6 @@ import { controllerOf, isDeleting, type Key, keyOf, toKey } from '../../model/me
 import { memoized } from '../../util/memoize.ts';
 import { timestamp } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -24,7 +23,7 @@ const ADVICE = 'Set or decrease .spec.startingDeadlineSeconds or check clock ske
 /** Creates a Job for each start of a schedule. The poll of old releases is computed: only polls with work to do run. */
 export function startCronJobController(manager: Manager): void {
   const { scope, release, informers } = manager;
-  const client = new Client(manager, ACTOR);
+  const client = manager.api.client(ACTOR);
   const events = new EventRecorder(client);
   const allJobs = informers.of('Job');
   const queue = new WorkQueue(manager, {
@@ -64,7 +63,7 @@ export function startCronJobController(manager: Manager): void {
 
   function* sync(key: Key): Task<Waiting | void> {
     // Upstream reads it from the server whenever its cache seems to lack its own last write.
-    const cronJob = manager.server.store.of('CronJob').get(key);
+    const cronJob = manager.api.instant.of('CronJob').get(key);
     if (!cronJob) return;
     const owned = allJobs.by(byController, cronJob.metadata.uid);
     const jobs = new Jobs(cronJob, client, events);

@@ -21,7 +21,7 @@ export class Jobs {
 
   /** Brings the active list in line with the Jobs that exist. */
   *observe(jobs: Job[]): Task {
-    const { release } = this.client.connection;
+    const { release } = this.client.context;
     for (const job of jobs) {
       const { name, uid } = job.metadata;
       const outcome = outcomeOf(job)?.type;
@@ -70,7 +70,7 @@ export class Jobs {
 
   /** The name comes from the time, so that no start runs twice. */
   nameFor(start: number): string {
-    const unit = this.client.connection.release.has('cronJobTimers') ? MINUTE : SECOND;
+    const unit = this.client.context.release.has('cronJobTimers') ? MINUTE : SECOND;
     return `${this.cronJob.metadata.name}-${Math.floor(start / unit)}`;
   }
 
@@ -98,7 +98,7 @@ export class Jobs {
         name: this.nameFor(time),
         namespace: this.cronJob.metadata.namespace,
         labels,
-        annotations: this.client.connection.release.has('cronJobScheduledAnnotation')
+        annotations: this.client.context.release.has('cronJobScheduledAnnotation')
           ? { ...annotations, 'batch.kubernetes.io/cronjob-scheduled-timestamp': timestamp(time) }
           : annotations,
         ownerReferences: [controllerReference(this.cronJob)],

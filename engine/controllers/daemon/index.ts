@@ -2,7 +2,7 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import type { DaemonSet, Node, Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import type { Change } from '../../client/informer.ts';
@@ -39,7 +39,7 @@ class DaemonSetController {
 
   constructor(private readonly manager: Manager) {
     const byControllerRef = manager.release.has('workloadControllerRef');
-    this.client = new Client(manager, ACTOR);
+    this.client = manager.api.client(ACTOR);
     this.events = new EventRecorder(this.client);
     this.ownership = new Ownership(manager, this.client, { owner: 'DaemonSet', dependent: 'Pod', byControllerRef });
     this.podControl = new PodControl(this.client, this.events, byControllerRef);

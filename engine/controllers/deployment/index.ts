@@ -2,7 +2,7 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isDeleting, type Key, keyOf, withMeta } from '../../model/meta.ts';
 import { TEMPLATE_HASH } from '../../model/templates.ts';
 import type { Deployment, Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -35,7 +35,7 @@ class DeploymentController {
 
   constructor(private readonly manager: Manager) {
     const { release } = manager;
-    this.client = new Client(manager, ACTOR);
+    this.client = manager.api.client(ACTOR);
     this.events = new EventRecorder(this.client);
     this.replicaSets = new Ownership(manager, this.client, {
       owner: 'Deployment',

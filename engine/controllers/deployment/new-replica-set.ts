@@ -92,7 +92,7 @@ function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> 
   const labels = mergeLabels(template.metadata?.labels, hashLabel);
   return {
     kind: 'ReplicaSet',
-    apiVersion: rollout.manager.server.discovery.byKind('ReplicaSet')?.versions[0] ?? apiVersion,
+    apiVersion: rollout.manager.api.discovery.byKind('ReplicaSet')?.versions[0] ?? apiVersion,
     metadata: {
       name: metadata.name.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix,
       namespace: metadata.namespace,

@@ -1,9 +1,9 @@
-import type { Objects } from '../../model/collection.ts';
-import type { ApiServer } from '../../apiserver/server.ts';
+import type { Listers } from '../../model/collection.ts';
 import { controllerOf, toKey } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
 import { isScalable, type Scalable, SCALABLE_KINDS } from '../../model/scale.ts';
+import type { Api } from '../../client/api.ts';
 import type { Census } from './census.ts';
 
 export interface Expected {
@@ -17,7 +17,7 @@ export interface Expected {
 export function expectedOf(
   { spec }: PodDisruptionBudget,
   census: Census,
-  { store, discovery }: ApiServer,
+  { instant, discovery }: Api,
 ): Expected | string {
   const { minAvailable, maxUnavailable } = spec;
   if (maxUnavailable === undefined && typeof minAvailable !== 'string')
@@ -34,9 +34,9 @@ export function expectedOf(
     if (!reference) continue;
     if (!SCALABLE_KINDS.includes(reference.kind))
       return `${discovery.qualified(reference.kind)} does not implement the scale subresource`;
-    const owner = resolve(reference, pod, store);
+    const owner = resolve(reference, pod, instant);
     const parent = owner && controllerOf(owner);
-    const workload = parent?.kind === 'Deployment' ? (resolve(parent, pod, store) ?? owner) : owner;
+    const workload = parent?.kind === 'Deployment' ? (resolve(parent, pod, instant) ?? owner) : owner;
     if (!isScalable(workload)) return `found no controllers for pod "${pod.metadata.name}"`;
     workloads.add(workload);
   }
@@ -48,7 +48,7 @@ export function expectedOf(
   return { expectedPods, desiredHealthy, unmanaged: !pods.every(controllerOf) };
 }
 
-function resolve({ kind, name, uid }: OwnerReference, pod: Pod, objects: Objects): ApiObject | undefined {
+function resolve({ kind, name, uid }: OwnerReference, pod: Pod, objects: Listers): ApiObject | undefined {
   const owner = objects.of(kind).get(toKey(pod.metadata.namespace, name));
   return owner?.metadata.uid === uid ? owner : undefined;
 }

@@ -2,7 +2,6 @@ import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -22,8 +21,8 @@ type Status = PodDisruptionBudget['status'];
 
 /** Works out how many evictions each PodDisruptionBudget allows. The eviction API spends them. */
 export function startDisruptionController(manager: Manager): void {
-  const { scope, release, informers, server } = manager;
-  const client = new Client(manager, ACTOR);
+  const { scope, release, informers, api } = manager;
+  const client = api.client(ACTOR);
   const events = new EventRecorder(client, 'controllermanager');
   const budgets = informers.of('PodDisruptionBudget');
   const allPods = informers.of('Pod');
@@ -57,7 +56,7 @@ export function startDisruptionController(manager: Manager): void {
     const { pods, unhealthy } = census;
     pods.refresh();
     if (pods.size === 0) events.normal(budget, 'NoPods', 'No matching pods found');
-    const expected = expectedOf(budget, census, server);
+    const expected = expectedOf(budget, census, api);
     if (typeof expected === 'string') return yield* failSafe(budget, expected);
     const { expectedPods, desiredHealthy, unmanaged } = expected;
     if (unmanaged) events.warning(budget, 'UnmanagedPods', unmanagedMessage(budget.spec.selector));

@@ -2,7 +2,6 @@ import { ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
 import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -14,8 +13,8 @@ const ACTOR = 'endpoint-controller';
 
 /** Keeps one Endpoints object for each Service with a selector. Gives the queue of Service keys. */
 export function startEndpointsController(manager: Manager): WorkQueue {
-  const { informers, release, server } = manager;
-  const client = new Client(manager, ACTOR);
+  const { informers, release, api } = manager;
+  const client = api.client(ACTOR);
   const services = informers.of('Service');
   const pods = informers.of('Pod');
   const queue = new WorkQueue(manager, {
@@ -39,7 +38,7 @@ export function startEndpointsController(manager: Manager): WorkQueue {
   function* sync(key: Key): Task {
     const service = services.get(key);
     // Upstream retries until its cache shows its own last write, which comes to the same.
-    const current = server.store.of('Endpoints').get(key);
+    const current = api.instant.of('Endpoints').get(key);
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
     if (!service || !selectorOf(service)) return void known.delete(key);
 

@@ -14,7 +14,6 @@ import {
 } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -30,8 +29,8 @@ const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 
 /** Keeps the EndpointSlices of each Service with a selector. Gives the queue of Service keys. */
 export function startEndpointSliceController(manager: Manager): WorkQueue {
-  const { informers, release, server } = manager;
-  const client = new Client(manager, ACTOR);
+  const { informers, release, api } = manager;
+  const client = api.client(ACTOR);
   const services = informers.of('Service');
   const pods = informers.of('Pod');
   const nodes = informers.of('Node');
@@ -61,8 +60,8 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
     const service = services.get(key);
     if (!service || !selectorOf(service) || isDeleting(service)) return void known.delete(key);
     // Upstream skips syncs until its cache shows its own last write, which comes to the same.
-    const existing = server.store
-      .of('EndpointSlice')
+    const existing = api
+      .read('EndpointSlice')
       .by(byController, service.metadata.uid)
       .filter((slice) => slice.metadata.labels?.[MANAGED_BY] === CONTROLLER_NAME && !isDeleting(slice));
     const backends = keptFor(

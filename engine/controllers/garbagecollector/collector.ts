@@ -10,7 +10,7 @@ import {
   withoutFinalizer,
 } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
-import { Client, limitsOf } from '../../client/client.ts';
+import { type Client, limitsOf } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -31,7 +31,7 @@ export class Collector {
   ) {
     const { qps, burst } = limitsOf(manager.flags.controllerManager);
     // Twice the usual, since each deletion takes two calls.
-    this.client = new Client(manager, ACTOR, { qps: 2 * qps, burst });
+    this.client = manager.api.client(ACTOR, { qps: 2 * qps, burst });
   }
 
   add(object: ApiObject): void {

@@ -1,4 +1,4 @@
-import type { Index, Objects } from '../../model/collection.ts';
+import type { Index, Listers } from '../../model/collection.ts';
 import type { Discovery } from '../../apiserver/kinds.ts';
 import { hasFinalizer, isDeleting, type Target, targetOf, toKey } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
@@ -21,7 +21,7 @@ export class Graph {
   private readonly blockers: Edges = new Map();
 
   constructor(
-    private readonly objects: Objects,
+    private readonly objects: Listers,
     private readonly discovery: Discovery,
   ) {}
 

@@ -1,32 +1,32 @@
 import { hasFinalizer, isDeleting } from '../../model/meta.ts';
-import type { Change } from '../../model/change.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
+import type { Change } from '../../client/informer.ts';
 import { Collector } from './collector.ts';
 import { Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 
 /** Follows every write, and hands the collector each object whose owners or dependents may call for something. */
 export function startGarbageCollector(manager: Manager): void {
-  const { scope, server, release } = manager;
+  const { api, release } = manager;
   if (!release.has('garbageCollector')) return;
-  const graph = new Graph(server.store, server.discovery);
+  const graph = new Graph(api.instant, api.discovery);
   const collector = new Collector(manager, graph);
   const events = new EventRecorder(collector.client);
 
-  function onChange({ type, object, previous }: Change): void {
-    if (object.kind === 'Event') return;
-    if (type === 'DELETED') {
-      detach(previous ?? object);
-      for (const dependent of graph.dependentsOf(object)) collector.add(dependent);
+  function onChange({ old, object, last }: Change): void {
+    if (last.kind === 'Event') return;
+    if (!object) {
+      detach(old ?? last);
+      for (const dependent of graph.dependentsOf(last)) collector.add(dependent);
       return;
     }
-    if (previous?.metadata.ownerReferences !== object.metadata.ownerReferences) {
-      if (previous) detach(previous);
+    if (old?.metadata.ownerReferences !== object.metadata.ownerReferences) {
+      if (old) detach(old);
       graph.link(object);
       checkOwners(object);
     }
-    if (isDeletingDependents(object) && !(previous && isDeletingDependents(previous)))
+    if (isDeletingDependents(object) && !(old && isDeletingDependents(old)))
       for (const item of [...graph.dependentsOf(object), object]) collector.add(item);
     if (isDeleting(object) && hasFinalizer(object, ORPHAN)) collector.add(object);
   }
@@ -54,7 +54,5 @@ export function startGarbageCollector(manager: Manager): void {
     }
   }
 
-  for (const kind of server.store.kinds())
-    for (const object of server.store.of(kind).all()) onChange({ type: 'ADDED', key: '', object });
-  server.store.watch(scope, '*', onChange);
+  api.watchEveryKind(onChange);
 }

@@ -3,7 +3,7 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
@@ -49,7 +49,7 @@ class JobController {
     this.tracks = release.has('jobTrackingFinalizers');
     const byControllerRef = this.tracks || release.has('jobControllerRef');
     const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
-    this.client = new Client(manager, ACTOR);
+    this.client = manager.api.client(ACTOR);
     this.events = new EventRecorder(this.client);
     this.jobs = informers.of('Job');
     this.ownership = new Ownership(manager, this.client, {

@@ -33,7 +33,7 @@ export class Status {
 
   /** Counts the pods as they will be once the cache shows what the plan did. */
   countLivePods({ create, victims, notBefore }: Plan): void {
-    const { release } = this.client.connection;
+    const { release } = this.client.context;
     const { active, terminating } = this.census;
     const leaving = release.has('jobCountsOwnDeletes') ? victims : [];
     this.set({
@@ -55,7 +55,7 @@ export class Status {
   }
 
   announce({ type, reason, message }: Verdict): void {
-    const early = this.client.connection.release.has('jobInterimConditions') || reason?.endsWith('Policy');
+    const early = this.client.context.release.has('jobInterimConditions') || reason?.endsWith('Policy');
     if (early && !conditionOf(this.next, INTERIM[type]))
       this.setCondition({ type: INTERIM[type], status: 'True', reason, message });
   }
@@ -144,7 +144,7 @@ export class Status {
   }
 
   private get now(): string {
-    return timestamp(this.client.connection.scope.now);
+    return timestamp(this.client.context.scope.now);
   }
 
   private setCondition(condition: Condition): void {

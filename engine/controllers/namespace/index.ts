@@ -3,7 +3,7 @@ import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, Namespace, Pod } from '../../model/types/index.ts';
-import { Client, limitsOf } from '../../client/client.ts';
+import { limitsOf } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
@@ -19,13 +19,13 @@ const RECHECK = 'Look again at what remains.';
 
 /** Empties a namespace that is being deleted, and then lets it go. */
 export function startNamespaceController(manager: Manager): void {
-  const { scope, server, release } = manager;
+  const { scope, api, release } = manager;
   const { qps, burst } = limitsOf(manager.flags.controllerManager);
-  const client = new Client(manager, ACTOR, { qps: 20 * qps, burst: 100 * burst });
+  const client = api.client(ACTOR, { qps: 20 * qps, burst: 100 * burst });
   const namespaces = manager.informers.of('Namespace');
-  const contentOf = (name: string, kind: string): ApiObject[] => server.store.of(kind).inNamespace(name);
+  const contentOf = (name: string, kind: string): ApiObject[] => api.read(kind).inNamespace(name);
 
-  const hasGone = (object: ApiObject): boolean => !server.store.of(object.kind).get(keyOf(object));
+  const hasGone = (object: ApiObject): boolean => !api.read(object.kind).get(keyOf(object));
   /** Upstream looks again every `period`. Here a look is skipped unless something in the namespace has changed. */
   const resting = new Map<string, { since: number; period: number }>();
 
@@ -34,8 +34,8 @@ export function startNamespaceController(manager: Manager): void {
     resting.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
     yield manager.latencies.discovery;
-    const estimate = gracefulTermination(namespace, server.store.of('Pod').inNamespace(name));
-    const kinds = server.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
+    const estimate = gracefulTermination(namespace, api.read('Pod').inNamespace(name));
+    const kinds = api.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
     const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
     const remaining = pods.length > 0 ? pods : yield* deleteContent(name, kinds);
     // While it waits for the pods that go first, upstream reports that nothing remains.
@@ -70,7 +70,7 @@ export function startNamespaceController(manager: Manager): void {
   }
 
   function* report(name: string, remaining: ApiObject[]): Task {
-    const found = conditionsFor(remaining, server.discovery).map((condition) => ({
+    const found = conditionsFor(remaining, api.discovery).map((condition) => ({
       ...condition,
       lastTransitionTime: timestamp(scope.now),
     }));
@@ -107,20 +107,13 @@ export function startNamespaceController(manager: Manager): void {
     sync: (name) => ignoring(['NotFound'], sync(name)),
     retryDelay: (failures) => backOff(5, failures, MINUTE),
   });
-  server.store.watch(
-    scope,
-    '*',
-    ({
-      object: {
-        metadata: { namespace = '' },
-      },
-    }) => {
-      const rest = resting.get(namespace);
-      if (!rest) return;
-      resting.delete(namespace);
-      queue.addAfter(namespace, rest.period - ((scope.now - rest.since) % rest.period), RECHECK);
-    },
-  );
+  api.watchEveryKind(({ last }) => {
+    const { namespace = '' } = last.metadata;
+    const rest = resting.get(namespace);
+    if (!rest) return;
+    resting.delete(namespace);
+    queue.addAfter(namespace, rest.period - ((scope.now - rest.since) % rest.period), RECHECK);
+  });
   namespaces.on(({ key, object }) => {
     if (object && isDeleting(object))
       queue.addAfter(key, DELETION_GRACE, 'Give every API server time to refuse new content.');

@@ -7,7 +7,7 @@ import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, Node, Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
+import type { Leases, Manager } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { Grid } from '../../client/grid.ts';
@@ -23,6 +23,7 @@ export class NodeMonitor {
   private readonly evictor: Evictor;
   private readonly zones: Zones;
   private readonly grid: Grid<string>;
+  private readonly leases: Leases;
   private readonly grace: number;
   /** For each known node, the latest sign of life other than its lease. */
   private readonly seenAt = new Map<string, number>();
@@ -44,11 +45,11 @@ export class NodeMonitor {
       this.monitorNodeHealth([...due.keys()]),
     );
     this.grace = flags['node-monitor-grace-period'];
+    this.leases = manager.api.watchLeases((name) => this.grid.add(name));
   }
 
   start(): void {
-    const { scope, server } = this.manager;
-    server.heartbeats.watch(scope, (name) => this.grid.add(name));
+    const { scope } = this.manager;
     this.nodes.on(({ key, old, object }) => {
       if (
         old &&
@@ -80,7 +81,7 @@ export class NodeMonitor {
   }
 
   private *check(name: string): Task {
-    const { scope, server, release, flags } = this.manager;
+    const { scope, release, flags } = this.manager;
     const node = this.nodes.get(name);
     scope.clock.cause = this.causes.get(name) ?? 0;
     if (!node) return this.forget(name);
@@ -90,14 +91,14 @@ export class NodeMonitor {
     }
     const observed = readyOf(node);
     const probedAt = this.grid.next(
-      Math.max(server.heartbeats.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
+      Math.max(this.leases.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
     );
     const deadline = observed
       ? probedAt + this.grace
       : timeOf(node.metadata.creationTimestamp) + flags.controllerManager['node-startup-grace-period'];
-    const mayFallSilent = observed?.status !== 'Unknown' && !server.heartbeats.isBeating(name);
+    const mayFallSilent = observed?.status !== 'Unknown' && !this.leases.isBeating(name);
     const isOverdue = mayFallSilent && scope.now >= deadline;
-    if (isOverdue) scope.clock.cause = server.heartbeats.stoppedBy(name) ?? scope.clock.cause;
+    if (isOverdue) scope.clock.cause = this.leases.stoppedBy(name) ?? scope.clock.cause;
     const current = isOverdue ? yield* this.markUnknown(node, scope.now - probedAt) : node;
     if (mayFallSilent && current === node) this.grid.add(name, deadline);
     this.zones.record(name, zoneOf(node), holds(current.status, 'Ready'));

@@ -9,7 +9,7 @@ export const UNREACHABLE = 'node.kubernetes.io/unreachable';
 
 /** Upstream's SwapNodeControllerTaint: one write adds, and a second removes. */
 export function* swapTaints(client: Client, name: string, add: Taint[], remove: Taint[], reason: string): Task {
-  const timeAdded = timestamp(client.connection.scope.now);
+  const timeAdded = timestamp(client.context.scope.now);
   const edit = (change: (taints: Taint[]) => Taint[]): Task<Node> =>
     client.patch(
       'Node',

@@ -2,7 +2,6 @@ import type { Index } from '../../model/collection.ts';
 import { isEqual } from '../../util/json.ts';
 import { type Key, keyOf } from '../../model/meta.ts';
 import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -31,7 +30,7 @@ export function startPodAutoscaler(manager: Manager): void {
   const { scope, informers } = manager;
   const flags = manager.flags.controllerManager;
   const period = flags['horizontal-pod-autoscaler-sync-period'];
-  const client = new Client(manager, ACTOR);
+  const client = manager.api.client(ACTOR);
   const tools = { manager, client, events: new EventRecorder(client) };
   const autoscalers = informers.of('HorizontalPodAutoscaler');
   const queue = new WorkQueue(manager, {
@@ -47,7 +46,7 @@ export function startPodAutoscaler(manager: Manager): void {
     if (!object) states.delete(key);
     else if (!old || !isEqual(old.spec, object.spec)) wake(object, true);
   });
-  manager.server.metrics.watch(scope, (loaded) => {
+  manager.api.watchLoads((loaded) => {
     for (const autoscaler of autoscalers.all()) wake(autoscaler, byTarget(autoscaler) === loaded);
   });
   // A workload's status changes whenever one of its pods comes, goes or changes readiness.

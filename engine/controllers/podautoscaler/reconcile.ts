@@ -38,14 +38,15 @@ export class Reconciliation {
   }
 
   *run(): Task<Waiting | undefined> {
-    const { manager, client, events } = this.tools;
+    const { client, events } = this.tools;
+    const { api } = this.tools.manager;
     const { autoscaler } = this;
     const { kind, name } = autoscaler.spec.scaleTargetRef;
-    const target = manager.server.store.of(kind).get(targetKeyOf(autoscaler));
+    const target = api.read(kind).get(targetKeyOf(autoscaler));
     if (isScalable(target)) {
       yield* this.scale(target);
     } else {
-      const missing = `${manager.server.discovery.qualified(kind)} "${name}" not found`;
+      const missing = `${api.discovery.qualified(kind)} "${name}" not found`;
       const problem = target ? 'the server could not find the requested resource' : missing;
       events.warning(autoscaler, 'FailedGetScale', problem);
       this.note('FailedGetScale', problem);
@@ -98,9 +99,9 @@ export class Reconciliation {
   /** The largest proposal. A metric that cannot be read might ask for more, so it rules out scaling down. */
   private propose(target: Scalable, replicas: number): Proposal | undefined {
     const { manager, events } = this.tools;
-    const { server, informers, journal } = manager;
+    const { api, informers, journal } = manager;
     const pods = informers.of('Pod').matching(target.metadata.namespace, selectorOf(target));
-    const usage = server.metrics.usageOf(pods.filter(({ spec }) => server.kubelets.has(spec.nodeName ?? '')));
+    const usage = api.podMetrics(pods);
     const results = (this.autoscaler.spec.metrics ?? []).map(({ type, resource }) => {
       if (type !== 'Resource' || resource?.name !== 'cpu') {
         journal.notice(

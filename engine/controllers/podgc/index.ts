@@ -5,7 +5,6 @@ import { holds, isDeleting, type Key, keyOf, targetOf } from '../../model/meta.t
 import { disrupted } from '../../model/pod-conditions.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import { Grid } from '../../client/grid.ts';
 import type { Manager } from '../../client/api.ts';
 import { all, SECOND, type Task } from '../../kernel/task.ts';
@@ -19,7 +18,7 @@ const NO_NODE = '';
 /** Removes by force the pods that no kubelet will ever confirm as stopped, and the oldest of too many finished ones. */
 export function startPodGarbageCollector(manager: Manager): void {
   const { scope, journal, release, informers } = manager;
-  const client = new Client(manager, ACTOR);
+  const client = manager.api.client(ACTOR);
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
   const threshold = manager.flags.controllerManager['terminated-pod-gc-threshold'];
   const finished = new Set<Key>();

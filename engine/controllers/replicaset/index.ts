@@ -4,7 +4,7 @@ import { matches } from '../../model/labels.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { availableAt, isActive, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import type { Change } from '../../client/informer.ts';
@@ -42,7 +42,7 @@ class ReplicaSetController {
     actor: string,
   ) {
     const byControllerRef = manager.release.has('controllerRef');
-    this.client = new Client(manager, actor);
+    this.client = manager.api.client(actor);
     this.ownership = new Ownership(manager, this.client, { owner: kind, dependent: 'Pod', byControllerRef });
     this.podControl = new PodControl(this.client, new EventRecorder(this.client), byControllerRef);
     const workers =

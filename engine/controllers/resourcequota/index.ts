@@ -5,7 +5,6 @@ import { isFinished } from '../../model/pods.ts';
 import { quotaKinds } from '../../apiserver/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
@@ -16,8 +15,8 @@ const ACTOR = 'resourcequota-controller';
 
 /** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
 export function startResourceQuotaController(manager: Manager): void {
-  const { scope, informers, server } = manager;
-  const client = new Client(manager, ACTOR);
+  const { scope, informers, api } = manager;
+  const client = api.client(ACTOR);
   const quotas = informers.of('ResourceQuota');
   const period = manager.flags.controllerManager['resource-quota-sync-period'];
   const queue = new WorkQueue(manager, {
@@ -65,7 +64,7 @@ export function startResourceQuotaController(manager: Manager): void {
       usages,
       key,
       (known) => known.quota.spec === quota.spec,
-      () => new Usage(quota, server.store),
+      () => new Usage(quota, api.instant),
     );
     const { hard } = quota.spec;
     const status = { hard, used: hard && usage.at(scope.now) };

@@ -1,4 +1,4 @@
-import type { Objects } from '../../model/collection.ts';
+import type { Listers } from '../../model/collection.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { chargeFor, formatUsage, quotaKinds } from '../../apiserver/quota.ts';
 import type { ApiObject, ResourceList, ResourceQuota } from '../../model/types/index.ts';
@@ -14,7 +14,7 @@ export class Usage {
 
   constructor(
     readonly quota: ResourceQuota,
-    objects: Objects,
+    objects: Listers,
   ) {
     this.settled = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0n]));
     this.selections = quotaKinds(quota).map(

@@ -1,7 +1,6 @@
 import { ignoring } from '../../model/errors.ts';
 import { type Key, splitKey, toKey } from '../../model/meta.ts';
 import type { ConfigMap, ServiceAccount } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -25,7 +24,7 @@ export function startServiceAccountController(manager: Manager): void {
 type Fixture = { kind: 'ServiceAccount' | 'ConfigMap'; name: string } & Partial<typeof ROOT_CA>;
 
 function keepInEveryNamespace(manager: Manager, actor: string, { kind, name, annotations, ...content }: Fixture): void {
-  const client = new Client(manager, actor);
+  const client = manager.api.client(actor);
   const namespaces = manager.informers.of('Namespace');
   const objects = manager.informers.of(kind);
 

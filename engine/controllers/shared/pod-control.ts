@@ -17,7 +17,7 @@ export class PodControl {
     private readonly events: EventRecorder,
     private readonly byControllerRef: boolean,
   ) {
-    this.expectations = new Expectations(client.connection.scope);
+    this.expectations = new Expectations(client.context.scope);
   }
 
   /** Creates the drafts in slow-start batches and deletes the victims all at once. Then throws the first refusal. */
@@ -27,7 +27,7 @@ export class PodControl {
     let missing = drafts.length;
     const created = (): unknown => missing--;
     const creates = drafts.map((draft) => this.create(owner, draft, reason, created));
-    const { release } = this.client.connection;
+    const { release } = this.client.context;
     const refusal = yield* attempt<unknown>(release.has('slowStart') ? slowStart(creates) : all(creates));
     this.expectations.created(key, missing);
     yield* all(victims.map((pod) => this.delete(owner, pod, reason)));

@@ -79,7 +79,7 @@ export class Revisions {
       const labels = { ...template.metadata?.labels, [this.hashLabel]: hash };
       const draft: Draft<ControllerRevision> = {
         kind: 'ControllerRevision',
-        apiVersion: this.manager.server.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
+        apiVersion: this.manager.api.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
         metadata: { name, namespace, labels, annotations, ownerReferences: [controllerReference(owner)] },
         data,
         revision,

@@ -2,7 +2,7 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -33,7 +33,7 @@ class StatefulSetController {
 
   constructor(private readonly manager: Manager) {
     const byControllerRef = manager.release.has('workloadControllerRef');
-    this.client = new Client(manager, ACTOR);
+    this.client = manager.api.client(ACTOR);
     this.ownership = new Ownership(manager, this.client, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
     this.revisions = new Revisions(manager, this.client, 'StatefulSet', 'controller.kubernetes.io/hash');
     this.podControl = new StatefulPodControl(manager, this.client, new EventRecorder(this.client));

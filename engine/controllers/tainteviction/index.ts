@@ -5,7 +5,6 @@ import { isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
 import { tolerates } from '../../model/pods.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import type { Timer } from '../../kernel/clock.ts';
@@ -16,7 +15,7 @@ import { SECOND, type Task } from '../../kernel/task.ts';
 export function startTaintEvictionController(manager: Manager): void {
   const { scope, journal, release, informers } = manager;
   const actor = release.has('separateTaintEviction') ? 'taint-eviction-controller' : 'taint-controller';
-  const client = new Client(manager, actor);
+  const client = manager.api.client(actor);
   const events = new EventRecorder(client);
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
   const evictions = new Map<Key, Timer>();

@@ -3,7 +3,6 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
@@ -13,7 +12,7 @@ const ACTOR = 'ttl-after-finished-controller';
 /** Deletes a finished Job, pods first, once its time to live is over. */
 export function startTtlAfterFinishedController(manager: Manager): void {
   if (!manager.release.has('ttlAfterFinished')) return;
-  const client = new Client(manager, ACTOR);
+  const client = manager.api.client(ACTOR);
   const jobs = manager.informers.of('Job');
   const queue = new WorkQueue(manager, {
     actor: ACTOR,

@@ -1,4 +1,4 @@
-import type { Index, Objects } from '../../model/collection.ts';
+import type { Index, Listers } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isDeleting, type Key, keyOf, toKey } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
@@ -16,7 +16,7 @@ import {
   smallestMatch,
   waitsForConsumer,
 } from '../../model/volumes.ts';
-import { Client } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -36,16 +36,16 @@ export class VolumeBinder {
   private readonly client: Client;
   private readonly events: EventRecorder;
   /** Upstream's cache takes in its own writes at once, so it is never behind them. */
-  private readonly objects: Objects;
+  private readonly objects: Listers;
   private readonly claimQueue: WorkQueue;
   private readonly volumeQueue: WorkQueue;
   /** The claims that found no volume, and how often. */
   private readonly pending = new Map<Key, number>();
 
   constructor(private readonly manager: Manager) {
-    this.client = new Client(manager, ACTOR);
+    this.client = manager.api.client(ACTOR);
     this.events = new EventRecorder(this.client);
-    this.objects = manager.server.store;
+    this.objects = manager.api.instant;
     this.claimQueue = new WorkQueue(manager, {
       actor: ACTOR,
       kind: 'PersistentVolumeClaim',

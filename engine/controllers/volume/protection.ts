@@ -2,7 +2,6 @@ import { ignoring } from '../../model/errors.ts';
 import { hasFinalizer, isDeleting, type Key, targetOf, withoutFinalizer } from '../../model/meta.ts';
 import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
 import { claimKeysOf, usersOf } from '../../model/volumes.ts';
-import { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -38,7 +37,7 @@ function protect<Kind extends string>(
 ): WorkQueue {
   const actor = `${name}-controller`;
   const finalizer = `kubernetes.io/${name}`;
-  const client = new Client(manager, actor);
+  const client = manager.api.client(actor);
   const objects = manager.informers.of(kind);
   const isHeld = (object: ApiObject): boolean => isDeleting(object) && hasFinalizer(object, finalizer);
 

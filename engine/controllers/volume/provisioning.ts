@@ -1,4 +1,4 @@
-import type { Objects } from '../../model/collection.ts';
+import type { Listers } from '../../model/collection.ts';
 import { referenceTo } from '../../model/meta.ts';
 import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../model/types/index.ts';
 import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../model/volumes.ts';
@@ -16,7 +16,7 @@ interface Hindrance {
 
 /** A claim that names no class is provisioned as if the cluster had a default one. */
 export function whyNotProvisioned(
-  objects: Objects,
+  objects: Listers,
   claim: PersistentVolumeClaim,
   storageClass: StorageClass | undefined,
 ): Hindrance | undefined {
