@@ -12,7 +12,7 @@ export interface ImageEntry {
 }
 
 /** What an entry says of one start. */
-export type Conduct = Record<Exclude<keyof ImageEntry, 'pullTime' | 'missing'>, number>;
+export type ProcessBehaviour = Record<Exclude<keyof ImageEntry, 'pullTime' | 'missing'>, number>;
 
 export interface Image {
   /** In full, such as `docker.io/library/nginx:latest`. */
@@ -43,7 +43,7 @@ export class Registry {
     return image;
   }
 
-  nextStart(reference: string): Conduct {
+  nextStart(reference: string): ProcessBehaviour {
     const { name } = this.resolve(reference);
     const start = this.starts.get(name) ?? 0;
     this.starts.set(name, start + 1);

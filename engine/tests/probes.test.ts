@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { TokenBucket } from '../client/rate-limit.ts';
 import { Clock } from '../kernel/clock.ts';
 import { Scope } from '../kernel/scope.ts';
-import { ProbeWorker } from '../node/kubelet/probe-worker.ts';
+import { ProbeWorker } from '../node/kubelet/prober/worker.ts';
 import { pod, run } from './run.ts';
 
 const END = 1_500_000;

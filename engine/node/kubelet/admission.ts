@@ -4,9 +4,9 @@ import { isFinished, podResources, tolerates } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { Container, Node, Pod, Taint } from '../../model/types/index.ts';
-import { isCritical } from './eviction-manager.ts';
+import { isCritical } from './eviction/manager.ts';
 import type { Kubelet } from './kubelet.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { PodWorker } from './pod/worker.ts';
 
 type Requests = ReadonlyMap<string, number>;
 

@@ -2,24 +2,28 @@ import { toKey } from '../../model/meta.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
-import type { Kubelet } from './kubelet.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { KubeletContext, LocalPod } from './context.ts';
+
+export interface ConfigReader extends LocalPod {
+  /** Something that it has read has changed. */
+  wakeAtResync(): void;
+}
 
 /** The ConfigMaps and Secrets that a node's pods use. While the API cannot be reached, it has them as last read. */
 export class ConfigCache {
   /** By kind and key. */
-  private readonly entries = new Map<string, { object?: ConfigMap | Secret; readers: Set<PodWorker> }>();
+  private readonly entries = new Map<string, { object?: ConfigMap | Secret; readers: Set<ConfigReader> }>();
   private watching = false;
 
-  constructor(private readonly kubelet: Kubelet) {}
+  constructor(private readonly kubelet: KubeletContext) {}
 
   /** The object's data, as text. */
-  read(worker: PodWorker, kind: ConfigKind, name: string): Map<string, string> | Missing {
+  read(reader: ConfigReader, kind: ConfigKind, name: string): Map<string, string> | Missing {
     const { api, connected } = this.kubelet;
-    const key = toKey(worker.pod.metadata.namespace, name);
+    const key = toKey(reader.pod.metadata.namespace, name);
     const entry = this.entries.get(`${kind}/${key}`) ?? { readers: new Set() };
     this.entries.set(`${kind}/${key}`, entry);
-    entry.readers.add(worker);
+    entry.readers.add(reader);
     this.watch();
     if (connected) entry.object = api.instant.of(kind).get(key);
     const { object } = entry;
@@ -27,9 +31,9 @@ export class ConfigCache {
     return dataOf(object);
   }
 
-  release(worker: PodWorker): void {
+  release(reader: ConfigReader): void {
     for (const [id, { readers }] of this.entries)
-      if (readers.delete(worker) && readers.size === 0) this.entries.delete(id);
+      if (readers.delete(reader) && readers.size === 0) this.entries.delete(id);
   }
 
   /** A change reaches a pod's volumes only with its next periodic sync. */

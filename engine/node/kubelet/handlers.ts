@@ -2,14 +2,14 @@ import type { Handler } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import { cannotFollow } from '../../shell/index.ts';
 import type { Execution, Process } from '../runtime/process.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { KubeletContext, LocalPod } from './context.ts';
 
 const MOST_OUTPUT = 10 * 1024;
 
 /** Whether the shell can run a command of a container, a probe or a hook. If not, the user is told what happens `instead`. */
-export function canFollow({ kubelet }: PodWorker, command: readonly string[], instead: string): boolean {
+export function canFollow({ context }: KubeletContext, command: readonly string[], instead: string): boolean {
   const obstacle = cannotFollow(command);
-  if (obstacle) kubelet.context.journal.notice(`\`${abridge(command.join(' '))}\` is not run: ${obstacle}. ${instead}`);
+  if (obstacle) context.journal.notice(`\`${abridge(command.join(' '))}\` is not run: ${obstacle}. ${instead}`);
   return !obstacle;
 }
 
@@ -28,7 +28,7 @@ export function* capture(
 }
 
 /** The error that a request gets from a process that does not listen. */
-export function dial({ sandbox }: PodWorker, { spec }: Process, { httpGet, tcpSocket, grpc }: Handler): string {
+export function dial({ sandbox }: LocalPod, { spec }: Process, { httpGet, tcpSocket, grpc }: Handler): string {
   const port = (httpGet ?? tcpSocket ?? grpc)?.port;
   const address = `${sandbox.address}:${spec.ports?.find(({ name }) => name === port)?.containerPort ?? port}`;
   if (grpc) return `timeout: failed to connect service "${address}" within 1s: context deadline exceeded`;

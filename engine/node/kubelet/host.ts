@@ -1,10 +1,6 @@
 import type { Labels } from '../../model/types/index.ts';
 import type { MachineState } from '../../journal/entries.ts';
-import { SECOND } from '../../kernel/task.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-
-/** The batch of pod statuses and the eviction manager both have this period. */
-export const SLOW_LOOP = 10 * SECOND;
 
 export type Pressure = MachineState['pressure'][number];
 

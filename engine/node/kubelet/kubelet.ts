@@ -1,93 +1,46 @@
 import { timeOf } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Api, Component } from '../../client/api.ts';
-import { type Client, limitsOf } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
+import type { Component } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
-import type { Stream } from '../../kernel/random.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Flags } from '../../config/flags.ts';
-import type { Latencies } from '../../config/latencies.ts';
-import type { Release } from '../../config/releases.ts';
 import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
 import { Endpoint } from './endpoint.ts';
-import { EvictionManager } from './eviction-manager.ts';
-import { type Host, SLOW_LOOP } from './host.ts';
-import { ImagePuller } from './image-puller.ts';
-import { NodeStatus } from './node-status.ts';
-import { PodWorker } from './pod-worker.ts';
-import { StatusManager } from './status-manager.ts';
+import { EvictionManager } from './eviction/manager.ts';
+import type { Host } from './host.ts';
+import { ImagePuller } from './pod/image-puller.ts';
+import { NodeStatus } from './nodestatus/reporter.ts';
+import { PodWorker } from './pod/worker.ts';
+import { StatusManager } from './status/manager.ts';
+import { KubeletContext } from './context.ts';
+import { VolumeManager } from './volumes/manager.ts';
 
 /** One run of a kubelet. All that it knows is lost when its scope closes, and the next one asks the runtime. */
-export class Kubelet {
-  readonly name: string;
-  readonly scope: Scope;
-  readonly release: Release;
-  readonly flags: Flags['kubelet'];
-  readonly latencies: Latencies;
-  readonly startedAt: number;
-  /** For the delays that a real machine adds. */
-  readonly jitter: Stream;
-  readonly api: Api;
-  readonly client: Client;
-  readonly events: EventRecorder;
+export class Kubelet extends KubeletContext {
   /** By pod UID. */
   readonly workers = new Map<string, PodWorker>();
   readonly admission = new Admission(this);
   readonly configs = new ConfigCache(this);
-  readonly evictions = new EvictionManager(this);
+  readonly volumes = new VolumeManager(this, this.configs);
   readonly images = new ImagePuller(this);
   readonly nodeStatus = new NodeStatus(this);
+  readonly evictions = new EvictionManager(this, this.workers, this.nodeStatus);
   readonly statuses = new StatusManager(this);
   /** When a pod's resources were last reclaimed. */
   reclaimedAt = 0;
-  private readonly relistPhase: number;
-  private readonly slowPhase: number;
   private pods: Informer<'Pod'> | undefined;
   /** Open while the API server can be reached. */
   private link: Scope | undefined;
 
-  constructor(
-    readonly context: Component,
-    readonly host: Host,
-  ) {
-    this.name = host.hardware.name;
-    this.scope = context.scope;
-    this.api = context.api;
-    this.release = context.release;
-    this.flags = context.flags.kubelet;
-    this.latencies = context.latencies;
-    this.startedAt = this.scope.now;
-    this.jitter = context.random.fresh('kubelet', this.name);
-    this.relistPhase = this.jitter.below(SECOND);
-    this.slowPhase = this.jitter.below(SLOW_LOOP);
-
-    const { flags } = this;
-    const actor = `kubelet/${this.name}`;
-    this.client = this.api.client(actor, limitsOf(flags));
-    const eventClient = this.api.client(actor, { qps: flags['event-qps'], burst: flags['event-burst'] });
-    this.events = new EventRecorder(eventClient, 'kubelet', { host: this.name });
+  constructor(context: Component, host: Host) {
+    super(context, host);
     this.scope.onClose(() => {
       for (const worker of this.workers.values()) worker.abandon();
     });
     this.api.instant.of('Node').watch(() => this.nodeStatus.check());
     this.evictions.pressureChanged();
     this.networkChanged();
-  }
-
-  get connected(): boolean {
-    return this.host.state.connected;
-  }
-
-  /** When the PLEG, which lists the containers each second, first does so after a time. */
-  relistAfter(time: number): number {
-    return tickAfter(time, SECOND, this.relistPhase);
-  }
-
-  nextSlowTick(period = SLOW_LOOP): number {
-    return tickAfter(this.scope.now, period, this.slowPhase);
   }
 
   networkChanged(): void {
@@ -140,6 +93,3 @@ export class Kubelet {
     return worker;
   }
 }
-
-const tickAfter = (time: number, period: number, phase: number): number =>
-  (Math.floor((time - phase) / period) + 1) * period + phase;

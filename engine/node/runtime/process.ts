@@ -5,7 +5,7 @@ import { formatDuration } from '../../kernel/duration.ts';
 import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
-import type { Conduct, Image } from '../images.ts';
+import type { ProcessBehaviour, Image } from '../images.ts';
 import { absolute, ContainerFiles, type Mount } from './files.ts';
 import { Log } from './log.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -50,7 +50,7 @@ export class Process {
   /** The journal entry that decides its `health`: its start, a hang, a recovery or its exit. */
   healthCause = 0;
   /** Undefined for a command. */
-  private readonly conduct: Conduct | undefined;
+  private readonly behaviour: ProcessBehaviour | undefined;
   private shell: Running | undefined;
   private exitTimer: Timer | undefined;
   private ended: Signal | undefined;
@@ -72,8 +72,8 @@ export class Process {
     if (launch.command) {
       this.enter().scope.spawn(this.runCommand(launch.command));
     } else {
-      this.conduct = sandbox.runtime.registry.nextStart(spec.image);
-      this.exitAfter(this.conduct.exitsAfter, this.conduct.exitCode, 'It exits by itself');
+      this.behaviour = sandbox.runtime.registry.nextStart(spec.image);
+      this.exitAfter(this.behaviour.exitsAfter, this.behaviour.exitCode, 'It exits by itself');
     }
   }
 
@@ -83,7 +83,7 @@ export class Process {
 
   /** Whether it acts as an image's entry that has it run for ever. */
   get isEndless(): boolean {
-    return this.conduct?.exitsAfter === Infinity;
+    return this.behaviour?.exitsAfter === Infinity;
   }
 
   /** When it will exit by itself, or Infinity. What a command will do is not known. */
@@ -93,9 +93,9 @@ export class Process {
 
   /** Whether it answers on the network now, and until when that is certain to stay so. A command never listens. */
   health(): { healthy: boolean; until: number } {
-    if (!this.conduct || this.hung || this.exit) return { healthy: false, until: Infinity };
-    const from = this.startedAt + this.conduct.healthyAfter;
-    const to = this.startedAt + this.conduct.hangsAfter;
+    if (!this.behaviour || this.hung || this.exit) return { healthy: false, until: Infinity };
+    const from = this.startedAt + this.behaviour.healthyAfter;
+    const to = this.startedAt + this.behaviour.hangsAfter;
     if (this.now >= to) return { healthy: false, until: Infinity };
     return this.now >= from ? { healthy: true, until: to } : { healthy: false, until: from };
   }
@@ -103,7 +103,7 @@ export class Process {
   terminate(killAt: number, motive: string): void {
     this.sandbox.report(this.spec.name, 'sigterm', `${motive}, so the kubelet sends SIGTERM.`, { killAt });
     this.shell?.signal('TERM');
-    if (this.conduct) this.exitAfter(this.conduct.stopsAfter, 0, 'It shuts down after SIGTERM');
+    if (this.behaviour) this.exitAfter(this.behaviour.stopsAfter, 0, 'It shuts down after SIGTERM');
   }
 
   kill(): void {

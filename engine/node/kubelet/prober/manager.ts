@@ -1,17 +1,26 @@
-import { referenceTo } from '../../model/meta.ts';
-import { isSidecar } from '../../model/pods.ts';
-import type { Container, ContainerStatus } from '../../model/types/index.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Process } from '../runtime/process.ts';
-import { canFollow, capture, dial } from './handlers.ts';
-import type { PodWorker } from './pod-worker.ts';
-import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './probe-worker.ts';
+import { referenceTo } from '../../../model/meta.ts';
+import { isSidecar } from '../../../model/pods.ts';
+import type { Container, ContainerStatus, PodStatus } from '../../../model/types/index.ts';
+import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Process } from '../../runtime/process.ts';
+import { canFollow, capture, dial } from '../handlers.ts';
+import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './worker.ts';
+import type { KubeletContext, LocalPod } from '../context.ts';
+import { containerReference } from '../references.ts';
 
-type Worker = ProbeWorker<Process>;
+export type ContainerProbe = ProbeWorker<Process>;
+
+/** All that the prober knows of a pod. */
+export interface ProbedPod extends LocalPod {
+  readonly status: PodStatus;
+  readonly isTerminating: boolean;
+  /** A probe's verdict has changed, or only its latest answer has. */
+  probeChanged(probe: ContainerProbe, isVerdict: boolean): void;
+}
 
 interface Entry {
   container: string;
-  probe: Worker;
+  probe: ContainerProbe;
 }
 
 const KINDS = ['startup', 'readiness', 'liveness'] as const;
@@ -19,17 +28,20 @@ const TITLES = { startup: 'Startup', readiness: 'Readiness', liveness: 'Liveness
 const NONE: readonly never[] = [];
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
-export class Probes implements Prober<Process> {
+export class ProbeManager implements Prober<Process> {
   private workers: readonly Entry[] | undefined;
   /** The journal entry that had them started. */
   private cause = 0;
 
-  constructor(private readonly owner: PodWorker) {}
+  constructor(
+    private readonly kubelet: KubeletContext,
+    private readonly owner: ProbedPod,
+  ) {}
 
   start(): void {
     if (this.workers) return;
     const { spec } = this.owner.pod;
-    this.cause = this.owner.kubelet.scope.clock.cause;
+    this.cause = this.kubelet.scope.clock.cause;
     const workers: Entry[] = [];
     for (const container of spec.initContainers?.filter(isSidecar).concat(spec.containers) ?? spec.containers) {
       for (const kind of KINDS) {
@@ -49,14 +61,15 @@ export class Probes implements Prober<Process> {
 
   /** Aims each probe at what the pod's status now shows. */
   follow(): void {
-    const { sandbox, stage, kubelet } = this.owner;
+    const { sandbox, isTerminating } = this.owner;
+    const { release } = this.kubelet;
     for (const { container, probe } of this.workers ?? NONE) {
       const process = this.statusOf(container)?.state.running && sandbox.latest(container);
       const isDue = probe.kind === 'startup' || (process && this.hasStarted(process));
       const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
-      probe.aim(isDue && (stage === 'running' || !couldKill) ? process : undefined);
-      if (probe.kind === 'readiness' && probe.verdict !== 'success' && kubelet.release.has('manualReadinessProbe'))
-        probe.trigger(kubelet.release.has('manualProbeResetsPeriod'));
+      probe.aim(isDue && !(isTerminating && couldKill) ? process : undefined);
+      if (probe.kind === 'readiness' && probe.verdict !== 'success' && release.has('manualReadinessProbe'))
+        probe.trigger(release.has('manualProbeResetsPeriod'));
     }
   }
 
@@ -72,70 +85,57 @@ export class Probes implements Prober<Process> {
     return !process.spec.readinessProbe || this.find(process, 'readiness')?.verdict === 'success';
   }
 
-  /** The probe that has condemned a process, if one has. */
-  fatalFailure(process: Process): Worker | undefined {
-    const failed = (probe: Worker | undefined): Worker | undefined =>
+  /** The probe that has failed for good, so that the process is to be killed, if one has. */
+  fatalFailure(process: Process): ContainerProbe | undefined {
+    const failed = (probe: ContainerProbe | undefined): ContainerProbe | undefined =>
       probe?.verdict === 'failure' ? probe : undefined;
     return failed(this.find(process, 'liveness')) ?? failed(this.find(process, 'startup'));
   }
 
-  find(process: Process, kind: ProbeKind): Worker | undefined {
+  find(process: Process, kind: ProbeKind): ContainerProbe | undefined {
     for (const { probe } of this.workers ?? NONE) if (probe.target === process && probe.kind === kind) return probe;
     return undefined;
   }
 
   /** The extra probe of a periodic sync matters only where ticks are far apart. */
   benefitFromResync(): boolean {
-    const isSlow = ({ kind, target, verdict, spec }: Worker): boolean =>
+    const isSlow = ({ kind, target, verdict, spec }: ContainerProbe): boolean =>
       kind === 'readiness' && target !== undefined && verdict !== 'success' && spec.periodSeconds > 30;
     return (
-      this.owner.kubelet.release.has('manualReadinessProbe') &&
-      (this.workers ?? NONE).some(({ probe }) => isSlow(probe))
+      this.kubelet.release.has('manualReadinessProbe') && (this.workers ?? NONE).some(({ probe }) => isSlow(probe))
     );
   }
 
-  ask(probe: Worker, process: Process, answered: (answer: Answer) => void): void {
+  ask(probe: ContainerProbe, process: Process, answered: (answer: Answer) => void): void {
     const command = probe.spec.exec?.command;
     // What a command that is not run would have left in the container's files cannot be known.
     const isKnown = !process.exit && !process.hung && !(process.spec.command && !process.launch.command);
-    if (command && isKnown && canFollow(this.owner, command, 'The probe acts like an HTTP probe.'))
-      return this.owner.kubelet.scope.spawn(this.exec(probe, process, command, answered));
+    if (command && isKnown && canFollow(this.kubelet, command, 'The probe acts like an HTTP probe.'))
+      return this.kubelet.scope.spawn(this.exec(probe, process, command, answered));
     const { healthy, until } = process.health();
     const failure = (): string =>
       command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec);
     // Whatever has woken the probe, its answer follows from the state of the process.
-    this.owner.kubelet.scope.clock.because(Math.max(this.cause, process.healthCause), () =>
+    this.kubelet.scope.clock.because(Math.max(this.cause, process.healthCause), () =>
       answered(healthy ? { result: 'success', message: '', until } : { result: 'failure', message: failure(), until }),
     );
   }
 
-  complain({ kind }: Worker, process: Process, { result, message }: Answer, times: number): void {
+  complain({ kind }: ContainerProbe, process: Process, { result, message }: Answer, times: number): void {
     const text = `${TITLES[kind]} probe ${result === 'error' ? 'errored' : 'failed'}: ${message}`;
-    this.owner.kubelet.events.warning(this.owner.reference(process.spec), 'Unhealthy', text, times);
+    this.kubelet.events.warning(containerReference(this.owner.pod, process.spec), 'Unhealthy', text, times);
   }
 
   silentUntil(): number {
-    return this.owner.kubelet.events.silentUntil(referenceTo(this.owner.pod));
+    return this.kubelet.events.silentUntil(referenceTo(this.owner.pod));
   }
 
-  changed({ kind, verdict, target }: Worker, isVerdict: boolean): void {
-    const wouldBeReady = kind === 'startup' && verdict === 'success' && !target?.spec.readinessProbe;
-    if (wouldBeReady && !this.owner.kubelet.release.has('startupMakesReady')) return this.awaitResync();
-    if (isVerdict && kind === 'readiness') this.owner.readinessChanged();
-    else this.owner.explain();
-    if (isVerdict && (kind !== 'readiness' || verdict === 'failure')) this.owner.wake();
+  changed(probe: ContainerProbe, isVerdict: boolean): void {
+    this.owner.probeChanged(probe, isVerdict);
   }
 
-  private awaitResync(): void {
-    this.follow();
-    this.owner.wakeAtResync();
-    this.owner.waitFor({
-      because: 'Its startup probe has passed, but the kubelet marks it ready only at its next sync, every 60 to 90 s.',
-    });
-  }
-
-  private create(container: Container, kind: ProbeKind): Worker | undefined {
-    const { release, scope, jitter, startedAt } = this.owner.kubelet;
+  private create(container: Container, kind: ProbeKind): ContainerProbe | undefined {
+    const { release, scope, jitter, startedAt } = this.kubelet;
     const spec = this.specOf(container, kind);
     if (!spec) return undefined;
     const period = spec.periodSeconds * SECOND;
@@ -145,9 +145,7 @@ export class Probes implements Prober<Process> {
 
   private specOf(container: Container, kind: ProbeKind): Container['livenessProbe'] {
     if (kind !== 'startup') return kind === 'liveness' ? container.livenessProbe : container.readinessProbe;
-    return container.startupProbe && this.owner.kubelet.release.has('startupProbes')
-      ? container.startupProbe
-      : undefined;
+    return container.startupProbe && this.kubelet.release.has('startupProbes') ? container.startupProbe : undefined;
   }
 
   private statusOf(container: string): ContainerStatus | undefined {
@@ -156,15 +154,21 @@ export class Probes implements Prober<Process> {
     return containerStatuses?.find(matches) ?? initContainerStatuses?.find(matches);
   }
 
-  private *exec({ spec }: Worker, process: Process, command: string[], answered: (answer: Answer) => void): Task {
-    const { sandbox, kubelet } = this.owner;
+  private *exec(
+    { spec }: ContainerProbe,
+    process: Process,
+    command: string[],
+    answered: (answer: Answer) => void,
+  ): Task {
+    const { sandbox } = this.owner;
+    const { release, scope } = this.kubelet;
     const { changes } = sandbox;
     const timeout = spec.timeoutSeconds * SECOND;
     const line = command.join(' ');
     const { code, output, hasReadClock } = yield* capture(process, command, timeout);
-    const until = sandbox.changes === changes && !hasReadClock ? Infinity : kubelet.scope.now;
+    const until = sandbox.changes === changes && !hasReadClock ? Infinity : scope.now;
     if (code !== undefined) return answered({ result: code === 0 ? 'success' : 'failure', message: output, until });
-    if (kubelet.release.has('execProbeTimeout'))
+    if (release.has('execProbeTimeout'))
       return answered({
         result: 'failure',
         message: `command timed out: "${line}" timed out after ${spec.timeoutSeconds}s`,

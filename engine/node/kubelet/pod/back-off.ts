@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../../kernel/task.ts';
+import { MINUTE, SECOND } from '../../../kernel/task.ts';
 
 /** The first delay and the longest. */
 export type BackOffLimits = readonly [initial: number, max: number];

@@ -1,8 +1,8 @@
-import { conditionOf } from '../../model/meta.ts';
-import { isSidecar } from '../../model/pods.ts';
-import { timestamp } from '../../model/time.ts';
-import type { Condition, Container, ContainerStatus, Pod, PodStatus } from '../../model/types/index.ts';
-import type { PodWorker } from './pod-worker.ts';
+import { conditionOf } from '../../../model/meta.ts';
+import { isSidecar } from '../../../model/pods.ts';
+import { timestamp } from '../../../model/time.ts';
+import type { Condition, Container, ContainerStatus, Pod, PodStatus } from '../../../model/types/index.ts';
+import type { PodWorker } from './worker.ts';
 
 type Finding = Pick<Condition, 'status' | 'reason' | 'message'>;
 
@@ -43,12 +43,6 @@ function conditionFor(
     return old;
   const lastTransitionTime = holds ? old.lastTransitionTime : timestamp(worker.kubelet.scope.now);
   return { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
-}
-
-/** Others' conditions, such as readiness gates, stay and come first. */
-export function mergeConditions(current: PodStatus, own: PodStatus): Condition[] | undefined {
-  const others = current.conditions?.filter(({ type }) => !conditionOf(own, type));
-  return others?.length ? [...others, ...(own.conditions ?? [])] : own.conditions;
 }
 
 function initialized({ spec }: Pod, status: PodStatus): Finding {

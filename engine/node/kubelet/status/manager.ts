@@ -1,16 +1,25 @@
-import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, withParts } from '../../model/meta.ts';
-import type { Pod, PodStatus } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
-import { mergeConditions } from './conditions.ts';
-import { SLOW_LOOP } from './host.ts';
-import type { Kubelet } from './kubelet.ts';
-import type { PodWorker } from './pod-worker.ts';
+import { ApiError, attempt } from '../../../model/errors.ts';
+import { isEqual } from '../../../util/json.ts';
+import { conditionOf, isDeleting, type Key, withParts } from '../../../model/meta.ts';
+import type { Pod, PodStatus } from '../../../model/types/index.ts';
+import type { Task } from '../../../kernel/task.ts';
 import { summarize } from './summary.ts';
+import { type KubeletContext, SLOW_LOOP } from '../context.ts';
+
+/** All that the status manager knows of a pod. */
+export interface StatusSource {
+  readonly key: Key;
+  readonly pod: Pod;
+  readonly status: PodStatus;
+  /** Nothing of it is left on the machine, so it may be deleted. */
+  readonly isReclaimed: boolean;
+  /** The API no longer has it. */
+  readonly removed: boolean;
+  written: PodStatus | undefined;
+}
 
 interface Update {
-  worker: PodWorker;
+  source: StatusSource;
   status: PodStatus;
   mayDelete: boolean;
   time: number;
@@ -22,22 +31,22 @@ interface Update {
 export class StatusManager {
   private queue: Update[] = [];
   /** Those that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
-  private readonly deferred = new Map<PodWorker, number>();
+  private readonly deferred = new Map<StatusSource, number>();
   private sending = false;
   private batching = false;
 
-  constructor(private readonly kubelet: Kubelet) {}
+  constructor(private readonly kubelet: KubeletContext) {}
 
-  send(worker: PodWorker, cause = this.kubelet.scope.clock.cause): void {
-    const { status, stage } = worker;
-    this.queue.push({ worker, status, mayDelete: stage === 'reclaimed', time: this.kubelet.scope.now, cause });
+  send(source: StatusSource, cause = this.kubelet.scope.clock.cause): void {
+    const { status, isReclaimed } = source;
+    this.queue.push({ source, status, mayDelete: isReclaimed, time: this.kubelet.scope.now, cause });
     if (this.sending) return;
     this.sending = true;
     this.kubelet.scope.spawn(this.drain());
   }
 
-  sendLater(worker: PodWorker): void {
-    this.deferred.set(worker, this.kubelet.scope.clock.cause);
+  sendLater(source: StatusSource): void {
+    this.deferred.set(source, this.kubelet.scope.clock.cause);
     this.retry();
   }
 
@@ -47,7 +56,7 @@ export class StatusManager {
     this.batching = true;
     scope.at(this.kubelet.nextSlowTick(), () => {
       this.batching = false;
-      for (const [worker, cause] of this.deferred) this.send(worker, cause);
+      for (const [source, cause] of this.deferred) this.send(source, cause);
       this.deferred.clear();
     });
   }
@@ -55,11 +64,11 @@ export class StatusManager {
   private *drain(): Task {
     for (let oldest = this.queue.shift(); oldest; oldest = this.queue.shift()) {
       const update = this.take(oldest);
-      const { worker, cause } = update;
-      if (worker.removed) continue;
+      const { source, cause } = update;
+      if (source.removed) continue;
       this.kubelet.scope.clock.cause = cause;
       const outcome = yield* attempt(this.syncPod(update));
-      if (outcome instanceof ApiError && outcome.reason === 'Unreachable') this.sendLater(worker);
+      if (outcome instanceof ApiError && outcome.reason === 'Unreachable') this.sendLater(source);
     }
     this.sending = false;
   }
@@ -67,17 +76,17 @@ export class StatusManager {
   /** An old kubelet sends every version of a status, unless its batch has overtaken them with the latest. */
   private take(oldest: Update): Update {
     const { release, scope } = this.kubelet;
-    const isOwn = ({ worker }: Update): boolean => worker === oldest.worker;
+    const isOwn = ({ source }: Update): boolean => source === oldest.source;
     const isOvertaken = release.has('statusUpdatesCoalesce') || scope.now - oldest.time >= SLOW_LOOP;
     const latest = isOvertaken ? this.queue.findLast(isOwn) : undefined;
     if (latest) this.queue = this.queue.filter((update) => !isOwn(update));
     return latest ?? oldest;
   }
 
-  private *syncPod({ worker, status, mayDelete }: Update): Task {
+  private *syncPod({ source, status, mayDelete }: Update): Task {
     const { client } = this.kubelet;
-    const { key } = worker;
-    const { uid } = worker.pod.metadata;
+    const { key } = source;
+    const { uid } = source.pod.metadata;
     let pod = yield* client.get('Pod', key);
     if (pod.metadata.uid !== uid) return;
     const merged = pod.status === status ? status : merge(pod.status, status);
@@ -94,14 +103,14 @@ export class StatusManager {
           : current;
       pod = yield* client.patch('Pod', key, patch, summarize(merged, pod.status), { subresource: 'status' });
     }
-    worker.written = pod.status;
+    source.written = pod.status;
     if (mayDelete && isDeleting(pod))
       yield* client.delete('Pod', key, 'Its containers have stopped, so it can go.', { gracePeriodSeconds: 0, uid });
   }
 }
 
-/** Keeps what other components have put in the status. */
+/** Others' conditions, such as readiness gates, stay and come first. */
 function merge(current: PodStatus, own: PodStatus): PodStatus {
-  const conditions = mergeConditions(current, own);
-  return conditions === own.conditions ? own : { ...own, conditions };
+  const others = current.conditions?.filter(({ type }) => !conditionOf(own, type));
+  return others?.length ? { ...own, conditions: [...others, ...(own.conditions ?? [])] } : own;
 }

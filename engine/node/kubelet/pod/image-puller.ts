@@ -1,10 +1,11 @@
-import type { Container } from '../../model/types/index.ts';
-import { formatDuration } from '../../kernel/duration.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Image } from '../images.ts';
+import type { Container } from '../../../model/types/index.ts';
+import { formatDuration } from '../../../kernel/duration.ts';
+import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Image } from '../../images.ts';
 import { IMAGE_BACK_OFF } from './back-off.ts';
-import type { Kubelet } from './kubelet.ts';
-import type { PodWorker, Setback } from './pod-worker.ts';
+import type { Kubelet } from '../kubelet.ts';
+import type { PodWorker, Setback } from './worker.ts';
+import { containerReference } from '../references.ts';
 
 /** Pulls one image at a time, in the order asked. */
 export class ImagePuller {
@@ -19,7 +20,7 @@ export class ImagePuller {
     const { events, host, scope } = this.kubelet;
     const { image: reference, imagePullPolicy: policy } = container;
     const image = host.runtime.registry.resolve(reference);
-    const about = worker.reference(container);
+    const about = containerReference(worker.pod, container);
     if (policy !== 'Always' && host.runtime.images.has(image.name)) {
       events.normal(about, 'Pulled', `Container image "${reference}" already present on machine`);
       return undefined;
@@ -52,7 +53,7 @@ export class ImagePuller {
   /** Gives false if the registry does not have the image. */
   private *pull(worker: PodWorker, container: Container, image: Image): Task<boolean> {
     const { events, host, jitter, latencies, release, scope } = this.kubelet;
-    const about = worker.reference(container);
+    const about = containerReference(worker.pod, container);
     const { missing, pullTime = 0 } = host.runtime.registry.entryOf(container.image);
     const duration = jitter.within(latencies.imagePull) + (missing ? 0 : pullTime);
     const queued = Math.max(0, this.busyUntil - scope.now);

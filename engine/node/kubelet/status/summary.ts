@@ -1,5 +1,5 @@
-import { conditionOf } from '../../model/meta.ts';
-import type { ContainerStatus, PodStatus } from '../../model/types/index.ts';
+import { conditionOf } from '../../../model/meta.ts';
+import type { ContainerStatus, PodStatus } from '../../../model/types/index.ts';
 
 /** Why a status is written, for the journal: the most telling of its differences from the last. */
 export function summarize(status: PodStatus, old: PodStatus): string {

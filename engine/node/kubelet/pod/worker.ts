@@ -1,19 +1,18 @@
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, keyOf, referenceTo } from '../../model/meta.ts';
-import { isFinished } from '../../model/pods.ts';
-import { remembering } from '../../util/memoize.ts';
-import { timeOf, timestamp } from '../../model/time.ts';
-import type { Container, ContainerState, ObjectReference, Pod, PodStatus } from '../../model/types/index.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import type { Timer } from '../../kernel/clock.ts';
-import { SECOND, type Signal, type Task } from '../../kernel/task.ts';
-import type { Observer, Sandbox } from '../runtime/sandbox.ts';
+import { isEqual } from '../../../util/json.ts';
+import { isDeleting, type Key, keyOf } from '../../../model/meta.ts';
+import { isFinished } from '../../../model/pods.ts';
+import { timeOf, timestamp } from '../../../model/time.ts';
+import type { ContainerState, Pod, PodStatus } from '../../../model/types/index.ts';
+import type { Waiting } from '../../../journal/entries.ts';
+import type { Timer } from '../../../kernel/clock.ts';
+import { SECOND, type Signal, type Task } from '../../../kernel/task.ts';
+import type { Observer, Sandbox } from '../../runtime/sandbox.ts';
 import { BackOff } from './back-off.ts';
-import type { Kubelet } from './kubelet.ts';
-import { generateStatus, isTerminal, withProbeResults } from './pod-status.ts';
-import { Probes } from './probes.ts';
-import { syncPod } from './sync-pod.ts';
-import { terminatePod } from './terminate-pod.ts';
+import type { Kubelet } from '../kubelet.ts';
+import { generateStatus, isTerminal, withProbeResults } from './generate-status.ts';
+import { type ContainerProbe, type ProbedPod, ProbeManager } from '../prober/manager.ts';
+import { syncPod } from './sync.ts';
+import { terminatePod } from './terminate.ts';
 import { explainPod } from './waits.ts';
 
 const BACK_OFF_PERIOD = 10 * SECOND;
@@ -25,7 +24,7 @@ export interface Setback {
 }
 
 /** Looks after one pod. It does one sync at a time, and each waits for a listing of containers newer than the last. */
-export class PodWorker implements Observer {
+export class PodWorker implements Observer, ProbedPod {
   stage: 'running' | 'stopping' | 'stopped' | 'reclaimed' = 'running';
   /** The status as the kubelet has it, which the API gets a little later. */
   status: PodStatus;
@@ -43,7 +42,7 @@ export class PodWorker implements Observer {
   interruption: Signal | undefined;
   readonly key: Key;
   readonly sandbox: Sandbox;
-  readonly probes = new Probes(this);
+  readonly probes: ProbeManager;
   private backOffs: BackOff | undefined;
   private busy = false;
   private syncing = false;
@@ -62,21 +61,24 @@ export class PodWorker implements Observer {
     this.status = pod.status;
     this.sandbox = kubelet.host.runtime.sandboxOf(pod);
     this.sandbox.observer = this;
+    this.probes = new ProbeManager(kubelet, this);
     this.wake();
   }
 
   get mustStop(): boolean {
-    return this.stage !== 'running' || this.removed || !!this.verdict || isDeleting(this.pod) || isFinished(this.pod);
+    return this.isTerminating || this.removed || !!this.verdict || isDeleting(this.pod) || isFinished(this.pod);
+  }
+
+  get isTerminating(): boolean {
+    return this.stage !== 'running';
+  }
+
+  get isReclaimed(): boolean {
+    return this.stage === 'reclaimed';
   }
 
   get backOff(): BackOff {
     return (this.backOffs ??= new BackOff());
-  }
-
-  /** As upstream's messages name a pod. */
-  get fullName(): string {
-    const { name, namespace, uid } = this.pod.metadata;
-    return `${name}_${namespace}(${uid})`;
   }
 
   update(pod: Pod): void {
@@ -86,7 +88,7 @@ export class PodWorker implements Observer {
     const isRelabelled = hasOtherLabels(old, pod);
     const isChanged = needsSync(old, pod);
     if (!isChanged && !isRelabelled) return;
-    if (this.stage === 'reclaimed') return this.kubelet.statuses.send(this);
+    if (this.isReclaimed) return this.kubelet.statuses.send(this);
     // A new label only brings forward the sync that was due, and is not the cause of what that does.
     const { clock } = this.kubelet.scope;
     const due = isChanged ? undefined : (this.pending ?? this.resync?.cause);
@@ -97,9 +99,8 @@ export class PodWorker implements Observer {
     this.pod = last;
     this.waitFor(undefined);
     this.removed = true;
-
     this.kubelet.admission.release(this);
-    if (this.stage === 'reclaimed') this.forget();
+    if (this.isReclaimed) this.forget();
     else this.wake();
   }
 
@@ -137,9 +138,19 @@ export class PodWorker implements Observer {
     this.probes.poke();
   }
 
-  readinessChanged(): void {
-    this.setStatus(withProbeResults(this));
+  probeChanged({ kind, verdict, target }: ContainerProbe, isVerdict: boolean): void {
+    const wouldBeReady = kind === 'startup' && verdict === 'success' && !target?.spec.readinessProbe;
+    if (wouldBeReady && !this.kubelet.release.has('startupMakesReady')) {
+      this.probes.follow();
+      this.wakeAtResync();
+      return this.waitFor({
+        because:
+          'Its startup probe has passed, but the kubelet marks it ready only at its next sync, every 60 to 90 s.',
+      });
+    }
+    if (isVerdict && kind === 'readiness') this.setStatus(withProbeResults(this));
     this.explain();
+    if (isVerdict && (kind !== 'readiness' || verdict === 'failure')) this.wake();
   }
 
   wake(): void {
@@ -162,7 +173,7 @@ export class PodWorker implements Observer {
   }
 
   /** Tells the journal what the pod waits for. A sync that is under way says so itself. */
-  explain(): void {
+  private explain(): void {
     if (this.stage === 'running' && !this.syncing) this.waitFor(explainPod(this));
   }
 
@@ -171,15 +182,9 @@ export class PodWorker implements Observer {
     if (!this.removed) context.journal.decide(client.actor, { kind: 'Pod', key: this.key }, waiting);
   }
 
-  /** What an event about a container refers to. */
-  reference(container: Container): ObjectReference {
-    const isMain = this.pod.spec.containers.some(({ name }) => name === container.name);
-    return referenceTo(this.pod, isMain ? pathOfContainer(container.name) : `spec.initContainers{${container.name}}`);
-  }
-
   private *work(): Task {
     const { scope } = this.kubelet;
-    while (this.pending !== undefined && this.stage !== 'reclaimed') {
+    while (this.pending !== undefined && !this.isReclaimed) {
       const listedAt = this.kubelet.relistAfter(this.staleAt);
       if (listedAt > scope.now) yield listedAt - scope.now;
       scope.clock.cause = this.pending;
@@ -257,8 +262,6 @@ export class PodWorker implements Observer {
     events.forget(uid);
   }
 }
-
-const pathOfContainer = remembering((name: string) => `spec.containers{${name}}`);
 
 const hasOtherLabels = ({ metadata: before }: Pod, { metadata: after }: Pod): boolean =>
   !isEqual(before.labels, after.labels) || !isEqual(before.annotations, after.annotations);

@@ -1,8 +1,8 @@
-import { isDeleting } from '../../model/meta.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isDeleting } from '../../../model/meta.ts';
+import type { Task } from '../../../kernel/task.ts';
 import { killPod } from './kill.ts';
-import type { Kubelet } from './kubelet.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { Kubelet } from '../kubelet.ts';
+import type { PodWorker } from './worker.ts';
 
 /** Percentages, fitted to recordings: on a quiet node, and on one that is finishing off another pod just then. */
 const LOST_RACES = { quiet: 5, busy: 70 };

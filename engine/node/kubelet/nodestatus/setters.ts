@@ -1,8 +1,8 @@
-import { mergeLabels } from '../../model/labels.ts';
-import { unlessEmpty } from '../../model/meta.ts';
-import type { Condition, Labels, Node } from '../../model/types/index.ts';
-import { HEX } from '../images.ts';
-import type { Kubelet } from './kubelet.ts';
+import { mergeLabels } from '../../../model/labels.ts';
+import { unlessEmpty } from '../../../model/meta.ts';
+import type { Condition, Labels, Node } from '../../../model/types/index.ts';
+import { HEX } from '../../images.ts';
+import type { Kubelet } from '../kubelet.ts';
 
 /** A condition of the node, and the event that tells of it. */
 interface Report {

@@ -1,10 +1,11 @@
-import { isDeleting } from '../../model/meta.ts';
-import { isSidecar } from '../../model/pods.ts';
-import { formatDuration } from '../../kernel/duration.ts';
-import { all, followed, SECOND, suspend, type Task } from '../../kernel/task.ts';
-import type { Process } from '../runtime/process.ts';
+import { isDeleting } from '../../../model/meta.ts';
+import { isSidecar } from '../../../model/pods.ts';
+import { formatDuration } from '../../../kernel/duration.ts';
+import { all, followed, SECOND, suspend, type Task } from '../../../kernel/task.ts';
+import type { Process } from '../../runtime/process.ts';
 import { runHook } from './hooks.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { PodWorker } from './worker.ts';
+import { containerReference } from '../references.ts';
 
 const MINIMUM_GRACE = 2 * SECOND;
 
@@ -50,7 +51,7 @@ export function* killContainer(worker: PodWorker, process: Process, options: Kil
   const wait = (because: string, until: number): void =>
     worker.waitFor((process.stopping = { because: `Container ${name} ${because}`, until }));
   const period = `the grace period of ${formatDuration(grace)}`;
-  events.normal(worker.reference(process.spec), 'Killing', message);
+  events.normal(containerReference(worker.pod, process.spec), 'Killing', message);
 
   if (lifecycle?.preStop && grace > 0 && !process.exit) {
     const killAt = began + grace + (isDoubled ? grace : MINIMUM_GRACE);

@@ -1,13 +1,12 @@
-import { isSidecar } from '../../model/pods.ts';
-import type { Container } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
-import type { Process } from '../runtime/process.ts';
+import { isSidecar } from '../../../model/pods.ts';
+import type { Container } from '../../../model/types/index.ts';
+import type { Task } from '../../../kernel/task.ts';
+import type { Process } from '../../runtime/process.ts';
 import { type Kill, killContainer, killPod } from './kill.ts';
 import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
-import { isTerminal } from './pod-status.ts';
-import type { PodWorker } from './pod-worker.ts';
+import { isTerminal } from './generate-status.ts';
+import type { PodWorker } from './worker.ts';
 import { startContainer } from './start-container.ts';
-import { mountVolumes } from './volumes.ts';
 
 interface Action {
   container: Container;
@@ -26,7 +25,7 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
   // What exits from here on is not in the status, so the next sync deals with it.
   let actions = sandbox.ready ? computeActions(worker) : undefined;
   worker.publish();
-  if (!(yield* mountVolumes(worker))) return 'done';
+  if (!(yield* kubelet.volumes.waitForMounts(worker))) return 'done';
   worker.probes.start();
 
   if (!actions) {

@@ -1,9 +1,8 @@
-import { podResources } from '../../model/pods.ts';
-import type { Pod } from '../../model/types/index.ts';
-import { SECOND, Signal, type Task } from '../../kernel/task.ts';
-import type { Pressure } from './host.ts';
-import type { Kubelet } from './kubelet.ts';
-import type { PodWorker } from './pod-worker.ts';
+import { podResources } from '../../../model/pods.ts';
+import type { Pod } from '../../../model/types/index.ts';
+import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
+import type { Pressure } from '../host.ts';
+import type { KubeletContext } from '../context.ts';
 
 const POD_CLEANUP_TIMEOUT = 30 * SECOND;
 const SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
@@ -16,6 +15,18 @@ const SHORTAGES = {
 
 export const isCritical = ({ spec }: Pod): boolean => (spec.priority ?? 0) >= SYSTEM_CRITICAL_PRIORITY;
 
+interface EvictablePod {
+  readonly pod: Pod;
+  readonly mustStop: boolean;
+  readonly isReclaimed: boolean;
+  evict(message: string): void;
+}
+
+interface NodeReporter {
+  check(): void;
+  event(type: 'warning', reason: string, message: string): void;
+}
+
 /** While the machine is short of memory or disk, evicts its pods one at a time. */
 export class EvictionManager {
   /** The journal entry that last changed the pressure. */
@@ -24,7 +35,11 @@ export class EvictionManager {
   private readonly conditions = new Map<Pressure, number>();
   private changed: Signal | undefined;
 
-  constructor(private readonly kubelet: Kubelet) {}
+  constructor(
+    private readonly kubelet: KubeletContext,
+    private readonly pods: ReadonlyMap<string, EvictablePod>,
+    private readonly node: NodeReporter,
+  ) {}
 
   reports(kind: Pressure): boolean {
     return this.conditions.has(kind);
@@ -51,7 +66,7 @@ export class EvictionManager {
       yield this.kubelet.nextSlowTick() - scope.now;
       for (let victim = this.synchronize(); victim; victim = this.synchronize()) {
         const limit = scope.now + POD_CLEANUP_TIMEOUT;
-        while (victim.stage !== 'reclaimed' && scope.now < limit) yield SECOND;
+        while (!victim.isReclaimed && scope.now < limit) yield SECOND;
       }
       if (this.conditions.size === 0 && host.state.pressure.length === 0) break;
       yield* changed.wait(Math.min(...this.conditions.values()) - scope.now - 1);
@@ -60,8 +75,8 @@ export class EvictionManager {
   }
 
   /** Gives the pod that it has evicted, if any. */
-  private synchronize(): PodWorker | undefined {
-    const { flags, host, nodeStatus, scope, workers } = this.kubelet;
+  private synchronize(): EvictablePod | undefined {
+    const { flags, host, scope } = this.kubelet;
     const { pressure } = host.state;
     scope.clock.cause = this.cause;
     for (const [kind, until] of this.conditions) {
@@ -69,16 +84,16 @@ export class EvictionManager {
       else if (until <= scope.now) this.conditions.delete(kind);
     }
     for (const kind of pressure) this.conditions.set(kind, Infinity);
-    nodeStatus.check();
+    this.node.check();
     if (pressure.length === 0) return undefined;
 
     const { resource, numbers } = SHORTAGES[pressure.includes('memory') ? 'memory' : 'disk'];
-    nodeStatus.event('warning', 'EvictionThresholdMet', `Attempting to reclaim ${resource}`);
+    this.node.event('warning', 'EvictionThresholdMet', `Attempting to reclaim ${resource}`);
     // Without usage figures, a pod counts as exceeding its request when it has none.
-    const hasRequest = ({ pod }: PodWorker): number => (podResources(pod.spec).get(resource) ? 1 : 0);
-    const priority = ({ pod }: PodWorker): number => pod.spec.priority ?? 0;
-    const [victim] = [...workers.values()]
-      .filter((worker) => !worker.mustStop && !isCritical(worker.pod))
+    const hasRequest = ({ pod }: EvictablePod): number => (podResources(pod.spec).get(resource) ? 1 : 0);
+    const priority = ({ pod }: EvictablePod): number => pod.spec.priority ?? 0;
+    const [victim] = [...this.pods.values()]
+      .filter(({ mustStop, pod }) => !mustStop && !isCritical(pod))
       .toSorted((a, b) => hasRequest(a) - hasRequest(b) || priority(a) - priority(b));
     victim?.evict(`The node was low on resource: ${resource}. ${numbers}. `);
     return victim;

@@ -1,13 +1,13 @@
-import { isEqual } from '../../util/json.ts';
-import { isDeleting } from '../../model/meta.ts';
-import { isFinished } from '../../model/pods.ts';
-import { memoized } from '../../util/memoize.ts';
-import { timestamp } from '../../model/time.ts';
-import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../model/types/index.ts';
-import { KILLED, type Process } from '../runtime/process.ts';
+import { isEqual } from '../../../util/json.ts';
+import { isDeleting } from '../../../model/meta.ts';
+import { isFinished } from '../../../model/pods.ts';
+import { memoized } from '../../../util/memoize.ts';
+import { timestamp } from '../../../model/time.ts';
+import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../../model/types/index.ts';
+import { KILLED, type Process } from '../../runtime/process.ts';
 import { podConditions } from './conditions.ts';
 import { isInit, phaseOfContainers, shouldRestart } from './lifecycle.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { PodWorker } from './worker.ts';
 
 const NO_STATE: ContainerState = {};
 const CREATING: ContainerState = { waiting: { reason: 'ContainerCreating' } };

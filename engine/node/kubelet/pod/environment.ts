@@ -1,16 +1,14 @@
-import { compareText } from '../../util/json.ts';
-import { toKey } from '../../model/meta.ts';
-import { allContainers } from '../../model/pods.ts';
-import { milli } from '../../model/quantity.ts';
-import type { Container, EnvVar } from '../../model/types/index.ts';
-import { Missing } from './config-sources.ts';
-import type { PodWorker } from './pod-worker.ts';
-
-export type Variables = ReadonlyMap<string, string>;
+import { toKey } from '../../../model/meta.ts';
+import { allContainers } from '../../../model/pods.ts';
+import { milli } from '../../../model/quantity.ts';
+import type { Container, EnvVar } from '../../../model/types/index.ts';
+import { Missing } from '../config-sources.ts';
+import type { PodWorker } from './worker.ts';
+import { expand, fieldOf, MAX_ARG_STRLEN, type Variables } from '../expansion.ts';
 
 const NONE: Variables = new Map();
-/** What Linux lets a program have: in one argument or variable, and in all of them with a pointer to each. */
-const [MAX_ARG_STRLEN, ARG_MAX, POINTER] = [128 * 1024, 2 * 1024 * 1024, 8];
+/** What Linux lets a program have in all its arguments and variables, with a pointer to each. */
+const [ARG_MAX, POINTER] = [2 * 1024 * 1024, 8];
 
 /** What a container's `envFrom` and `env` add up to now. It never changes while the container runs. */
 export function environmentOf(worker: PodWorker, container: Container): Variables | Missing {
@@ -31,18 +29,6 @@ export function environmentOf(worker: PodWorker, container: Container): Variable
   return variables;
 }
 
-/** Replaces each `$(NAME)` that is defined, and `$$` by `$`. It stops once the text is too long for any program. */
-export function expand(text: string, variables: Variables): string {
-  let [result, copied] = ['', 0];
-  for (const { 0: whole, 1: name, index } of text.matchAll(/\$\$|\$\(([^)]*)\)|\$\([^]*/g)) {
-    if (result.length >= MAX_ARG_STRLEN) return result;
-    const value = name === undefined ? whole.replaceAll('$$', '$') : (variables.get(name) ?? whole);
-    result += text.slice(copied, index) + value;
-    copied = index + whole.length;
-  }
-  return result + text.slice(copied);
-}
-
 /** If Linux would refuse to start the container's program, a command that fails as it would. */
 export function failedExec({ command = [], args = [] }: Container, variables: Variables): string[] | undefined {
   const lengths = [...command, ...args].map((word) => expand(word, variables).length + 1);
@@ -55,29 +41,6 @@ export function failedExec({ command = [], args = [] }: Container, variables: Va
     'echo "exec $0: argument list too long" >&2; exit 255',
     command[0]?.slice(0, 200) ?? 'entrypoint',
   ];
-}
-
-/** A field of the downward API. */
-export function fieldOf({ pod: { metadata, spec }, sandbox }: PodWorker, path: string): string {
-  const [, map, key] = /^metadata\.(labels|annotations)(?:\['(.*)'\])?$/.exec(path) ?? [];
-  if (map) {
-    const entries = Object.entries((map === 'labels' ? metadata.labels : metadata.annotations) ?? {});
-    if (key !== undefined) return new Map(entries).get(key) ?? '';
-    return entries
-      .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
-      .toSorted(compareText)
-      .join('\n');
-  }
-  const fields = new Map([
-    ['metadata.name', metadata.name],
-    ['metadata.namespace', metadata.namespace],
-    ['metadata.uid', metadata.uid],
-    ['spec.nodeName', spec.nodeName],
-    ['spec.serviceAccountName', spec.serviceAccountName],
-    ['status.hostIP', sandbox.runtime.addresses.host],
-    ['status.podIP', sandbox.address],
-  ]);
-  return fields.get(path.replace(/IPs$/, 'IP')) ?? '';
 }
 
 function valueOf(

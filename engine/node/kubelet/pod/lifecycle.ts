@@ -1,7 +1,7 @@
-import { isSidecar } from '../../model/pods.ts';
-import type { Container, PodSpec, PodStatus } from '../../model/types/index.ts';
-import type { Process } from '../runtime/process.ts';
-import type { Sandbox } from '../runtime/sandbox.ts';
+import { isSidecar } from '../../../model/pods.ts';
+import type { Container, PodSpec, PodStatus } from '../../../model/types/index.ts';
+import type { Process } from '../../runtime/process.ts';
+import type { Sandbox } from '../../runtime/sandbox.ts';
 
 /** Whether the restart policy wants another run after this one, which has exited. */
 export function shouldRestart(spec: PodSpec, container: Container, { exit }: Process): boolean {

@@ -1,18 +1,20 @@
-import type { Container, Handler, Pod } from '../../model/types/index.ts';
-import { formatDuration } from '../../kernel/duration.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
-import { HEX } from '../images.ts';
-import type { Launch, Process } from '../runtime/process.ts';
-import type { Sandbox } from '../runtime/sandbox.ts';
-import { Missing } from './config-sources.ts';
-import { environmentOf, expand, failedExec, type Variables } from './environment.ts';
-import { canFollow } from './handlers.ts';
+import type { Container, Handler, Pod } from '../../../model/types/index.ts';
+import { formatDuration } from '../../../kernel/duration.ts';
+import { SECOND, type Task } from '../../../kernel/task.ts';
+import { HEX } from '../../images.ts';
+import type { Launch, Process } from '../../runtime/process.ts';
+import type { Sandbox } from '../../runtime/sandbox.ts';
+import { Missing } from '../config-sources.ts';
+import { environmentOf, failedExec } from './environment.ts';
+import { expand, type Variables } from '../expansion.ts';
+import { canFollow } from '../handlers.ts';
 import { runHook } from './hooks.ts';
 import { killContainer } from './kill.ts';
 import { isInit } from './lifecycle.ts';
-import type { PodWorker, Setback } from './pod-worker.ts';
-import { mountsOf } from './volumes.ts';
+import type { PodWorker, Setback } from './worker.ts';
+import { mountsOf } from '../volumes/mounts.ts';
 import { logsCure } from './waits.ts';
+import { containerReference, formatPod } from '../references.ts';
 
 const INITIAL_BACK_OFF = 10 * SECOND;
 
@@ -24,7 +26,7 @@ export function* startContainer(
 ): Task<Setback | undefined> {
   const { kubelet, sandbox } = worker;
   const { events, jitter, release } = kubelet;
-  const about = worker.reference(container);
+  const about = containerReference(worker.pod, container);
   const setback =
     (exitedAt === undefined ? undefined : backOff(worker, container, exitedAt)) ??
     (yield* kubelet.images.ensure(worker, container));
@@ -69,8 +71,8 @@ const securityOf = ({ spec }: Pod, container: Container, field: string): unknown
   container.securityContext?.[field] ?? spec.securityContext?.[field];
 
 function refuseRoot(worker: PodWorker, container: Container): Setback {
-  const message = `container's runAsUser breaks non-root policy (pod: "${worker.fullName}", container: ${container.name})`;
-  worker.kubelet.events.warning(worker.reference(container), 'Failed', `Error: ${message}`);
+  const message = `container's runAsUser breaks non-root policy (pod: "${formatPod(worker.pod)}", container: ${container.name})`;
+  worker.kubelet.events.warning(containerReference(worker.pod, container), 'Failed', `Error: ${message}`);
   return {
     waiting: { reason: 'CreateContainerConfigError', message },
     explanation: { because: `Container ${container.name} cannot be created: runAsNonRoot forbids runAsUser 0.` },
@@ -89,9 +91,9 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
     return undefined;
   }
 
-  const which = release.has('backOffEventNamesContainer') ? ` ${name} in pod ${worker.fullName}` : '';
-  events.warning(worker.reference(container), 'BackOff', `Back-off restarting failed container${which}`);
-  const message = `back-off ${formatDuration(delay)} restarting failed container=${name} pod=${worker.fullName}`;
+  const which = release.has('backOffEventNamesContainer') ? ` ${name} in pod ${formatPod(worker.pod)}` : '';
+  events.warning(containerReference(worker.pod, container), 'BackOff', `Back-off restarting failed container${which}`);
+  const message = `back-off ${formatDuration(delay)} restarting failed container=${name} pod=${formatPod(worker.pod)}`;
   const code = worker.sandbox.latest(name)?.exit?.code;
   return {
     waiting: { reason: 'CrashLoopBackOff', message },
@@ -114,8 +116,12 @@ function commandOf(worker: PodWorker, container: Container, variables: Variables
   // An init container that acted as an entry which never exits would hold its pod up for ever.
   const { registry } = worker.sandbox.runtime;
   if (isInit(worker.pod.spec, container) && !registry.entryOf(container.image).exitsAfter)
-    return canFollow(worker, words, 'The init container is taken to succeed after 1s.') ? words : ['sleep', '1'];
-  return canFollow(worker, words, "The container, and its probes, act as its image's entry says.") ? words : undefined;
+    return canFollow(worker.kubelet, words, 'The init container is taken to succeed after 1s.')
+      ? words
+      : ['sleep', '1'];
+  return canFollow(worker.kubelet, words, "The container, and its probes, act as its image's entry says.")
+    ? words
+    : undefined;
 }
 
 function* postStart(worker: PodWorker, process: Process, hook: Handler): Task<Setback | undefined> {

@@ -1,8 +1,9 @@
-import type { Handler } from '../../model/types/index.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Process } from '../runtime/process.ts';
-import { canFollow, capture, dial } from './handlers.ts';
-import type { PodWorker } from './pod-worker.ts';
+import type { Handler } from '../../../model/types/index.ts';
+import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Process } from '../../runtime/process.ts';
+import { canFollow, capture, dial } from '../handlers.ts';
+import type { PodWorker } from './worker.ts';
+import { containerReference, formatPod } from '../references.ts';
 
 /** Gives the hook's error, if it fails. */
 export function* runHook(
@@ -17,9 +18,9 @@ export function* runHook(
   const handler = hook.exec
     ? `Exec lifecycle hook ([${hook.exec.command?.join(' ')}])`
     : `HTTP lifecycle hook (${hook.httpGet?.path})`;
-  const detail = `${handler} for Container "${process.spec.name}" in Pod "${worker.fullName}" failed - error: ${error}`;
+  const detail = `${handler} for Container "${process.spec.name}" in Pod "${formatPod(worker.pod)}" failed - error: ${error}`;
   events.warning(
-    worker.reference(process.spec),
+    containerReference(worker.pod, process.spec),
     `Failed${kind}Hook`,
     release.has('terseHookEvents') ? `${kind}Hook failed` : detail,
   );
@@ -34,7 +35,7 @@ function* perform(worker: PodWorker, process: Process, hook: Handler): Task<stri
   yield worker.kubelet.jitter.within(worker.kubelet.latencies.hookStart);
   if (!hook.exec) return process.health().healthy ? undefined : dial(worker, process, hook);
   const { command = [] } = hook.exec;
-  if (!canFollow(worker, command, 'The hook is taken to succeed at once.')) return undefined;
+  if (!canFollow(worker.kubelet, command, 'The hook is taken to succeed at once.')) return undefined;
   const { code, output } = yield* capture(process, command);
   return code === 0
     ? undefined

@@ -1,11 +1,11 @@
-import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { conditionOf, setCondition } from '../../model/meta.ts';
-import { timestamp } from '../../model/time.ts';
-import type { Condition, Node } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
-import type { Kubelet } from './kubelet.ts';
-import { describeNode, nodeConditions, nodeLabels } from './node-facts.ts';
+import { ApiError, attempt } from '../../../model/errors.ts';
+import { isEqual } from '../../../util/json.ts';
+import { conditionOf, setCondition } from '../../../model/meta.ts';
+import { timestamp } from '../../../model/time.ts';
+import type { Condition, Node } from '../../../model/types/index.ts';
+import type { Task } from '../../../kernel/task.ts';
+import type { Kubelet } from '../kubelet.ts';
+import { describeNode, nodeConditions, nodeLabels } from './setters.ts';
 
 /** Registers the Node and keeps its status true. It looks periodically, but only after something has changed. */
 export class NodeStatus {

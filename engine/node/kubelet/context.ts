@@ -1,0 +1,76 @@
+import type { Pod } from '../../model/types/index.ts';
+import type { Api, Component } from '../../client/api.ts';
+import { type Client, limitsOf } from '../../client/client.ts';
+import { EventRecorder } from '../../client/events.ts';
+import type { Stream } from '../../kernel/random.ts';
+import type { Scope } from '../../kernel/scope.ts';
+import { SECOND } from '../../kernel/task.ts';
+import type { Flags } from '../../config/flags.ts';
+import type { Latencies } from '../../config/latencies.ts';
+import type { Release } from '../../config/releases.ts';
+import type { Sandbox } from '../runtime/sandbox.ts';
+import type { Host } from './host.ts';
+
+/** The batch of pod statuses and the eviction manager both have this period. */
+export const SLOW_LOOP = 10 * SECOND;
+
+/** A pod as the kubelet last saw it, and what it has on the machine. */
+export interface LocalPod {
+  readonly pod: Pod;
+  readonly sandbox: Sandbox;
+}
+
+/** What all of a kubelet's managers share. It leads to none of them, so each can be read alone. */
+export class KubeletContext {
+  readonly name: string;
+  readonly scope: Scope;
+  readonly release: Release;
+  readonly flags: Flags['kubelet'];
+  readonly latencies: Latencies;
+  readonly startedAt: number;
+  /** For the delays that a real machine adds. */
+  readonly jitter: Stream;
+  readonly api: Api;
+  readonly client: Client;
+  readonly events: EventRecorder;
+  private readonly relistPhase: number;
+  private readonly slowPhase: number;
+
+  constructor(
+    readonly context: Component,
+    readonly host: Host,
+  ) {
+    this.name = host.hardware.name;
+    this.scope = context.scope;
+    this.api = context.api;
+    this.release = context.release;
+    this.flags = context.flags.kubelet;
+    this.latencies = context.latencies;
+    this.startedAt = this.scope.now;
+    this.jitter = context.random.fresh('kubelet', this.name);
+    this.relistPhase = this.jitter.below(SECOND);
+    this.slowPhase = this.jitter.below(SLOW_LOOP);
+
+    const { flags } = this;
+    const actor = `kubelet/${this.name}`;
+    this.client = this.api.client(actor, limitsOf(flags));
+    const eventClient = this.api.client(actor, { qps: flags['event-qps'], burst: flags['event-burst'] });
+    this.events = new EventRecorder(eventClient, 'kubelet', { host: this.name });
+  }
+
+  get connected(): boolean {
+    return this.host.state.connected;
+  }
+
+  /** When the PLEG, which lists the containers each second, first does so after a time. */
+  relistAfter(time: number): number {
+    return tickAfter(time, SECOND, this.relistPhase);
+  }
+
+  nextSlowTick(period = SLOW_LOOP): number {
+    return tickAfter(this.scope.now, period, this.slowPhase);
+  }
+}
+
+const tickAfter = (time: number, period: number, phase: number): number =>
+  (Math.floor((time - phase) / period) + 1) * period + phase;
