@@ -85,6 +85,21 @@ test.each([`sh -c 'node power-off node-1'`, `echo counter | xargs -I{} kubectl e
   },
 );
 
+test('kubectl exec in the past forks the run, and finds the pod as it was then', () => {
+  const session = rewound(STEPS, 20_000);
+  const step = session.act({ run: 'kubectl exec counter -- hostname' });
+  play(session, 21_000);
+  expect(step).toMatchObject({ stdout: 'counter\n', exitCode: 0 });
+});
+
+test.each([
+  ['kubectl top pods', 'does not model it'],
+  ['kubectl gte pods', 'unknown command'],
+])('%j in the past is refused without a fork', (command, text) => {
+  const intent = render(rewound(STEPS, 20_000), 'commandIntent', { command, isPlaying: false });
+  expect(intent).toEqual({ type: 'error', text: expect.stringContaining(text) });
+});
+
 test('a step that is stopped in the past ends there', () => {
   const session = rewound(STEPS, 20_000);
   session.interrupt(1);

@@ -13,7 +13,7 @@ export function About() {
   if (!about) return null;
   return (
     // Beside the charts it gives way to the editor, and scrolls.
-    <details open className="group shrink-0 overflow-auto rounded-xl border bg-panel lg:open:min-h-32 lg:open:shrink">
+    <details open className="group shrink-0 overflow-auto rounded-xl border bg-panel lg:open:min-h-24 lg:open:shrink">
       <summary className="sticky top-0 z-10 flex cursor-pointer items-center justify-between gap-2 rounded-xl bg-panel px-3 py-2 font-semibold -outline-offset-2">
         <h2 className="min-w-0 wrap-anywhere">{title ?? 'About this scenario'}</h2>
         <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />

@@ -23,6 +23,7 @@ export function Drain({ node, state, steps, override }: Props) {
           Stop
         </Button>
       )}
+      {steps.length === 0 && !override && <p className="text-muted">It runs in the background. Delete its step to end it.</p>}
       {override && (
         <CommandButton run={override.run} className="h-auto! max-w-full py-1 text-left whitespace-normal!">
           {override.label}

@@ -12,7 +12,7 @@ export function Running() {
   return (
     <section
       aria-label="Still running"
-      className="flex min-w-0 flex-1 items-center gap-1.5 text-xs max-sm:order-1 max-sm:basis-full max-sm:pb-1"
+      className="flex min-w-0 flex-1 basis-56 items-center gap-1.5 text-xs max-sm:order-1 max-sm:basis-full max-sm:pb-1"
     >
       <Hourglass aria-hidden className="size-3.5 shrink-0 text-warn" />
       <span className="font-semibold text-warn">{isCheck ? 'Checking' : 'Running'}</span>
@@ -28,7 +28,7 @@ export function Running() {
         Stop
       </Button>
       {total > 1 && (
-        <Menu face={`${total - 1} more`} className="h-6! px-1!">
+        <Menu face={`+${total - 1}`} aria-label={`+${total - 1} still running`} className="h-6! px-1!">
           {others.map((other) => (
             <MenuItem
               key={other.index}

@@ -17,6 +17,8 @@ type Intent =
   | { type: 'error'; text: string };
 
 const MOST_WORDS = 60;
+/** A command that kubectl does not understand is not worth a fork of the run. */
+const NOT_UNDERSTOOD = /unknown (command|flag|shorthand)|kubesim does not model it/;
 const WRITES_FILES = /(?<![<>])>>?(?![>&]| *\/dev\/null)|(^|[|;&\n] *)(tee|rm|mv|cp|touch) /;
 
 /** What the terminal is to do with what has been typed. */
@@ -26,12 +28,12 @@ export function commandIntent(
 ): Intent {
   if (isUnfinished(command)) return { type: 'unfinished' };
   const [[program = '', ...args] = [], ...others] = simpleCommands(command) ?? [];
-  if (isKubectl(program) && args.includes('edit') && others.length === 0) {
-    const { stderr, exitCode } = session.peek(command);
-    if (stderr.includes('kubectl edit has no editor')) return edit(session, args);
-    if (exitCode && /kubectl edit --help/.test(stderr)) return { type: 'error', text: stderr.trim() };
-  }
   const isLooking = session.isInPast || !isPlaying;
+  if (isKubectl(program) && others.length === 0 && (args.includes('edit') || (session.isInPast && !onlyReads(command)))) {
+    const { stderr } = session.peek(command);
+    if (stderr.includes('kubectl edit has no editor')) return edit(session, args);
+    if (NOT_UNDERSTOOD.test(stderr)) return { type: 'error', text: stderr.trim() };
+  }
   if (!isLooking || !onlyReads(command) || WRITES_FILES.test(command.replace(/'[^']*'|"[^"]*"/g, '')))
     return { type: 'step' };
   const { stderr, exitCode } = session.peek(command);

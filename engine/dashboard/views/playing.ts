@@ -12,6 +12,7 @@ import {
 import { minorOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
+import { printedBy } from '../editing/output.ts';
 import { silenceOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
 
@@ -73,8 +74,9 @@ export function stepTimes({ simulation }: Session): number[] {
 export const stepTime = ({ simulation }: Session, index: number) => simulation.steps[index]?.at;
 
 /** The end of what the step that was added at a time has printed. */
-export function stepOutcome({ simulation }: Session, time: number) {
-  const { stdout = '', stderr = '', exitCode } = simulation.steps.findLast(({ at }) => at === time) ?? {};
+export function stepOutcome(session: Session, time: number) {
+  const run = session.simulation.steps.findLast(({ at }) => at === time);
+  const { stdout = '', stderr = '', exitCode } = run ? printedBy(session, run) : {};
   return { output: (stdout.slice(-MOST_OUTPUT) + stderr.slice(-MOST_OUTPUT)).trim(), exitCode };
 }
 
