@@ -5,7 +5,7 @@ import { type Glimpse, peek } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 
 /** Units of work for one call: some tens of milliseconds. */
-const BUDGET = 10_000;
+const BUDGET = 5000;
 
 /** What a command that only reads prints at a simulation's present. */
 export const peekAtPresent = (command: string, simulation: Simulation): Glimpse =>

@@ -68,7 +68,7 @@ test('the logs of a pod that has gone since can be read, and a kubelet refuses o
 });
 
 test('a replay that takes long says so, and answers when it is asked again', () => {
-  const steps = [STEPS[0], { at: '1s', run: 'kubectl create deployment many --image=app --replicas=400' }];
+  const steps = [STEPS[0], { at: '1s', run: 'kubectl create deployment many --image=app --replicas=200' }];
   const session = rewound(steps, 100_000, { nodes: 20 });
   expect(session.peek('kubectl get pod counter').exitCode).toBe(0);
   expect(session.peekDelays).toBe(0);

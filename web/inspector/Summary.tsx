@@ -1,7 +1,7 @@
 import { Fragment } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
-import { Drain } from '../nodes/Drain.tsx';
+import Drain from '../nodes/Drain.tsx';
 import { PodChips } from '../nodes/PodChip.tsx';
 import { isEmbedded } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';

@@ -11,7 +11,7 @@ const WORDS = {
 type Props = NonNullable<ViewResult<'inspection'>['drain']> & { node: string };
 
 /** A drain that is still running or was refused, and the way on. */
-export function Drain({ node, state, steps, override }: Props) {
+export default function Drain({ node, state, steps, override }: Props) {
   async function stop(): Promise<void> {
     for (const step of steps) await engine.interrupt(step);
   }
@@ -23,7 +23,9 @@ export function Drain({ node, state, steps, override }: Props) {
           Stop
         </Button>
       )}
-      {steps.length === 0 && !override && <p className="text-muted">It runs in the background. Delete its step to end it.</p>}
+      {steps.length === 0 && !override && (
+        <p className="text-muted">It runs in the background. Delete its step to end it.</p>
+      )}
       {override && (
         <CommandButton run={override.run} className="h-auto! max-w-full py-1 text-left whitespace-normal!">
           {override.label}

@@ -8,13 +8,13 @@ import { Boundary } from '../ui/Boundary.tsx';
 import { CommandButton } from '../ui/Button.tsx';
 import { CommandItem, Menu } from '../ui/Menu.tsx';
 import { Panel } from '../ui/Panel.tsx';
-import { Drain } from './Drain.tsx';
 import { PodChips } from './PodChip.tsx';
-import { Running } from './Running.tsx';
 import { useSteadyHeight } from './steady.ts';
 
 const AddNodes = lazy(() => import('./AddNodes.tsx'));
+const Drain = lazy(() => import('./Drain.tsx'));
 const LargeCluster = lazy(() => import('./LargeCluster.tsx'));
+const Running = lazy(() => import('./Running.tsx'));
 
 /** With more pods than this on a card, they are shown without their names. */
 const MOST_NAMED = 8;
@@ -23,13 +23,14 @@ type Card = NonNullable<ViewResult<'nodeCards'>['cards']>[number];
 
 export function Nodes() {
   const view = useView('nodeCards');
+  const running = useView('runningSteps');
   const steady = useSteadyHeight();
   const [hasAdded, setHasAdded] = useState(false);
   if (!view) return null;
   const { cards, unscheduled, controlPlane, nodeCount, podCount, add } = view;
   const tools = (
     <>
-      <Running />
+      <Boundary name="What is running">{running && running.total > 0 && <Running {...running} />}</Boundary>
       <p className="text-xs text-muted max-sm:hidden">
         {counted(nodeCount, 'node')}, {counted(podCount, 'pod')}
       </p>
@@ -122,7 +123,7 @@ function NodeCard({ name, status, isReady, faults, isPowered, actions, drain, po
         </Menu>
       </div>
       {faults.length > 0 && <p className="mb-1 text-xs font-semibold text-bad">Really: {faults.join(', ')}</p>}
-      {drain && <Drain node={name} {...drain} />}
+      <Boundary name="The drain">{drain && <Drain node={name} {...drain} />}</Boundary>
       <PodChips pods={pods} isCrowded={pods.length > MOST_NAMED} />
     </section>
   );

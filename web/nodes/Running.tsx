@@ -1,12 +1,12 @@
 import { Hourglass } from 'lucide-react';
-import { engine, useView } from '../engine.ts';
+import type { ViewResult } from '../../engine/dashboard/index.ts';
+import { engine } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 
 /** The steps that are still running at the cursor. It fills room that is free in a heading, so nothing moves as it comes and goes. */
-export function Running() {
-  const { total = 0, rows: [first, ...others] = [] } = useView('runningSteps') ?? {};
+export default function Running({ total, rows: [first, ...others] }: ViewResult<'runningSteps'>) {
   if (!first) return null;
   const { index, command, startedAt, isCheck } = first;
   return (
@@ -14,12 +14,19 @@ export function Running() {
       aria-label="Still running"
       className="flex min-w-0 flex-1 basis-56 items-center gap-1.5 text-xs max-sm:order-1 max-sm:basis-full max-sm:pb-1"
     >
-      <Hourglass aria-hidden className="size-3.5 shrink-0 text-warn" />
-      <span className="font-semibold text-warn">{isCheck ? 'Checking' : 'Running'}</span>
-      <code className="truncate" title={`Since ${clockTime(startedAt)}: ${command}`}>
-        {command}
-      </code>
+      <Hourglass aria-hidden className={`size-3.5 shrink-0 ${isCheck ? 'text-muted' : 'text-warn'}`} />
+      <p className="truncate" title={`Since ${clockTime(startedAt)}: ${command}`}>
+        {/* A check changes nothing in the cluster, so it need not catch the eye. */}
+        {isCheck ? (
+          <span className="text-muted">Checking an expectation</span>
+        ) : (
+          <>
+            <b className="font-semibold text-warn">Running</b> <code>{command}</code>
+          </>
+        )}
+      </p>
       <Button
+        look={isCheck ? 'quiet' : 'plain'}
         className="h-6!"
         aria-label={`Stop ${command}`}
         title="As Ctrl+C does"

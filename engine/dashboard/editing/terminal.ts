@@ -29,7 +29,11 @@ export function commandIntent(
   if (isUnfinished(command)) return { type: 'unfinished' };
   const [[program = '', ...args] = [], ...others] = simpleCommands(command) ?? [];
   const isLooking = session.isInPast || !isPlaying;
-  if (isKubectl(program) && others.length === 0 && (args.includes('edit') || (session.isInPast && !onlyReads(command)))) {
+  if (
+    isKubectl(program) &&
+    others.length === 0 &&
+    (args.includes('edit') || (session.isInPast && !onlyReads(command)))
+  ) {
     const { stderr } = session.peek(command);
     if (stderr.includes('kubectl edit has no editor')) return edit(session, args);
     if (NOT_UNDERSTOOD.test(stderr)) return { type: 'error', text: stderr.trim() };
