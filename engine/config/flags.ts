@@ -1,92 +1,135 @@
 import { HOUR, MINUTE, SECOND } from '../kernel/task.ts';
-import type { Behaviour, Release } from './releases.ts';
+import type { Behaviour } from './releases.ts';
+import { bool, decimal, duration, list, period, portRange, type Syntax, whole, withZero } from './syntax.ts';
 
 export interface Flag<Value> {
+  syntax: Syntax<Value>;
   /** Durations are in milliseconds. */
   default: Value;
   /** The default of the releases that lack a behaviour. */
   before?: [Behaviour, Value];
+  /** Its name in the component's configuration file. */
+  field?: string;
+  /** It has no effect without this behaviour. */
+  needs?: Behaviour;
+  /** It has no effect with this behaviour. */
+  until?: Behaviour;
   /** One sentence on what it sets. */
   what: string;
 }
 
-const flag = <Value>(value: Value, what: string, before?: [Behaviour, Value]): Flag<Value> => ({
-  default: value,
-  before,
-  what,
-});
+const flag = <Value>(
+  syntax: Syntax<Value>,
+  value: NoInfer<Value>,
+  rest: Omit<Flag<NoInfer<Value>>, 'syntax' | 'default'>,
+): Flag<Value> => ({ syntax, default: value, ...rest });
 
-const workers = (count: number, of: string): Flag<number> => flag(count, `How many ${of} are synced at once.`);
+const NO_LIMIT = 1_000_000;
+/** client-go takes 0 for its own default, and a negative rate for no limit. */
+const qps = withZero(decimal(-NO_LIMIT, NO_LIMIT), 5, NO_LIMIT);
+const kubeletQps = withZero(whole(0), 5);
+const burst = withZero(whole(0), 10);
+const workers = whole(1);
+const evictionRate = decimal(0, 1000);
+const plugins = list(/^\w+$/, 'LimitRanger,Priority');
+const reserved = list(
+  /^(cpu|memory|ephemeral-storage|pid)=\d{1,15}(\.\d{1,9})?([KMGT]i|[mkMGT])?$/,
+  'cpu=500m,memory=1Gi',
+);
+const LABEL = '([a-z\\d][-a-z\\d.]*/)?[a-zA-Z\\d]([-\\w.]{0,61}[a-zA-Z\\d])?';
+const VALUE = '([a-zA-Z\\d]([-\\w.]{0,61}[a-zA-Z\\d])?)?';
+const labels = list(new RegExp(`^${LABEL}=${VALUE}$`), 'pool=web,disk=ssd');
+const taints = list(
+  new RegExp(`^${LABEL}(=${VALUE})?:(NoSchedule|PreferNoSchedule|NoExecute)$`),
+  'pool=web:NoSchedule',
+);
 
 // prettier-ignore
 const API_SERVER = {
-  'default-not-ready-toleration-seconds': flag(300, 'How long a pod stays on a node that is not ready, unless it has a toleration of its own.'),
-  'default-unreachable-toleration-seconds': flag(300, 'How long a pod stays on a silent node, unless it has a toleration of its own.'),
-  'event-ttl': flag(HOUR, 'How long an event is kept after its last write.'),
-  'service-node-port-range': flag({ least: 30_000, most: 32_767 }, 'The node ports that Services can have.'),
+  'default-not-ready-toleration-seconds': flag(whole(0), 300, { needs: 'defaultTolerations', what: 'How long a pod stays on a node that is not ready, unless it has a toleration of its own.' }),
+  'default-unreachable-toleration-seconds': flag(whole(0), 300, { needs: 'defaultTolerations', what: 'How long a pod stays on a silent node, unless it has a toleration of its own.' }),
+  'event-ttl': flag(withZero(duration(), Infinity), HOUR, { what: 'How long an event is kept after its last write. 0 keeps it for ever.' }),
+  'lease-reuse-duration-seconds': flag(whole(0), 60, { what: 'The events of this many seconds expire together, but at most those of a twentieth of event-ttl.' }),
+  'service-node-port-range': flag(portRange, { least: 30_000, most: 32_767 }, { what: 'The node ports that Services can have.' }),
+  'enable-garbage-collector': flag(bool, true, { needs: 'garbageCollector', what: 'Whether a foreground or orphaning delete gets the finalizer that the garbage collector acts on.' }),
+  'disable-admission-plugins': flag(plugins, [], { what: 'Admission plugins to switch off.' }),
+  'enable-admission-plugins': flag(plugins, [], { what: 'Admission plugins to switch on, beside those that are on by default.' }),
 };
 
 // prettier-ignore
 const CONTROLLER_MANAGER = {
-  'kube-api-qps': flag(20, 'How many API calls a second each controller may make.'),
-  'kube-api-burst': flag(30, 'How many API calls a controller may make at once after a rest.'),
-  'node-monitor-period': flag(5 * SECOND, 'How often the health of nodes is checked.'),
-  'node-monitor-grace-period': flag(50 * SECOND, 'How long a node may be silent before it is Unknown.', ['longerNodeGrace', 40 * SECOND]),
-  'node-startup-grace-period': flag(MINUTE, 'The same for a node that has never posted a status.'),
-  'pod-eviction-timeout': flag(5 * MINUTE, 'How long pods stay on an unready node, where eviction is not by taints.'),
-  'node-eviction-rate': flag(0.1, 'How many unready nodes a second a zone starts to evict.'),
-  'secondary-node-eviction-rate': flag(0.01, 'The same for a large zone that is unhealthy.'),
-  'large-cluster-size-threshold': flag(50, 'An unhealthy zone with up to this many nodes evicts nothing.'),
-  'unhealthy-zone-threshold': flag(0.55, 'The share of unready nodes, three at least, that makes a zone unhealthy.'),
-  'terminated-pod-gc-threshold': flag(12_500, 'How many finished pods are kept.'),
-  'horizontal-pod-autoscaler-sync-period': flag(15 * SECOND, 'How often an autoscaler looks at its metrics.', ['autoscalerStabilization', 30 * SECOND]),
-  'horizontal-pod-autoscaler-tolerance': flag(0.1, 'How far from its target a metric may be, as a share, before an autoscaler acts.'),
-  'horizontal-pod-autoscaler-downscale-stabilization': flag(5 * MINUTE, 'How far back an autoscaler looks for a higher recommendation before it scales down.'),
-  'horizontal-pod-autoscaler-cpu-initialization-period': flag(5 * MINUTE, 'For how long after its start the CPU use of an unready pod is ignored.'),
-  'horizontal-pod-autoscaler-initial-readiness-delay': flag(30 * SECOND, 'A pod that turned unready this soon after its start counts as never having been ready.'),
-  'horizontal-pod-autoscaler-upscale-delay': flag(3 * MINUTE, 'How long an autoscaler without stabilization waits after a change before it scales up.'),
-  'horizontal-pod-autoscaler-downscale-delay': flag(5 * MINUTE, 'How long it waits before it scales down.'),
-  'max-endpoints-per-slice': flag(100, 'How many endpoints an EndpointSlice holds.'),
-  'pvclaimbinder-sync-period': flag(15 * SECOND, 'How often a pending claim looks for a volume.'),
-  'resource-quota-sync-period': flag(5 * MINUTE, 'How often a ResourceQuota is recounted.'),
-  'concurrent-deployment-syncs': workers(5, 'Deployments'),
-  'concurrent-replicaset-syncs': workers(5, 'ReplicaSets'),
-  'concurrent-rc-syncs': workers(5, 'ReplicationControllers'),
-  'concurrent-statefulset-syncs': workers(5, 'StatefulSets'),
-  'concurrent-daemonset-syncs': workers(5, 'DaemonSets'),
-  'concurrent-job-syncs': workers(5, 'Jobs'),
-  'concurrent-cron-job-syncs': workers(5, 'CronJobs'),
-  'concurrent-ttl-after-finished-syncs': workers(5, 'expired Jobs'),
-  'concurrent-horizontal-pod-autoscaler-syncs': workers(5, 'autoscalers'),
-  'concurrent-endpoint-syncs': workers(5, 'Endpoints'),
-  'concurrent-service-endpoint-syncs': workers(5, "Services' EndpointSlices"),
-  'concurrent-resource-quota-syncs': workers(5, 'ResourceQuotas'),
-  'concurrent-namespace-syncs': workers(10, 'terminating namespaces'),
-  'concurrent-gc-syncs': workers(20, 'objects of a kind that may be garbage'),
+  controllers: flag(list(/^(\*|-?[a-z][-a-z]*)$/, '*,-deployment-controller'), ['*'], { what: 'Which controllers run: * for all, a name for one, and -name to leave one out.' }),
+  'kube-api-qps': flag(qps, 20, { what: 'How many API calls a second each controller may make. 0 means 5, and -1 no limit.' }),
+  'kube-api-burst': flag(burst, 30, { what: 'How many API calls a controller may make at once after a rest.' }),
+  'node-monitor-period': flag(period, 5 * SECOND, { what: 'How often the health of nodes is checked.' }),
+  'node-monitor-grace-period': flag(duration(), 50 * SECOND, { before: ['longerNodeGrace', 40 * SECOND], what: 'How long a node may be silent before it is Unknown.' }),
+  'node-startup-grace-period': flag(duration(), MINUTE, { what: 'How long a node may be without a status before it is Unknown.' }),
+  'enable-taint-manager': flag(bool, true, { what: 'Whether pods are evicted for NoExecute taints. Without it, from 1.18, pod-eviction-timeout counts again.' }),
+  'pod-eviction-timeout': flag(duration(), 5 * MINUTE, { until: 'taintBasedEviction', what: 'How long pods stay on an unready node, where they are not evicted by taints.' }),
+  'node-eviction-rate': flag(evictionRate, 0.1, { what: 'How many unready nodes a second a zone starts to evict.' }),
+  'secondary-node-eviction-rate': flag(evictionRate, 0.01, { needs: 'zoneStates', what: 'How many unready nodes a second a large, unhealthy zone starts to evict.' }),
+  'large-cluster-size-threshold': flag(whole(0), 50, { needs: 'zoneStates', what: 'An unhealthy zone with up to this many nodes evicts nothing.' }),
+  'unhealthy-zone-threshold': flag(decimal(0, 100), 0.55, { needs: 'zoneStates', what: 'The share of unready nodes, three at least, that makes a zone unhealthy.' }),
+  'terminated-pod-gc-threshold': flag(withZero(whole(-1), Infinity), 12_500, { what: 'How many finished pods are kept. 0 keeps them all.' }),
+  'enable-garbage-collector': flag(bool, true, { needs: 'garbageCollector', what: 'Whether objects whose owners are gone are deleted.' }),
+  'horizontal-pod-autoscaler-sync-period': flag(period, 15 * SECOND, { before: ['autoscalerStabilization', 30 * SECOND], what: 'How often an autoscaler looks at its metrics.' }),
+  'horizontal-pod-autoscaler-tolerance': flag(decimal(0, 100), 0.1, { what: 'How far from its target a metric may be, as a share, before an autoscaler acts.' }),
+  'horizontal-pod-autoscaler-downscale-stabilization': flag(duration(), 5 * MINUTE, { needs: 'autoscalerStabilization', what: 'How far back an autoscaler looks for a higher recommendation before it scales down.' }),
+  'horizontal-pod-autoscaler-cpu-initialization-period': flag(duration(), 5 * MINUTE, { what: 'For how long after its start the CPU use of an unready pod is ignored.' }),
+  'horizontal-pod-autoscaler-initial-readiness-delay': flag(duration(), 30 * SECOND, { what: 'A pod that turned unready this soon after its start counts as never having been ready.' }),
+  'horizontal-pod-autoscaler-upscale-delay': flag(duration(), 3 * MINUTE, { until: 'autoscalerStabilization', what: 'How long an autoscaler without stabilization waits after a change before it scales up.' }),
+  'horizontal-pod-autoscaler-downscale-delay': flag(duration(), 5 * MINUTE, { until: 'autoscalerStabilization', what: 'How long an autoscaler without stabilization waits after a change before it scales down.' }),
+  'endpoint-updates-batch-period': flag(duration(), 0, { what: "How long a pod's change waits for others before Endpoints are written." }),
+  'endpointslice-updates-batch-period': flag(duration(), 0, { needs: 'endpointSliceController', what: "How long a pod's change waits for others before EndpointSlices are written." }),
+  'max-endpoints-per-slice': flag(whole(1, 1000), 100, { needs: 'endpointSliceController', what: 'How many endpoints an EndpointSlice holds.' }),
+  'pvclaimbinder-sync-period': flag(period, 15 * SECOND, { what: 'How often a pending claim looks for a volume.' }),
+  'resource-quota-sync-period': flag(period, 5 * MINUTE, { what: 'How often a ResourceQuota is recounted.' }),
+  'concurrent-deployment-syncs': flag(workers, 5, { what: 'How many Deployments are synced at once.' }),
+  'concurrent-replicaset-syncs': flag(workers, 5, { what: 'How many ReplicaSets are synced at once.' }),
+  'concurrent-rc-syncs': flag(workers, 5, { what: 'How many ReplicationControllers are synced at once.' }),
+  'concurrent-statefulset-syncs': flag(workers, 5, { what: 'How many StatefulSets are synced at once.' }),
+  'concurrent-daemonset-syncs': flag(workers, 2, { what: 'How many DaemonSets are synced at once.' }),
+  'concurrent-job-syncs': flag(workers, 5, { what: 'How many Jobs are synced at once.' }),
+  'concurrent-cron-job-syncs': flag(workers, 5, { what: 'How many CronJobs are synced at once.' }),
+  'concurrent-ttl-after-finished-syncs': flag(workers, 5, { needs: 'ttlAfterFinished', what: 'How many expired Jobs are synced at once.' }),
+  'concurrent-horizontal-pod-autoscaler-syncs': flag(workers, 5, { what: 'How many autoscalers are synced at once.' }),
+  'concurrent-endpoint-syncs': flag(workers, 5, { what: 'How many Endpoints are synced at once.' }),
+  'concurrent-service-endpoint-syncs': flag(workers, 5, { needs: 'endpointSliceController', what: "How many Services' EndpointSlices are synced at once." }),
+  'concurrent-resource-quota-syncs': flag(workers, 5, { what: 'How many ResourceQuotas are synced at once.' }),
+  'concurrent-namespace-syncs': flag(workers, 10, { what: 'How many terminating namespaces are synced at once.' }),
+  'concurrent-gc-syncs': flag(workers, 20, { needs: 'garbageCollector', what: 'How many possible garbage objects of a kind are synced at once.' }),
 };
 
 // prettier-ignore
 const SCHEDULER = {
-  'kube-api-qps': flag(50, 'How many API calls a second the scheduler may make.'),
-  'kube-api-burst': flag(100, 'How many it may make at once after a rest.'),
-  'pod-max-in-unschedulable-pods-duration': flag(5 * MINUTE, 'When an unschedulable pod that no event wakes is tried again.', ['slowUnschedulableSweep', MINUTE]),
-  podInitialBackoffSeconds: flag(1, 'The back-off after the first failure to schedule a pod.'),
-  podMaxBackoffSeconds: flag(10, 'The longest that this back-off grows.'),
+  'kube-api-qps': flag(qps, 50, { field: 'clientConnection.qps', what: 'How many API calls a second the scheduler may make. 0 means 5, and -1 no limit.' }),
+  'kube-api-burst': flag(burst, 100, { field: 'clientConnection.burst', what: 'How many API calls the scheduler may make at once after a rest.' }),
+  'pod-max-in-unschedulable-pods-duration': flag(duration(), 5 * MINUTE, { before: ['slowUnschedulableSweep', MINUTE], what: 'When an unschedulable pod that no event wakes is tried again.' }),
+  podInitialBackoffSeconds: flag(whole(1), 1, { what: 'The back-off after the first failure to schedule a pod.' }),
+  podMaxBackoffSeconds: flag(whole(1), 10, { what: 'The longest back-off between attempts to schedule a pod.' }),
+  percentageOfNodesToScore: flag(whole(0, 100), 0, { what: 'The share of nodes, 100 at least, at which the search for those that fit stops. 0 leaves it to the scheduler.' }),
 };
 
 // prettier-ignore
 const KUBELET = {
-  'kube-api-qps': flag(50, 'How many API calls a second a kubelet may make.', ['fasterKubeletClient', 5]),
-  'kube-api-burst': flag(100, 'How many it may make at once after a rest.', ['fasterKubeletClient', 10]),
-  'event-qps': flag(50, 'How many events a second it may send.', ['fasterKubeletClient', 5]),
-  'event-burst': flag(100, 'How many it may send at once after a rest.', ['fasterKubeletClient', 10]),
-  'max-pods': flag(110, 'How many pods a node has room for, unless the scenario says so for that node.'),
-  'sync-frequency': flag(MINUTE, "How often a pod is synced without a cause, which is when its ConfigMaps' changes arrive."),
-  'node-status-update-frequency': flag(10 * SECOND, "How often a kubelet looks whether its node's status has changed."),
-  'node-status-max-images': flag(50, "How many images a node's status lists."),
-  'eviction-pressure-transition-period': flag(5 * MINUTE, 'How long a node reports pressure after it has ended.'),
-  nodeLeaseDurationSeconds: flag(40, 'A kubelet renews its lease four times in this time.'),
-  'crashLoopBackOff.maxContainerRestartPeriod': flag(5 * MINUTE, 'The longest back-off before a container is restarted.'),
+  'kube-api-qps': flag(kubeletQps, 50, { field: 'kubeAPIQPS', before: ['fasterKubeletClient', 5], what: 'How many API calls a second a kubelet may make. 0 means 5.' }),
+  'kube-api-burst': flag(burst, 100, { field: 'kubeAPIBurst', before: ['fasterKubeletClient', 10], what: 'How many API calls a kubelet may make at once after a rest.' }),
+  'event-qps': flag(kubeletQps, 50, { field: 'eventRecordQPS', before: ['fasterKubeletClient', 5], what: 'How many events a second a kubelet may send. 0 means 5.' }),
+  'event-burst': flag(burst, 100, { field: 'eventBurst', before: ['fasterKubeletClient', 10], what: 'How many events a kubelet may send at once after a rest.' }),
+  'max-pods': flag(whole(1, 10_000), 110, { field: 'maxPods', what: 'How many pods a node has room for, unless the scenario says so for that node.' }),
+  'pods-per-core': flag(whole(0), 0, { field: 'podsPerCore', what: 'A lower limit on pods, for each CPU of the node. 0 sets none.' }),
+  'system-reserved': flag(reserved, [], { field: 'systemReserved', what: "What is kept back from a node's allocatable resources for the operating system." }),
+  'kube-reserved': flag(reserved, [], { field: 'kubeReserved', what: "What is kept back from a node's allocatable resources for Kubernetes itself." }),
+  'node-labels': flag(labels, [], { what: 'Labels that every node registers with.' }),
+  'register-with-taints': flag(taints, [], { field: 'registerWithTaints', what: 'Taints that every node registers with.' }),
+  'sync-frequency': flag(period, MINUTE, { field: 'syncFrequency', what: "How often a pod is synced without a cause, which is when its ConfigMaps' changes arrive." }),
+  'node-status-update-frequency': flag(period, 10 * SECOND, { field: 'nodeStatusUpdateFrequency', what: "How often a kubelet looks whether its node's status has changed. Without leases, that is the heartbeat." }),
+  nodeLeaseDurationSeconds: flag(whole(1), 40, { needs: 'nodeLeases', what: 'A kubelet renews its lease four times in this time.' }),
+  'node-status-max-images': flag(withZero(whole(-1), 0, Infinity), 50, { field: 'nodeStatusMaxImages', what: "How many images a node's status lists. -1 lists them all." }),
+  'eviction-pressure-transition-period': flag(duration(), 5 * MINUTE, { field: 'evictionPressureTransitionPeriod', needs: 'evictionManager', what: 'How long a node reports pressure after it has ended.' }),
+  'serialize-image-pulls': flag(bool, true, { field: 'serializeImagePulls', what: 'Whether a kubelet pulls one image at a time.' }),
+  maxParallelImagePulls: flag(whole(1), 0, { what: 'How many images a kubelet pulls at once. Unless it is set, serialize-image-pulls decides.' }),
+  'crashLoopBackOff.maxContainerRestartPeriod': flag(duration(SECOND, 5 * MINUTE), 5 * MINUTE, { what: 'The longest back-off before a container is restarted. It needs the gate KubeletCrashLoopBackOffMax.' }),
 };
 
 /** The flags that the model follows, under upstream's names. One in camel case is a field of a configuration file. */
@@ -97,7 +140,11 @@ export const FLAGS = {
   kubelet: KUBELET,
 };
 
-type Values<Table> = { readonly [Name in keyof Table]: Table[Name] extends Flag<infer Value> ? Value : never };
+export type Component = keyof typeof FLAGS;
+
+export const isComponent = (name: string): name is Component => Object.hasOwn(FLAGS, name);
+
+export type Values<Table> = { readonly [Name in keyof Table]: Table[Name] extends Flag<infer Value> ? Value : never };
 
 /** The value of every flag in one cluster. */
 export interface Flags {
@@ -106,18 +153,3 @@ export interface Flags {
   readonly scheduler: Values<typeof SCHEDULER>;
   readonly kubelet: Values<typeof KUBELET>;
 }
-
-export const flagsOf = (release: Release): Flags => ({
-  apiServer: valuesOf(API_SERVER, release),
-  controllerManager: valuesOf(CONTROLLER_MANAGER, release),
-  scheduler: valuesOf(SCHEDULER, release),
-  kubelet: valuesOf(KUBELET, release),
-});
-
-function valuesOf<Table extends Record<string, Flag<unknown>>>(table: Table, release: Release): Values<Table>;
-function valuesOf(table: Record<string, Flag<unknown>>, release: Release): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(table).map(([name, one]) => [name, defaultOf(one, release)]));
-}
-
-const defaultOf = <Value>({ default: value, before }: Flag<Value>, release: Release): Value =>
-  before && !release.has(before[0]) ? before[1] : value;

@@ -76,6 +76,7 @@ export const DIFFERENCES = {
 
   // StatefulSets and DaemonSets
   controllerRevisions: { since: 7, pr: 45924, what: 'StatefulSets and DaemonSets keep their templates as ControllerRevisions.' },
+  daemonPodsScheduled: { since: 12, what: 'The scheduler places the pods of a DaemonSet, rather than its controller.' },
   daemonSetRollsByNode: { since: 21, pr: 96441, what: 'A DaemonSet rollout goes node by node, and no longer counts an unavailable old pod against maxUnavailable.' },
   daemonSetSurge: { since: 22, pr: 101742, what: 'A DaemonSet with maxSurge starts the new pod before it ends the old one.' },
   statefulSetQuietNameConflict: { since: 23, pr: 104699, what: 'A StatefulSet whose pod name is taken is told AlreadyExists, and sends no event about it.' },
@@ -121,6 +122,7 @@ export const DIFFERENCES = {
   endpointSliceController: { since: 18, what: 'The pods behind a Service are listed in EndpointSlices too.' },
   clusterIPsField: { since: 20, pr: 95894, what: 'Services list their addresses in clusterIPs.' },
   dualStackServices: { since: 21, pr: 98969, what: 'Services have IP families.' },
+  optionalNodePorts: { since: 22, what: 'A LoadBalancer Service can do without node ports, by allocateLoadBalancerNodePorts.' },
   serviceTrafficDefaults: { since: 22, pr: 103462, what: 'Services have an internalTrafficPolicy.' },
   terminatingEndpoints: { since: 22, pr: 103596, what: 'EndpointSlices keep terminating pods, and say whether they still serve.' },
   endpointsManagedBy: { since: 33, pr: 130564, what: 'Endpoints are labelled with the controller that manages them.' },
@@ -141,8 +143,9 @@ export const DIFFERENCES = {
   zoneStates: { since: 4, pr: 28897, what: 'Evictions slow down or stop when much of a zone is unready.' },
   podsOutliveSilentNode: { since: 5, pr: 35235, what: 'Evicted pods of a silent node stay until its kubelet confirms, rather than being deleted by force.' },
   defaultTolerations: { since: 6, pr: 41815, what: 'Pods tolerate a node that is not ready or unreachable for 300 seconds.' },
-  nodeConditionTaints: { since: 12, pr: 62111, what: 'Node conditions become taints, and the scheduler places DaemonSet pods.' },
+  nodeConditionTaints: { since: 12, pr: 62111, what: 'Node conditions become taints.' },
   taintBasedEviction: { since: 13, pr: 69824, what: 'A silent node is tainted, and pods are evicted as their tolerations say.' },
+  nodeLeases: { since: 14, pr: 72096, what: "A kubelet's heartbeat is the renewal of a lease, rather than its node's status." },
   orphanedPodQuarantine: { since: 17, pr: 82365, what: "A deleted Node's pods are collected only after 40 seconds." },
   podNodeNotReadyEvent: { since: 19, what: 'A pod that is marked not ready with its node gets a NodeNotReady event.' },
   outOfServiceTaint: { since: 26, pr: 113511, what: 'The out-of-service taint frees the terminating pods of an unready node.' },
@@ -163,6 +166,7 @@ export const DIFFERENCES = {
   taintsFilteredFirst: { since: 20, pr: 95539, what: 'A node is checked for taints and affinity before resources.' },
   affinitySelectorMessage: { since: 21, approximate: true, what: 'FailedScheduling says "node affinity/selector" for "node selector".' },
   podAffinitySingleReason: { since: 22, approximate: true, what: 'A node that fails pod affinity is counted under one reason, not two.' },
+  podAffinityNamespaceSelector: { since: 22, what: 'Pod affinity terms can choose namespaces with a namespaceSelector.' },
   preferencesOutweighResources: { since: 23, pr: 104251, what: 'In scoring, taints count three times and preferred affinities twice, rather than once.' },
   untoleratedTaintMessage: { since: 24, approximate: true, what: 'FailedScheduling says "untolerated taint".' },
   preemptionInMessage: { since: 24, pr: 107775, what: 'FailedScheduling says why preemption did not help.' },
@@ -170,6 +174,9 @@ export const DIFFERENCES = {
   pinnedPodSkipsNodes: { since: 24, pr: 108648, what: 'For a pod that names its node, FailedScheduling leaves out the others.' },
   everyFilterReports: { since: 24, pr: 108829, what: 'FailedScheduling counts a node under every filter that it fails.' },
   preFilterMessage: { since: 26, approximate: true, what: 'FailedScheduling gives a reason that concerns no node in particular without a count of nodes.' },
+  spreadNodeInclusion: { since: 26, what: 'A topology spread constraint can have a nodeAffinityPolicy and a nodeTaintsPolicy.' },
+  spreadMinDomains: { since: 27, what: 'A topology spread constraint can have minDomains.' },
+  spreadLabelKeys: { since: 27, what: 'A topology spread constraint can take labels from the pod with matchLabelKeys.' },
   schedulingGates: { since: 27, pr: 115815, what: 'Scheduling gates hold a pod back from the scheduler.' },
   firstFilterReports: { since: 27, pr: 114518, what: 'FailedScheduling again counts a node only under the first filter that it fails.' },
   preemptorUidInEvent: { since: 29, pr: 119971, what: 'The Preempted event names the preempting pod by its UID.' },
@@ -228,6 +235,7 @@ export const DIFFERENCES = {
   combinedEventsKeepMessage: { since: 7, pr: 46034, what: 'Combined events keep the latest message.' },
   eventSpamFilter: { since: 8, pr: 47367, what: 'A source may send 25 events about an object, then one every 5 minutes.' },
   storageProtection: { since: 10, pr: 59052, what: 'A claim or volume that is in use outlasts its deletion.' },
+  immutableConfig: { since: 19, what: 'A ConfigMap or a Secret can be immutable.' },
   serviceLinks: { since: 13, pr: 68754, what: 'Pods have the field enableServiceLinks.' },
   boundServiceAccountTokens: { since: 21, pr: 95667, what: 'Pods get their token from a projected volume, rather than a Secret.' },
   podLevelResources: { since: 34, pr: 132999, what: 'A pod can have requests and limits of its own.' },
@@ -285,6 +293,19 @@ export const DIFFERENCES = {
   quotaAgeLast: { since: 33, approximate: true, what: 'AGE is the last column of kubectl get quota.' },
 } satisfies Record<string, Difference>;
 
+/** Behaviours that no release has by default yet. Only a feature gate turns one on. */
+// prettier-ignore
+export const OPT_IN = {
+  statefulSetMaxUnavailable: { what: "A StatefulSet's rolling update replaces up to maxUnavailable pods at a time." },
+  terminatingReplicas: { what: 'Deployments and ReplicaSets count their terminating pods in terminatingReplicas.' },
+  autoscalerTolerance: { what: "An autoscaler's behavior can set a tolerance for each direction." },
+  fasterRestartBackOff: { what: 'The back-off before a restart grows from 1 s to 1 minute, rather than from 10 s to 5.' },
+  restartBackOffLimit: { what: "The kubelet's crashLoopBackOff.maxContainerRestartPeriod sets the longest back-off before a restart." },
+  containerRestartRules: { what: 'Any container can have a restartPolicy of its own, and restartPolicyRules by exit code.' },
+  hostnameOverride: { what: "A pod's hostnameOverride sets its host name." },
+};
+
+export type OptIn = keyof typeof OPT_IN;
 export type Behaviour = keyof typeof DIFFERENCES;
 export type Behaviours = Partial<Record<Behaviour, boolean>>;
 
@@ -310,15 +331,16 @@ export function describeDifference(name: Behaviour): { description: string; url:
 export class Release {
   /** Such as `1.19`. */
   readonly name: string;
-  private readonly enabled: ReadonlySet<Behaviour>;
+  private readonly enabled: ReadonlySet<string>;
 
-  constructor(minor: number, overrides: Behaviours = {}) {
+  constructor(minor: number, overrides: Partial<Record<Behaviour | OptIn, boolean>> = {}) {
     this.name = `1.${minor}`;
-    const names = Object.keys(DIFFERENCES).filter(isBehaviour);
-    this.enabled = new Set(names.filter((name) => overrides[name] ?? isOnByDefault(name, minor)));
+    const enabled = new Set(Object.keys(DIFFERENCES).filter((name) => isBehaviour(name) && isOnByDefault(name, minor)));
+    for (const [name, isOn] of Object.entries(overrides)) enabled[isOn ? 'add' : 'delete'](name);
+    this.enabled = enabled;
   }
 
-  has(behaviour: Behaviour): boolean {
+  has(behaviour: Behaviour | OptIn): boolean {
     return this.enabled.has(behaviour);
   }
 }

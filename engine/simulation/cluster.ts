@@ -8,9 +8,8 @@ import { Random } from '../kernel/random.ts';
 import { Scope } from '../kernel/scope.ts';
 import { MINUTE } from '../kernel/task.ts';
 import { Fleet, type ImageEntry } from '../node/index.ts';
-import { flagsOf } from '../config/flags.ts';
+import { configure } from '../config/configuration.ts';
 import { LATENCIES } from '../config/latencies.ts';
-import { Release } from '../config/releases.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
 import { toImageEntry } from './images.ts';
 import { startScheduler } from '../scheduler/index.ts';
@@ -28,11 +27,11 @@ export class Cluster {
   constructor(scenario: Scenario) {
     const startTime = Date.parse(scenario.startTime ?? DEFAULTS.startTime);
     const clock = new Clock(startTime - BOOT_TIME);
-    const release = new Release(minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes), scenario.behaviours);
+    const { release, flags } = configure(minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes), scenario);
     const context = {
       scope: new Scope(clock),
       release,
-      flags: flagsOf(release),
+      flags,
       latencies: LATENCIES,
       random: new Random(scenario.seed ?? DEFAULTS.seed),
       journal: new Journal(clock, startTime),

@@ -30,7 +30,7 @@ export function daemonTemplate({ spec: { template } }: DaemonSet): PodTemplate {
 
 export function pinnedTo(node: string, template: PodTemplate, release: Release): PodTemplate {
   const { spec } = template;
-  if (!release.has('nodeConditionTaints')) return { ...template, spec: { ...spec, nodeName: node } };
+  if (!release.has('daemonPodsScheduled')) return { ...template, spec: { ...spec, nodeName: node } };
   const nodeAffinity = {
     ...spec.affinity?.nodeAffinity,
     requiredDuringSchedulingIgnoredDuringExecution: {

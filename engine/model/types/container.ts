@@ -13,6 +13,7 @@ export interface Container {
   resources?: Resources;
   /** `Always` makes an init container a sidecar. */
   restartPolicy?: string;
+  restartPolicyRules?: { action: string; exitCodes?: { operator: string; values?: number[] } }[];
   volumeMounts?: { name: string; mountPath: string; readOnly?: boolean; subPath?: string; subPathExpr?: string }[];
   livenessProbe?: Probe;
   readinessProbe?: Probe;

@@ -48,6 +48,7 @@ export interface PodSpec {
   imagePullSecrets?: { name: string }[];
   hostNetwork?: boolean;
   hostname?: string;
+  hostnameOverride?: string;
   subdomain?: string;
   dnsPolicy?: string;
   enableServiceLinks?: boolean;

@@ -43,6 +43,13 @@ export class Kubelet extends KubeletContext {
     this.networkChanged();
   }
 
+  private get heartbeatPeriod(): number {
+    const { flags, release } = this;
+    return release.has('nodeLeases')
+      ? (flags.nodeLeaseDurationSeconds * SECOND) / 4
+      : flags['node-status-update-frequency'];
+  }
+
   networkChanged(): void {
     this.link?.close();
     if (!this.connected) return;
@@ -58,7 +65,7 @@ export class Kubelet extends KubeletContext {
     if (pods) link.after(retry(), () => pods.relist());
     yield retry();
     yield* this.nodeStatus.join();
-    this.api.renewLease(link, this.name, (this.flags.nodeLeaseDurationSeconds * SECOND) / 4);
+    this.api.renewLease(link, this.name, this.heartbeatPeriod);
     yield this.jitter.within(latencies.kubeletFirstSync);
     if (!pods) this.watchPods();
     this.statuses.retry();

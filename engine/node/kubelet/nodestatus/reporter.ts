@@ -5,7 +5,7 @@ import { timestamp } from '../../../model/time.ts';
 import type { Condition, Node } from '../../../model/types/index.ts';
 import type { Task } from '../../../kernel/task.ts';
 import type { Kubelet } from '../kubelet.ts';
-import { describeNode, nodeConditions, nodeLabels } from './setters.ts';
+import { allocatableOf, describeNode, nodeConditions, nodeLabels, nodeTaints } from './setters.ts';
 
 /** Registers the Node and keeps its status true. It looks periodically, but only after something has changed. */
 export class NodeStatus {
@@ -55,7 +55,14 @@ export class NodeStatus {
         'volumes.kubernetes.io/controller-managed-attach-detach': 'true',
       };
       const metadata = { name, labels: nodeLabels(this.kubelet), annotations };
-      const node = { apiVersion: 'v1', kind: 'Node', metadata, spec: {}, status: this.statusAfter({}) };
+      const taints = nodeTaints(this.kubelet);
+      const node = {
+        apiVersion: 'v1',
+        kind: 'Node',
+        metadata,
+        spec: taints ? { taints } : {},
+        status: this.statusAfter({}),
+      };
       const created = yield* attempt(client.create(node, 'The kubelet registers its machine.'));
       if (created instanceof ApiError) this.kubelet.context.journal.notice(`${name} cannot join: ${created.message}`);
     }
@@ -101,7 +108,7 @@ export class NodeStatus {
     const { capacity, ...rest } = describeNode(this.kubelet);
     // Extended resources are added by others, and stay.
     const resources = { ...old.capacity, ...capacity };
-    return { capacity: resources, allocatable: resources, conditions, ...rest };
+    return { capacity: resources, allocatable: allocatableOf(this.kubelet, resources), conditions, ...rest };
   }
 
   private announce(event: string): void {

@@ -1,6 +1,7 @@
 import { mergeLabels } from '../../../model/labels.ts';
 import { unlessEmpty } from '../../../model/meta.ts';
-import type { Condition, Labels, Node } from '../../../model/types/index.ts';
+import { formatQuantity, milli } from '../../../model/quantity.ts';
+import type { Condition, Labels, Node, ResourceList, Taint } from '../../../model/types/index.ts';
 import { HEX } from '../../images.ts';
 import type { Kubelet } from '../kubelet.ts';
 
@@ -14,6 +15,8 @@ const report = (type: string, holds: boolean, finding: string, message: string):
   condition: { type, status: holds ? 'True' : 'False', reason: `Kubelet${finding}`, message: `kubelet ${message}` },
   event: `Node${finding}`,
 });
+
+const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
 
 const DISK_SPACE = report('OutOfDisk', false, 'HasSufficientDisk', 'has sufficient disk space available');
 const ENOUGH_MEMORY = report('MemoryPressure', false, 'HasSufficientMemory', 'has sufficient memory available');
@@ -36,19 +39,42 @@ export function nodeConditions({ release, evictions }: Kubelet): Report[] {
   ];
 }
 
-export function nodeLabels({ release, name, host }: Kubelet): Labels {
+export function nodeLabels({ flags, release, name, host }: Kubelet): Labels {
   return mergeLabels(
     release.has('platformLabels') ? { 'beta.kubernetes.io/arch': 'amd64', 'beta.kubernetes.io/os': 'linux' } : {},
     release.has('stablePlatformLabels') ? { 'kubernetes.io/arch': 'amd64', 'kubernetes.io/os': 'linux' } : {},
     { 'kubernetes.io/hostname': name },
+    Object.fromEntries(flags['node-labels'].map((label) => label.split('='))),
     host.hardware.labels,
   );
 }
 
+export const nodeTaints = ({ flags }: Kubelet): Taint[] | undefined =>
+  unlessEmpty(
+    flags['register-with-taints'].flatMap((taint) => {
+      const [key = '', value] = taint.replace(/:.*/, '').split('=');
+      const effect = EFFECTS.find((name) => taint.endsWith(`:${name}`));
+      return effect ? { key, value: value || undefined, effect } : [];
+    }),
+  );
+
+/** What is left for pods, after what the flags reserve. */
+export function allocatableOf({ flags }: Kubelet, capacity: ResourceList): ResourceList {
+  let left = capacity;
+  for (const reservation of [...flags['system-reserved'], ...flags['kube-reserved']]) {
+    const [name = '', amount] = reservation.split('=');
+    if (left[name])
+      left = { ...left, [name]: formatQuantity(Math.max(0, milli(left[name]) - milli(amount)), name !== 'cpu') };
+  }
+  return left;
+}
+
 /** The node's status, but for its conditions. */
 export function describeNode({ flags, context, release, name, host }: Kubelet): Node['status'] {
-  const { cpu, memory, pods } = host.hardware;
-  const images = [...host.runtime.images.values()].slice(-flags['node-status-max-images']);
+  const { cpu, memory } = host.hardware;
+  const pods = Math.min(host.hardware.pods, flags['pods-per-core'] * Math.ceil(milli(cpu) / 1000) || Infinity);
+  const images = [...host.runtime.images.values()];
+  images.splice(0, images.length - flags['node-status-max-images']);
   const bootID = context.random.stream('boot', `${name}/${host.boots}`).text(32, HEX);
   return {
     capacity: {

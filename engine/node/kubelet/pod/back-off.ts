@@ -1,3 +1,5 @@
+import type { Flags } from '../../../config/flags.ts';
+import type { Release } from '../../../config/releases.ts';
 import { MINUTE, SECOND } from '../../../kernel/task.ts';
 
 /** The first delay and the longest. */
@@ -5,6 +7,11 @@ export type BackOffLimits = readonly [initial: number, max: number];
 
 export const IMAGE_BACK_OFF: BackOffLimits = [10 * SECOND, 5 * MINUTE];
 const RESET_AFTER = 10 * MINUTE;
+
+export function restartBackOff(release: Release, flags: Flags['kubelet']): BackOffLimits {
+  const [initial, max] = release.has('fasterRestartBackOff') ? [SECOND, MINUTE] : [10 * SECOND, 5 * MINUTE];
+  return [initial, release.has('restartBackOffLimit') ? flags['crashLoopBackOff.maxContainerRestartPeriod'] : max];
+}
 
 /** The delays between a pod's restarts and pulls. Each doubles, and starts over after ten quiet minutes. */
 export class BackOff {

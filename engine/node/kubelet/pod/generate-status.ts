@@ -56,7 +56,7 @@ export function phaseOf({ pod, sandbox, verdict, stage, kubelet }: PodWorker): P
   if (verdict) return 'Failed';
   const hasStopped = stage === 'stopped' || stage === 'reclaimed';
   const isOver = hasStopped && isDeleting(pod) && kubelet.release.has('deletedPodsFinish');
-  const phase = phaseOfContainers(pod.spec, sandbox, isOver ? 'Never' : pod.spec.restartPolicy);
+  const phase = phaseOfContainers(pod.spec, sandbox, isOver);
   return isOver && stage === 'reclaimed' && phase === 'Pending' ? 'Failed' : phase;
 }
 

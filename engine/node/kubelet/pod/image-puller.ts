@@ -7,11 +7,12 @@ import type { Kubelet } from '../kubelet.ts';
 import type { PodWorker, Setback } from './worker.ts';
 import { containerReference } from '../references.ts';
 
-/** Pulls one image at a time, in the order asked. */
+/** Pulls images in the order asked, by default one at a time. */
 export class ImagePuller {
   /** The journal entry behind the latest image that was pulled. */
   cause = 0;
-  private busyUntil = 0;
+  /** When the pulls that have been asked for end, earliest first. Only those that a new one may wait for are kept. */
+  private ends: number[] = [];
 
   constructor(private readonly kubelet: Kubelet) {}
 
@@ -52,16 +53,20 @@ export class ImagePuller {
 
   /** Gives false if the registry does not have the image. */
   private *pull(worker: PodWorker, container: Container, image: Image): Task<boolean> {
-    const { events, host, jitter, latencies, release, scope } = this.kubelet;
+    const { events, flags, host, jitter, latencies, release, scope } = this.kubelet;
     const about = containerReference(worker.pod, container);
     const { missing, pullTime = 0 } = host.runtime.registry.entryOf(container.image);
     const duration = jitter.within(latencies.imagePull) + (missing ? 0 : pullTime);
-    const queued = Math.max(0, this.busyUntil - scope.now);
-    this.busyUntil = scope.now + queued + duration;
+    const atOnce = flags.maxParallelImagePulls || (flags['serialize-image-pulls'] ? 1 : Infinity);
+    const ends = this.ends.filter((end) => end > scope.now);
+    const queued = ends.length < atOnce ? 0 : (ends.shift() ?? 0) - scope.now;
+    const until = scope.now + queued + duration;
+    this.ends = [...ends, until].toSorted((a, b) => a - b);
     events.normal(about, 'Pulling', `Pulling image "${container.image}"`);
     if (queued + duration > SECOND) {
-      const turn = queued > SECOND ? ' A kubelet pulls one image at a time, and others come first.' : '';
-      worker.waitFor({ because: `The image ${container.image} is being pulled.${turn}`, until: this.busyUntil });
+      const most = atOnce === 1 ? 'one image' : `${atOnce} images`;
+      const turn = queued > SECOND ? ` A kubelet pulls ${most} at a time, and others come first.` : '';
+      worker.waitFor({ because: `The image ${container.image} is being pulled.${turn}`, until });
     }
     yield queued + duration;
     if (missing) return false;

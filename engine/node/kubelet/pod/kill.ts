@@ -24,9 +24,10 @@ export interface Kill {
 export function* killPod(worker: PodWorker, grace?: number): Task {
   const { sandbox, kubelet } = worker;
   const running = sandbox.running();
+  const sidecars = worker.pod.spec.initContainers?.filter(isSidecar);
   yield* all(
     running.map((process, i) => {
-      const after = isSidecar(process.spec) ? running.slice(i + 1) : [];
+      const after = sidecars?.some(({ name }) => name === process.spec.name) ? running.slice(i + 1) : [];
       const message = kubelet.release.has('eventsNameContainers')
         ? `Stopping container ${process.spec.name}`
         : `Killing container with id ${process.launch.id}: Need to kill Pod`;

@@ -6,28 +6,29 @@ import type { Sandbox } from '../../runtime/sandbox.ts';
 /** Whether the restart policy wants another run after this one, which has exited. */
 export function shouldRestart(spec: PodSpec, container: Container, { exit }: Process): boolean {
   if (!exit) return false;
-  if (isSidecar(container)) return true;
-  if (spec.restartPolicy === 'Never') return false;
-  return exit.code !== 0 || (spec.restartPolicy !== 'OnFailure' && !isInit(spec, container));
+  const isMatched = container.restartPolicyRules?.some(
+    ({ exitCodes }) => (exitCodes?.values?.includes(exit.code) ?? false) === (exitCodes?.operator === 'In'),
+  );
+  if (isMatched || isSidecar(container)) return true;
+  const policy = container.restartPolicy ?? spec.restartPolicy;
+  if (policy === 'Never') return false;
+  return exit.code !== 0 || (policy !== 'OnFailure' && !isInit(spec, container));
 }
 
-/** The phase, leaving aside that sidecars may still have to be stopped. */
-export function phaseOfContainers(
-  spec: PodSpec,
-  sandbox: Sandbox,
-  policy: PodSpec['restartPolicy'],
-): PodStatus['phase'] {
+/** The phase, leaving aside that sidecars may still have to be stopped. Nothing is restarted in a pod that `isOver`. */
+export function phaseOfContainers(spec: PodSpec, sandbox: Sandbox, isOver = false): PodStatus['phase'] {
+  const goesOn = (container: Container): boolean => {
+    const process = sandbox.latest(container.name);
+    return !process?.exit || (!isOver && shouldRestart(spec, container, process));
+  };
+  const hasSucceeded = ({ name }: Container): boolean => sandbox.latest(name)?.exit?.code === 0;
   if (spec.initContainers && !isInitialized(spec, sandbox)) {
-    for (const container of spec.initContainers) {
-      const code = sandbox.latest(container.name)?.exit?.code;
-      if (!isSidecar(container) && code !== 0) return code !== undefined && policy === 'Never' ? 'Failed' : 'Pending';
-    }
+    const awaited = spec.initContainers.find((container) => !isSidecar(container) && !hasSucceeded(container));
+    if (awaited) return goesOn(awaited) ? 'Pending' : 'Failed';
   }
-  const processes = spec.containers.map(({ name }) => sandbox.latest(name));
-  if (processes.includes(undefined)) return 'Pending';
-  if (processes.some((process) => !process?.exit) || (policy !== 'Never' && policy !== 'OnFailure')) return 'Running';
-  if (processes.every((process) => process?.exit?.code === 0)) return 'Succeeded';
-  return policy === 'Never' ? 'Failed' : 'Running';
+  if (spec.containers.some(({ name }) => !sandbox.latest(name))) return 'Pending';
+  if (spec.containers.some(goesOn)) return 'Running';
+  return spec.containers.every(hasSucceeded) ? 'Succeeded' : 'Failed';
 }
 
 /** An init container that runs to its end, which a sidecar does not. */

@@ -1,6 +1,6 @@
 import type { Container, Handler, Pod } from '../../../model/types/index.ts';
 import { formatDuration } from '../../../kernel/duration.ts';
-import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Task } from '../../../kernel/task.ts';
 import { HEX } from '../../images.ts';
 import type { Launch, Process } from '../../runtime/process.ts';
 import type { Sandbox } from '../../runtime/sandbox.ts';
@@ -13,10 +13,9 @@ import { killContainer } from './kill.ts';
 import { isInit } from './lifecycle.ts';
 import type { PodWorker, Setback } from './worker.ts';
 import { mountsOf } from '../volumes/mounts.ts';
+import { restartBackOff } from './back-off.ts';
 import { logsCure } from './waits.ts';
 import { containerReference, formatPod } from '../references.ts';
-
-const INITIAL_BACK_OFF = 10 * SECOND;
 
 /** Pulls, creates and starts a container, and runs its postStart hook. Gives what stood in the way, if anything did. */
 export function* startContainer(
@@ -82,12 +81,12 @@ function refuseRoot(worker: PodWorker, container: Container): Setback {
 /** The first restart is at once. */
 function backOff(worker: PodWorker, container: Container, exitedAt: number): Setback | undefined {
   const { events, flags, release, scope } = worker.kubelet;
-  const longest = flags['crashLoopBackOff.maxContainerRestartPeriod'];
+  const limits = restartBackOff(release, flags);
   const { name, image } = container;
   const key = `restart ${name} ${image}`;
   const delay = worker.backOff.delay(key, exitedAt);
   if (scope.now >= exitedAt + delay) {
-    worker.backOff.step(key, exitedAt, scope.now, [INITIAL_BACK_OFF, longest]);
+    worker.backOff.step(key, exitedAt, scope.now, limits);
     return undefined;
   }
 
@@ -98,7 +97,7 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
   return {
     waiting: { reason: 'CrashLoopBackOff', message },
     explanation: {
-      because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to ${formatDuration(longest).replace(/m0s$/, 'm')}, and restarts it at its next look after that.`,
+      because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to ${formatDuration(limits[1]).replace(/m0s$/, 'm')}, and restarts it at its next look after that.`,
       until: exitedAt + delay,
       isBackOff: true,
       cures: [logsCure(worker.pod, name)],
@@ -144,7 +143,7 @@ function interiorOf(sandbox: Sandbox, container: Container, variables: Variables
     const { metadata, spec } = sandbox.pod;
     const standard = {
       HOME: '/root',
-      HOSTNAME: spec.hostNetwork ? sandbox.runtime.node : (spec.hostname ?? metadata.name),
+      HOSTNAME: spec.hostNetwork ? sandbox.runtime.node : (spec.hostnameOverride ?? spec.hostname ?? metadata.name),
       KUBERNETES_SERVICE_HOST: '10.96.0.1',
       KUBERNETES_SERVICE_PORT: '443',
       PATH: '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',

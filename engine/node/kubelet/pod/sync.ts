@@ -21,7 +21,7 @@ interface Action {
 export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'> {
   const { sandbox, kubelet } = worker;
   const { spec } = worker.pod;
-  if (isTerminal(phaseOfContainers(spec, sandbox, spec.restartPolicy))) return yield* finish(worker);
+  if (isTerminal(phaseOfContainers(spec, sandbox))) return yield* finish(worker);
   // What exits from here on is not in the status, so the next sync deals with it.
   let actions = sandbox.ready ? computeActions(worker) : undefined;
   worker.publish();
@@ -90,7 +90,7 @@ function actionFor({ pod, probes, kubelet }: PodWorker, container: Container, pr
   const failed = probes.fatalFailure(process);
   const isChanged = process.spec.image !== container.image;
   if (!isChanged && !failed) return undefined;
-  const start = isChanged || isSidecar(container) || pod.spec.restartPolicy !== 'Never';
+  const start = isChanged || (container.restartPolicy ?? pod.spec.restartPolicy) !== 'Never';
   const cause = isChanged ? 'definition changed' : `failed ${failed?.kind} probe`;
   const message = `Container ${container.name} ${cause}${start ? ', will be restarted' : ''}`;
   const grace = kubelet.release.has('probeGracePeriod') ? failed?.spec.terminationGracePeriodSeconds : undefined;

@@ -1,0 +1,100 @@
+import type { Behaviour, OptIn } from './releases.ts';
+
+/** Releases are minor numbers. A gate's default is that of its behaviours in the release table. */
+export interface Gate {
+  /** The first release that has it. */
+  since: number;
+  /** The first in which it is beta. Before that it is alpha, unless it was stable from the start. */
+  beta?: number;
+  isStable?: true;
+  /** The first in which it cannot be switched off. */
+  locked?: number;
+  /** The first that no longer knows it. */
+  removed?: number;
+  turnsOn: (Behaviour | OptIn)[];
+  /** What else it does on a real cluster, and not here. */
+  but?: string;
+}
+
+// prettier-ignore
+const TABLE: Record<string, Gate> = {
+  OrderedNamespaceDeletion: { since: 30, beta: 30, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
+  NamespaceDefaultLabelName: { since: 21, beta: 21, locked: 22, removed: 24, turnsOn: ['namespaceNameLabel'] },
+  RootCAConfigMap: { since: 20, beta: 20, locked: 21, removed: 23, turnsOn: ['rootCaConfigMap'] },
+  PodDeletionCost: { since: 21, beta: 22, turnsOn: ['podDeletionCost'] },
+  LogarithmicScaleDown: { since: 21, beta: 22, locked: 31, turnsOn: ['logarithmicScaleDown'] },
+  DeploymentReplicaSetTerminatingReplicas: { since: 33, turnsOn: ['terminatingReplicas'] },
+  ScheduleDaemonSetPods: { since: 11, beta: 12, locked: 17, removed: 18, turnsOn: ['daemonPodsScheduled'] },
+  DaemonSetUpdateSurge: { since: 21, beta: 22, locked: 25, removed: 27, turnsOn: ['daemonSetSurge'] },
+  StatefulSetMinReadySeconds: { since: 22, beta: 23, locked: 25, removed: 27, turnsOn: ['statefulSetMinReadySeconds'] },
+  StatefulSetAutoDeletePVC: { since: 23, beta: 27, locked: 32, turnsOn: ['statefulSetClaimRetention'] },
+  StatefulSetStartOrdinal: { since: 26, beta: 27, locked: 31, turnsOn: ['statefulSetStartOrdinal'] },
+  MaxUnavailableStatefulSet: { since: 24, turnsOn: ['statefulSetMaxUnavailable'] },
+  PodIndexLabel: { since: 28, beta: 28, locked: 32, turnsOn: ['podIndexLabels'] },
+  TTLAfterFinished: { since: 12, beta: 21, locked: 23, removed: 25, turnsOn: ['ttlAfterFinished'] },
+  CronJobControllerV2: { since: 20, beta: 21, locked: 22, removed: 23, turnsOn: ['cronJobTimers', 'cronJobSurvivesMissedStarts'] },
+  CronJobTimeZone: { since: 24, beta: 25, locked: 27, removed: 29, turnsOn: ['cronJobTimeZone'] },
+  CronJobsScheduledAnnotation: { since: 28, beta: 28, locked: 32, turnsOn: ['cronJobScheduledAnnotation'] },
+  IndexedJob: { since: 21, beta: 22, locked: 24, removed: 26, turnsOn: ['indexedJobs'] },
+  SuspendJob: { since: 21, beta: 22, locked: 24, removed: 26, turnsOn: ['suspendedJobs'] },
+  JobReadyPods: { since: 23, beta: 24, locked: 29, removed: 31, turnsOn: ['jobReadyCount'] },
+  JobTrackingWithFinalizers: { since: 22, beta: 23, locked: 26, removed: 28, turnsOn: ['jobTrackingFinalizers'] },
+  JobPodFailurePolicy: { since: 25, beta: 26, locked: 31, removed: 33, turnsOn: ['jobPodFailurePolicy'] },
+  JobBackoffLimitPerIndex: { since: 28, beta: 29, locked: 33, turnsOn: ['jobBackoffLimitPerIndex'] },
+  JobPodReplacementPolicy: { since: 28, beta: 29, locked: 34, turnsOn: ['jobPodReplacementPolicy', 'jobTerminatingCount'] },
+  JobSuccessPolicy: { since: 30, beta: 31, locked: 33, turnsOn: ['jobSuccessPolicy'] },
+  JobManagedBy: { since: 30, beta: 32, turnsOn: ['jobManagedBy'] },
+  EndpointSlice: { since: 16, beta: 17, locked: 21, removed: 25, turnsOn: ['endpointSliceController'] },
+  EndpointSliceTerminatingCondition: { since: 20, beta: 22, locked: 26, removed: 28, turnsOn: ['terminatingEndpoints'] },
+  IPv6DualStack: { since: 16, beta: 21, locked: 23, removed: 25, turnsOn: ['dualStackServices'], but: 'Services get only IPv4 addresses' },
+  ServiceInternalTrafficPolicy: { since: 21, beta: 22, locked: 26, removed: 28, turnsOn: ['serviceTrafficDefaults'] },
+  ServiceLBNodePortControl: { since: 20, beta: 22, locked: 24, removed: 26, turnsOn: ['optionalNodePorts'] },
+  PodDisruptionConditions: { since: 25, beta: 26, locked: 31, removed: 34, turnsOn: ['disruptionTarget'] },
+  PDBUnhealthyPodEvictionPolicy: { since: 26, beta: 27, locked: 31, removed: 33, turnsOn: ['unhealthyPodEvictionPolicy'] },
+  HPAConfigurableTolerance: { since: 33, turnsOn: ['autoscalerTolerance'] },
+  TaintNodesByCondition: { since: 8, beta: 12, locked: 17, removed: 18, turnsOn: ['nodeConditionTaints'] },
+  TaintBasedEvictions: { since: 6, beta: 13, locked: 18, removed: 20, turnsOn: ['taintBasedEviction'] },
+  NodeLease: { since: 12, beta: 14, locked: 17, removed: 23, turnsOn: ['nodeLeases'] },
+  NodeOutOfServiceVolumeDetach: { since: 24, beta: 26, locked: 28, removed: 32, turnsOn: ['outOfServiceTaint'] },
+  SeparateTaintEvictionController: { since: 29, beta: 29, locked: 34, turnsOn: ['separateTaintEviction'] },
+  PodPriority: { since: 8, beta: 11, locked: 14, removed: 18, turnsOn: ['podPriority'] },
+  NonPreemptingPriority: { since: 15, beta: 19, locked: 24, removed: 26, turnsOn: ['preemptionPolicy'] },
+  EvenPodsSpread: { since: 16, beta: 18, locked: 19, removed: 21, turnsOn: ['topologySpread'] },
+  DefaultPodTopologySpread: { since: 19, beta: 20, locked: 24, removed: 26, turnsOn: ['defaultTopologySpread'] },
+  MinDomainsInPodTopologySpread: { since: 24, beta: 25, locked: 30, removed: 32, turnsOn: ['spreadMinDomains'] },
+  NodeInclusionPolicyInPodTopologySpread: { since: 25, beta: 26, locked: 33, turnsOn: ['spreadNodeInclusion'] },
+  MatchLabelKeysInPodTopologySpread: { since: 25, beta: 27, turnsOn: ['spreadLabelKeys'] },
+  PodAffinityNamespaceSelector: { since: 21, beta: 22, locked: 24, removed: 26, turnsOn: ['podAffinityNamespaceSelector'] },
+  MatchLabelKeysInPodAffinity: { since: 29, beta: 31, locked: 33, turnsOn: ['podAffinityLabelKeys'] },
+  PodSchedulingReadiness: { since: 26, beta: 27, locked: 30, turnsOn: ['schedulingGates'] },
+  SchedulerPopFromBackoffQ: { since: 33, beta: 33, turnsOn: ['idleSchedulerSkipsBackOff'] },
+  StartupProbe: { since: 16, beta: 18, locked: 20, removed: 23, turnsOn: ['startupProbes'] },
+  ExecProbeTimeout: { since: 20, isStable: true, turnsOn: ['execProbeTimeout'] },
+  ProbeTerminationGracePeriod: { since: 21, beta: 22, locked: 28, removed: 29, turnsOn: ['probeGracePeriod'] },
+  SidecarContainers: { since: 28, beta: 29, locked: 33, turnsOn: ['sidecars'] },
+  ContainerRestartRules: { since: 34, turnsOn: ['containerRestartRules'] },
+  KubeletCrashLoopBackOffMax: { since: 32, turnsOn: ['restartBackOffLimit'] },
+  ReduceDefaultCrashLoopBackOffDecay: { since: 33, turnsOn: ['fasterRestartBackOff'] },
+  PodLifecycleSleepAction: { since: 29, beta: 30, locked: 34, turnsOn: ['sleepHooks'] },
+  PodReadyToStartContainersCondition: { since: 28, beta: 29, turnsOn: ['readyToStartCondition'] },
+  PodHostIPs: { since: 28, beta: 29, locked: 30, removed: 32, turnsOn: ['hostIPsField'] },
+  HostnameOverride: { since: 34, turnsOn: ['hostnameOverride'] },
+  RecursiveReadOnlyMounts: { since: 30, beta: 31, locked: 33, turnsOn: ['volumeMountsInStatus'] },
+  InPlacePodVerticalScaling: { since: 27, beta: 33, turnsOn: ['resourcesInStatus'], but: 'resizing a pod is not modelled' },
+  PodObservedGenerationTracking: { since: 33, beta: 34, turnsOn: ['podGeneration'] },
+  PodLevelResources: { since: 32, beta: 34, turnsOn: ['podLevelResources'] },
+  StorageObjectInUseProtection: { since: 10, beta: 10, removed: 25, turnsOn: ['storageProtection'] },
+  ImmutableEphemeralVolumes: { since: 18, beta: 19, locked: 21, removed: 24, turnsOn: ['immutableConfig'] },
+  BoundServiceAccountTokenVolume: { since: 13, beta: 21, locked: 22, removed: 23, turnsOn: ['boundServiceAccountTokens'] },
+  ServerSideFieldValidation: { since: 23, beta: 25, locked: 27, removed: 32, turnsOn: ['serverFieldValidation'] },
+};
+
+/** The feature gates that the model follows. */
+export const GATES: ReadonlyMap<string, Gate> = new Map(Object.entries(TABLE));
+
+/** The gate that stands for all others of this one's stage, if it can still be set in that release. */
+export function groupOf(gate: Gate, minor: number): 'AllAlpha' | 'AllBeta' | undefined {
+  const { since, beta = Infinity, isStable, locked = Infinity, removed = Infinity } = gate;
+  if (isStable || minor < since || minor >= Math.min(locked, removed)) return undefined;
+  return minor < beta ? 'AllAlpha' : 'AllBeta';
+}
