@@ -2,11 +2,11 @@ import type { Release } from '../config/releases.ts';
 import type { Draft, Endpoints, EndpointSlice, Namespace, PriorityClass, Service } from '../model/types/index.ts';
 
 const ADDRESS = '10.99.0.1';
-const PORTS = [{ name: 'https', protocol: 'TCP', port: 6443 }];
 
 /** What an API server creates for itself in a new cluster. */
 export function initialObjects(release: Release): Draft[] {
   const metadata = { name: 'kubernetes', namespace: 'default' };
+  const ports = [{ name: 'https', protocol: 'TCP', port: 6443 }];
   const service: Draft<Service> = {
     apiVersion: 'v1',
     kind: 'Service',
@@ -17,7 +17,7 @@ export function initialObjects(release: Release): Draft[] {
     apiVersion: 'v1',
     kind: 'Endpoints',
     metadata: { ...metadata, labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' } },
-    subsets: [{ addresses: [{ ip: ADDRESS }], ports: PORTS }],
+    subsets: [{ addresses: [{ ip: ADDRESS }], ports }],
   };
   const slice: Draft<EndpointSlice> = {
     apiVersion: 'discovery.k8s.io/v1',
@@ -25,7 +25,7 @@ export function initialObjects(release: Release): Draft[] {
     metadata: { ...metadata, labels: { 'kubernetes.io/service-name': 'kubernetes' } },
     addressType: 'IPv4',
     endpoints: [{ addresses: [ADDRESS], conditions: { ready: true } }],
-    ports: PORTS,
+    ports,
   };
   return [
     namespace('default'),

@@ -1,11 +1,11 @@
+import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
-import { rollbackOf, toCurrentShape } from '../model/conversion.ts';
 import { ApiError } from '../model/errors.ts';
 import { keepsField } from './features.ts';
 import { isRecord, type JsonObject } from '../util/json.ts';
-import type { Discovery } from './kinds.ts';
 import { checkManifest, type Problem } from '../model/schema/check.ts';
 import type { Draft } from '../model/types/index.ts';
+import { toCurrentShape } from './kinds/index.ts';
 import { listed } from './validation/field.ts';
 
 export interface Decoded {
@@ -15,7 +15,7 @@ export interface Decoded {
 }
 
 /** Turns untrusted JSON into a draft that has the types that its kind declares. */
-export function decode(manifest: unknown, discovery: Discovery, context: Context): Decoded {
+export function decode(manifest: unknown, discovery: Catalog, context: Context): Decoded {
   if (!isRecord(manifest)) throw new ApiError('BadRequest', 'invalid object to validate');
   if (!isDraft(manifest)) {
     const missing = ['apiVersion', 'kind'].filter((name) => !isText(manifest[name])).map((name) => `${name} not set`);
@@ -33,9 +33,9 @@ export function decode(manifest: unknown, discovery: Discovery, context: Context
   const wrong = problems.find(({ fault }) => fault === 'type');
   if (wrong || !isDraft(value)) throw cannotHandle(manifest, wrong);
   if (!resource.namespaced) delete value.metadata.namespace;
-  const rollbackTo = rollbackOf(manifest);
+  const legacy = isRecord(manifest.spec) && discovery.rulesFor(manifest).legacySpec?.(manifest.spec, apiVersion);
   return {
-    draft: rollbackTo && isRecord(value.spec) ? { ...value, spec: { ...value.spec, rollbackTo } } : value,
+    draft: legacy && isRecord(value.spec) ? { ...value, spec: { ...value.spec, ...legacy } } : value,
     fieldErrors: problems.map(({ message }) => message),
   };
 }

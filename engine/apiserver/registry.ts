@@ -1,17 +1,16 @@
 import type { Stream } from '../kernel/random.ts';
+import { isEqual } from '../util/json.ts';
 import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
 import type { Request } from './admission/request.ts';
 import { chargeQuotas } from './admission/resource-quota.ts';
+import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
-import { withDefaults } from './defaults/index.ts';
 import { ApiError } from '../model/errors.ts';
-import type { Discovery } from './kinds.ts';
-import { isKind, toKey, withParts } from '../model/meta.ts';
+import { toKey, withMeta, withParts } from '../model/meta.ts';
+import { withDefaults } from './kinds/index.ts';
 import { nameSuffix, newUid } from './names.ts';
-import { allocate } from './services.ts';
 import type { Store } from './store.ts';
-import { hasGeneration, initialStatus, prepareForCreate, prepareForUpdate } from './strategy.ts';
 import { timestamp } from '../model/time.ts';
 import type { ApiObject, Draft, ObjectMeta, ResourceQuota } from '../model/types/index.ts';
 import { validateCreate, validateUpdate } from './validation/index.ts';
@@ -35,7 +34,7 @@ export class Registry {
   constructor(
     private readonly context: Context,
     private readonly store: Store,
-    private readonly discovery: Discovery,
+    private readonly discovery: Catalog,
   ) {
     this.eventUids = context.random.stream('uid');
   }
@@ -51,27 +50,28 @@ export class Registry {
   /** `given` has the metadata that the server owns, and the status, of `old`. */
   updated(given: ApiObject, old: ApiObject): Admitted {
     const request = this.request(old.kind, old.metadata.name);
-    const keepsSpec = given.spec !== undefined && given.spec === old.spec && old.kind !== 'Namespace';
+    const rules = this.discovery.rulesFor(old);
+    const keepsSpec = given.spec !== undefined && given.spec === old.spec;
     let object = keepsSpec
       ? { ...given, apiVersion: old.apiVersion }
       : admitUpdate(this.defaulted(given), old, request);
-    if (!keepsSpec && isKind(object, 'Service') && isKind(old, 'Service'))
-      object = allocate(object, old, this.store, this.context);
-    object = prepareForUpdate(object, old);
-    validateUpdate(object, old, this.context.release);
+    if (!keepsSpec) object = rules.allocate?.(object, old, this.store, this.context) ?? object;
+    object = withNextGeneration(object, old);
+    object = rules.prepareForUpdate?.(object, old, this.context) ?? object;
+    validateUpdate(rules, object, old, this.context.release);
     return { object, quotas: keepsSpec ? [] : chargeQuotas(object, old, request) };
   }
 
   private checked(draft: Draft, metadata: ObjectMeta): ApiObject {
-    const { release, scope } = this.context;
     const { kind } = draft;
-    const status = initialStatus(kind, 'status' in draft ? draft.status : undefined);
+    const rules = this.discovery.rulesFor(draft);
+    const status = rules.initialStatus?.('status' in draft ? draft.status : undefined);
     // The mutating plugins run before a name is generated.
     const earlyName = draft.metadata.name ?? metadata.generateName ?? '';
     const admitted = this.admitted(Object.assign({}, draft, { metadata, status }), earlyName);
-    const prepared = prepareForCreate(admitted, release, scope.now);
-    validateCreate(prepared, release);
-    const object = isKind(prepared, 'Service') ? allocate(prepared, undefined, this.store, this.context) : prepared;
+    const prepared = rules.prepareForCreate?.(admitted, this.context) ?? admitted;
+    validateCreate(rules, prepared, this.context.release);
+    const object = rules.allocate?.(prepared, undefined, this.store, this.context) ?? prepared;
     checkLimits(object, this.request(kind, metadata.name));
     if (kind === 'Pod' && !draft.metadata.name) this.precedents.set(draft, { policies: this.policies, pod: object });
     return object;
@@ -82,11 +82,7 @@ export class Registry {
     if (precedent?.policies !== this.policies) return undefined;
     const { pod } = precedent;
     metadata.annotations = pod.metadata.annotations;
-    return prepareForCreate(
-      withParts(pod, metadata, pod.spec, undefined),
-      this.context.release,
-      this.context.scope.now,
-    );
+    return this.discovery.rulesFor(pod).prepareForCreate?.(withParts(pod, metadata, pod.spec, undefined), this.context);
   }
 
   /** Changes whenever an object that admission reads does. */
@@ -99,7 +95,9 @@ export class Registry {
   }
 
   /** In the shape of `copyOfMeta`. */
-  private identityOf({ kind, metadata: given }: Draft): ObjectMeta {
+  private identityOf(draft: Draft): ObjectMeta {
+    const { kind, metadata: given } = draft;
+    const { generation = true } = this.discovery.rulesFor(draft);
     const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
     const name = given.name ?? this.generateName(kind, namespace, given.generateName);
     return {
@@ -108,7 +106,7 @@ export class Registry {
       namespace,
       uid: newUid(kind === 'Event' ? this.eventUids : this.context.random.fresh(kind, toKey(namespace, name))),
       resourceVersion: '',
-      generation: hasGeneration(kind, this.context.release) ? 1 : undefined,
+      generation: generation && (generation === true || this.context.release.has(generation)) ? 1 : undefined,
       creationTimestamp: timestamp(this.context.scope.now),
       deletionTimestamp: undefined,
       deletionGracePeriodSeconds: undefined,
@@ -143,6 +141,22 @@ export class Registry {
     const { scope, release, flags, latencies, random, journal } = this.context;
     const forbidden = (why: string): ApiError =>
       new ApiError('Forbidden', `${this.discovery.qualified(kind)} "${name}" is forbidden: ${why}`);
-    return { scope, release, flags, latencies, random, journal, store: this.store, forbidden };
+    return {
+      scope,
+      release,
+      flags,
+      latencies,
+      random,
+      journal,
+      store: this.store,
+      discovery: this.discovery,
+      forbidden,
+    };
   }
+}
+
+function withNextGeneration(object: ApiObject, old: ApiObject): ApiObject {
+  const { generation } = old.metadata;
+  if (!generation || isEqual({ ...object, apiVersion: old.apiVersion, metadata: old.metadata }, old)) return object;
+  return withMeta(object, { generation: generation + 1 });
 }

@@ -1,13 +1,17 @@
+import type { Resource } from '../model/discovery.ts';
+import type { DeleteOptions } from '../model/request.ts';
+import type { Table } from '../model/table.ts';
 import { initialObjects } from './bootstrap.ts';
+import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
 import { checkNumbers, decode, type Decoded } from './decode.ts';
-import { type DeleteOptions, isGone, markedForDeletion } from './deletion.ts';
+import { isGone, markedForDeletion } from './deletion.ts';
 import { ApiError } from '../model/errors.ts';
 import { EventExpiry } from './event-expiry.ts';
 import { asDisruptionTarget, chargeBudget } from './eviction.ts';
+import { parseFieldSelector } from './field-selector.ts';
 import { Heartbeats } from './heartbeats.ts';
 import { extended, isEqual } from '../util/json.ts';
-import { Discovery } from './kinds.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { isDeleting, type Key, keyOf, setCondition, splitKey, withParts } from '../model/meta.ts';
 import { Metrics } from './metrics.ts';
@@ -18,8 +22,7 @@ import type { Author, Change } from '../model/change.ts';
 import { Store } from './store.ts';
 import { timestamp } from '../model/time.ts';
 import type { ApiObject, Draft, ObjectOf, Pod } from '../model/types/index.ts';
-
-export type { DeleteOptions };
+import { tableOf } from './table.ts';
 
 interface WriteOptions extends Author {
   /** Checks everything and stores nothing. */
@@ -37,11 +40,10 @@ export interface UpdateOptions extends WriteOptions {
 }
 
 const ACTOR = 'kube-apiserver';
-const IMMORTAL_NAMESPACES = new Set(['default', 'kube-system', 'kube-public']);
 
 /** The API's verbs. Each takes no time, and throws an `ApiError` when it refuses. Components call through a `Client`. */
 export class ApiServer {
-  readonly discovery: Discovery;
+  readonly discovery: Catalog;
   readonly heartbeats: Heartbeats;
   readonly metrics: Metrics;
   /** By node name. A kubelet is listed while it runs and can be reached. */
@@ -53,7 +55,7 @@ export class ApiServer {
     private readonly context: Context,
     readonly store = new Store(context),
   ) {
-    this.discovery = new Discovery(context.release);
+    this.discovery = new Catalog(context.release);
     this.heartbeats = new Heartbeats(context.scope);
     this.metrics = new Metrics(store);
     this.registry = new Registry(context, store, this.discovery);
@@ -73,6 +75,14 @@ export class ApiServer {
     return decode(manifest, this.discovery, this.context);
   }
 
+  tableOf(object: ApiObject): Table {
+    return tableOf(this.discovery.rulesFor(object), [object], this.context);
+  }
+
+  fieldSelector(text: string, { kind, versions }: Resource): (object: ApiObject) => boolean {
+    return parseFieldSelector(text, this.discovery.rulesFor({ kind, apiVersion: versions[0] }));
+  }
+
   get<Kind extends string>(kind: Kind, key: Key): ObjectOf<Kind> {
     const object = this.store.of(kind).get(key);
     if (!object) throw new ApiError('NotFound', `${this.discovery.qualified(kind)} "${splitKey(key).name}" not found`);
@@ -88,7 +98,8 @@ export class ApiServer {
     const key = keyOf(admitted.object);
     if (this.store.of(kind).get(key))
       throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${metadata.name}" already exists`);
-    if (!hasSchema(kind)) this.context.journal.notice(`${kind} objects are stored and listed, but have no effect.`);
+    if (this.discovery.rulesFor(draft).storedOnly)
+      this.context.journal.notice(`${kind} objects are stored and listed, but have no effect.`);
     return this.write('ADDED', key, admitted, options);
   }
 
@@ -120,11 +131,10 @@ export class ApiServer {
   delete(kind: string, key: Key, options: DeleteOptions & Author): ApiObject {
     const old = this.get(kind, key);
     this.checkUid(old, options.uid);
-    if (kind === 'Namespace' && IMMORTAL_NAMESPACES.has(key))
-      throw new ApiError('Forbidden', `namespaces "${key}" is forbidden: this namespace may not be deleted`);
-    const marked = markedForDeletion(old, options, this.context.release, this.context.scope.now);
+    const rules = this.discovery.rulesFor(old);
+    const marked = markedForDeletion(rules, old, options, this.context.release, this.context.scope.now);
     if (options.dryRun || isEqual(marked, old)) return old;
-    if (!isGone(marked)) return this.store.commit('MODIFIED', marked, options, key);
+    if (!isGone(rules, marked)) return this.store.commit('MODIFIED', marked, options, key);
     return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options, key);
   }
 
@@ -177,12 +187,13 @@ export class ApiServer {
       given.metadata === old.metadata
         ? old.metadata
         : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
-    const spec = old.kind === 'Namespace' ? given.spec : old.spec;
+    const rules = this.discovery.rulesFor(old);
+    const spec = rules.statusWritesSpec ? given.spec : old.spec;
     const admitted = options.subresource
       ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
       : this.registry.updated(withParts(given, metadata, given.spec, old.status), old);
     if (isEqual(admitted.object, old)) return old;
-    return this.write(isGone(admitted.object) ? 'DELETED' : 'MODIFIED', key, admitted, options);
+    return this.write(isGone(rules, admitted.object) ? 'DELETED' : 'MODIFIED', key, admitted, options);
   }
 
   private write(type: Change['type'], key: Key, { object, quotas }: Admitted, options: WriteOptions): ApiObject {

@@ -1,5 +1,5 @@
 import type { Heartbeats } from '../apiserver/heartbeats.ts';
-import type { Discovery } from '../apiserver/kinds.ts';
+import type { Discovery } from '../model/discovery.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';

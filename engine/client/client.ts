@@ -1,6 +1,7 @@
 import { ApiError } from '../model/errors.ts';
 import { type Key, keyOf, toKey } from '../model/meta.ts';
-import type { DeleteOptions, UpdateOptions } from '../apiserver/server.ts';
+import type { UpdateOptions } from '../apiserver/server.ts';
+import type { DeleteOptions } from '../model/request.ts';
 import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import { SECOND, type Task } from '../kernel/task.ts';

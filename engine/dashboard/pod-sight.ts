@@ -3,7 +3,7 @@ import type { Pod } from '../model/types/index.ts';
 import type { MachineState } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
 import { type Stage, stageOf } from '../analysis/pod-life.ts';
-import { podStatus } from '../kubectl/printers/pod-status.ts';
+import { podStatus } from '../model/pod-status.ts';
 import type { Session } from './session.ts';
 
 /** A pod as the API has it, and as it really is. */

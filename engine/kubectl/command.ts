@@ -1,5 +1,5 @@
 import { ApiError } from '../model/errors.ts';
-import type { Discovery } from '../apiserver/kinds.ts';
+import type { Discovery } from '../model/discovery.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';

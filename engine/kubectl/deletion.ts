@@ -1,6 +1,6 @@
 // What the commands that delete objects share.
 import { keyOf } from '../model/meta.ts';
-import type { DeleteOptions } from '../apiserver/server.ts';
+import type { DeleteOptions } from '../model/request.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';

@@ -1,6 +1,6 @@
 import { ApiError } from '../model/errors.ts';
 import { InputError } from '../util/input-error.ts';
-import { JsonPathError } from './jsonpath/parse.ts';
+import { JsonPathError } from '../model/jsonpath/parse.ts';
 
 /** Ends a command with exit code 1. It is printed after `error: `, unless it starts as kubectl's other errors do. */
 export class Failure extends Error {}

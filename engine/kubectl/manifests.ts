@@ -1,6 +1,6 @@
 import { ApiError } from '../model/errors.ts';
 import { compareText, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
-import type { Resource } from '../apiserver/kinds.ts';
+import type { Resource } from '../model/discovery.ts';
 import type { Task } from '../kernel/task.ts';
 import { readManifests } from '../scenario/manifests/read.ts';
 import { readAll } from '../shell/program.ts';

@@ -1,5 +1,5 @@
 import { ApiError, ignoring } from '../model/errors.ts';
-import type { Resource } from '../apiserver/kinds.ts';
+import type { Resource } from '../model/discovery.ts';
 import { matches } from '../model/labels.ts';
 import { keyOf, toKey } from '../model/meta.ts';
 import type { ApiObject, LabelSelector } from '../model/types/index.ts';
@@ -8,7 +8,7 @@ import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILENAME, IGNORE_NOT_FOUND, SELECTOR } from './flags.ts';
 import { type Manifest, manifestsOf } from './manifests.ts';
-import { parseFieldSelector, parseLabelSelector } from './selectors.ts';
+import { parseLabelSelector } from '../model/selectors.ts';
 
 /** One object by name, or without a name all of a kind that meet the selectors. */
 export interface Query {
@@ -92,7 +92,9 @@ export function resourceOf({ discovery }: Call, typed: string): Resource {
 }
 
 const resourcesOf = (call: Call, typed: string): Resource[] =>
-  typed === 'all' ? call.discovery.all().filter(({ inAll }) => inAll) : [resourceOf(call, typed)];
+  typed === 'all'
+    ? call.discovery.all().filter(({ categories }) => categories.includes(typed))
+    : [resourceOf(call, typed)];
 
 function pairsOf(args: readonly string[]): [kind: string, name: string][] {
   return args.map((arg) => {
@@ -123,7 +125,7 @@ function bySelectors(call: Call, resource: Resource): Query {
       resource,
       namespace: resource.namespaced && !call.get(ALL_NAMESPACES) ? call.namespace : undefined,
       labels: parseLabelSelector(labels),
-      fields: parseFieldSelector(fields, resource.kind),
+      fields: call.connection.server.fieldSelector(fields, resource),
     };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -1,7 +1,7 @@
 // How what a person wrote becomes an object that can be sent.
 import type { Decoded } from '../apiserver/decode.ts';
 import { ApiError } from '../model/errors.ts';
-import { isEqual, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import { goValue, isEqual, isRecord, type JsonObject, valueAt } from '../util/json.ts';
 import { matches } from '../model/labels.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
@@ -9,8 +9,8 @@ import type { Call } from './command.ts';
 import { Failure, invalidData } from './errors.ts';
 import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
 import { type Manifest, manifestsOf } from './manifests.ts';
-import { goValue, toJson } from './printers/text.ts';
-import { parseLabelSelector } from './selectors.ts';
+import { toJson } from './printers/text.ts';
+import { parseLabelSelector } from '../model/selectors.ts';
 import { RECORD, WRITE_FLAGS } from './writing.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

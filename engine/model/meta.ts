@@ -101,3 +101,8 @@ export function setCondition(conditions: readonly Condition[] | undefined, condi
     old.status === condition.status ? { ...condition, lastTransitionTime: old.lastTransitionTime } : condition;
   return list.map((other) => (other === old ? next : other));
 }
+
+export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
+/** Such as `deployments.apps`. The core group has no name. */
+export const withGroup = (name: string, group: string): string => (group ? `${name}.${group}` : name);

@@ -1,5 +1,12 @@
 import type { ApiObject, Deployment, ReplicaSet, ReplicationController, StatefulSet } from './types/index.ts';
 
+/** Where the objects of a kind with a scale subresource keep its parts, such as `spec.replicas`. */
+export interface ScalePaths {
+  specReplicas: string;
+  statusReplicas: string;
+  selector?: string;
+}
+
 /** The kinds with a scale subresource. */
 export type Scalable = Deployment | ReplicaSet | ReplicationController | StatefulSet;
 

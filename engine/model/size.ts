@@ -1,4 +1,5 @@
 import type { Meter } from '../kernel/meter.ts';
+import { InputError } from '../util/input-error.ts';
 import { LIMITS } from '../util/limits.ts';
 import { ApiError } from './errors.ts';
 import { isList, isRecord } from '../util/json.ts';
@@ -56,3 +57,14 @@ export function reserveStorage(object: unknown, meter: Meter): void {
 
 export const tooLarge = (why: string): ApiError =>
   new ApiError('RequestEntityTooLarge', `Request entity too large: ${why}`);
+
+/** Refuses a value whose text would be too large, before that text is built. */
+export function checkPrintable(value: unknown): void {
+  const { bytes, values, depth } = sizeOf(value, LIMITS.printed);
+  // Each value may be indented.
+  checkPrintedLength(bytes + values * depth * 2);
+}
+
+export function checkPrintedLength(characters: number): void {
+  if (characters > LIMITS.printed) throw new InputError(`the output is past the limit of ${LIMITS.printed} characters`);
+}

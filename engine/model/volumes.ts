@@ -87,3 +87,6 @@ function byClaim(pod: Pod): Labels | undefined {
 }
 
 const sizeOf = (volume: PersistentVolume): number => milli(volume.spec.capacity?.['storage']);
+
+export const isDefaultClass = ({ metadata }: StorageClass): boolean =>
+  metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true';

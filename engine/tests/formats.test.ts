@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { JsonPath } from '../kubectl/jsonpath/index.ts';
-import { JsonPathError } from '../kubectl/jsonpath/parse.ts';
-import { humanDuration } from '../kubectl/printers/text.ts';
+import { JsonPath } from '../model/jsonpath/index.ts';
+import { JsonPathError } from '../model/jsonpath/parse.ts';
+import { humanDuration } from '../model/cells.ts';
 import { toYaml } from '../kubectl/printers/yaml.ts';
 import { parseDuration } from '../kernel/duration.ts';
 import { readManifests } from '../scenario/manifests/read.ts';

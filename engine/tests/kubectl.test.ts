@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Objects } from '../model/collection.ts';
-import { Discovery } from '../apiserver/kinds.ts';
+import { Catalog } from '../apiserver/catalog.ts';
 import { complete, isReadOnly } from '../kubectl/index.ts';
 import { Release } from '../config/releases.ts';
 import { pod, podSpec, run, workload, yaml } from './run.ts';
@@ -60,7 +60,7 @@ describe('command lines', () => {
       ['team', 'worker'],
     ])
       objects.of('Pod').set(`${namespace}/${name}`, { kind: 'Pod', metadata: { namespace, name } });
-    const candidates = (line) => complete(line.split(' '), objects, new Discovery(new Release(34)));
+    const candidates = (line) => complete(line.split(' '), objects, new Catalog(new Release(34)));
     expect(candidates('rollout res')).toEqual(['restart', 'resume']);
     expect(candidates('scale --rep')).toEqual(['--replicas']);
     expect(candidates('get stat')).toEqual(['statefulsets']);

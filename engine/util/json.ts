@@ -50,3 +50,20 @@ export function withSortedKeys(value: unknown): unknown {
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
   return Object.fromEntries(keys.toSorted(compareText).map((key) => [key, withSortedKeys(value[key])]));
 }
+
+export const sortedEntries = <T>(map: Readonly<Record<string, T>> = {}): [string, T][] =>
+  Object.entries(map)
+    .filter(([, value]) => value !== undefined)
+    .toSorted(([a], [b]) => compareText(a, b));
+
+/** As Go's `%v` prints a value: `map[app:web]`, `[a b]`. */
+export function goValue(value: unknown): string {
+  if (isList(value)) return `[${value.map(goValue).join(' ')}]`;
+  if (!isRecord(value)) return typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '<nil>');
+  return `map[${sortedEntries(value)
+    .map(([key, item]) => `${key}:${goValue(item)}`)
+    .join(' ')}]`;
+}
+
+export const toBase64 = (text: string): string =>
+  btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));

@@ -1,3 +1,4 @@
+import { isDefaultClass } from '../../model/volumes.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { ApiError } from '../../model/errors.ts';
 import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../../model/meta.ts';
@@ -58,15 +59,12 @@ function withNotReadyTaint(node: Node, { release }: Request): Node {
   // A node that starts out Ready stands for one that joined before the run began.
   if (!release.has('nodeConditionTaints') || holds(node.status, 'Ready')) return node;
   if (taints.some(({ key, effect }) => key === NOT_READY.key && effect === NOT_READY.effect)) return node;
-  return { ...node, spec: { ...node.spec, taints: [...taints, NOT_READY] } };
+  return { ...node, spec: { ...node.spec, taints: [...taints, { ...NOT_READY }] } };
 }
 
 function withDefaultClass(claim: PersistentVolumeClaim, { store }: Request): PersistentVolumeClaim {
   if (claim.spec.storageClassName !== undefined) return claim;
-  const newest = store
-    .of('StorageClass')
-    .all()
-    .findLast(({ metadata }) => metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true');
+  const newest = store.of('StorageClass').all().findLast(isDefaultClass);
   return newest ? { ...claim, spec: { ...claim.spec, storageClassName: newest.metadata.name } } : claim;
 }
 

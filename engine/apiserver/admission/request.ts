@@ -1,3 +1,4 @@
+import { Discovery } from '../../model/discovery.ts';
 import type { Context } from '../context.ts';
 import type { ApiError } from '../../model/errors.ts';
 import type { Store } from '../store.ts';
@@ -5,6 +6,7 @@ import type { Store } from '../store.ts';
 /** What an admission plugin has to hand. */
 export interface Request extends Context {
   readonly store: Store;
+  readonly discovery: Discovery;
   /** The refusal of this request, to be thrown. */
   readonly forbidden: (why: string) => ApiError;
 }

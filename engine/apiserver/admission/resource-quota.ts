@@ -2,7 +2,7 @@ import { compareText } from '../../util/json.ts';
 import { isKind } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
-import { chargeFor, formatUsage, splitResource } from '../quota.ts';
+import { chargeFor, formatUsage, splitResource } from '../../model/quota.ts';
 import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
 import type { Request } from './request.ts';
 
@@ -17,14 +17,14 @@ function charged(
   quota: ResourceQuota,
   object: ApiObject,
   old: ApiObject | undefined,
-  { scope, forbidden }: Request,
+  { scope, discovery, forbidden }: Request,
 ): ResourceQuota | undefined {
   const { name: quotaName } = quota.metadata;
   // The limits that count are those that the controller has copied to the status.
   const { hard = {}, used = {} } = quota.status;
   const enforced = { ...quota, spec: { ...quota.spec, hard } };
-  const charge = chargeFor(object, enforced, scope.now);
-  const before = old && chargeFor(old, enforced, scope.now);
+  const charge = chargeFor(object, enforced, discovery, scope.now);
+  const before = old && chargeFor(old, enforced, discovery, scope.now);
   const limited = [...charge.keys()].toSorted(compareText);
   const unspecified = isKind(object, 'Pod') && !old ? limited.flatMap((name) => lacking(object, name)) : [];
   if (unspecified.length > 0) throw forbidden(`failed quota: ${quotaName}: must specify ${unspecified.join('; ')}`);

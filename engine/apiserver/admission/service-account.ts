@@ -1,3 +1,4 @@
+import type { Release } from '../../config/releases.ts';
 import { each } from '../defaults/fill.ts';
 import { extended } from '../../util/json.ts';
 import { toKey } from '../../model/meta.ts';
@@ -8,7 +9,8 @@ import type { Request } from './request.ts';
 
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
-const PROJECTED_TOKEN: Volume['projected'] = {
+/** One for each cluster, whose pods all share it. */
+const projectedToken = memoized((_cluster: Release): Volume['projected'] => ({
   sources: [
     { serviceAccountToken: { expirationSeconds: 3607, path: 'token' } },
     { configMap: { name: 'kube-root-ca.crt', items: [{ key: 'ca.crt', path: 'ca.crt' }] } },
@@ -17,7 +19,7 @@ const PROJECTED_TOKEN: Volume['projected'] = {
     },
   ],
   defaultMode: 0o644,
-};
+}));
 
 export function withServiceAccount(pod: Pod, request: Request): Pod {
   const name = pod.spec.serviceAccountName ?? 'default';
@@ -45,7 +47,7 @@ function tokenVolume(
   if (release.has('boundServiceAccountTokens')) {
     // Upstream draws a name for each pod. One for all of an owner's pods lets them go on sharing their containers.
     const suffix = nameSuffix(random.stream('token', metadata.generateName ?? metadata.name), release);
-    return { name: `kube-api-access-${suffix}`, projected: PROJECTED_TOKEN };
+    return { name: `kube-api-access-${suffix}`, projected: projectedToken(release) };
   }
   const secretName = account?.secrets?.[0]?.name;
   return secretName ? { name: secretName.replaceAll('.', '-'), secret: { secretName, defaultMode: 0o644 } } : undefined;

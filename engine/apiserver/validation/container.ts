@@ -2,7 +2,8 @@ import { isSidecar } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import type { Container, ContainerPort, EnvVar, Handler, Probe, Resources } from '../../model/types/index.ts';
 import type { Field } from './field.ts';
-import { checkFormat, checkPort, configKey, dnsLabel, dnsSubdomain, portName } from './formats.ts';
+import { configKey, dnsLabel, dnsSubdomain, portName } from '../../model/formats.ts';
+import { checkFormat, checkPort } from './formats.ts';
 
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'] as const;

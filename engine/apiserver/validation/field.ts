@@ -1,4 +1,5 @@
 import { ApiError } from '../../model/errors.ts';
+import { groupOf, withGroup } from '../../model/meta.ts';
 import { isEqual } from '../../util/json.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 
@@ -9,12 +10,15 @@ export function validated<Result>(object: ApiObject, check: (root: Field) => Res
   if (found.length === 0) return result;
   const { kind, apiVersion, metadata } = object;
   const causes = [...new Set(found)];
-  const group = apiVersion.includes('/') ? `.${apiVersion.split('/')[0]}` : '';
-  throw new ApiError('Invalid', `${kind}${group} "${metadata.name}" is invalid: ${listed(causes)}`, {
-    kind,
-    name: metadata.name,
-    causes,
-  });
+  throw new ApiError(
+    'Invalid',
+    `${withGroup(kind, groupOf(apiVersion))} "${metadata.name}" is invalid: ${listed(causes)}`,
+    {
+      kind,
+      name: metadata.name,
+      causes,
+    },
+  );
 }
 
 /** As Go prints several errors as one. */

@@ -1,17 +1,8 @@
 import { isDeleting } from '../../model/meta.ts';
-import { hasSchema } from '../../model/schema/table.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectMeta, Requirement } from '../../model/types/index.ts';
 import type { Field } from './field.ts';
-import {
-  checkFormat,
-  dnsLabel,
-  dnsSubdomain,
-  type Format,
-  labelValue,
-  pathSegment,
-  qualifiedName,
-  serviceName,
-} from './formats.ts';
+import { labelValue, qualifiedName } from '../../model/formats.ts';
+import { checkFormat } from './formats.ts';
 
 const STANDARD_FINALIZERS = new Set(['kubernetes', 'orphan', 'foregroundDeletion']);
 
@@ -19,17 +10,6 @@ const TOTAL_ANNOTATION_SIZE_LIMIT = 256 * 1024;
 
 /** Pods share their template's labels, which therefore need checking only once. */
 const soundLabels = new WeakSet<Labels>();
-
-export function checkName(field: Field, { kind, metadata: { name } }: ApiObject): void {
-  if (name) checkFormat(field.at('name'), name, nameFormatOf(kind));
-  else field.at('name').required('name or generateName is required');
-}
-
-function nameFormatOf(kind: string): Format {
-  if (kind === 'Service') return serviceName;
-  if (kind === 'Namespace' || kind === 'StatefulSet') return dnsLabel;
-  return hasSchema(kind) && kind !== 'PodDisruptionBudget' ? dnsSubdomain : pathSegment;
-}
 
 export function checkMetadata(field: Field, object: ApiObject, old?: ApiObject): void {
   const { ownerReferences = [], finalizers = [] } = object.metadata;

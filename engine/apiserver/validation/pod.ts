@@ -1,16 +1,9 @@
-import { isEqual, valueAt } from '../../util/json.ts';
-import type {
-  Container,
-  NodeSelectorTerm,
-  Pod,
-  PodAffinityTerm,
-  PodSpec,
-  Toleration,
-  Volume,
-} from '../../model/types/index.ts';
+import { valueAt } from '../../util/json.ts';
+import type { NodeSelectorTerm, PodAffinityTerm, PodSpec, Toleration, Volume } from '../../model/types/index.ts';
 import { checkContainer, checkResources } from './container.ts';
 import type { Field } from './field.ts';
-import { checkFormat, dnsLabel, dnsSubdomain, labelValue, qualifiedName } from './formats.ts';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '../../model/formats.ts';
+import { checkFormat } from './formats.ts';
 import { checkLabels, checkRequirement, checkSelector } from './meta.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
@@ -49,44 +42,6 @@ export function checkPodSpec(field: Field, spec: PodSpec, claims: string[] = [])
   for (const name of ['hostname', 'subdomain'] as const) checkFormat(field.at(name), spec[name], dnsLabel);
   field.at('activeDeadlineSeconds').between(spec.activeDeadlineSeconds, 1, 2_147_483_647);
   field.each('tolerations', spec.tolerations, checkToleration);
-}
-
-export function checkPodUpdate(field: Field, { spec }: Pod, { spec: old }: Pod): void {
-  if (spec.containers.length !== old.containers.length)
-    return field.at('containers').forbidden('pod updates may not add or remove containers');
-  if ((spec.activeDeadlineSeconds ?? Infinity) > (old.activeDeadlineSeconds ?? Infinity)) {
-    const fault = spec.activeDeadlineSeconds
-      ? 'must be less than or equal to previous value'
-      : 'must not update from a positive integer to nil value';
-    field.at('activeDeadlineSeconds').invalid(spec.activeDeadlineSeconds, fault);
-  }
-  const isKept = (was: Toleration): boolean =>
-    spec.tolerations?.some((now) => isEqual({ ...now, tolerationSeconds: was.tolerationSeconds }, was)) ?? false;
-  if (!(old.tolerations ?? []).every(isKept))
-    field.at('tolerations').forbidden('existing toleration can not be modified except its tolerationSeconds');
-  field.each('schedulingGates', spec.schedulingGates, (at, { name }) => {
-    if (!old.schedulingGates?.some((gate) => gate.name === name))
-      at.at('name').forbidden(`only deletion is allowed, but found new scheduling gate '${name}'`);
-  });
-  // Until its last gate goes, a pod's choice of nodes may still change.
-  const isGated = Boolean(old.schedulingGates?.length);
-  if (!isEqual(fixedPart(spec, isGated), fixedPart(old, isGated)))
-    field.forbidden(
-      'pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)',
-    );
-}
-
-function fixedPart(spec: PodSpec, isGated: boolean): PodSpec {
-  const withoutImage = (container: Container): Container => ({ ...container, image: '' });
-  return {
-    ...spec,
-    containers: spec.containers.map(withoutImage),
-    initContainers: spec.initContainers?.map(withoutImage),
-    activeDeadlineSeconds: undefined,
-    tolerations: undefined,
-    schedulingGates: undefined,
-    ...(isGated && { nodeSelector: undefined, affinity: { ...spec.affinity, nodeAffinity: undefined } }),
-  };
 }
 
 function checkVolume(field: Field, { name, ...sources }: Volume, names: Set<string>): void {

@@ -1,5 +1,5 @@
 import type { Index, Listers } from '../../model/collection.ts';
-import type { Discovery } from '../../apiserver/kinds.ts';
+import type { Discovery } from '../../model/discovery.ts';
 import { hasFinalizer, isDeleting, type Target, targetOf, toKey } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
 

@@ -1,5 +1,5 @@
 import { compareText } from '../../util/json.ts';
-import type { Discovery } from '../../apiserver/kinds.ts';
+import type { Discovery } from '../../model/discovery.ts';
 import type { ApiObject, Condition } from '../../model/types/index.ts';
 
 /** A terminating namespace's conditions, given what is still in it. */

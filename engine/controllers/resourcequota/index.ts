@@ -2,7 +2,7 @@ import type { Index } from '../../model/collection.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
-import { quotaKinds } from '../../apiserver/quota.ts';
+import { quotaKinds } from '../../model/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Manager } from '../../client/api.ts';
@@ -33,7 +33,7 @@ export function startResourceQuotaController(manager: Manager): void {
     if (!object) return void usages.delete(key);
     if (old && isEqual(old.spec, object.spec)) return addAtResync(key);
     queue.add(key);
-    for (const kind of quotaKinds(object)) if (!watched.has(kind)) watch(kind);
+    for (const kind of quotaKinds(object, api.discovery)) if (!watched.has(kind)) watch(kind);
   });
 
   function watch(kind: string): void {
@@ -42,7 +42,7 @@ export function startResourceQuotaController(manager: Manager): void {
       const frees = !object || (old && mayUseLess(old, object));
       if (!frees && !isDeleting(last)) return;
       for (const quota of quotas.inNamespace(last.metadata.namespace)) {
-        if (!quotaKinds(quota).includes(kind)) continue;
+        if (!quotaKinds(quota, api.discovery).includes(kind)) continue;
         if (frees) queue.add(keyOf(quota));
         else addAtResync(keyOf(quota));
       }
@@ -64,7 +64,7 @@ export function startResourceQuotaController(manager: Manager): void {
       usages,
       key,
       (known) => known.quota.spec === quota.spec,
-      () => new Usage(quota, api.instant),
+      () => new Usage(quota, api.instant, api.discovery),
     );
     const { hard } = quota.spec;
     const status = { hard, used: hard && usage.at(scope.now) };

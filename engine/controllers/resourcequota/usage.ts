@@ -1,6 +1,7 @@
 import type { Listers } from '../../model/collection.ts';
+import { Discovery } from '../../model/discovery.ts';
 import { isDeleting } from '../../model/meta.ts';
-import { chargeFor, formatUsage, quotaKinds } from '../../apiserver/quota.ts';
+import { chargeFor, formatUsage, quotaKinds } from '../../model/quota.ts';
 import type { ApiObject, ResourceList, ResourceQuota } from '../../model/types/index.ts';
 import { Selection } from '../shared/selection.ts';
 
@@ -15,9 +16,10 @@ export class Usage {
   constructor(
     readonly quota: ResourceQuota,
     objects: Listers,
+    private readonly discovery: Discovery,
   ) {
     this.settled = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0n]));
-    this.selections = quotaKinds(quota).map(
+    this.selections = quotaKinds(quota, discovery).map(
       (kind) => new Selection(objects.of(kind), quota.metadata.namespace, {}, ({ object }) => this.count(object)),
     );
   }
@@ -26,7 +28,7 @@ export class Usage {
   at(now: number): ResourceList {
     for (const selection of this.selections) selection.refresh();
     const used = new Map(this.settled);
-    for (const object of this.deleting) add(used, chargeFor(object, this.quota, now), 1n);
+    for (const object of this.deleting) add(used, chargeFor(object, this.quota, this.discovery, now), 1n);
     return Object.fromEntries([...used].map(([name, amount]) => [name, formatUsage(name, Number(amount))]));
   }
 
@@ -35,7 +37,7 @@ export class Usage {
       this.deleting.add(object);
       return () => void this.deleting.delete(object);
     }
-    const charge = chargeFor(object, this.quota, 0);
+    const charge = chargeFor(object, this.quota, this.discovery, 0);
     add(this.settled, charge, 1n);
     return () => add(this.settled, charge, -1n);
   }

@@ -1,6 +1,6 @@
+import { withDefaults } from '../../apiserver/kinds/index.ts';
 import type { Collection, Objects } from '../../model/collection.ts';
 import type { Context } from '../../apiserver/context.ts';
-import { withDefaults } from '../../apiserver/defaults/index.ts';
 import { ApiError } from '../../model/errors.ts';
 import { isEqual, type JsonObject } from '../../util/json.ts';
 import { keyOf, type Target, toKey } from '../../model/meta.ts';

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { withDefaults } from '../../apiserver/defaults/index.ts';
+import { withDefaults } from '../../apiserver/kinds/index.ts';
 import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { fieldsAt, type Path } from '../../model/schema/table.ts';
 import type { ApiObject } from '../../model/types/index.ts';

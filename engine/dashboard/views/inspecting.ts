@@ -1,3 +1,4 @@
+import { tableOf } from '../../apiserver/table.ts';
 import { byNode } from '../../model/collection.ts';
 import { controllerOf, isKind, type Target, toKey } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
@@ -5,8 +6,6 @@ import type { ApiObject, Event, Pod } from '../../model/types/index.ts';
 import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
 import { commandName } from '../../model/command-name.ts';
 import type { Moment } from '../../journal/moment.ts';
-import { Clock } from '../../kernel/clock.ts';
-import { Scope } from '../../kernel/scope.ts';
 import { cellsOf } from '../../kubectl/printers/table.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeSight } from '../node-sight.ts';
@@ -32,8 +31,9 @@ const PROCESS_STATES: Record<ProcessChange['change'], string> = {
 export function inspection(session: Session, target: Target) {
   const moment = session.moment();
   const object = moment.objects.of(target.kind).get(target.key);
-  const viewer = { release: session.simulation.connection.release, scope: new Scope(new Clock(moment.now)) };
-  const cells = object ? cellsOf(object, viewer, WIDE, '') : [];
+  const { release, server } = session.simulation.connection;
+  const viewer = { release, scope: moment };
+  const cells = object ? cellsOf(tableOf(server.discovery.rulesFor(object), [object], viewer), WIDE, '') : [];
   const pod = isKind(object, 'Pod') ? object : undefined;
   const isNode = target.kind === 'Node';
   const node = isNode ? nodeSight(target.key, moment) : undefined;

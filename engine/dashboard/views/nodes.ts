@@ -3,7 +3,7 @@ import { isDeleting } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Moment } from '../../journal/moment.ts';
-import { podStatus } from '../../kubectl/printers/pod-status.ts';
+import { podStatus } from '../../model/pod-status.ts';
 import { LIMITS } from '../../util/limits.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';

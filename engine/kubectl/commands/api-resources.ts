@@ -1,9 +1,9 @@
 import { compareText } from '../../util/json.ts';
-import type { Resource } from '../../apiserver/kinds.ts';
+import type { Resource } from '../../model/discovery.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { list, text, toggle } from '../flags.ts';
-import { type Cells, Table } from '../printers/table.ts';
+import { type Cells, TablePrinter } from '../printers/table.ts';
 import { NO_HEADERS } from './reading.ts';
 
 const OUTPUT = text('output o', 'How to print: wide or name.');
@@ -30,7 +30,7 @@ export const apiResources: Command = {
       .all()
       .filter((resource) => isWanted(call, resource))
       .toSorted((a, b) => compareText(rank(a), rank(b)));
-    const table = new Table(call.connection, !call.get(NO_HEADERS));
+    const table = new TablePrinter(call.connection, !call.get(NO_HEADERS));
     if (output === 'name') for (const { kind } of resources) call.print(call.discovery.qualified(kind));
     else call.io.out(table.print(resources.map((resource) => cellsOf(resource, output === 'wide'))));
   },
@@ -45,18 +45,18 @@ export const apiVersions: Command = {
   },
 };
 
-const isWanted = (call: Call, { group, namespaced, inAll }: Resource): boolean =>
+const isWanted = (call: Call, { group, namespaced, categories }: Resource): boolean =>
   (!call.given(API_GROUP) || group === call.get(API_GROUP)) &&
   (!call.given(NAMESPACED) || namespaced === call.get(NAMESPACED)) &&
   call.get(VERBS).every((verb) => ALL_VERBS.includes(verb)) &&
-  call.get(CATEGORIES).every((category) => category === 'all' && inAll);
+  call.get(CATEGORIES).every((category) => categories.includes(category));
 
-const cellsOf = ({ plural, shortNames, versions, namespaced, kind, inAll }: Resource, wide: boolean): Cells =>
+const cellsOf = ({ plural, shortNames, versions, namespaced, kind, categories }: Resource, wide: boolean): Cells =>
   Object.entries({
     NAME: plural,
     SHORTNAMES: shortNames.join(','),
     APIVERSION: versions[0],
     NAMESPACED: String(namespaced),
     KIND: kind,
-    ...(wide && { VERBS: ALL_VERBS.join(','), CATEGORIES: inAll ? 'all' : '' }),
+    ...(wide && { VERBS: ALL_VERBS.join(','), CATEGORIES: categories.join(',') }),
   });

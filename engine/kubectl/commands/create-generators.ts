@@ -1,13 +1,14 @@
 import { unlessEmpty } from '../../model/meta.ts';
 import { MAX_REQUEST_BYTES, tooLarge } from '../../model/size.ts';
 import type { Labels } from '../../model/types/index.ts';
+import { toBase64 } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { type Flag, integer, list, repeated, text, toggle } from '../flags.ts';
 import { createGenerated, generator } from '../generating.ts';
 import { intOrString, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
 import { splitOnce } from '../parse.ts';
-import { parseLabelSelector } from '../selectors.ts';
+import { parseLabelSelector } from '../../model/selectors.ts';
 import { WORKLOAD_GENERATORS } from './create-workloads.ts';
 
 const LITERALS = repeated('from-literal', 'A key and its value, as KEY=VALUE.');
@@ -50,7 +51,7 @@ const secret = generator(
   [...DATA_FLAGS, SECRET_TYPE],
   (call, name) => {
     const data = unlessBlank(
-      Object.fromEntries(Object.entries(dataOf(call)).map(([key, value]) => [key, base64(value)])),
+      Object.fromEntries(Object.entries(dataOf(call)).map(([key, value]) => [key, toBase64(value)])),
     );
     return createGenerated(
       call,
@@ -170,6 +171,3 @@ function dataOf(call: Call): Labels {
   );
   return { ...Object.fromEntries(files), ...literals };
 }
-
-const base64 = (value: string): string =>
-  btoa(Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte)).join(''));

@@ -12,7 +12,7 @@ import { aggregate } from '../errors.ts';
 import { EVICTION_FLAGS, removePod, skippedAt } from '../eviction.ts';
 import { type Flag, SELECTOR, text, TIMEOUT, toggle } from '../flags.ts';
 import { inKeyOrder } from '../resolve.ts';
-import { parseLabelSelector } from '../selectors.ts';
+import { parseLabelSelector } from '../../model/selectors.ts';
 import { deadlineAfter } from '../watch.ts';
 import { DRY_RUN, report } from '../writing.ts';
 import { cordonNodes } from './cordon.ts';

@@ -4,9 +4,9 @@ import type { ApiObject, Event } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, list, OUTPUT, text } from '../flags.ts';
-import { eventInterval, occurrences } from '../printers/cells.ts';
+import { eventInterval, occurrences } from '../../model/cells.ts';
 import { objectPrinter } from '../printers/index.ts';
-import { type Cells, Table } from '../printers/table.ts';
+import { type Cells, TablePrinter } from '../printers/table.ts';
 import { fetch, resourceOf } from '../resolve.ts';
 import { CHUNK_SIZE, follow, NO_HEADERS, WATCH } from './reading.ts';
 
@@ -53,7 +53,7 @@ function filterOf(call: Call): (object: ApiObject) => boolean {
 function printerOf(call: Call): (items: Event[]) => string {
   const output = call.get(OUTPUT);
   if (!output) {
-    const table = new Table(call.connection, !call.get(NO_HEADERS));
+    const table = new TablePrinter(call.connection, !call.get(NO_HEADERS));
     return (items) => table.print(items.map((event) => cellsOf(call, event)));
   }
   const print = objectPrinter(call, output);

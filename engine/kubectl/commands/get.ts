@@ -17,7 +17,7 @@ import {
 } from '../flags.ts';
 import { customColumns, sortedBy } from '../printers/columns.ts';
 import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
-import { type Cells, cellsOf, Table } from '../printers/table.ts';
+import { type Cells, cellsOf, TablePrinter } from '../printers/table.ts';
 import { toJson } from '../printers/text.ts';
 import { fetchAll, type Query } from '../resolve.ts';
 import { CHUNK_SIZE, follow, missingType, NO_HEADERS, queriesToRead, sayNoneFound, WATCH } from './reading.ts';
@@ -91,7 +91,7 @@ function checkFlags(call: Call): void {
 function* printTables(call: Call, queries: Query[]): Task {
   const custom = customColumns(call, call.get(OUTPUT));
   const objects = yield* fetchAll(call, queries);
-  const table = (): Table => new Table(call.connection, !call.get(NO_HEADERS));
+  const table = (): TablePrinter => new TablePrinter(call.connection, !call.get(NO_HEADERS));
   if (custom) return call.io.out(table().print(sorted(call, objects).map(custom.cellsOf), custom.headings));
   const withKind = call.get(SHOW_KIND) || spansKinds(queries);
   const hidesFinished = !call.release.has('finishedPodsListed') && !call.get(SHOW_ALL) && !queries[0]?.name;
@@ -122,7 +122,8 @@ function standardCells(call: Call, withKind: boolean): (object: ApiObject) => Ce
     labelColumns: call.get(LABEL_COLUMNS),
     withNamespace: call.get(ALL_NAMESPACES),
   };
-  return (object) => cellsOf(object, call.connection, options, withKind ? kindPrefix(object, call.release) : '');
+  return (object) =>
+    cellsOf(call.connection.server.tableOf(object), options, withKind ? kindPrefix(object, call.release) : '');
 }
 
 function* printWhole(call: Call, queries: Query[]): Task {
@@ -170,7 +171,7 @@ function* watch(call: Call, queries: Query[], print: WatchPrinter): Task {
 }
 
 function rowPrinter(call: Call): WatchPrinter {
-  const table = new Table(call.connection, !call.get(NO_HEADERS));
+  const table = new TablePrinter(call.connection, !call.get(NO_HEADERS));
   const cells = customColumns(call, call.get(OUTPUT))?.cellsOf ?? standardCells(call, call.get(SHOW_KIND));
   return (objects, type) => {
     const lead: Cells = call.get(WATCH_EVENTS) ? [['EVENT', type.padEnd('MODIFIED'.length)]] : [];

@@ -1,12 +1,12 @@
 import { withMeta } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
-import { labelValue } from '../../apiserver/validation/formats.ts';
+import { labelValue } from '../../model/formats.ts';
 import type { Task } from '../../kernel/task.ts';
+import { sortedEntries } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, FIELD_SELECTOR, toggle } from '../flags.ts';
 import { parsePairs, splitChanges, unlessBlank } from '../pairs.ts';
-import { sortedEntries } from '../printers/text.ts';
 import { resolve } from '../resolve.ts';
 import { CHANGE_CAUSE, CHANGE_FLAGS, changeIfNeeded, report, UNMODELLED } from '../writing.ts';
 

@@ -1,6 +1,6 @@
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Taint } from '../../model/types/index.ts';
-import { labelValue, qualifiedName } from '../../apiserver/validation/formats.ts';
+import { labelValue, qualifiedName } from '../../model/formats.ts';
 import type { Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { ALL, SELECTOR, toggle } from '../flags.ts';

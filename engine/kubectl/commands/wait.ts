@@ -1,5 +1,5 @@
 import { ignoring } from '../../model/errors.ts';
-import { isList, isRecord, valueAt } from '../../util/json.ts';
+import { goValue, isList, isRecord, valueAt } from '../../util/json.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
@@ -15,9 +15,8 @@ import {
   SELECTOR,
   text,
 } from '../flags.ts';
-import { JsonPath } from '../jsonpath/index.ts';
+import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
-import { goValue } from '../printers/text.ts';
 import { covers, fetch, fetchAll, queriesOf, type Query } from '../resolve.ts';
 import { awaitObject, isGone, timedOut } from '../watch.ts';
 import { report, UNMODELLED } from '../writing.ts';

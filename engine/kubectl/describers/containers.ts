@@ -1,8 +1,8 @@
-import { compareText, valueAt } from '../../util/json.ts';
+import { compareText, goValue, valueAt } from '../../util/json.ts';
 import { milli } from '../../model/quantity.ts';
 import type { Container, ContainerState, EnvVar, Pod, Probe, Resources } from '../../model/types/index.ts';
-import { NONE } from '../printers/cells.ts';
-import { goValue, longDate } from '../printers/text.ts';
+import { NONE } from '../../model/cells.ts';
+import { longDate } from '../printers/text.ts';
 import { fields, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';
 
 /** A container of a pod, or without `pod`, of a template. */

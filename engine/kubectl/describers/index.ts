@@ -1,11 +1,10 @@
 import type { Index } from '../../model/collection.ts';
-import { isList, isRecord, type JsonObject } from '../../util/json.ts';
+import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject, Event, Labels } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
-import { callForKind, eventInterval, eventSource, NONE } from '../printers/cells.ts';
-import { goValue, sortedEntries } from '../printers/text.ts';
-import { type Describers, fields, heading, indented, type Lines, render, section } from './lines.ts';
+import { eventInterval, eventSource, NONE } from '../../model/cells.ts';
+import { callForKind, type Describers, fields, heading, indented, type Lines, render, section } from './lines.ts';
 import { describeNode } from './node.ts';
 import { POLICY_DESCRIBERS } from './policies.ts';
 import { SERVICE_DESCRIBERS } from './services.ts';

@@ -1,8 +1,9 @@
 import type { Connection } from '../../client/connection.ts';
-import type { ApiObject, Condition, Labels, ObjectMeta } from '../../model/types/index.ts';
+import type { ApiObject, Condition, Kinds, Labels, Modelled, ObjectMeta } from '../../model/types/index.ts';
 import { controllerOf } from '../../model/meta.ts';
-import { type ByKind, NONE, since, type Viewer } from '../printers/cells.ts';
-import { align, sortedEntries } from '../printers/text.ts';
+import { NONE, since, type Viewer } from '../../model/cells.ts';
+import { sortedEntries } from '../../util/json.ts';
+import { align } from '../printers/text.ts';
 
 /** Text whose tabs part cells. What is false or undefined is left out. */
 export type Lines = string | false | undefined | Lines[];
@@ -81,3 +82,18 @@ export const conditionReasons = (conditions: Condition[] = []): Lines =>
       conditions.map(({ type, status, reason }) => [`${type} `, status, reason]),
     ),
   );
+
+/** One function for each of some kinds. */
+export type ByKind<Argument, Result> = {
+  [Kind in keyof Kinds]?: (object: Kinds[Kind], argument: Argument) => Result;
+};
+
+export function callForKind<Argument, Result>(
+  functions: ByKind<Argument, Result>,
+  object: ApiObject,
+  argument: Argument,
+): Result | undefined {
+  const isListed = (candidate: ApiObject): candidate is Modelled => Object.hasOwn(functions, candidate.kind);
+  const call = <Kind extends keyof Kinds>(kind: Kind, typed: Kinds[Kind]) => functions[kind]?.(typed, argument);
+  return isListed(object) ? call(object.kind, object) : undefined;
+}

@@ -6,8 +6,7 @@ import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
-import { since, UNSET } from '../printers/cells.ts';
-import { rolesOf } from '../printers/cluster-rows.ts';
+import { rolesOf, since, UNSET } from '../../model/cells.ts';
 import { longDate } from '../printers/text.ts';
 import { fields, grid, indented, labelling, type Lines, pairs, section } from './lines.ts';
 

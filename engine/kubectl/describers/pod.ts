@@ -2,7 +2,7 @@ import { formatSelector } from '../../model/labels.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
-import { NONE, type Viewer } from '../printers/cells.ts';
+import { NONE, type Viewer } from '../../model/cells.ts';
 import { longDate } from '../printers/text.ts';
 import { describeContainer, describeResources } from './containers.ts';
 import {

@@ -1,8 +1,8 @@
 import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
-import { NONE, selectorText, UNSET } from '../printers/cells.ts';
-import { longDate, sortedEntries } from '../printers/text.ts';
-import { metricsOf } from '../printers/workload-rows.ts';
+import { metricsOf, NONE, selectorText, UNSET } from '../../model/cells.ts';
+import { sortedEntries } from '../../util/json.ts';
+import { longDate } from '../printers/text.ts';
 import { type Describers, fields, grid, heading, identity, indented, type Lines, pairs, section } from './lines.ts';
 
 export const POLICY_DESCRIBERS: Describers = {

@@ -1,7 +1,7 @@
 import { keyOf } from '../../model/meta.ts';
 import type { EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
-import { firstFew, NONE, selectorText, UNSET } from '../printers/cells.ts';
+import { firstFew, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { type Describers, fields, grid, heading, indented, type Lines, section, sectionOrNone } from './lines.ts';
 
 export const SERVICE_DESCRIBERS: Describers = {

@@ -1,8 +1,8 @@
 import { toKey } from '../../model/meta.ts';
 import type { NodeSelector, Volume } from '../../model/types/index.ts';
-import { accessModes, NONE, UNSET } from '../printers/cells.ts';
-import { isDefaultClass } from '../printers/cluster-rows.ts';
-import { goValue } from '../printers/text.ts';
+import { accessModes, NONE, UNSET } from '../../model/cells.ts';
+import { isDefaultClass } from '../../model/volumes.ts';
+import { goValue } from '../../util/json.ts';
 import {
   type Describers,
   fields,

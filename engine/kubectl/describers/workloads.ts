@@ -9,9 +9,9 @@ import type {
   ReplicationController,
 } from '../../model/types/index.ts';
 import type { Connection } from '../../client/connection.ts';
-import { NONE, selectorText, UNSET, type Viewer } from '../printers/cells.ts';
-import { goValue, longDate } from '../printers/text.ts';
-import { jobDuration } from '../printers/workload-rows.ts';
+import { jobDuration, NONE, selectorText, UNSET, type Viewer } from '../../model/cells.ts';
+import { goValue } from '../../util/json.ts';
+import { longDate } from '../printers/text.ts';
 import {
   annotationsOf,
   conditionReasons,

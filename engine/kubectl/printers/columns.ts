@@ -1,14 +1,13 @@
-import { compareText } from '../../util/json.ts';
+import { compareText, goValue } from '../../util/json.ts';
 import { milli } from '../../model/quantity.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { JsonPath } from '../jsonpath/index.ts';
+import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
-import { NONE } from './cells.ts';
+import { NONE } from '../../model/cells.ts';
 import { templateFile } from './index.ts';
 import type { Cells } from './table.ts';
-import { goValue } from './text.ts';
 
 interface CustomColumns {
   headings: string[];

@@ -1,18 +1,7 @@
-import { valueAt } from '../../util/json.ts';
-import { isKind } from '../../model/meta.ts';
-import type { ApiObject } from '../../model/types/index.ts';
-import { callForKind, selectorText, since, type Viewer } from './cells.ts';
-import { CLUSTER_ROWS, eventRow, storedRow } from './cluster-rows.ts';
-import { align, goValue } from './text.ts';
-import { WORKLOAD_ROWS } from './workload-rows.ts';
-
-/** Cells by their headings, in order. */
-export type Row = Record<string, string | number | boolean>;
-
-export interface RowOptions extends Viewer {
-  wide: boolean;
-  AGE: string;
-}
+import type { Table } from '../../model/table.ts';
+import { goValue, valueAt } from '../../util/json.ts';
+import { selectorText, type Viewer } from '../../model/cells.ts';
+import { align } from './text.ts';
 
 interface TableOptions {
   wide: boolean;
@@ -23,20 +12,13 @@ interface TableOptions {
 
 export type Cells = [heading: string, text: string][];
 
-const ROWS = { ...WORKLOAD_ROWS, ...CLUSTER_ROWS };
-
 /** An object's line in the table of its kind. `prefix` stands before its name. */
-export function cellsOf(object: ApiObject, viewer: Viewer, table: TableOptions, prefix: string): Cells {
-  const { name, namespace, labels, creationTimestamp } = object.metadata;
-  const { release, scope } = viewer;
-  const options = { release, scope, wide: table.wide, AGE: since(creationTimestamp, viewer) };
-  const row: Row = isKind(object, 'Event')
-    ? eventRow(object, options)
-    : { NAME: name, ...(callForKind(ROWS, object, options) ?? storedRow(object, options)) };
-  const cells: Cells = Object.entries(row).map(([heading, value]) => [
-    heading,
-    `${heading === 'NAME' ? prefix : ''}${value}`.replace(/\n[^]*/, '...'),
-  ]);
+export function cellsOf({ columns, rows: [row] }: Table, table: TableOptions, prefix: string): Cells {
+  const { namespace, labels } = row?.object.metadata ?? {};
+  const cells = columns.flatMap(({ name, wide }, i): Cells => {
+    const text = `${name === 'Name' ? prefix : ''}${row?.cells[i]}`.replace(/\n[^]*/, '...');
+    return wide && !table.wide ? [] : [[name.toUpperCase(), text]];
+  });
   if (table.withNamespace && namespace) cells.unshift(['NAMESPACE', namespace]);
   for (const key of table.labelColumns) {
     cells.push([key.replace(/.*\//, '').toUpperCase(), goValue(valueAt(labels, key) ?? '')]);
@@ -46,7 +28,7 @@ export function cellsOf(object: ApiObject, viewer: Viewer, table: TableOptions, 
 }
 
 /** Prints its headings once. Columns only ever widen, so lines that are printed later line up as far as they can. */
-export class Table {
+export class TablePrinter {
   private readonly widths: number[] = [];
   private readonly minimum: number;
 

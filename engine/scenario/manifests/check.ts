@@ -1,6 +1,6 @@
-import { toCurrentShape } from '../../model/conversion.ts';
+import { Catalog } from '../../apiserver/catalog.ts';
+import { toCurrentShape } from '../../apiserver/kinds/index.ts';
 import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
-import { Discovery } from '../../apiserver/kinds.ts';
 import { checkManifest, type Problem } from '../../model/schema/check.ts';
 import { fieldsAt, formatPath, type Path } from '../../model/schema/table.ts';
 import { NEWEST_MINOR, OLDEST_MINOR, Release } from '../../config/releases.ts';
@@ -129,7 +129,7 @@ export function newestServing(manifests: readonly Manifest[], file: string): { m
     ...new Map(manifests.map((manifest) => [`${manifest.apiVersion} ${manifest.kind}`, manifest])).values(),
   ];
   const unservedOn = (minor: number): Manifest[] => {
-    const discovery = new Discovery(new Release(minor));
+    const discovery = new Catalog(new Release(minor));
     return distinct.filter(({ apiVersion, kind }) => {
       discovery.learnFrom({ apiVersion, kind, metadata: {} });
       return !discovery.byKind(kind)?.versions.includes(apiVersion);
@@ -143,7 +143,7 @@ export function newestServing(manifests: readonly Manifest[], file: string): { m
     if (still.length === 0) return { minor, removed };
     removed = still.find((manifest) => unserved.includes(manifest)) ?? removed;
   }
-  const discovery = new Discovery(new Release(NEWEST_MINOR));
+  const discovery = new Catalog(new Release(NEWEST_MINOR));
   const { apiVersion, kind } = removed;
   const current = discovery.byKind(kind)?.versions[0];
   const cure = current

@@ -1,5 +1,5 @@
 import { compareText, isList, isRecord, valueAt } from '../../util/json.ts';
-import { checkPrintable } from '../printers/text.ts';
+import { checkPrintable } from '../size.ts';
 import { fail, type Filter, type Part, parseTemplate, type Slice, type Step } from './parse.ts';
 
 /** Unions, ranges and `..` multiply what a path finds. */

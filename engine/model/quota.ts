@@ -1,31 +1,28 @@
 import { SECOND } from '../kernel/task.ts';
-import { matches } from '../model/labels.ts';
-import { isKind } from '../model/meta.ts';
-import { isFinished, podResources } from '../model/pods.ts';
-import { formatQuantity, milli } from '../model/quantity.ts';
-import { kindOfResource } from './resources.ts';
-import { timeOf } from '../model/time.ts';
-import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from '../model/types/index.ts';
+import { Discovery } from './discovery.ts';
+import { matches } from './labels.ts';
+import { isKind } from './meta.ts';
+import { isFinished, podResources } from './pods.ts';
+import { formatQuantity, milli } from './quantity.ts';
+import { timeOf } from './time.ts';
+import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from './types/index.ts';
 
 const ONE = 1000;
-const COUNTED = new Map([
-  ['pods', 'Pod'],
-  ['services', 'Service'],
-  ['configmaps', 'ConfigMap'],
-  ['secrets', 'Secret'],
-  ['persistentvolumeclaims', 'PersistentVolumeClaim'],
-  ['replicationcontrollers', 'ReplicationController'],
-  ['resourcequotas', 'ResourceQuota'],
-]);
+const COUNTED = /^(pods|services|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
 
 /** The kinds that a quota counts. */
-export const quotaKinds = (quota: ResourceQuota): string[] => [
-  ...new Set(Object.keys(quota.spec.hard ?? {}).flatMap((name) => kindCountedBy(name) ?? [])),
+export const quotaKinds = (quota: ResourceQuota, discovery: Discovery): string[] => [
+  ...new Set(Object.keys(quota.spec.hard ?? {}).flatMap((name) => kindCountedBy(name, discovery) ?? [])),
 ];
 
 /** What an object takes of each resource that the quota limits, in thousandths. Empty outside the quota's scopes. */
-export function chargeFor(object: ApiObject, quota: ResourceQuota, now: number): Map<string, number> {
-  const names = Object.keys(quota.spec.hard ?? {}).filter((name) => kindCountedBy(name) === object.kind);
+export function chargeFor(
+  object: ApiObject,
+  quota: ResourceQuota,
+  discovery: Discovery,
+  now: number,
+): Map<string, number> {
+  const names = Object.keys(quota.spec.hard ?? {}).filter((name) => kindCountedBy(name, discovery) === object.kind);
   if (names.length === 0 || !isInScope(object, quota)) return new Map();
   return new Map(names.map((name) => [name, usageOf(object, name, now)]));
 }
@@ -41,10 +38,13 @@ export function splitResource(name: string): { side: 'requests' | 'limits'; reso
   };
 }
 
-function kindCountedBy(name: string): string | undefined {
-  if (name.startsWith('count/')) return kindOfResource(name.slice('count/'.length));
+function kindCountedBy(name: string, discovery: Discovery): string | undefined {
+  if (name.startsWith('count/') || COUNTED.test(name)) {
+    const [plural] = name.replace('count/', '').split('.');
+    return discovery.all().find((resource) => resource.plural === plural)?.kind;
+  }
   if (name === 'requests.storage' || name.includes('.storageclass.storage.k8s.io/')) return 'PersistentVolumeClaim';
-  return COUNTED.get(name) ?? (name.startsWith('services.') ? 'Service' : 'Pod');
+  return name.startsWith('services.') ? 'Service' : 'Pod';
 }
 
 function usageOf(object: ApiObject, name: string, now: number): number {

@@ -1,0 +1,61 @@
+import { NONE, since } from '../../model/cells.ts';
+import { parseSchedule } from '../../model/cron.ts';
+import { timeZoneNamed } from '../../model/time-zone.ts';
+import type { CronJob } from '../../model/types/index.ts';
+import { fill, refine } from '../defaults/fill.ts';
+import { Field } from '../validation/field.ts';
+import { checkJobSpec, defaultJobTemplate } from './job.ts';
+import { AGE, column, type Kind, NAME } from './kind.ts';
+import { isBeta, templateColumns, withSpec } from './shared/workload.ts';
+
+/** A Job's name is its CronJob's and 11 characters more, and must fit in a label. */
+const MAX_CRON_JOB_NAME = 52;
+
+export const cronJob: Kind<CronJob> = {
+  names: { kind: 'CronJob', short: ['cj'], categories: ['all'] },
+  served: [
+    ['batch/v1', 'batchV1CronJobs'],
+    ['batch/v1beta1', 'batchV1beta1', 'batchV1beta1Removed'],
+  ],
+  initialStatus: () => ({}),
+  setDefaults: (object) =>
+    withSpec(
+      object,
+      fill(object.spec, {
+        concurrencyPolicy: 'Allow',
+        suspend: false,
+        successfulJobsHistoryLimit: 3,
+        failedJobsHistoryLimit: 1,
+      }),
+      { jobTemplate: (template) => refine(fill(template, { metadata: {} }), { spec: defaultJobTemplate }) },
+    ),
+  validate,
+  orphansByDefault: isBeta,
+  columns: [
+    NAME,
+    column('Schedule', ({ spec }) => spec.schedule),
+    column('Timezone', ({ spec }) => spec.timeZone ?? NONE, { since: 'timeZoneColumn' }),
+    column('Suspend', ({ spec }) => (spec.suspend ? 'True' : 'False')),
+    column('Active', ({ status }) => status.active?.length ?? 0),
+    column('Last Schedule', ({ status: { lastScheduleTime: last } }, viewer) => (last ? since(last, viewer) : NONE)),
+    AGE,
+    ...templateColumns(({ spec }: CronJob) => spec.jobTemplate.spec),
+  ],
+};
+
+function validate(root: Field, { spec, metadata }: CronJob): void {
+  const field = root.at('spec');
+  const schedule = parseSchedule(spec.schedule);
+  if (!spec.schedule) field.at('schedule').required();
+  else if (typeof schedule === 'string') field.at('schedule').invalid(spec.schedule, schedule);
+  if (spec.timeZone && !timeZoneNamed(spec.timeZone))
+    field.at('timeZone').invalid(spec.timeZone, `unknown time zone ${spec.timeZone}`);
+  for (const name of ['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'] as const)
+    field.at(name).nonNegative(spec[name]);
+  const job = field.at('jobTemplate', 'spec');
+  checkJobSpec(job, spec.jobTemplate.spec);
+  if (spec.jobTemplate.spec.selector)
+    job.at('selector').invalid(spec.jobTemplate.spec.selector, '`selector` will be auto-generated');
+  if (metadata.name.length > MAX_CRON_JOB_NAME)
+    root.at('metadata', 'name').invalid(metadata.name, `must be no more than ${MAX_CRON_JOB_NAME} characters`);
+}

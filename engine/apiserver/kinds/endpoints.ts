@@ -1,0 +1,17 @@
+import { firstFew, NONE } from '../../model/cells.ts';
+import type { Endpoints } from '../../model/types/index.ts';
+import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+
+export const endpoints: Kind<Endpoints> = {
+  names: { kind: 'Endpoints', resource: 'endpoints', short: ['ep'] },
+  served: CORE,
+  generation: false,
+  columns: [NAME, column('Endpoints', addressesText), AGE],
+};
+
+function addressesText({ subsets = [] }: Endpoints): string {
+  const listed = subsets.flatMap(({ addresses = [], ports }) =>
+    (ports?.map(({ port }) => `:${port}`) ?? ['']).flatMap((port) => addresses.map(({ ip }) => ip + port)),
+  );
+  return subsets.length > 0 ? firstFew(listed) : NONE;
+}

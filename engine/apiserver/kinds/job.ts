@@ -1,0 +1,180 @@
+import { Release } from '../../config/releases.ts';
+import { jobDuration, NONE } from '../../model/cells.ts';
+import { holds, isDeleting, withMeta } from '../../model/meta.ts';
+import type { Job, JobSpec, PodFailureRule, PodTemplate } from '../../model/types/index.ts';
+import { valueAt } from '../../util/json.ts';
+import { each, fill, refine } from '../defaults/fill.ts';
+import { defaultTemplate } from '../defaults/pod.ts';
+import { Field } from '../validation/field.ts';
+import { checkSelector } from '../validation/meta.ts';
+import { AGE, column, type Kind, NAME } from './kind.ts';
+import { checkTemplate, MAX_INT32, templateColumns } from './shared/workload.ts';
+
+const COUNTS = [
+  'parallelism',
+  'completions',
+  'activeDeadlineSeconds',
+  'backoffLimit',
+  'ttlSecondsAfterFinished',
+  'backoffLimitPerIndex',
+  'maxFailedIndexes',
+] as const;
+const FIXED = [
+  'selector',
+  'completionMode',
+  'podFailurePolicy',
+  'backoffLimitPerIndex',
+  'managedBy',
+  'successPolicy',
+] as const;
+
+export const job: Kind<Job> = {
+  names: { kind: 'Job', categories: ['all'] },
+  served: [['batch/v1'], ['extensions/v1beta1', undefined, 'extensionsJobsRemoved']],
+  convert(spec, apiVersion) {
+    if (apiVersion !== 'extensions/v1beta1') return undefined;
+    const labels = valueAt(spec, 'template', 'metadata', 'labels');
+    const selector = spec.selector ?? (labels && !spec.autoSelector ? { matchLabels: labels } : null);
+    return { spec: { autoSelector: null, selector, manualSelector: selector !== null && !spec.autoSelector } };
+  },
+  initialStatus: () => ({}),
+  setDefaults,
+  prepareForCreate: (object, { release }) =>
+    object.spec.manualSelector ? object : withGeneratedSelector(object, release),
+  validate,
+  orphansByDefault: () => true,
+  selectable: [{ name: 'status.successful', read: ({ status }) => status.succeeded ?? 0 }],
+  columns: [
+    NAME,
+    column('Status', statusText, { since: 'jobStatusColumn' }),
+    column('Completions', completionsText, { since: 'jobCompletionsColumn' }),
+    column('Duration', jobDuration, { since: 'jobCompletionsColumn' }),
+    column('Desired', ({ spec }) => spec.completions ?? NONE, { until: 'jobCompletionsColumn' }),
+    column('Successful', ({ status }) => status.succeeded ?? 0, { until: 'jobCompletionsColumn' }),
+    AGE,
+    ...templateColumns(({ spec }: Job) => spec),
+  ],
+};
+
+function setDefaults(object: Job, release: Release): Job {
+  const { parallelism, backoffLimitPerIndex, podFailurePolicy, template } = object.spec;
+  const ifHas = <T>(behaviour: Parameters<Release['has']>[0], value: T): T | undefined =>
+    release.has(behaviour) ? value : undefined;
+  const spec = fill(object.spec, {
+    parallelism: 1,
+    completions: parallelism === undefined ? 1 : undefined,
+    backoffLimit: ifHas('jobBackoffLimit', backoffLimitPerIndex === undefined ? 6 : MAX_INT32),
+    manualSelector: false,
+    completionMode: ifHas('indexedJobs', 'NonIndexed'),
+    suspend: ifHas('suspendedJobs', false),
+    podReplacementPolicy: ifHas('jobPodReplacementPolicy', podFailurePolicy ? 'Failed' : 'TerminatingOrFailed'),
+  });
+  return refine(object, {
+    metadata: (metadata) => fill(metadata, { labels: template.metadata?.labels }),
+    spec: () => defaultJobTemplate(spec),
+  });
+}
+
+export const defaultJobTemplate = (spec: JobSpec): JobSpec =>
+  refine(spec, {
+    template: defaultTemplate,
+    podFailurePolicy: (policy) =>
+      refine(policy, {
+        rules: each((rule) => refine(rule, { onPodConditions: each((pattern) => fill(pattern, { status: 'True' })) })),
+      }),
+  });
+
+function withGeneratedSelector(object: Job, release: Release): Job {
+  const { name, uid } = object.metadata;
+  const { template, selector } = object.spec;
+  const prefix = release.has('jobLabelsPrefixed') ? 'batch.kubernetes.io/' : '';
+  const identity = { [`${prefix}controller-uid`]: uid };
+  const labels = {
+    ...identity,
+    [`${prefix}job-name`]: name,
+    'controller-uid': uid,
+    'job-name': name,
+    ...template.metadata?.labels,
+  };
+  // Upstream's default makes the two one map, so the generated labels show in both.
+  const ownLabels = object.metadata.labels === template.metadata?.labels ? labels : object.metadata.labels;
+  return {
+    ...withMeta(object, { labels: ownLabels }),
+    spec: {
+      ...object.spec,
+      selector: { ...selector, matchLabels: { ...identity, ...selector?.matchLabels } },
+      template: { ...template, metadata: { ...template.metadata, labels } },
+    },
+  };
+}
+
+function validate(root: Field, { spec, metadata }: Job, old: Job | undefined): void {
+  const field = root.at('spec');
+  if (!spec.selector) field.at('selector').required();
+  checkSelector(field.at('selector'), spec.selector);
+  const selected = Object.entries(spec.selector?.matchLabels ?? {});
+  if (
+    !old &&
+    !spec.manualSelector &&
+    selected.some(([key, value]) => value !== metadata.uid && !key.endsWith('job-name'))
+  )
+    field.at('selector').invalid(spec.selector, '`selector` not auto-generated');
+  checkJobSpec(field, spec);
+  if (!old) return;
+  const isElastic = spec.completionMode === 'Indexed' && spec.completions === spec.parallelism;
+  if (!isElastic) field.at('completions').immutable(spec.completions, old.spec.completions);
+  const hasNeverRun = old.spec.suspend && !old.status.startTime;
+  field
+    .at('template')
+    .immutable(hasNeverRun ? withPlacementOf(old.spec.template, spec.template) : spec.template, old.spec.template);
+  for (const name of FIXED) field.at(name).immutable(spec[name], old.spec[name]);
+}
+
+export function checkJobSpec(field: Field, spec: JobSpec): void {
+  for (const name of COUNTS) field.at(name).nonNegative(spec[name]);
+  if (spec.maxFailedIndexes !== undefined && spec.backoffLimitPerIndex === undefined)
+    field.at('backoffLimitPerIndex').required('when maxFailedIndexes is specified');
+  if (spec.completionMode !== 'Indexed') {
+    for (const name of ['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'] as const)
+      if (spec[name] !== undefined) field.at(name).invalid(spec[name], 'requires indexed completion mode');
+  } else if (spec.completions === undefined) field.at('completions').required('when completion mode is Indexed');
+  field
+    .at('podFailurePolicy')
+    .each('rules', spec.podFailurePolicy?.rules, (at, rule) => checkFailureRule(at, rule, spec));
+  if (spec.podFailurePolicy) field.at('podReplacementPolicy').oneOf(spec.podReplacementPolicy, ['Failed']);
+  checkTemplate(field.at('template'), spec.template, spec.selector ?? {});
+  const { restartPolicy } = spec.template.spec;
+  const policy = field.at('template', 'spec', 'restartPolicy');
+  if (restartPolicy === 'Always') policy.required('valid values: "OnFailure", "Never"');
+  else if (spec.podFailurePolicy && restartPolicy !== 'Never')
+    policy.invalid(restartPolicy, 'only "Never" is supported when podFailurePolicy is specified');
+}
+
+function checkFailureRule(field: Field, { action, onExitCodes, onPodConditions }: PodFailureRule, spec: JobSpec): void {
+  if (action === 'FailIndex' && spec.backoffLimitPerIndex === undefined)
+    field.at('action').invalid(action, 'requires the backoffLimitPerIndex to be set');
+  if (onExitCodes?.values.length === 0)
+    field.at('onExitCodes', 'values').invalid(null, 'at least one value is required');
+  if (onExitCodes?.operator === 'In' && onExitCodes.values.includes(0))
+    field.at('onExitCodes', 'values', onExitCodes.values.indexOf(0)).invalid(0, 'must not be 0 for the In operator');
+  if (onExitCodes && onPodConditions)
+    field.invalid({}, 'specifying both OnExitCodes and OnPodConditions is not supported');
+  if (!onExitCodes && !onPodConditions)
+    field.invalid({}, 'specifying one of OnExitCodes and OnPodConditions is required');
+}
+
+/** Where the pods of a suspended Job will go may change until it first starts. */
+function withPlacementOf({ metadata, spec }: PodTemplate, template: PodTemplate): PodTemplate {
+  const { nodeSelector, affinity, tolerations, schedulingGates } = spec;
+  return { metadata, spec: { ...template.spec, nodeSelector, affinity, tolerations, schedulingGates } };
+}
+
+function statusText(object: Job): string {
+  const first = (...types: string[]): string | undefined => types.find((type) => holds(object.status, type));
+  const unfinished = isDeleting(object) ? 'Terminating' : first('Suspended', 'FailureTarget', 'SuccessCriteriaMet');
+  return first('Complete', 'Failed') ?? unfinished ?? 'Running';
+}
+
+function completionsText({ spec: { completions, parallelism = 1 }, status }: Job): string {
+  return `${status.succeeded ?? 0}/${completions ?? (parallelism > 1 ? `1 of ${parallelism}` : 1)}`;
+}

@@ -1,0 +1,100 @@
+import type { Behaviour, Release } from '../../config/releases.ts';
+import { since, type Viewer } from '../../model/cells.ts';
+import type { Format } from '../../model/formats.ts';
+import type { ScalePaths } from '../../model/scale.ts';
+import type { Cell } from '../../model/table.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { Context } from '../context.ts';
+import { Store } from '../store.ts';
+import { Field } from '../validation/field.ts';
+
+/** An `apiVersion`, with the behaviours that begin and end its service. */
+export type Version = readonly [apiVersion: string, since?: Behaviour, until?: Behaviour];
+
+/** All that the API server knows of one kind. The hooks stand in the order in which a write meets them. */
+export interface Kind<T extends ApiObject = ApiObject> {
+  /** Without `resource`, it is the kind's plural in lower case. */
+  names: { kind: T['kind']; resource?: string; short?: string[]; categories?: string[] };
+  /** The preferred version first. They give the kind its API group. */
+  served: readonly Version[];
+  clusterScoped?: boolean;
+  /** Nothing in the model acts on these objects, and the user is told so. */
+  storedOnly?: boolean;
+  /** A DNS subdomain, if not given. */
+  nameFormat?: Format;
+  /** Whether `metadata.generation` counts changes, or the behaviour with which it does. True, if not given. */
+  generation?: boolean | Behaviour;
+
+  /** The merge patch that gives a manifest of an old version the shape that the kind has today. */
+  convert?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
+  /** What is kept of an old version's spec, though today's schema lacks it. */
+  legacySpec?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
+  /** Makes a new object's status, afresh each time. `given` is the one that was sent. */
+  initialStatus?(given: T['status'] | undefined): T['status'];
+  /** Fills in what the object's `apiVersion` lets a person leave out. */
+  setDefaults?(object: T, release: Release): T;
+  prepareForCreate?(object: T, context: Context): T;
+  prepareForUpdate?(object: T, old: T, context: Context): T;
+  /** Checks all but the metadata and the status. `old` is there for an update. */
+  validate?(root: Field, object: T, old: T | undefined, release: Release): void;
+  /** Gives the object what no other may have, such as an address. */
+  allocate?(object: T, old: T | undefined, store: Store, context: Context): T;
+  /** Whether a write to the status changes the spec too. */
+  statusWritesSpec?: boolean;
+
+  /** Whether a delete that names no propagation leaves the dependents. */
+  orphansByDefault?(apiVersion: string): boolean;
+  /** The seconds that the object has to stop, if a delete names none. Undefined if it needs no time. */
+  gracePeriod?(object: T): number | undefined;
+  /** Is given the object as the first delete has marked it. May refuse. */
+  prepareForDelete?(object: T): T;
+  /** Whether something besides its finalizers keeps a deleted object. */
+  isHeld?(object: T): boolean;
+
+  scale?: ScalePaths;
+  /** What a field selector may name, beside name and namespace: a path, or a field that is read otherwise. */
+  selectable?: (string | SelectableField<T>)[];
+  /** Name and age, if not given. */
+  columns?: Column<T>[];
+}
+
+export interface SelectableField<T> {
+  name: string;
+  read(object: T): unknown;
+}
+
+export interface Column<T> extends ColumnOptions {
+  name: string;
+  cell(object: T, viewer: Viewer): Cell;
+}
+
+interface ColumnOptions {
+  /** Shown only by `-o wide`. */
+  wide?: boolean;
+  since?: Behaviour;
+  until?: Behaviour;
+}
+
+export const column = <T>(name: string, cell: Column<T>['cell'], options?: ColumnOptions): Column<T> => ({
+  name,
+  cell,
+  ...options,
+});
+
+export const WIDE = { wide: true };
+export const NAME = column<ApiObject>('Name', ({ metadata }) => metadata.name);
+export const AGE = column<ApiObject>('Age', ({ metadata }, viewer) => since(metadata.creationTimestamp, viewer));
+export const CREATED_AT = column<ApiObject>('Created At', ({ metadata }) => metadata.creationTimestamp);
+
+export const CORE: Version[] = [['v1']];
+export const EXTENSIONS: Version = ['extensions/v1beta1', undefined, 'betaWorkloadsRemoved'];
+
+export const withBeta = (group: string, since?: Behaviour, betaSince?: Behaviour): Version[] => [
+  [`${group}.k8s.io/v1`, since],
+  [`${group}.k8s.io/v1beta1`, betaSince, 'betaApisRemoved'],
+];
+
+/** Whether the release is past the behaviour that begins something, and before the one that ends it. */
+export const isCurrent = (release: Release, from?: Behaviour, until?: Behaviour): boolean =>
+  (!from || release.has(from)) && !(until && release.has(until));

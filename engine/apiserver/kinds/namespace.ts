@@ -1,0 +1,43 @@
+import { Release } from '../../config/releases.ts';
+import { ApiError } from '../../model/errors.ts';
+import { dnsLabel } from '../../model/formats.ts';
+import { withMeta } from '../../model/meta.ts';
+import type { Namespace } from '../../model/types/index.ts';
+import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+
+const NAME_LABEL = 'kubernetes.io/metadata.name';
+const IMMORTAL = ['default', 'kube-system', 'kube-public'];
+
+export const namespace: Kind<Namespace> = {
+  names: { kind: 'Namespace', short: ['ns'] },
+  served: CORE,
+  clusterScoped: true,
+  nameFormat: dnsLabel,
+  generation: false,
+  initialStatus: () => ({ phase: 'Active' }),
+  setDefaults: withNameLabel,
+  prepareForCreate: (object) => ({
+    ...object,
+    spec: { finalizers: [...new Set([...(object.spec.finalizers ?? []), 'kubernetes'])] },
+  }),
+  prepareForUpdate: (object, { spec }, { release }) => ({ ...withNameLabel(object, release), spec }),
+  statusWritesSpec: true,
+  prepareForDelete(object) {
+    const { name } = object.metadata;
+    if (IMMORTAL.includes(name))
+      throw new ApiError('Forbidden', `namespaces "${name}" is forbidden: this namespace may not be deleted`);
+    return {
+      ...withMeta(object, { deletionGracePeriodSeconds: undefined }),
+      status: { ...object.status, phase: 'Terminating' },
+    };
+  },
+  isHeld: ({ spec }) => Boolean(spec.finalizers?.length),
+  selectable: ['status.phase'],
+  columns: [NAME, column('Status', ({ status }) => status.phase), AGE],
+};
+
+function withNameLabel(object: Namespace, release: Release): Namespace {
+  const { name, labels } = object.metadata;
+  if (!release.has('namespaceNameLabel') || labels?.[NAME_LABEL] === name) return object;
+  return withMeta(object, { labels: { ...labels, [NAME_LABEL]: name } });
+}

@@ -1,0 +1,49 @@
+import { NONE, rolesOf } from '../../model/cells.ts';
+import { labelValue, qualifiedName } from '../../model/formats.ts';
+import { conditionOf } from '../../model/meta.ts';
+import type { Node } from '../../model/types/index.ts';
+import { Field } from '../validation/field.ts';
+import { checkFormat } from '../validation/formats.ts';
+import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+
+export const node: Kind<Node> = {
+  names: { kind: 'Node', short: ['no'] },
+  served: CORE,
+  clusterScoped: true,
+  generation: false,
+  // A kubelet registers its node with a status.
+  initialStatus: (given) => given ?? {},
+  validate,
+  selectable: [{ name: 'spec.unschedulable', read: ({ spec }) => spec.unschedulable ?? false }],
+  columns: [
+    NAME,
+    column('Status', statusText),
+    column('Roles', rolesOf, { since: 'nodeRolesColumn' }),
+    AGE,
+    column('Version', ({ status }) => status.nodeInfo?.kubeletVersion ?? '', { since: 'nodeRolesColumn' }),
+    column('Internal-IP', (object) => addressOf(object, 'InternalIP'), WIDE),
+    column('External-IP', (object) => addressOf(object, 'ExternalIP'), WIDE),
+    column('OS-Image', ({ status }) => status.nodeInfo?.osImage || '<unknown>', WIDE),
+    column('Kernel-Version', ({ status }) => status.nodeInfo?.kernelVersion || '<unknown>', WIDE),
+    column('Container-Runtime', ({ status }) => status.nodeInfo?.containerRuntimeVersion || '<unknown>', WIDE),
+  ],
+};
+
+function validate(root: Field, { spec }: Node): void {
+  const seen = new Set<string>();
+  // Upstream reports taints under the metadata, where they once were.
+  root.at('metadata').each('taints', spec.taints, (at, { key, value, effect }) => {
+    checkFormat(at.at('key'), key, qualifiedName);
+    checkFormat(at.at('value'), value, labelValue);
+    at.unique(`${key}:${effect}`, seen);
+  });
+}
+
+function statusText({ spec, status }: Node): string {
+  const ready = conditionOf(status, 'Ready');
+  const health = ready ? (ready.status === 'True' ? 'Ready' : 'NotReady') : 'Unknown';
+  return spec.unschedulable ? `${health},SchedulingDisabled` : health;
+}
+
+const addressOf = ({ status }: Node, wanted: string): string =>
+  status.addresses?.find(({ type }) => type === wanted)?.address ?? NONE;

@@ -1,0 +1,29 @@
+import type { Secret } from '../../model/types/index.ts';
+import { toBase64 } from '../../util/json.ts';
+import { fill } from '../defaults/fill.ts';
+import { checkImmutableData, checkKeys, decodedLength, MAX_SECRET_SIZE } from './config-map.ts';
+import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+
+export const secret: Kind<Secret> = {
+  names: { kind: 'Secret' },
+  served: CORE,
+  generation: false,
+  setDefaults({ stringData, ...object }) {
+    const encoded = Object.entries(stringData ?? {}).map(([key, text]) => [key, toBase64(text)] as const);
+    const whole = stringData ? { ...object, data: { ...object.data, ...Object.fromEntries(encoded) } } : object;
+    return fill(whole, { type: 'Opaque' });
+  },
+  validate(root, object, old) {
+    checkKeys(root, object);
+    root.at('data').atMostBytes(decodedLength(object.data), MAX_SECRET_SIZE);
+    if (old) root.at('type').immutable(object.type, old.type);
+    checkImmutableData(root, object, old);
+  },
+  selectable: ['type'],
+  columns: [
+    NAME,
+    column('Type', ({ type = 'Opaque' }) => type),
+    column('Data', ({ data = {} }) => Object.keys(data).length),
+    AGE,
+  ],
+};

@@ -1,0 +1,77 @@
+import { Release } from '../../config/releases.ts';
+import { NONE, selectorText } from '../../model/cells.ts';
+import { dnsLabel, serviceName } from '../../model/formats.ts';
+import type { Service, ServicePort } from '../../model/types/index.ts';
+import { each, fill, refine } from '../defaults/fill.ts';
+import { allocate } from '../services.ts';
+import { Field } from '../validation/field.ts';
+import { checkFormat, checkPort } from '../validation/formats.ts';
+import { checkLabels } from '../validation/meta.ts';
+import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+
+export const service: Kind<Service> = {
+  names: { kind: 'Service', short: ['svc'], categories: ['all'] },
+  served: CORE,
+  nameFormat: serviceName,
+  generation: false,
+  initialStatus: () => ({ loadBalancer: {} }),
+  setDefaults: (object, release) => refine(object, { spec: (spec) => defaultSpec(spec, release) }),
+  validate,
+  allocate,
+  selectable: ['spec.clusterIP', 'spec.type'],
+  columns: [
+    NAME,
+    column('Type', ({ spec }) => spec.type ?? 'ClusterIP'),
+    column('Cluster-IP', ({ spec }) => spec.clusterIP || NONE),
+    column('External-IP', externalAddress),
+    column('Port(s)', ({ spec }) => spec.ports?.map(portText).join(',') || NONE),
+    AGE,
+    column('Selector', ({ spec }) => selectorText({ matchLabels: spec.selector }), WIDE),
+  ],
+};
+
+function defaultSpec(given: Service['spec'], release: Release): Service['spec'] {
+  const spec = refine(fill(given, { type: 'ClusterIP', sessionAffinity: 'None' }), {
+    ports: each((port) => fill(port, { protocol: 'TCP', targetPort: port.port })),
+  });
+  if (spec.type === 'ExternalName') return spec;
+  const isDualStack = release.has('dualStackServices');
+  const hasPolicies = release.has('serviceTrafficDefaults');
+  return fill(spec, {
+    ipFamilies: isDualStack ? ['IPv4'] : undefined,
+    ipFamilyPolicy: isDualStack ? 'SingleStack' : undefined,
+    internalTrafficPolicy: hasPolicies ? 'Cluster' : undefined,
+    externalTrafficPolicy: spec.type === 'ClusterIP' ? undefined : 'Cluster',
+    allocateLoadBalancerNodePorts: hasPolicies && spec.type === 'LoadBalancer' ? true : undefined,
+  });
+}
+
+function validate(root: Field, { spec }: Service, old: Service | undefined): void {
+  const field = root.at('spec');
+  const { type, clusterIP, ports = [] } = spec;
+  if (old?.spec.clusterIP && clusterIP && clusterIP !== old.spec.clusterIP)
+    field.at('clusterIPs', 0).invalid([clusterIP], 'may not change once set');
+  if (ports.length === 0 && clusterIP !== 'None' && type !== 'ExternalName') field.at('ports').required();
+  if (clusterIP === 'None' && type !== 'ClusterIP')
+    field.at('clusterIPs', 0).invalid(clusterIP, `may not be set to 'None' for ${type} services`);
+  if (type === 'ExternalName' && !spec.externalName) field.at('externalName').required();
+  const names = new Set<string>();
+  field.each('ports', ports, (at, { name, port, targetPort, nodePort }) => {
+    if (name) at.at('name').unique(name, names);
+    else if (ports.length > 1) at.at('name').required();
+    checkFormat(at.at('name'), name, dnsLabel);
+    checkPort(at.at('port'), port);
+    checkPort(at.at('targetPort'), targetPort);
+    if (nodePort && type === 'ClusterIP') at.at('nodePort').forbidden("may not be used when `type` is 'ClusterIP'");
+  });
+  checkLabels(field.at('selector'), spec.selector);
+}
+
+function externalAddress({ spec, status }: Service): string {
+  if (spec.type === 'ExternalName') return spec.externalName ?? '';
+  const balancers = (status.loadBalancer?.ingress ?? []).map(({ ip, hostname }) => ip ?? hostname);
+  return [...balancers, ...(spec.externalIPs ?? [])].join(',') || (spec.type === 'LoadBalancer' ? '<pending>' : NONE);
+}
+
+const portText = ({ port, nodePort, protocol }: ServicePort): string =>
+  `${port}${nodePort ? `:${nodePort}` : ''}/${protocol}`;

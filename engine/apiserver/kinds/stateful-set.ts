@@ -1,0 +1,87 @@
+import { Release } from '../../config/releases.ts';
+import { dnsLabel } from '../../model/formats.ts';
+import type { StatefulSet } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
+import { each, fill, refine } from '../defaults/fill.ts';
+import { defaultTemplate } from '../defaults/pod.ts';
+import { Field } from '../validation/field.ts';
+import { checkShare } from '../validation/formats.ts';
+import { AGE, type Kind, NAME } from './kind.ts';
+import { checkClaimSpec } from './persistent-volume-claim.ts';
+import {
+  APPS,
+  checkLongRunning,
+  checkWorkloadSelector,
+  containerColumns,
+  isBeta,
+  READY_COLUMNS,
+  REPLICA_PATHS,
+  updateTypeOf,
+  withSpec,
+  withTemplateLabels,
+} from './shared/workload.ts';
+
+export const statefulSet: Kind<StatefulSet> = {
+  names: { kind: 'StatefulSet', short: ['sts'], categories: ['all'] },
+  served: [...APPS, ['apps/v1beta1', 'appsV1beta1', 'betaWorkloadsRemoved']],
+  nameFormat: dnsLabel,
+  initialStatus: () => ({ replicas: 0, availableReplicas: 0 }),
+  setDefaults,
+  validate,
+  orphansByDefault: isBeta,
+  scale: REPLICA_PATHS,
+  columns: [NAME, ...READY_COLUMNS, AGE, ...containerColumns(({ spec }: StatefulSet) => spec)],
+};
+
+function setDefaults(set: StatefulSet, release: Release): StatefulSet {
+  const retain = { whenDeleted: 'Retain', whenScaled: 'Retain' } as const;
+  const type = updateTypeOf(set);
+  const byDefault = type === 'RollingUpdate' ? { type, rollingUpdate: {} } : { type };
+  const spec = fill(set.spec, {
+    replicas: 1,
+    podManagementPolicy: 'OrderedReady',
+    updateStrategy: byDefault,
+    revisionHistoryLimit: 10,
+    persistentVolumeClaimRetentionPolicy: release.has('statefulSetClaimRetention') ? retain : undefined,
+  });
+  return withTemplateLabels(
+    withSpec(set, spec, {
+      template: defaultTemplate,
+      // A strategy that names its type gets no rollingUpdate of its own accord.
+      updateStrategy: (strategy) =>
+        refine(strategy.type ? strategy : fill(strategy, byDefault), {
+          rollingUpdate: (update) => fill(update, { partition: 0 }),
+        }),
+      persistentVolumeClaimRetentionPolicy: (policy) => fill(policy, retain),
+      volumeClaimTemplates: each((claim) =>
+        refine(fill(claim, { apiVersion: 'v1', kind: 'PersistentVolumeClaim', status: { phase: 'Pending' } }), {
+          spec: (claimSpec) => fill(claimSpec, { volumeMode: 'Filesystem' }),
+        }),
+      ),
+    }),
+  );
+}
+
+function validate(root: Field, { kind, spec }: StatefulSet, old: StatefulSet | undefined): void {
+  const field = root.at('spec');
+  const claims = spec.volumeClaimTemplates?.map(({ metadata }) => metadata.name ?? '');
+  field.at('replicas').nonNegative(spec.replicas);
+  checkWorkloadSelector(field.at('selector'), spec.selector, 'statefulset');
+  checkLongRunning(field.at('template'), spec.template, spec.selector, kind, claims);
+  const { type, rollingUpdate } = spec.updateStrategy ?? {};
+  const update = field.at('updateStrategy', 'rollingUpdate');
+  if (rollingUpdate && type === 'OnDelete')
+    update.invalid(rollingUpdate, "only allowed for updateStrategy 'RollingUpdate'");
+  update.at('partition').nonNegative(rollingUpdate?.partition);
+  checkShare(update.at('maxUnavailable'), rollingUpdate?.maxUnavailable);
+  field.at('ordinals', 'start').nonNegative(spec.ordinals?.start);
+  field.each('volumeClaimTemplates', spec.volumeClaimTemplates, (at, claim) =>
+    checkClaimSpec(at.at('spec'), claim.spec),
+  );
+  const fixed = ['selector', 'serviceName', 'podManagementPolicy', 'volumeClaimTemplates'] as const;
+  if (old && fixed.some((name) => !isEqual(spec[name], old.spec[name])))
+    field.forbidden(
+      "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden",
+    );
+  for (const name of ['minReadySeconds', 'revisionHistoryLimit'] as const) field.at(name).nonNegative(spec[name]);
+}

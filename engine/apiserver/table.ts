@@ -1,0 +1,12 @@
+import type { Viewer } from '../model/cells.ts';
+import type { Table } from '../model/table.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { AGE, isCurrent, type Kind, NAME } from './kinds/kind.ts';
+
+export function tableOf({ columns = [NAME, AGE] }: Kind, objects: readonly ApiObject[], viewer: Viewer): Table {
+  const shown = columns.filter((column) => isCurrent(viewer.release, column.since, column.until));
+  return {
+    columns: shown.map(({ name, wide = false }) => ({ name, wide })),
+    rows: objects.map((object) => ({ cells: shown.map((column) => column.cell(object, viewer)), object })),
+  };
+}
