@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -83,6 +84,26 @@ test('Secrets are blanked in the link, the report and the digest, unless they ar
   expect(JSON.stringify(runOf(await copied(page, 'Copy link')).scenario)).toContain('hunter2');
 });
 
+test('no link is made while a value of a Secret would be left in it', async ({ page }) => {
+  const run = 'A=hunter; kubectl create secret generic login --from-literal=password=${A}22';
+  const scenario = { format: 1, steps: [{ at: '1s', run }], duration: '5s' };
+  await openScenario(page, scenario, '5s');
+  await button(page, 'Share').click();
+  const [dialog, link] = [page.getByRole('dialog'), page.getByRole('textbox', { name: 'Link' })];
+  const keep = page.getByRole('checkbox', { name: 'Keep the values of Secrets' });
+  await expect(dialog.getByRole('alert')).toContainText('Step 1 (at 1s) builds the value of "password"');
+  await keep.check();
+  await expect(link).toHaveValue(/#s1\./);
+  await keep.uncheck();
+  await expect(link).toHaveValue('');
+  await expect(dialog).not.toContainText('are blanked');
+  for (const name of ['Copy link', 'Copy as Markdown', 'Copy embed code', 'Download the file'])
+    await expect(button(page, name)).toBeDisabled();
+  const input = JSON.stringify(scenario);
+  const refusal = spawnSync(process.execPath, [`${BUILT}/cli/kubesim.cjs`, 'link', '-'], { input, encoding: 'utf8' });
+  expect(refusal).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('Step 1 (at 1s)') });
+});
+
 test('a link that is too long says so, and the file is offered', async ({ page }) => {
   const noise = (length: number) => createHash('shake256', { outputLength: length }).digest('base64');
   for (const [length, warning] of [
@@ -107,7 +128,7 @@ test('a damaged or newer link runs nothing, and one with another outcome says so
   await expect(page.getByRole('main')).toContainText('Nothing is running');
   await page.goto(`./#${fragment.replace('s1', 's2')}`);
   await expect(page.getByRole('alert')).toContainText('Use a newer kubesim');
-  await page.goto(`./#${fragment}`);
+  await page.goto(`./#${fragment}).%20`);
   await expect(page).toHaveTitle('Whole · kubesim');
   await expect(page.getByRole('alert')).toBeHidden();
   await expect(page.getByRole('note')).toContainText('another outcome');

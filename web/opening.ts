@@ -34,10 +34,13 @@ async function resume(): Promise<void> {
 
 async function openAddress(): Promise<void> {
   const { hash } = location;
-  if (hash === '' || hash.startsWith(ENTRY)) await loadEntry(hash.slice(ENTRY.length) || WELCOME, hash);
+  if (hash === '' || hash.startsWith(ENTRY)) await loadEntry(entryIn(hash) || WELCOME, hash);
   // With its address in front, whatever follows the "#" is read as a link and as nothing else.
   else await open(`https://kubesim/${hash}`, '', { address: hash });
 }
+
+/** Without what the sentence around the address has added to it. */
+const entryIn = (hash: string): string => hash.slice(ENTRY.length).replace(/[._]*([^\w./-].*)?$/, '');
 
 export const entryAddress = (entry: string): string => ENTRY + entry;
 

@@ -2,15 +2,12 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { version } from '../../package.json';
 import { InputError } from '../util/input-error.ts';
 import { checkScenario } from '../scenario/check.ts';
-import { durationOf } from '../scenario/format.ts';
-import { withoutSecrets } from '../analysis/secrets.ts';
-import { Simulation } from '../simulation/simulation.ts';
 import { ALL_RELEASES } from '../analysis/sweep/sweep.ts';
 import { readSource } from './input.ts';
 import { run } from './run.ts';
 import { DEFAULT_PORT, serve } from './serve.ts';
 import { sweep } from './sweep.ts';
-import { print, printError } from './terminal.ts';
+import { print } from './terminal.ts';
 
 const USAGE = `kubesim: Kubernetes' controllers, scheduler and kubelets, simulated.
 
@@ -23,12 +20,11 @@ const USAGE = `kubesim: Kubernetes' controllers, scheduler and kubelets, simulat
   kubesim link FILE|- [--base URL] [--keep-secrets]
       Print a link that replays a scenario.
 
-Exit codes: 0 it ran; 1 an expectation is unmet, plain manifests were rejected or a
-limit stopped the run; 2 the input or the flags cannot be read, or the output written.
+Exit codes: 0 it ran; 1 an expectation is unmet, plain manifests were rejected, a
+limit stopped the run or a Secret cannot be kept out of a link; 2 the input or the
+flags cannot be read, or the output written.
 `;
 
-/** The most work that making a link may take. A longer run's link vouches for its beginning. */
-const LINK_BUDGET = 300_000;
 const MOST_SEEDS = 100_000;
 const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
@@ -85,13 +81,9 @@ async function linkCommand(args: string[]): Promise<number> {
   const base = values.base ?? (import.meta.env?.KUBESIM_PUBLIC_URL || `http://localhost:${DEFAULT_PORT}/`);
   if (!/^https?:\/\/\S+$/.test(base) || !URL.canParse(base))
     throw new InputError(`--base must be an http or https URL, not "${base}"`);
-  const given = (await readSource(positionals)).scenario;
-  const scenario = values['keep-secrets'] ? given : withoutSecrets(given);
-  if (scenario !== given) printError('The values of Secrets are blanked. Use --keep-secrets to keep them.');
-  const { toUrl } = await import('../scenario/link.ts');
-  const simulation = new Simulation(scenario);
-  simulation.runUntil(durationOf(scenario), LINK_BUDGET);
-  return print(`${toUrl(base, { scenario, time: 0, outcome: simulation.outcome() })}\n`);
+  const { scenario } = await readSource(positionals);
+  const { link } = await import('./link.ts');
+  return link(scenario, base, values['keep-secrets'] ?? false);
 }
 
 function parse<Config extends ParseArgsConfig>(config: Config): ReturnType<typeof parseArgs<Config>> {

@@ -44,22 +44,36 @@ export function toFragment(link: Omit<Link, 'engine'>): string {
 export const toUrl = (base: string, link: Omit<Link, 'engine'>): string =>
   `${base.replace(/#.*/s, '')}#${toFragment(link)}`;
 
-/** Reads a URL or its fragment, or throws an `InputError`. */
+/** Reads a URL or its fragment, with whatever stands around it, or throws an `InputError`. */
 export function parseLink(text: string): Link {
-  // Mail and terminals wrap long lines.
-  const fragment = text.replace(/\s+/g, '').replace(/^[^#]*#/, '');
-  const [, format] = /^s(\d+)\./.exec(fragment) ?? [];
+  // Markdown and chat may give a link twice, the first time shortened.
+  const fragments = unwrapped(text).split('#');
+  for (const fragment of fragments) {
+    const [, body = '', sum] = SIGNED.exec(fragment)?.map((part) => part.replaceAll(' ', '')) ?? [];
+    if (sum !== checksum(body)) continue;
+    const { scenario, ...rest } = readPayload(body.slice('s1.'.length));
+    return { ...rest, scenario: checkScenario(scenario) };
+  }
+  const format = fragments.map((fragment) => /^ ?s(\d+)\./.exec(fragment)?.[1]).find(Boolean);
   if (Number(format) > LINK_FORMAT)
     throw new InputError(
       `This link has format ${format}, and this kubesim reads up to format ${LINK_FORMAT}. Use a newer kubesim.`,
     );
-  if (!text.includes('#') && format === undefined)
+  if (fragments.length === 1 && format === undefined)
     throw new InputError('This link holds no scenario: its part after "#" is missing.');
-  const [, body = '', base64 = '', sum] = /^(s1\.([\w-]+))\.([0-9a-f]{8})$/.exec(fragment) ?? [];
-  if (sum !== checksum(body)) throw new InputError(DAMAGED);
-  const { scenario, ...rest } = readPayload(base64);
-  return { ...rest, scenario: checkScenario(scenario) };
+  throw new InputError(DAMAGED);
 }
+
+/** A space may stand anywhere, for a line that was wrapped. */
+const SIGNED = /^ ?(s ?1 ?\.[\w -]+)\.((?: ?[0-9a-f]){8})(?![a-zA-Z0-9])/;
+
+/** Undoes what mail, chat and Markdown do to a link. Nothing that it removes can be part of one. */
+const unwrapped = (text: string): string =>
+  text
+    .replace(/%(?:25)*([0-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    // Invisible places to break a line, as they are and as a browser encodes them; Markdown's escapes; a mail's soft breaks.
+    .replace(/[\u00ad\u200b-\u200d\u2060]|%C2%AD|%E2%80%8[B-D]|%E2%81%A0|<wbr ?\/?>|\\|=(?=\r?\n)/gi, '')
+    .replace(/(?:\s|%C2%A0)[\s>]*/gi, ' ');
 
 const checksum = (body: string): string => hashText(body).toString(16).padStart(8, '0');
 

@@ -10,7 +10,7 @@ import type { Files, Program } from './program.ts';
 import { Input } from './streams.ts';
 
 export { quote } from './escapes.ts';
-export { cannotFollow, isKnown, simpleCommands } from './inspect.ts';
+export { cannotFollow, isKnown, scriptTexts, simpleCommands } from './inspect.ts';
 
 export interface ShellOptions {
   /** The processes live in it: closing it is SIGKILL to all of them. */

@@ -20,6 +20,17 @@ export function simpleCommands(script: string): string[][] | undefined {
   );
 }
 
+/** Each word and here-document in a script, with `$…` for what is substituted. None on a syntax error. */
+export function scriptTexts(script: string): string[] {
+  const tree = parse(script);
+  return (tree instanceof Fatal ? [] : [...walk(tree)]).flatMap((node) => wordsOf(node).map(sketch));
+}
+
+function wordsOf(node: Node): Word[] {
+  const targets = 'redirections' in node ? node.redirections.map(({ target }) => target) : [];
+  return node.kind === 'simple' ? [...node.assignments.map(({ value }) => value), ...node.words, ...targets] : targets;
+}
+
 const UNKNOWN = '$…';
 const MAX_DEPTH = 16;
 

@@ -4,7 +4,7 @@ import { Signal, type Task } from '../kernel/task.ts';
 import { type Drain, kubectl } from '../kubectl/index.ts';
 import { LIMITS } from '../util/limits.ts';
 import { type Running, start } from '../shell/index.ts';
-import type { Program } from '../shell/program.ts';
+import type { Io, Program } from '../shell/program.ts';
 import { meets } from '../scenario/expectation.ts';
 import { faultPrograms } from './faults.ts';
 import { milliseconds, type Step } from '../scenario/format.ts';
@@ -33,6 +33,8 @@ const INTERRUPTED = 130;
 /** Runs steps in the shell, and checks their expectations. */
 export class StepRunner {
   readonly files: Map<string, string>;
+  /** Sees each call of kubectl, and gives the streams that it is to use. */
+  onKubectl = (_run: StepRun, _args: string[], io: Io): Io => io;
   private readonly kubectl: ReturnType<typeof kubectl>;
   private readonly programs: Map<string, Program>;
   private readonly interrupts = new Map<StepRun, () => void>();
@@ -85,7 +87,7 @@ export class StepRunner {
       this.noteLengths(run);
       if (isCutOff) running.signal('INT');
     };
-    const client: Program = (args, io) => this.kubectl(args, io, (run.drains ??= []));
+    const client: Program = (args, io) => this.kubectl(args, this.onKubectl(run, args, io), (run.drains ??= []));
     const running: Running = start(['sh', '-c', command], {
       scope,
       files: this.files,

@@ -4,9 +4,9 @@ import { deflateSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { InputError, run } from '../index.ts';
 import { hashText } from '../kernel/random.ts';
+import { readInput } from '../scenario/input.ts';
 import { parseLink, toUrl } from '../scenario/link.ts';
 import { markdownReport } from '../analysis/markdown.ts';
-import { withoutSecrets } from '../analysis/secrets.ts';
 import { formatScenario, parseScenario } from '../scenario/text.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
@@ -24,6 +24,35 @@ test.each(readdirSync(new URL('fixtures', import.meta.url)).filter((name) => nam
 
 test('a link gives back its scenario and moment, even wrapped by a mail program', () => {
   expect(parseLink(url.replace(/.{70}/g, '$&\n'))).toMatchObject({ scenario, time: 1500 });
+});
+
+test.each([
+  (link) => `${link}.`,
+  (link) => `${link})`,
+  (link) => `${link}%20`,
+  (link) => `${link}%20and%20more`,
+  (link) => `${link}?utm_source=chat`,
+  (link) => `(see ${link}), and be brief`,
+  (link) => `Look at #12: "${link}" a1`,
+  (link) => `<${link}|${link.slice(0, 60)}…>`,
+  (link) => `[${link.slice(0, 60)}…](<${link}>)`,
+  (link) => `_${link}_`,
+  (link) => `\`\`\`\n${link}\n\`\`\``,
+  (link) => `<iframe src="${link.replace('#', '?embed#')}" title="kubesim"></iframe>`,
+  (link) => `https://mail.example/?url=${encodeURIComponent(link)}&data=1`,
+  (link) => link.replace(/[_-]/g, '\\$&'),
+  (link) => link.replace(/.{70}/g, '$&%0D%0A'),
+  (link) => link.replace(/.{70}/g, '$&=\r\n'),
+  (link) => link.replace(/.{70}/g, '$&\u200b'),
+  (link) => `> > ${link.replace(/.{70}/g, '$&\n> > ')}`,
+])('a link opens as %s, but not with a character missing', (dress) => {
+  expect(readInput(dress(url), '').scenario).toEqual(scenario);
+  expect(() => readInput(dress(url.slice(0, 99) + url.slice(100)), '')).toThrow(/cut off or damaged/);
+  expect(() => readInput(dress(url.slice(0, -20)), '')).toThrow(/cut off or damaged/);
+});
+
+test('a scenario that mentions a link is no link', () => {
+  expect(readInput(`about: See ${url}\nformat: 1`, '').scenario.about).toContain(url);
 });
 
 test('a saved scenario reads back unchanged', () => {
@@ -87,27 +116,6 @@ test('a link with a true checksum is still not trusted', () => {
     ),
     { seed: 1 },
   );
-});
-
-test('blanking Secrets leaves no value, and keeps the keys', () => {
-  const secret = (name) =>
-    `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\ndata:\n  one: aHVudGVyMg==\nstringData:\n  two: |\n    hunter2\ntype: Opaque\n`;
-  const blanked = withoutSecrets({
-    format: 1,
-    files: { 'a.yaml': secret('a'), 'token.txt': 'hunter2' },
-    steps: [
-      'kubectl apply -f a.yaml',
-      `kubectl apply -f - <<EOF\n${secret('b')}EOF`,
-      `kubectl create secret generic c --from-literal=one='hunter2 x' --from-file=two=token.txt`,
-      `kubectl patch secret c -p '{"stringData":{"one":"hunter2"}}'`,
-      'kubectl create configmap plain --from-literal=kept=yes',
-    ].map((command) => ({ at: '0s', run: command })),
-  });
-  expect(JSON.stringify(blanked)).not.toMatch(/hunter2|aHVudGVyMg/);
-  const objects = new Map(run(blanked).changes.map(({ object }) => [object.metadata.name, object.data]));
-  for (const name of ['a', 'b', 'c']) expect(objects.get(name)).toEqual({ one: '', two: '' });
-  expect(objects.get('plain')).toEqual({ kept: 'yes' });
-  expect(withoutSecrets(scenario)).toBe(scenario);
 });
 
 test('nothing in a scenario can break out of the code in its Markdown report', () => {

@@ -50,6 +50,7 @@ describe('prints what bash prints', () => {
     ['if [[ web-12 =~ -[0-9]+$ ]]; then expr 2 + 3 \\* 4; fi; expr 1 - 1 || echo zero', '14\n0\nzero\n'],
     ['mkdir /d; cd /d; echo a >f; cp f g; (cd ..; cp -r d e); mv f ../e/h; pwd; echo * /e/*', '/d\ng /e/f /e/g /e/h\n'],
     ["echo a:1 a:2 >f; sed -i 's/a:\\(.\\)/\\1&/g; s|2|/|' f; sed -n 's/x*1*/-/p' f", '-a:1 /a:2\n'],
+    ['echo é12345 | base64 -w 8; echo -n ab | base64 -w0 | base64 --decode', 'w6kxMjM0\nNQo=\nab'],
     ['while [ $((RANDOM % 50)) != 7 ]; do sleep 1; done; echo drawn', 'drawn\n'],
   ])('%s', (script, out) => expect(run(script).out).toBe(out));
 });

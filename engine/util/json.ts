@@ -64,6 +64,3 @@ export function goValue(value: unknown): string {
     .map(([key, item]) => `${key}:${goValue(item)}`)
     .join(' ')}]`;
 }
-
-export const toBase64 = (text: string): string =>
-  btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));

@@ -1,12 +1,12 @@
 import { Check, Code, Copy, Download, FileText, TriangleAlert } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
-import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { download, fileName } from '../actions.ts';
-import { ask, engine } from '../engine.ts';
+import { engine } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { useShared } from './useShared.ts';
 
 const BASE: string = import.meta.env.KUBESIM_PUBLIC_URL || location.origin + location.pathname;
 const IS_LOCAL = /^\w+:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(BASE);
@@ -19,14 +19,18 @@ const embedCode = (url: string): string =>
 export default function ShareDialog() {
   const [startsHere, setStartsHere] = useState(false);
   const [keepsSecrets, setKeepsSecrets] = useState(false);
-  const [shared, setShared] = useState<ViewResult<'shared'>>();
   const [uncopied, setUncopied] = useState<string>();
   const now = useStore(({ status }) => (status?.playing || status?.isBehind ? undefined : status?.time));
   useEffect(() => void engine.settle(), []);
-  useEffect(() => {
-    if (now !== undefined) void ask('shared', { base: BASE, time: startsHere ? now : 0, keepsSecrets }).then(setShared);
-  }, [now, startsHere, keepsSecrets]);
-  const { url = '', outcome, markdown = '', file = '' } = shared ?? {};
+  const { forms, secrets, progress, reasons } = useShared(now, {
+    base: BASE,
+    time: startsHere ? (now ?? 0) : 0,
+    keepsSecrets,
+  });
+  const { url = '', outcome, markdown = '', file = '', check } = forms ?? {};
+  const isRefused = secrets === 'refused' && !keepsSecrets;
+  const placeholder =
+    secrets === 'checking' ? `Looking for Secrets… ${Math.floor(progress * 100)}%` : 'Making the link…';
   return (
     <Dialog title="Share this run">
       <p>
@@ -36,7 +40,7 @@ export default function ShareDialog() {
         <input
           readOnly
           aria-label="Link"
-          placeholder="Making the link…"
+          placeholder={isRefused ? 'No link is made' : placeholder}
           className="field h-9 min-w-0 flex-1 font-mono text-xs"
           value={url}
           onFocus={({ target }) => target.select()}
@@ -48,12 +52,23 @@ export default function ShareDialog() {
       <Option isOn={startsHere} set={setStartsHere}>
         Start at {clockTime(now ?? 0)}, the moment on screen
       </Option>
-      {shared?.hasSecrets && (
+      {isRefused && (
+        <div role="alert" className="grid gap-1">
+          <Warning>A value of a Secret may be left in the link. Change the scenario, or keep the values.</Warning>
+          <ul className="list-disc pl-10 wrap-anywhere">
+            {reasons.map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {secrets !== undefined && secrets !== 'none' && (
         <Option isOn={keepsSecrets} set={setKeepsSecrets}>
-          Keep the values of Secrets. {keepsSecrets ? 'Anyone with the link can read them.' : 'They are blanked now.'}
+          Keep the values of Secrets. {keepsSecrets && 'Anyone with the link can read them.'}
+          {!keepsSecrets && secrets === 'blanked' && 'They are blanked now.'}
         </Option>
       )}
-      {IS_LOCAL && (
+      {IS_LOCAL && !isRefused && (
         <Warning>
           This link points at localhost, so it opens only where kubesim runs at that address. Others can use the file,
           or give the link to “kubesim run”.
@@ -89,7 +104,7 @@ export default function ShareDialog() {
           <Download /> Download the file
         </Button>
       </div>
-      {uncopied !== undefined && (
+      {uncopied !== undefined && [url, markdown, embedCode(url)].includes(uncopied) && (
         <label className="grid gap-1">
           The browser did not allow copying. Copy it from here:
           <textarea
@@ -106,7 +121,7 @@ export default function ShareDialog() {
           <output aria-label="Digest" className="font-mono text-ink">
             {outcome.digest}
           </output>
-          . <code>{shared?.check}</code> prints the same digest.
+          . <code>{check}</code> prints the same digest.
         </p>
       )}
     </Dialog>

@@ -15,6 +15,7 @@ import {
   type ViewName,
   type ViewParams,
 } from '../../engine/dashboard/index.ts';
+import type { ShareOptions } from '../../engine/dashboard/sharing.ts';
 import { comparing } from '../compare/worker-side.ts';
 import { sweeping } from '../sweep/worker-side.ts';
 import { Player } from './player.ts';
@@ -109,6 +110,7 @@ const engine = {
     return { status: status(), views, hasMore: cache.hasMore, edited };
   },
   ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
+  share: async (options: ShareOptions) => (await import('../share/worker-side.ts')).share(player.session, options),
 
   /** Opens a link, a scenario or plain manifests, and plays it. On an error the run stays as it was. */
   open: (input: string | Uint8Array, file: string) =>

@@ -1,5 +1,5 @@
 import type { Secret } from '../../model/types/index.ts';
-import { toBase64 } from '../../util/json.ts';
+import { toBase64 } from '../../util/base64.ts';
 import { fill } from '../defaults/fill.ts';
 import { checkImmutableData, checkKeys, decodedLength, MAX_SECRET_SIZE } from './config-map.ts';
 import { AGE, column, CORE, type Kind, NAME } from './kind.ts';

@@ -1,7 +1,7 @@
+import { toBase64 } from '../../util/base64.ts';
 import { unlessEmpty } from '../../model/meta.ts';
 import { MAX_REQUEST_BYTES, tooLarge } from '../../model/size.ts';
 import type { Labels } from '../../model/types/index.ts';
-import { toBase64 } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { type Flag, integer, list, repeated, text, toggle } from '../flags.ts';

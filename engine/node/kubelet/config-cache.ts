@@ -1,4 +1,5 @@
 import { toKey } from '../../model/meta.ts';
+import { fromBase64 } from '../../util/base64.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
@@ -55,7 +56,3 @@ const dataOf = memoized((object: ConfigMap | Secret): Map<string, string> => {
   for (const [item, text] of Object.entries(encoded ?? {})) data.set(item, fromBase64(text));
   return data;
 });
-
-function fromBase64(text: string): string {
-  return new TextDecoder().decode(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)));
-}

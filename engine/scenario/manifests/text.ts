@@ -40,9 +40,14 @@ export function dedent(text: string): string {
     .join('\n');
 }
 
-/** Whether the text is meant as a link, whole or not. */
-export const isLink = (text: string): boolean =>
-  /^\s*(https?:\/\/\S*(#|\s*$)|#s\d+\.)/.test(text) && !/^\s*(apiVersion:|kubectl )/m.test(text);
+/** Whether the text is meant as a link, whole or not, alone or within a message. */
+export function isLink(text: string): boolean {
+  if (/^\s*(https?:\/\/\S*(#|\s*$)|#s\d+\.)/.test(text)) return !/^\s*(apiVersion:|kubectl )/m.test(text);
+  // A scenario or a manifest may mention a link.
+  return (
+    /(#|%23|%2523)s\d+\.[\w\\-]/.test(text) && !/\b(apiVersion|format|steps)["']?\s*:|^[ $]*(kubectl|k) /m.test(text)
+  );
+}
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 

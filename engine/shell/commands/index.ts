@@ -1,4 +1,5 @@
 import { awk } from './awk.ts';
+import { base64 } from './base64.ts';
 import { builtIns } from './built-ins.ts';
 import { fileUtilities } from './files.ts';
 import { filters } from './filters.ts';
@@ -13,7 +14,7 @@ import type { Utility } from './utility.ts';
 
 const UTILITIES = new Map(
   [
-    { awk, grep, sed },
+    { awk, base64, grep, sed },
     builtIns,
     fileUtilities,
     filters,

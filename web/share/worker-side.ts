@@ -1,0 +1,18 @@
+import type { Session } from '../../engine/dashboard/index.ts';
+import { type ShareOptions, Sharing } from '../../engine/dashboard/sharing.ts';
+
+/** Milliseconds of work between looks at the page's messages. */
+const SLICE = 50;
+
+let current: { key: string; sharing: Sharing } | undefined;
+
+export type Shared = ReturnType<typeof share>;
+
+/** Works on for a slice. The dialog asks again for as long as the Secrets are being checked. */
+export function share(session: Session, options: ShareOptions) {
+  const key = JSON.stringify([session.scenario, session.frontier]);
+  if (current?.key !== key) current = { key, sharing: new Sharing(session) };
+  const deadline = performance.now() + SLICE;
+  while (!current.sharing.work() && performance.now() < deadline);
+  return current.sharing.view(options);
+}
