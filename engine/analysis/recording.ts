@@ -1,5 +1,6 @@
 import { Gunzip } from 'fflate';
 import * as z from 'zod/mini';
+import { groupKindOf, typeMetaOf } from '../model/group-kind.ts';
 import { isRecord } from '../util/json.ts';
 import { controllerOf } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
@@ -119,7 +120,8 @@ function parse(bytes: Uint8Array, file: string): unknown {
 function inCausalOrder(changes: Changes, file: string) {
   return changes
     .flatMap(({ t, type, object }, index) => {
-      const schema = WORKLOAD_KINDS.has(object.kind) ? workloadSchema : SCHEMAS.get(object.kind);
+      const kind = groupKindOf(typeMetaOf(object));
+      const schema = WORKLOAD_KINDS.has(kind) ? workloadSchema : SCHEMAS.get(kind);
       if (!schema) return [];
       assertReadable(schema, object, `${file}, change ${index + 1}`);
       const at = Math.round(t * SECOND);

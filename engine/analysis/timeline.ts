@@ -1,3 +1,4 @@
+import { groupKindOf } from '../model/group-kind.ts';
 import { controllerOf, holds, isKind, keyOf, type Target, targetOf } from '../model/meta.ts';
 import { availableAt } from '../model/pods.ts';
 import type { Change } from '../model/change.ts';
@@ -62,7 +63,7 @@ export class Timeline {
   addChange(time: number, type: Change['type'], object: ApiObject): void {
     const isGone = type === 'DELETED';
     if (isKind(object, 'Pod')) this.addPod(time, object, isGone);
-    else if (WORKLOAD_KINDS.has(object.kind)) this.addWorkload(time, object, isGone);
+    else if (WORKLOAD_KINDS.has(groupKindOf(object))) this.addWorkload(time, object, isGone);
     else if (isKind(object, 'Node'))
       this.addNode(object.metadata.name, { from: time, isReady: !isGone && holds(object.status, 'Ready') });
   }
@@ -100,7 +101,7 @@ export class Timeline {
     const known = this.roots.get(controllerOf(object)?.uid ?? '');
     if (known) return known;
     const creator = isKind(object, 'Pod') ? creatorOf(object) : controllerOf(object);
-    const direct = creator && this.tracked.get(`${creator.kind}/${namespace}/${creator.name}`);
+    const direct = creator && this.tracked.get(`${groupKindOf(creator)}/${namespace}/${creator.name}`);
     if (direct || !labels?.[TEMPLATE_HASH] || (object.kind !== 'ReplicaSet' && !creator)) return direct;
     const replicaSet = object.kind === 'Pod' && creator ? creator.name : name;
     return this.tracked.get(`Deployment/${namespace}/${replicaSet.replace(/-\w+$/, '')}`);

@@ -1,7 +1,8 @@
 import { Release } from '../config/releases.ts';
 import { Discovery, pluralOf, type Resource } from '../model/discovery.ts';
 import { pathSegment } from '../model/formats.ts';
-import { groupOf } from '../model/meta.ts';
+import { groupKindOf, groupOf } from '../model/group-kind.ts';
+import { isKind } from '../model/meta.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
 import { isList, valueAt } from '../util/json.ts';
 import { BUILT_IN, builtInKind } from './kinds/index.ts';
@@ -24,8 +25,8 @@ export class Catalog extends Discovery {
 
   /** Registers the kind that a CustomResourceDefinition defines, and a custom kind even without its definition. */
   learnFrom({ kind, apiVersion, spec }: Draft): void {
-    if (kind !== 'CustomResourceDefinition') {
-      const known = this.byKind(kind);
+    if (!isKind({ apiVersion, kind }, 'CustomResourceDefinition')) {
+      const known = this.byKind(groupKindOf({ apiVersion, kind }));
       if (known?.versions.includes(apiVersion) || !this.isCustom(kind, groupOf(apiVersion))) return;
       return this.add(
         kind,
@@ -51,17 +52,19 @@ export class Catalog extends Discovery {
     );
   }
 
-  /** Objects are stored by kind alone, so a custom kind cannot take the name of a built-in one. */
+  /** A built-in kind's name in another of Kubernetes' own groups is a slip of the pen. */
   private isCustom(kind: string, group: string): boolean {
-    const isBuiltInGroup = BUILT_IN.some(({ served }) => served.some(([version]) => groupOf(version) === group));
-    return group.includes('.') && !isBuiltInGroup && /^[A-Z]\w*$/.test(kind) && !builtInKind({ apiVersion: '', kind });
+    const isMisplaced = group.endsWith('.k8s.io') && builtInKind({ kind }) !== undefined;
+    return groupKindOf({ apiVersion: `${group}/`, kind }) !== kind && /^[A-Z]\w*$/.test(kind) && !isMisplaced;
   }
 
   private add(kind: string, [preferred, ...others]: string[], traits: Partial<Resource>): void {
     if (!preferred) return;
     const { plural = pluralOf(kind), shortNames = [], categories = [], namespaced = true, scale } = traits;
     const versions = [preferred, ...others] as const;
-    this.resources.set(kind, {
+    const groupKind = groupKindOf({ apiVersion: preferred, kind });
+    this.resources.set(groupKind, {
+      groupKind,
       kind,
       plural,
       shortNames,

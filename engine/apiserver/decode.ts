@@ -1,3 +1,4 @@
+import { groupKindOf } from '../model/group-kind.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
 import { ApiError } from '../model/errors.ts';
@@ -23,12 +24,14 @@ export function decode(manifest: unknown, discovery: Catalog, context: Context):
   }
   const { kind, apiVersion } = manifest;
   discovery.learnFrom(manifest);
-  const resource = discovery.byKind(kind);
+  const resource = discovery.byKind(groupKindOf(manifest));
   if (!resource?.versions.includes(apiVersion))
     throw new ApiError('NotFound', `no matches for kind "${kind}" in version "${apiVersion}"`);
 
-  const { value, problems } = checkManifest(kind, toCurrentShape(manifest, kind, apiVersion), (field, content, path) =>
-    keepsField(field, content, path, context),
+  const { value, problems } = checkManifest(
+    resource.groupKind,
+    toCurrentShape(manifest, kind, apiVersion),
+    (field, content, path) => keepsField(field, content, path, context),
   );
   const wrong = problems.find(({ fault }) => fault === 'type');
   if (wrong || !isDraft(value)) throw cannotHandle(manifest, wrong);
@@ -42,7 +45,7 @@ export function decode(manifest: unknown, discovery: Catalog, context: Context):
 
 /** A draft that was put together from flags has the right types, but its numbers may be too large for their fields. */
 export function checkNumbers(draft: Draft): void {
-  const { problems } = checkManifest(draft.kind, { ...draft });
+  const { problems } = checkManifest(groupKindOf(draft), { ...draft });
   const wrong = problems.find(({ message }) => message.includes('cannot unmarshal number'));
   if (wrong) throw cannotHandle(draft, wrong);
 }

@@ -1,6 +1,6 @@
 import { SECOND } from '../kernel/task.ts';
 import type { Release } from '../config/releases.ts';
-import { isDeleting, unlessEmpty, withMeta } from '../model/meta.ts';
+import { isDeleting, isKind, unlessEmpty, withMeta } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import { timeOf, timestamp } from '../model/time.ts';
 import type { ApiObject } from '../model/types/index.ts';
@@ -59,7 +59,8 @@ function finalizersFor(
 ): string[] | undefined {
   const { finalizers = [] } = metadata;
   const others = finalizers.filter((name) => name !== FINALIZERS.Foreground && name !== FINALIZERS.Orphan);
-  if (kind === 'Event' || (!propagation && others.length < finalizers.length)) return metadata.finalizers;
+  if (isKind({ apiVersion, kind }, 'Event') || (!propagation && others.length < finalizers.length))
+    return metadata.finalizers;
   const wanted = FINALIZERS[propagation ?? (rules.orphansByDefault?.(apiVersion) ? 'Orphan' : 'Background')];
   return unlessEmpty(wanted ? [...others, wanted] : others);
 }

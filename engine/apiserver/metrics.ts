@@ -1,5 +1,6 @@
 import type { Scope } from '../kernel/scope.ts';
 import { byController, type Objects } from '../model/collection.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { controllerOf, isDeleting, type Key, keyOf, toKey } from '../model/meta.ts';
 import { isReady, podResources } from '../model/pods.ts';
 import type { ApiObject, Pod } from '../model/types/index.ts';
@@ -37,16 +38,20 @@ export class Metrics {
   }
 
   private shareOf(workload: ApiObject): number {
-    const load = this.loads.get(`${workload.kind}/${keyOf(workload)}`);
+    const load = this.loads.get(`${groupKindOf(workload)}/${keyOf(workload)}`);
     return load ? Math.ceil(load / Math.max(1, this.podsOf(workload).filter(serves).length)) : 0;
   }
 
   private ownerOf(object: ApiObject): ApiObject | undefined {
     const owner = controllerOf(object);
     // Only a pod's owner may have an owner that counts, which also rules out cycles.
-    if (!owner || (object.kind !== 'Pod' && owner.kind !== 'Deployment') || object.kind === owner.kind)
+    if (
+      !owner ||
+      (groupKindOf(object) !== 'Pod' && groupKindOf(owner) !== 'Deployment') ||
+      groupKindOf(object) === groupKindOf(owner)
+    )
       return undefined;
-    return this.objects.of(owner.kind).get(toKey(object.metadata.namespace, owner.name));
+    return this.objects.of(groupKindOf(owner)).get(toKey(object.metadata.namespace, owner.name));
   }
 
   private podsOf(workload: ApiObject): Pod[] {

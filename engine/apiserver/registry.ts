@@ -1,4 +1,5 @@
 import type { Stream } from '../kernel/random.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { isEqual } from '../util/json.ts';
 import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
@@ -41,15 +42,15 @@ export class Registry {
 
   created(draft: Draft): Admitted {
     const metadata = this.identityOf(draft);
-    if (draft.kind === 'Event' && metadata.name)
+    if (groupKindOf(draft) === 'Event' && metadata.name)
       return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
     const object = this.asPrecedent(draft, metadata) ?? this.checked(draft, metadata);
-    return { object, quotas: chargeQuotas(object, undefined, this.request(draft.kind, metadata.name)) };
+    return { object, quotas: chargeQuotas(object, undefined, this.request(groupKindOf(draft), metadata.name)) };
   }
 
   /** `given` has the metadata that the server owns, and the status, of `old`. */
   updated(given: ApiObject, old: ApiObject): Admitted {
-    const request = this.request(old.kind, old.metadata.name);
+    const request = this.request(groupKindOf(old), old.metadata.name);
     const rules = this.discovery.rulesFor(old);
     const keepsSpec = given.spec !== undefined && given.spec === old.spec;
     let object = keepsSpec
@@ -63,7 +64,7 @@ export class Registry {
   }
 
   private checked(draft: Draft, metadata: ObjectMeta): ApiObject {
-    const { kind } = draft;
+    const kind = groupKindOf(draft);
     const rules = this.discovery.rulesFor(draft);
     const status = rules.initialStatus?.('status' in draft ? draft.status : undefined);
     // The mutating plugins run before a name is generated.
@@ -91,12 +92,12 @@ export class Registry {
   }
 
   private admitted(object: ApiObject, name: string): ApiObject {
-    return admitCreate(this.defaulted(object), this.request(object.kind, name));
+    return admitCreate(this.defaulted(object), this.request(groupKindOf(object), name));
   }
 
   /** In the shape of `copyOfMeta`. */
   private identityOf(draft: Draft): ObjectMeta {
-    const { kind, metadata: given } = draft;
+    const [kind, given] = [groupKindOf(draft), draft.metadata];
     const { generation = true } = this.discovery.rulesFor(draft);
     const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
     const name = given.name ?? this.generateName(kind, namespace, given.generateName);
@@ -104,7 +105,7 @@ export class Registry {
       name,
       generateName: given.generateName,
       namespace,
-      uid: newUid(kind === 'Event' ? this.eventUids : this.context.random.fresh(kind, toKey(namespace, name))),
+      uid: newUid(kind === 'Event' ? this.eventUids : this.context.random.fresh(draft.kind, toKey(namespace, name))),
       resourceVersion: '',
       generation: generation && (generation === true || this.context.release.has(generation)) ? 1 : undefined,
       creationTimestamp: timestamp(this.context.scope.now),
@@ -128,7 +129,7 @@ export class Registry {
 
   /** Takes the defaults of the object's own version if the release serves it, and ends in the preferred version. */
   private defaulted(object: ApiObject): ApiObject {
-    const versions = this.discovery.byKind(object.kind)?.versions ?? [object.apiVersion];
+    const versions = this.discovery.byKind(groupKindOf(object))?.versions ?? [object.apiVersion];
     const [apiVersion] = versions;
     const filled = withDefaults(
       versions.includes(object.apiVersion) ? object : { ...object, apiVersion },

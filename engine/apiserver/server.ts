@@ -1,4 +1,5 @@
 import type { Resource } from '../model/discovery.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import type { Table } from '../model/table.ts';
 import { initialObjects } from './bootstrap.ts';
@@ -14,6 +15,7 @@ import { Heartbeats } from './heartbeats.ts';
 import { extended, isEqual } from '../util/json.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { isDeleting, type Key, keyOf, setCondition, splitKey, withParts } from '../model/meta.ts';
+import { builtInKind } from './kinds/index.ts';
 import { Metrics } from './metrics.ts';
 import { type Admitted, Registry } from './registry.ts';
 import { hasSchema } from '../model/schema/table.ts';
@@ -94,12 +96,14 @@ export class ApiServer {
   create(draft: Draft, options: WriteOptions): ApiObject {
     if (options.isUntrusted) checkRequest(draft);
     const admitted = this.registry.created(draft);
-    const { kind, metadata } = admitted.object;
+    const [kind, { metadata }] = [groupKindOf(draft), admitted.object];
     const key = keyOf(admitted.object);
     if (this.store.of(kind).get(key))
       throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${metadata.name}" already exists`);
     if (this.discovery.rulesFor(draft).storedOnly)
-      this.context.journal.notice(`${kind} objects are stored and listed, but have no effect.`);
+      this.context.journal.notice(
+        `${builtInKind({ kind: draft.kind }) ? kind : draft.kind} objects are stored and listed, but have no effect.`,
+      );
     return this.write('ADDED', key, admitted, options);
   }
 
@@ -107,7 +111,7 @@ export class ApiServer {
   update<T extends ApiObject>(given: T, options: UpdateOptions): T;
   update(given: ApiObject, options: UpdateOptions): ApiObject {
     const key = keyOf(given);
-    return this.replace(key, this.get(given.kind, key), given, options);
+    return this.replace(key, this.get(groupKindOf(given), key), given, options);
   }
 
   /** Applies `change` to the current version, so it cannot conflict. */
@@ -119,7 +123,7 @@ export class ApiServer {
   ): ObjectOf<Kind> {
     const old = this.get(kind, key);
     const changed = change(old);
-    if (changed.kind !== kind || (changed.metadata !== old.metadata && keyOf(changed) !== key))
+    if (groupKindOf(changed) !== kind || (changed.metadata !== old.metadata && keyOf(changed) !== key))
       throw new ApiError(
         'BadRequest',
         `the name of the object (${changed.metadata.name}) does not match the name on the URL (${old.metadata.name})`,
@@ -205,7 +209,7 @@ export class ApiServer {
         reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
       });
     const stored = this.store.commit(type, object, options, key);
-    if (stored.kind === 'Event') this.eventExpiry.renew(key, stored);
+    if (groupKindOf(stored) === 'Event') this.eventExpiry.renew(key, stored);
     return stored;
   }
 
@@ -217,10 +221,10 @@ export class ApiServer {
       );
   }
 
-  private conflict({ kind, metadata }: ApiObject, why: string): ApiError {
+  private conflict(object: ApiObject, why: string): ApiError {
     return new ApiError(
       'Conflict',
-      `Operation cannot be fulfilled on ${this.discovery.qualified(kind)} "${metadata.name}": ${why}`,
+      `Operation cannot be fulfilled on ${this.discovery.qualified(groupKindOf(object))} "${object.metadata.name}": ${why}`,
     );
   }
 }

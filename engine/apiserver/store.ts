@@ -1,6 +1,7 @@
 import type { Scope } from '../kernel/scope.ts';
 import type { Author, Change } from '../model/change.ts';
 import { Objects } from '../model/collection.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import type { Context } from './context.ts';
 import { copyOfMeta, isKind, keyOf, withParts } from '../model/meta.ts';
 import type { ApiObject, ObjectOf } from '../model/types/index.ts';
@@ -30,15 +31,16 @@ export class Store extends Objects {
   commit<T extends ApiObject>(type: Change['type'], next: T, author: Author, key = keyOf(next)): T {
     const object = type === 'ADDED' ? next : withParts(next, copyOfMeta(next.metadata), next.spec, next.status);
     object.metadata.resourceVersion = String(++this.version);
-    const previous = this.of(object.kind).set(key, type === 'DELETED' ? undefined : object);
+    const kind = groupKindOf(object);
+    const previous = this.of(kind).set(key, type === 'DELETED' ? undefined : object);
     const { clock } = this.context.scope;
     const { cause } = clock;
     const change = this.context.journal.recordChange(type, key, object, previous, author);
     clock.cause = change.id;
-    notify(this.watchers.get(object.kind), change);
+    notify(this.watchers.get(kind), change);
     notify(this.watchers.get('*'), change);
     if (isKind(object, 'Pod') && object.spec.nodeName) notify(this.kubeletWatchers.get(object.spec.nodeName), change);
-    else if (object.kind === 'Node') notify(this.kubeletWatchers.get(key), change);
+    else if (kind === 'Node') notify(this.kubeletWatchers.get(key), change);
     clock.cause = cause;
     return object;
   }
@@ -63,5 +65,5 @@ export class Store extends Objects {
 function notify(watchers: Watcher[] | undefined, change: Change): void {
   if (!watchers) return;
   for (const { scope, kind, listener } of watchers)
-    if (scope.alive && (kind === change.object.kind || kind === '*')) listener(change);
+    if (scope.alive && (kind === '*' || kind === groupKindOf(change.object))) listener(change);
 }

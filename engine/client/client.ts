@@ -1,4 +1,5 @@
 import { ApiError } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { type Key, keyOf, toKey } from '../model/meta.ts';
 import type { UpdateOptions } from '../apiserver/server.ts';
 import type { DeleteOptions } from '../model/request.ts';
@@ -55,14 +56,14 @@ export class Client {
 
   create<T extends ApiObject>(draft: Draft<T>, reason: string, options?: Options): Task<T> {
     const { namespace, name, generateName = '' } = draft.metadata;
-    return this.call('create', draft.kind, toKey(namespace, name ?? generateName), reason, () =>
+    return this.call('create', groupKindOf(draft), toKey(namespace, name ?? generateName), reason, () =>
       this.connection.server.create(draft, this.signed(reason, options)),
     );
   }
 
   /** Conflicts if the object has changed since this version was read. */
   update<T extends ApiObject>(object: T, reason: string, options?: Options): Task<T> {
-    return this.call('update', object.kind, keyOf(object), reason, () =>
+    return this.call('update', groupKindOf(object), keyOf(object), reason, () =>
       this.connection.server.update(object, this.signed(reason, options)),
     );
   }

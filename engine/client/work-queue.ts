@@ -1,4 +1,5 @@
 import { ApiError, attempt } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { isEqual } from '../util/json.ts';
 import type { Key } from '../model/meta.ts';
 import type { Waiting } from '../journal/entries.ts';
@@ -92,7 +93,8 @@ export class WorkQueue {
 
   private editsSpec(id: number, key: Key): boolean {
     const entry = this.context.journal.entry(id);
-    if (entry?.type !== 'MODIFIED' || entry.key !== key || entry.object.kind !== this.options.kind) return false;
+    if (entry?.type !== 'MODIFIED' || entry.key !== key || groupKindOf(entry.object) !== this.options.kind)
+      return false;
     return !isEqual(entry.object.spec, entry.previous?.spec);
   }
 

@@ -1,5 +1,6 @@
+import { groupKindOf } from '../model/group-kind.ts';
 import { isEqual, valueAt } from '../util/json.ts';
-import { holds, isDeleting, isKind, type Target, toKey } from '../model/meta.ts';
+import { holds, involvedIn, isDeleting, isKind, type Target } from '../model/meta.ts';
 import type { Change } from '../model/change.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { type Entry, isChange, type ProcessChange } from '../journal/entries.ts';
@@ -40,9 +41,8 @@ export function subjectOf(entry: Entry): Target | undefined {
     if (entry.type === 'machine') return { kind: 'Node', key: entry.node };
     return entry.type === 'process' ? entry.pod : 'target' in entry ? entry.target : undefined;
   }
-  if (!isKind(entry.object, 'Event')) return { kind: entry.object.kind, key: entry.key };
-  const { kind, namespace, name } = entry.object.involvedObject;
-  return { kind, key: toKey(kind === 'Node' ? undefined : namespace, name) };
+  if (!isKind(entry.object, 'Event')) return { kind: groupKindOf(entry.object), key: entry.key };
+  return involvedIn(entry.object);
 }
 
 function deedOf(entry: Entry, startTime: number): Deed {

@@ -1,4 +1,5 @@
 import type { Objects } from '../model/collection.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import type { Key, Target } from '../model/meta.ts';
 import type { Decision, Entry, MachineState, ProcessChange, Wakeup } from './entries.ts';
 
@@ -26,8 +27,8 @@ export class Facts {
 
   apply(entry: Entry): void {
     if (entry.type === 'DELETED') {
-      this.waits.forget(entry.object.kind, entry.key);
-      this.wakeups.forget(entry.object.kind, entry.key);
+      this.waits.forget(groupKindOf(entry.object), entry.key);
+      this.wakeups.forget(groupKindOf(entry.object), entry.key);
     } else if (entry.type === 'decision') {
       this.waits.set(entry.target, entry.actor, entry.waiting && entry);
     } else if (entry.type === 'wakeup' && !entry.dropped) {

@@ -1,4 +1,5 @@
 import { Objects } from '../model/collection.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { isChange } from './entries.ts';
 import type { Journal } from './journal.ts';
 import { Facts, type Moment } from './moment.ts';
@@ -22,7 +23,7 @@ export class Rewinder {
     for (let entry = entries[this.applied]; entry && entry.time <= time; entry = entries[++this.applied]) {
       this.facts.apply(entry);
       if (isChange(entry))
-        this.objects.of(entry.object.kind).set(entry.key, entry.type === 'DELETED' ? undefined : entry.object);
+        this.objects.of(groupKindOf(entry.object)).set(entry.key, entry.type === 'DELETED' ? undefined : entry.object);
     }
     return { time, now: startTime + time, objects: this.objects, facts: this.facts };
   }

@@ -1,5 +1,6 @@
 import { ApiError } from '../model/errors.ts';
 import type { Discovery } from '../model/discovery.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { Client } from '../client/client.ts';
 import type { Connection } from '../client/connection.ts';
@@ -104,8 +105,8 @@ export class Call {
   }
 
   /** As errors name an object: `deployments/web`. */
-  pathOf({ kind, metadata }: ApiObject): string {
-    return `${this.discovery.byKind(kind)?.plural}/${metadata.name}`;
+  pathOf(object: ApiObject): string {
+    return `${this.discovery.byKind(groupKindOf(object))?.plural}/${object.metadata.name}`;
   }
 
   print(line: string): void {

@@ -16,7 +16,7 @@ export function complete(words: readonly string[], objects: Objects, discovery: 
   const namesOf = (resource: Resource | undefined, namespace?: string): string[] =>
     resource
       ? objects
-          .of(resource.kind)
+          .of(resource.groupKind)
           .inNamespace(resource.namespaced ? namespace : undefined)
           .map(({ metadata }) => metadata.name)
       : [];

@@ -1,4 +1,5 @@
 // What the commands that delete objects share.
+import { groupKindOf } from '../model/group-kind.ts';
 import { keyOf } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import type { ApiObject } from '../model/types/index.ts';
@@ -24,7 +25,7 @@ export function* deleteObject(call: Call, object: ApiObject, grace: number): Tas
   const propagation = propagationOf(call);
   if (propagation !== 'Orphan' && dryRun === 'none' && !call.release.has('serverSideDeletion'))
     yield* reap(call, object);
-  return yield* call.client.delete(object.kind, keyOf(object), call.reason, {
+  return yield* call.client.delete(groupKindOf(object), keyOf(object), call.reason, {
     propagation,
     gracePeriodSeconds: grace < 0 ? undefined : grace,
     dryRun: dryRun === 'server',

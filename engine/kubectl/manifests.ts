@@ -1,5 +1,6 @@
 import { ApiError } from '../model/errors.ts';
-import { compareText, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import { compareText, isList, isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
 import type { Resource } from '../model/discovery.ts';
 import type { Task } from '../kernel/task.ts';
 import { readManifests } from '../scenario/manifests/read.ts';
@@ -61,7 +62,7 @@ function place(call: Call, value: unknown, source: string): Manifest {
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
   inspect(call, value, source);
-  const resource = call.discovery.byKind(kind);
+  const resource = call.discovery.byKind(groupKindOf({ apiVersion, kind }));
   if (!resource?.versions.includes(apiVersion)) {
     throw new Failure(
       `resource mapping not found for name: "${name}" namespace: "${own}" from "${source}": no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`,
@@ -84,9 +85,4 @@ function inspect({ connection }: Call, value: JsonObject, source: string): void 
     const [problem] = /json: cannot unmarshal .* ObjectMeta\.metadata\..*/.exec(error.message) ?? [];
     if (problem) throw new Failure(`unable to decode "${source}": ${problem}`);
   }
-}
-
-function textAt(value: unknown, ...path: string[]): string {
-  const found = valueAt(value, ...path);
-  return typeof found === 'string' ? found : '';
 }

@@ -24,7 +24,7 @@ export const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 export function soleObject(call: Call, typed: string): Task<ApiObject> {
   const [kind, name] = typed.includes('/') ? splitOnce(typed, '/') : ['pod', typed];
   const resource = resourceOf(call, kind);
-  return call.client.get(resource.kind, toKey(resource.namespaced ? call.namespace : undefined, name ?? ''));
+  return call.client.get(resource.groupKind, toKey(resource.namespaced ? call.namespace : undefined, name ?? ''));
 }
 
 /** The pod itself, or a workload's pods with the healthiest first. Waits for there to be one. */

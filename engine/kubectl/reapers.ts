@@ -1,4 +1,5 @@
 // Before the server cascaded deletions, kubectl emptied a workload itself.
+import { groupKindOf } from '../model/group-kind.ts';
 import { isScalable } from '../model/scale.ts';
 import { ignoring } from '../model/errors.ts';
 import { valueAt } from '../util/json.ts';
@@ -71,7 +72,7 @@ function* changeAndPoll(
   ...counts: string[]
 ): Task {
   const reason = `${call.reason}, which empties a workload before it deletes it`;
-  const { generation = 0 } = (yield* call.client.patch(object.kind, keyOf(object), edit, reason)).metadata;
+  const { generation = 0 } = (yield* call.client.patch(groupKindOf(object), keyOf(object), edit, reason)).metadata;
   const start = call.now;
   const isEmpty = (current: ApiObject | undefined): boolean =>
     Number(valueAt(current, 'status', 'observedGeneration') ?? generation) >= generation &&
@@ -82,4 +83,7 @@ function* changeAndPoll(
 }
 
 const deleteDependent = (call: Call, object: ApiObject): Task<unknown> =>
-  ignoring(['NotFound'], call.client.delete(object.kind, keyOf(object), call.reason, { propagation: 'Background' }));
+  ignoring(
+    ['NotFound'],
+    call.client.delete(groupKindOf(object), keyOf(object), call.reason, { propagation: 'Background' }),
+  );

@@ -66,8 +66,8 @@ export function* fetchAll(
 }
 
 export function* fetch({ client }: Call, { resource, namespace, name, labels, fields }: Query): Task<ApiObject[]> {
-  if (name !== undefined) return [yield* client.get(resource.kind, toKey(namespace, name))];
-  const listed = yield* client.list(resource.kind, namespace, labels);
+  if (name !== undefined) return [yield* client.get(resource.groupKind, toKey(namespace, name))];
+  const listed = yield* client.list(resource.groupKind, namespace, labels);
   return inKeyOrder(fields ? listed.filter(fields) : listed);
 }
 

@@ -1,4 +1,5 @@
 // What the `rollout` commands share.
+import { groupOf, withGroup } from '../model/group-kind.ts';
 import { isKind } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
@@ -25,5 +26,4 @@ export const isRolledOut = (object: ApiObject) =>
   isKind(object, 'Deployment') || isKind(object, 'DaemonSet') || isKind(object, 'StatefulSet');
 
 /** Such as `ReplicaSet.apps`. */
-export const groupKind = ({ discovery }: Call, { kind }: ApiObject): string =>
-  [kind, discovery.byKind(kind)?.group].filter(Boolean).join('.');
+export const kindWithGroup = ({ apiVersion, kind }: ApiObject): string => withGroup(kind, groupOf(apiVersion));

@@ -1,6 +1,7 @@
 // How what a person wrote becomes an object that can be sent.
 import type { Decoded } from '../apiserver/decode.ts';
 import { ApiError } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { goValue, isEqual, isRecord, type JsonObject, valueAt } from '../util/json.ts';
 import { matches } from '../model/labels.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
@@ -105,14 +106,14 @@ export function difference(from: unknown, to: unknown): unknown {
 }
 
 /** The draft as the next version of an object. */
-export function succeeding({ metadata, kind }: ApiObject, draft: Draft): ApiObject {
-  const { name, namespace, uid, resourceVersion, creationTimestamp } = metadata;
+export function succeeding(old: ApiObject, draft: Draft): ApiObject {
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = old.metadata;
   if (draft.metadata.name !== name)
     throw new ApiError(
       'BadRequest',
       `the name of the object (${draft.metadata.name ?? ''}) does not match the name on the URL (${name})`,
     );
-  if (draft.kind !== kind || draft.metadata.namespace !== namespace)
+  if (groupKindOf(draft) !== groupKindOf(old) || draft.metadata.namespace !== namespace)
     throw new ApiError('BadRequest', 'the kind and namespace of an object cannot be changed');
   return { ...draft, metadata: { uid, resourceVersion, creationTimestamp, ...draft.metadata, name } };
 }

@@ -1,4 +1,5 @@
 import { ignoring } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { type Key, keyOf, targetOf } from '../model/meta.ts';
 import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
@@ -54,7 +55,7 @@ export function* awaitObject(
 
 /** Takes the time of the request with which kubectl looks at an object that it waits for. */
 export const lookUp = (call: Call, object: ApiObject): Task<unknown> =>
-  ignoring(['NotFound'], call.throttled.get(object.kind, keyOf(object)));
+  ignoring(['NotFound'], call.throttled.get(groupKindOf(object), keyOf(object)));
 
 export const timedOut = (call: Call, object: ApiObject): Failure =>
   new Failure(`timed out waiting for the condition on ${call.pathOf(object)}`);

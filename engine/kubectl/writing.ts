@@ -1,4 +1,5 @@
 // What the commands that change objects share: dry runs, --record, and the line that says what was done.
+import { groupKindOf } from '../model/group-kind.ts';
 import { compareText, isEqual } from '../util/json.ts';
 import { keyOf } from '../model/meta.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
@@ -51,7 +52,13 @@ export function* change(
   const dryRun = call.get(DRY_RUN);
   if (dryRun === 'client') return edit(object);
   const options = { dryRun: dryRun === 'server', subresource, isUntrusted: true };
-  return yield* call.client.patch(object.kind, keyOf(object), (now) => recorded(call, edit(now)), call.reason, options);
+  return yield* call.client.patch(
+    groupKindOf(object),
+    keyOf(object),
+    (now) => recorded(call, edit(now)),
+    call.reason,
+    options,
+  );
 }
 
 /** Sends nothing, and gives undefined, if `edit` changes nothing. */

@@ -121,7 +121,7 @@ export class Collection<T extends ApiObject = ApiObject> {
   }
 }
 
-/** Read access to a cluster's objects: the server's present, or a moment of the past. */
+/** Read access to a cluster's objects, by `GroupKind`: the server's present, or a moment of the past. */
 export class Objects {
   private readonly collections = new Map<string, unknown>();
 

@@ -1,8 +1,9 @@
 import { Release } from '../config/releases.ts';
-import { withGroup } from './meta.ts';
+import { type GroupKind, withGroup } from './group-kind.ts';
 import type { ScalePaths } from './scale.ts';
 
 export interface Resource {
+  groupKind: GroupKind;
   kind: string;
   /** As in a URL: `deployments`. */
   plural: string;
@@ -19,7 +20,7 @@ export interface Resource {
 
 /** The kinds that a cluster serves, as its clients see them. */
 export class Discovery {
-  protected readonly resources = new Map<string, Resource>();
+  protected readonly resources = new Map<GroupKind, Resource>();
 
   constructor(readonly release: Release) {}
 
@@ -27,23 +28,24 @@ export class Discovery {
     return [...this.resources.values()];
   }
 
-  byKind(kind: string): Resource | undefined {
+  byKind(kind: GroupKind): Resource | undefined {
     return this.resources.get(kind);
   }
 
-  /** By a name as people type it: `deploy`, `Deployment`, `deployments.apps`, `deployments.v1.apps`. */
+  /** By a name as people type it: `deploy`, `Deployment`, `deployments.apps`, `deployments.v1.apps`. Built-in kinds come first. */
   find(typed: string): Resource | undefined {
     const [name = '', ...rest] = typed.toLowerCase().split('.');
+    const named = this.all().filter(({ plural, kind, shortNames }) =>
+      [plural, kind.toLowerCase(), ...shortNames].includes(name),
+    );
     const group = rest.join('.').replace(/^v\d\w*\.?/, '');
-    return this.all().find(
-      (resource) =>
-        [resource.plural, resource.kind.toLowerCase(), ...resource.shortNames].includes(name) &&
-        resource.group.startsWith(group),
+    return (
+      named.find((resource) => resource.group === group) ?? named.find((resource) => resource.group.startsWith(group))
     );
   }
 
   /** As error messages name a kind: `deployments.apps`. */
-  qualified(kind: string): string {
+  qualified(kind: GroupKind): string {
     const resource = this.byKind(kind);
     return resource ? withGroup(resource.plural, resource.group) : kind;
   }

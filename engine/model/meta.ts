@@ -1,5 +1,14 @@
 import { extended } from '../util/json.ts';
-import type { ApiObject, Condition, ObjectMeta, ObjectOf, ObjectReference, OwnerReference } from './types/index.ts';
+import { type GroupKind, groupKindOf, type TypeMeta } from './group-kind.ts';
+import type {
+  ApiObject,
+  Condition,
+  Event,
+  ObjectMeta,
+  ObjectOf,
+  ObjectReference,
+  OwnerReference,
+} from './types/index.ts';
 
 /** `namespace/name`, or `name` for a kind without namespaces. */
 export type Key = string;
@@ -15,14 +24,24 @@ export function splitKey(key: Key): { namespace?: string; name: string } {
 
 /** Names an object whether or not it exists. */
 export interface Target {
-  kind: string;
+  kind: GroupKind;
   key: Key;
 }
 
-export const targetOf = (object: ApiObject): Target => ({ kind: object.kind, key: keyOf(object) });
+export const targetOf = (object: ApiObject): Target => ({ kind: groupKindOf(object), key: keyOf(object) });
 
-export const isKind = <Kind extends string>(object: ApiObject | undefined, kind: Kind): object is ObjectOf<Kind> =>
-  object?.kind === kind;
+/** Whether an object, or a reference, is of a built-in kind. A custom kind of the same name is not. */
+export function isKind<Kind extends string>(object: ApiObject | undefined, kind: Kind): object is ObjectOf<Kind>;
+export function isKind(reference: TypeMeta | undefined, kind: string): boolean;
+export function isKind(object: TypeMeta | undefined, kind: string): boolean {
+  return object?.kind === kind && groupKindOf(object) === kind;
+}
+
+/** What an event is about. */
+export function involvedIn({ involvedObject: about }: Event): Target {
+  const kind = groupKindOf(about);
+  return { kind, key: toKey(kind === 'Node' ? undefined : about.namespace, about.name) };
+}
 
 export const isDeleting = (object: ApiObject): boolean => object.metadata.deletionTimestamp !== undefined;
 
@@ -39,7 +58,9 @@ export function withParts<T extends ApiObject>(
 ): T;
 export function withParts(object: ApiObject, metadata: ObjectMeta, spec: unknown, status: unknown): ApiObject {
   const { kind, apiVersion } = object;
-  return kind === 'Pod' ? { kind, apiVersion, metadata, spec, status } : extended(object, { metadata, spec, status });
+  return kind === 'Pod' && apiVersion === 'v1'
+    ? { kind, apiVersion, metadata, spec, status }
+    : extended(object, { metadata, spec, status });
 }
 
 /** A copy in the one shape that all stored metadata has, which is far faster to make and to read than a spread. */
@@ -101,8 +122,3 @@ export function setCondition(conditions: readonly Condition[] | undefined, condi
     old.status === condition.status ? { ...condition, lastTransitionTime: old.lastTransitionTime } : condition;
   return list.map((other) => (other === old ? next : other));
 }
-
-export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-
-/** Such as `deployments.apps`. The core group has no name. */
-export const withGroup = (name: string, group: string): string => (group ? `${name}.${group}` : name);

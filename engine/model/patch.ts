@@ -2,6 +2,7 @@ import { applyPatch, type Operation, Pointer } from 'rfc6902';
 import { LIMITS } from '../util/limits.ts';
 import { ApiError } from './errors.ts';
 import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import { groupKindOf, typeMetaOf } from './group-kind.ts';
 import { type FieldSchema, fieldsOf, hasSchema, itemType } from './schema/table.ts';
 import { checkRequestSize, MAX_REQUEST_BYTES, sizeOf, tooLarge } from './size.ts';
 
@@ -52,7 +53,7 @@ export function applyMergePatch(object: unknown, patch: unknown): unknown {
 /** Like a merge patch, but lists are merged by the keys that the schema gives, and `$` directives are followed. */
 export function applyStrategicPatch(object: unknown, patch: unknown): unknown {
   if (!isRecord(patch)) throw new ApiError('BadRequest', 'invalid JSON document');
-  return patchStruct(object, patch, structOf(String(valueAt(object, 'kind'))));
+  return patchStruct(object, patch, structOf(groupKindOf(typeMetaOf(object))));
 }
 
 /** What `kubectl apply` makes of an object: it sets what `modified` has, and removes what only `lastApplied` had. */

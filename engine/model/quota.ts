@@ -1,5 +1,6 @@
 import { SECOND } from '../kernel/task.ts';
-import { Discovery } from './discovery.ts';
+import { Discovery, type Resource } from './discovery.ts';
+import { groupKindOf } from './group-kind.ts';
 import { matches } from './labels.ts';
 import { isKind } from './meta.ts';
 import { isFinished, podResources } from './pods.ts';
@@ -22,7 +23,9 @@ export function chargeFor(
   discovery: Discovery,
   now: number,
 ): Map<string, number> {
-  const names = Object.keys(quota.spec.hard ?? {}).filter((name) => kindCountedBy(name, discovery) === object.kind);
+  const names = Object.keys(quota.spec.hard ?? {}).filter(
+    (name) => kindCountedBy(name, discovery) === groupKindOf(object),
+  );
   if (names.length === 0 || !isInScope(object, quota)) return new Map();
   return new Map(names.map((name) => [name, usageOf(object, name, now)]));
 }
@@ -40,8 +43,12 @@ export function splitResource(name: string): { side: 'requests' | 'limits'; reso
 
 function kindCountedBy(name: string, discovery: Discovery): string | undefined {
   if (name.startsWith('count/') || COUNTED.test(name)) {
-    const [plural] = name.replace('count/', '').split('.');
-    return discovery.all().find((resource) => resource.plural === plural)?.kind;
+    const [plural, ...group] = name.replace('count/', '').split('.');
+    // A built-in kind is found under any built-in group, since some have moved.
+    const apiVersion = `${group.join('.')}/`;
+    const isMeant = (resource: Resource): boolean =>
+      resource.plural === plural && resource.groupKind === groupKindOf({ apiVersion, kind: resource.kind });
+    return discovery.all().find(isMeant)?.groupKind;
   }
   if (name === 'requests.storage' || name.includes('.storageclass.storage.k8s.io/')) return 'PersistentVolumeClaim';
   return name.startsWith('services.') ? 'Service' : 'Pod';

@@ -1,3 +1,4 @@
+import { isKind } from './meta.ts';
 import type { ApiObject, Deployment, ReplicaSet, ReplicationController, StatefulSet } from './types/index.ts';
 
 /** Where the objects of a kind with a scale subresource keep its parts, such as `spec.replicas`. */
@@ -13,4 +14,4 @@ export type Scalable = Deployment | ReplicaSet | ReplicationController | Statefu
 export const SCALABLE_KINDS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];
 
 export const isScalable = (object: ApiObject | undefined): object is Scalable =>
-  SCALABLE_KINDS.includes(object?.kind ?? '');
+  SCALABLE_KINDS.some((kind) => isKind(object, kind));

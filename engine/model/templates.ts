@@ -1,5 +1,6 @@
 // How a workload's templates, and what is made from them, are told apart. Its controller and kubectl must agree on this.
 import { compareText, isEqual, valueAt } from '../util/json.ts';
+import type { TypeMeta } from './group-kind.ts';
 import { controllerOf } from './meta.ts';
 import { memoized } from '../util/memoize.ts';
 import type { ApiObject, ControllerRevision, Deployment, Labels, Pod, PodTemplate, ReplicaSet } from './types/index.ts';
@@ -61,7 +62,7 @@ export const oldestFirst = ({ metadata: a }: ApiObject, { metadata: b }: ApiObje
   compareText(a.creationTimestamp, b.creationTimestamp) || compareText(a.name, b.name);
 
 /** A pod's controller or, on the releases before owner references, the one that created it. */
-export function creatorOf(pod: Pod): { kind: string; name: string } | undefined {
+export function creatorOf(pod: Pod): (TypeMeta & { name: string }) | undefined {
   const annotation = pod.metadata.annotations?.[CREATED_BY];
   return controllerOf(pod) ?? (annotation === undefined ? undefined : readReference(annotation));
 }

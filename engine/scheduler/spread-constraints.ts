@@ -1,3 +1,4 @@
+import { groupKindOf } from '../model/group-kind.ts';
 import { matches, suitsNode } from '../model/labels.ts';
 import { controllerOf, isDeleting, toKey } from '../model/meta.ts';
 import type { LabelSelector, TopologySpreadConstraint } from '../model/types/index.ts';
@@ -55,8 +56,8 @@ export function constraintsOf(cycle: Cycle): Constraints {
 /** A pod without constraints is spread among those of its controller that share its Services. */
 function defaultConstraints({ pod, cache: { objects } }: Cycle): TopologySpreadConstraint[] {
   const { namespace, labels } = pod.metadata;
-  const { kind, name = '' } = controllerOf(pod) ?? {};
-  const key = toKey(namespace, name);
+  const owner = controllerOf(pod);
+  const [kind, key] = [owner && groupKindOf(owner), toKey(namespace, owner?.name ?? '')];
   const selectors: (LabelSelector | undefined)[] = objects
     .of('Service')
     .inNamespace(namespace)

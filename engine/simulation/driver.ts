@@ -1,4 +1,4 @@
-import type { ObjectOf } from '../model/types/index.ts';
+import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import { formatDuration, parseDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
 import { LIMITS } from '../util/limits.ts';
@@ -60,13 +60,19 @@ export class Driver {
     this.#playUntil(this.#after(duration));
   }
 
-  /** The objects of a kind as they are now, in one namespace or in all. They are shared: do not change them. */
-  list<Kind extends string>(kind: Kind, namespace?: string): ObjectOf<Kind>[] {
+  /**
+   * The objects of a kind as they are now, in one namespace or in all. They are shared: do not change them. Where
+   * kinds share a name, the built-in one is meant unless the group is given: `Service.serving.knative.dev`.
+   */
+  list<Kind extends string>(kind: Kind, namespace?: string): ObjectOf<Kind>[];
+  list(kind: string, namespace?: string): ApiObject[] {
     checkText(kind, 'the kind', 'Pod');
     checkText(namespace ?? '', 'the namespace', 'default');
+    const { discovery } = this.#simulation.connection.server;
+    const named = discovery.all().find((resource) => resource.kind === kind);
     return this.#simulation
       .present()
-      .objects.of(kind)
+      .objects.of(named?.groupKind ?? kind)
       .inNamespace(namespace ?? undefined);
   }
 

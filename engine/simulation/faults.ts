@@ -143,7 +143,7 @@ function load(
     usage('load [KIND/]NAME CPU, such as: load deployment/web 1500m');
   const [name = '', typed] = workload.split('/').toReversed();
   const key = toKey(namespace, name);
-  const kinds = LOADABLE.filter((kind) => typed === undefined || kind === server.discovery.find(typed)?.kind);
+  const kinds = LOADABLE.filter((kind) => typed === undefined || kind === server.discovery.find(typed)?.groupKind);
   const kind = kinds.find((candidate) => server.store.of(candidate).get(key));
   if (!kind) throw new InputError(`there is no workload "${workload}" in namespace ${namespace}`);
   server.metrics.setLoad(kind, key, milli(cpu));

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../model/group-kind.ts';
 import type { Cluster } from './cluster.ts';
 import type { Moment } from '../journal/moment.ts';
 import { Signal, type Task } from '../kernel/task.ts';
@@ -126,7 +127,11 @@ export class StepRunner {
       settled.notify();
     };
     // `why` reads no kind through the store.
-    connection.server.store.watch(scope, '*', ({ object }) => (kinds.size === 0 || kinds.has(object.kind)) && look());
+    connection.server.store.watch(
+      scope,
+      '*',
+      ({ object }) => (kinds.size === 0 || kinds.has(groupKindOf(object))) && look(),
+    );
     scope.after(span, () => end(exitCode, !settlesOn));
     this.interrupts.set(run, () => end(INTERRUPTED, false));
     look();

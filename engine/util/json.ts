@@ -64,3 +64,9 @@ export function goValue(value: unknown): string {
     .map(([key, item]) => `${key}:${goValue(item)}`)
     .join(' ')}]`;
 }
+
+/** Empty if there is no text at the path. */
+export function textAt(value: unknown, ...path: string[]): string {
+  const found = valueAt(value, ...path);
+  return typeof found === 'string' ? found : '';
+}

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { TEMPLATE_HASH } from '../../model/templates.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Scenario } from '../../scenario/format.ts';
@@ -18,7 +19,7 @@ const HASH_AND_SUFFIX = /-[b-df-hj-np-tv-xz\d]{8,10}-[b-df-hj-np-tv-xz24-9]{5}$/
 export function watchGeneratedNames({ journal, steps }: Simulation): () => NameInStep[] {
   const [generated, chosen, prefixes] = [new Set<string>(), new Set<string>(), new Set<string>()];
   journal.listen((entry) => {
-    if (entry.type !== 'ADDED' || entry.object.kind === 'Event') return;
+    if (entry.type !== 'ADDED' || groupKindOf(entry.object) === 'Event') return;
     const { name, generateName, labels } = entry.object.metadata;
     (isGenerated(entry.object) ? generated : chosen).add(name);
     if (generateName) prefixes.add(generateName);
@@ -35,7 +36,8 @@ export function watchGeneratedNames({ journal, steps }: Simulation): () => NameI
     });
 }
 
-function isGenerated({ kind, metadata: { name, generateName, labels, ownerReferences } }: ApiObject): boolean {
+function isGenerated(object: ApiObject): boolean {
+  const [kind, { name, generateName, labels, ownerReferences }] = [groupKindOf(object), object.metadata];
   // The pods of a StatefulSet have a `generateName` too, but end in their ordinal.
   if (generateName) return name.length >= generateName.length + 5 || !name.startsWith(generateName);
   if (kind === 'Job') return ownerReferences?.some((owner) => owner.kind === 'CronJob') ?? false;

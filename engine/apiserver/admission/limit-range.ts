@@ -35,7 +35,7 @@ export function withLimitDefaults(pod: Pod, request: Request): Pod {
 }
 
 export function checkLimits(object: ApiObject, request: Request): void {
-  if (object.kind !== 'Pod' && object.kind !== 'PersistentVolumeClaim') return;
+  if (!isKind(object, 'Pod') && !isKind(object, 'PersistentVolumeClaim')) return;
   const faults = limitsFor(object, request).flatMap((limit) =>
     subjectsOf(object, limit.type).flatMap((resources) => violations(limit, resources)),
   );

@@ -1,5 +1,6 @@
 import { NONE } from '../../model/cells.ts';
-import { controllerOf, groupOf, withGroup } from '../../model/meta.ts';
+import { groupOf, withGroup } from '../../model/group-kind.ts';
+import { controllerOf } from '../../model/meta.ts';
 import type { ControllerRevision } from '../../model/types/index.ts';
 import { isList, valueAt } from '../../util/json.ts';
 import { AGE, column, type Kind, NAME } from './kind.ts';

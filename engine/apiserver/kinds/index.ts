@@ -1,4 +1,5 @@
 import { Release } from '../../config/releases.ts';
+import { groupKindOf, type TypeMeta } from '../../model/group-kind.ts';
 import { applyMergePatch } from '../../model/patch.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { isRecord, type JsonObject } from '../../util/json.ts';
@@ -65,7 +66,7 @@ export const BUILT_IN: readonly Kind[] = [
 
 const BY_NAME = new Map(BUILT_IN.map((rules) => [rules.names.kind, rules]));
 
-export const builtInKind = ({ kind }: { apiVersion: string; kind: string }): Kind | undefined => BY_NAME.get(kind);
+export const builtInKind = (object: TypeMeta): Kind | undefined => BY_NAME.get(groupKindOf(object));
 
 /** Gives a manifest of an old API version the shape that its kind has today. */
 export function toCurrentShape(manifest: JsonObject, kind: string, apiVersion: string): JsonObject {

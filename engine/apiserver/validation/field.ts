@@ -1,5 +1,5 @@
 import { ApiError } from '../../model/errors.ts';
-import { groupOf, withGroup } from '../../model/meta.ts';
+import { groupOf, withGroup } from '../../model/group-kind.ts';
 import { isEqual } from '../../util/json.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 

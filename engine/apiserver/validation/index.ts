@@ -1,5 +1,6 @@
 import type { Release } from '../../config/releases.ts';
 import { dnsSubdomain } from '../../model/formats.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isList, isRecord } from '../../util/json.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { fieldsOf, itemType } from '../../model/schema/table.ts';
@@ -34,7 +35,7 @@ export function validateUpdate(rules: Kind, object: ApiObject, old: ApiObject, r
 
 function checkBody(root: Field, rules: Kind, object: ApiObject, old: ApiObject | undefined, release: Release): void {
   if (!rules.validate) return;
-  checkEnums(root, object.kind, { ...object, status: undefined });
+  checkEnums(root, groupKindOf(object), { ...object, status: undefined });
   rules.validate(root, object, old, release);
 }
 

@@ -2,7 +2,7 @@ import { byController } from '../../model/collection.ts';
 import { parseSchedule } from '../../model/cron.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
-import { controllerOf, isDeleting, type Key, keyOf, toKey } from '../../model/meta.ts';
+import { controllerOf, isDeleting, isKind, type Key, keyOf, toKey } from '../../model/meta.ts';
 import { memoized } from '../../util/memoize.ts';
 import { timestamp } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
@@ -42,7 +42,7 @@ export function startCronJobController(manager: Manager): void {
   });
   allJobs.on(({ old, last }) => {
     for (const owner of [controllerOf(last), old && controllerOf(old)])
-      if (owner?.kind === 'CronJob') enqueue(toKey(last.metadata.namespace, owner.name));
+      if (owner && isKind(owner, 'CronJob')) enqueue(toKey(last.metadata.namespace, owner.name));
   });
 
   function enqueue(key: Key): void {

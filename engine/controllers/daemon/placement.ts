@@ -1,6 +1,6 @@
 import type { Index } from '../../model/collection.ts';
 import { suitsNode } from '../../model/labels.ts';
-import { controllerOf } from '../../model/meta.ts';
+import { controllerOf, isKind } from '../../model/meta.ts';
 import { tolerates } from '../../model/pods.ts';
 import type { DaemonSet, Node, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
@@ -50,7 +50,7 @@ export function targetNodeOf({ spec }: Pod): string | undefined {
 
 /** Leaves out the pods that are known to be no DaemonSet's. */
 export const byTargetNode: Index<Pod> = (pod) =>
-  (controllerOf(pod)?.kind ?? 'DaemonSet') === 'DaemonSet' ? targetNodeOf(pod) : undefined;
+  !controllerOf(pod) || isKind(controllerOf(pod), 'DaemonSet') ? targetNodeOf(pod) : undefined;
 
 const tolerating = (name: string, effect: string): Toleration => ({
   key: `node.kubernetes.io/${name}`,

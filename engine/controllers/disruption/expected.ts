@@ -1,5 +1,6 @@
 import type { Listers } from '../../model/collection.ts';
-import { controllerOf, toKey } from '../../model/meta.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import { controllerOf, isKind, toKey } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
 import { isScalable, type Scalable, SCALABLE_KINDS } from '../../model/scale.ts';
@@ -32,11 +33,11 @@ export function expectedOf(
   for (const pod of pods) {
     const reference = controllerOf(pod);
     if (!reference) continue;
-    if (!SCALABLE_KINDS.includes(reference.kind))
-      return `${discovery.qualified(reference.kind)} does not implement the scale subresource`;
+    if (!SCALABLE_KINDS.includes(groupKindOf(reference)))
+      return `${discovery.qualified(groupKindOf(reference))} does not implement the scale subresource`;
     const owner = resolve(reference, pod, instant);
     const parent = owner && controllerOf(owner);
-    const workload = parent?.kind === 'Deployment' ? (resolve(parent, pod, instant) ?? owner) : owner;
+    const workload = parent && isKind(parent, 'Deployment') ? (resolve(parent, pod, instant) ?? owner) : owner;
     if (!isScalable(workload)) return `found no controllers for pod "${pod.metadata.name}"`;
     workloads.add(workload);
   }
@@ -48,7 +49,7 @@ export function expectedOf(
   return { expectedPods, desiredHealthy, unmanaged: !pods.every(controllerOf) };
 }
 
-function resolve({ kind, name, uid }: OwnerReference, pod: Pod, objects: Listers): ApiObject | undefined {
-  const owner = objects.of(kind).get(toKey(pod.metadata.namespace, name));
-  return owner?.metadata.uid === uid ? owner : undefined;
+function resolve(reference: OwnerReference, pod: Pod, objects: Listers): ApiObject | undefined {
+  const owner = objects.of(groupKindOf(reference)).get(toKey(pod.metadata.namespace, reference.name));
+  return owner?.metadata.uid === reference.uid ? owner : undefined;
 }

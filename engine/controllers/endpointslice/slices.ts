@@ -6,6 +6,7 @@ import {
   controllerOf,
   controllerReference,
   isDeleting,
+  isKind,
   type Key,
   keyOf,
   toKey,
@@ -51,7 +52,7 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
   });
   informers.of('EndpointSlice').on(({ last }) => {
     const owner = controllerOf(last);
-    if (owner?.kind === 'Service' && !ownWrites.has(last))
+    if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
       queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
   });
   return queue;

@@ -1,4 +1,5 @@
 import { ignoring } from '../../model/errors.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import {
   hasFinalizer,
   isDeleting,
@@ -35,7 +36,7 @@ export class Collector {
   }
 
   add(object: ApiObject): void {
-    const { kind } = object;
+    const kind = groupKindOf(object);
     const queue =
       this.queues.get(kind) ??
       new WorkQueue(this.manager, {
@@ -89,7 +90,7 @@ export class Collector {
       : hasFinalizer(item, FOREGROUND)
         ? 'Foreground'
         : 'Background';
-    yield* this.client.delete(item.kind, keyOf(item), reason, {
+    yield* this.client.delete(groupKindOf(item), keyOf(item), reason, {
       uid: item.metadata.uid,
       propagation: dependents.length > 0 ? 'Foreground' : preferred,
     });
@@ -123,7 +124,7 @@ export class Collector {
 
   private *editOwners(item: ApiObject, edit: (owner: OwnerReference) => OwnerReference | [], reason: string): Task {
     yield* this.client.patch(
-      item.kind,
+      groupKindOf(item),
       keyOf(item),
       (current) => withMeta(current, { ownerReferences: unlessEmpty(current.metadata.ownerReferences?.flatMap(edit)) }),
       reason,
@@ -131,6 +132,6 @@ export class Collector {
   }
 
   private *removeFinalizer(item: ApiObject, name: string, reason: string): Task {
-    yield* this.client.patch(item.kind, keyOf(item), (current) => withoutFinalizer(current, name), reason);
+    yield* this.client.patch(groupKindOf(item), keyOf(item), (current) => withoutFinalizer(current, name), reason);
   }
 }

@@ -1,5 +1,6 @@
 import type { Index, Listers } from '../../model/collection.ts';
 import type { Discovery } from '../../model/discovery.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { hasFinalizer, isDeleting, type Target, targetOf, toKey } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
 
@@ -50,7 +51,8 @@ export class Graph {
   }
 
   /** A reference has no namespace: it means the dependent's own. */
-  ownerOf(dependent: ApiObject, { kind, name, uid }: OwnerReference): ApiObject | undefined {
+  ownerOf(dependent: ApiObject, reference: OwnerReference): ApiObject | undefined {
+    const [kind, { name, uid }] = [groupKindOf(reference), reference];
     const resource = this.discovery.byKind(kind);
     const owner =
       resource &&
@@ -58,13 +60,14 @@ export class Graph {
     return owner?.metadata.uid === uid ? owner : undefined;
   }
 
-  existsAnywhere({ kind, uid }: OwnerReference): boolean {
+  existsAnywhere(reference: OwnerReference): boolean {
+    const [kind, { uid }] = [groupKindOf(reference), reference];
     return this.discovery.byKind(kind) !== undefined && this.objects.of(kind).count(byUid, uid) > 0;
   }
 
   /** False where there is no way to look the owner up, so that its absence proves nothing. */
-  canResolve(dependent: ApiObject, { kind }: OwnerReference): boolean {
-    const resource = this.discovery.byKind(kind);
+  canResolve(dependent: ApiObject, reference: OwnerReference): boolean {
+    const resource = this.discovery.byKind(groupKindOf(reference));
     return resource !== undefined && (!resource.namespaced || dependent.metadata.namespace !== undefined);
   }
 }

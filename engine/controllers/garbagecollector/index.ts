@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { hasFinalizer, isDeleting } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { EventRecorder } from '../../client/events.ts';
@@ -15,7 +16,7 @@ export function startGarbageCollector(manager: Manager): void {
   const events = new EventRecorder(collector.client);
 
   function onChange({ old, object, last }: Change): void {
-    if (last.kind === 'Event') return;
+    if (groupKindOf(last) === 'Event') return;
     if (!object) {
       detach(old ?? last);
       for (const dependent of graph.dependentsOf(last)) collector.add(dependent);

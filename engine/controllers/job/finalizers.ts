@@ -1,7 +1,7 @@
 import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
-import { controllerOf, hasFinalizer, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
+import { controllerOf, hasFinalizer, isKind, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Manager } from '../../client/api.ts';
@@ -57,7 +57,7 @@ export class Finalizers {
 
   private isOrphan(pod: Pod): boolean {
     const owner = controllerOf(pod);
-    if (owner?.kind !== 'Job') return !owner;
+    if (!owner || !isKind(owner, 'Job')) return !owner;
     const job = this.jobs.get(toKey(pod.metadata.namespace, owner.name));
     return job?.metadata.uid !== owner.uid || outcomeOf(job) !== undefined;
   }

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { compareText } from '../../util/json.ts';
 import type { Discovery } from '../../model/discovery.ts';
 import type { ApiObject, Condition } from '../../model/types/index.ts';
@@ -5,7 +6,7 @@ import type { ApiObject, Condition } from '../../model/types/index.ts';
 /** A terminating namespace's conditions, given what is still in it. */
 export function conditionsFor(remaining: ApiObject[], discovery: Discovery): Condition[] {
   const resources = tally(
-    remaining.map(({ kind }) => `${discovery.byKind(kind)?.plural}.${discovery.byKind(kind)?.group}`),
+    remaining.map(groupKindOf).map((kind) => `${discovery.byKind(kind)?.plural}.${discovery.byKind(kind)?.group}`),
     'has',
   );
   const finalizers = tally(

@@ -1,4 +1,5 @@
 import { ApiError, ignoring } from '../../model/errors.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
@@ -25,7 +26,7 @@ export function startNamespaceController(manager: Manager): void {
   const namespaces = manager.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => api.read(kind).inNamespace(name);
 
-  const hasGone = (object: ApiObject): boolean => !api.read(object.kind).get(keyOf(object));
+  const hasGone = (object: ApiObject): boolean => !api.read(groupKindOf(object)).get(keyOf(object));
   /** Upstream looks again every `period`. Here a look is skipped unless something in the namespace has changed. */
   const resting = new Map<string, { since: number; period: number }>();
 
@@ -35,7 +36,7 @@ export function startNamespaceController(manager: Manager): void {
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
     yield manager.latencies.discovery;
     const estimate = gracefulTermination(namespace, api.read('Pod').inNamespace(name));
-    const kinds = api.discovery.all().flatMap(({ kind, namespaced }) => (namespaced ? kind : []));
+    const kinds = api.discovery.all().flatMap(({ groupKind, namespaced }) => (namespaced ? groupKind : []));
     const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
     const remaining = pods.length > 0 ? pods : yield* deleteContent(name, kinds);
     // While it waits for the pods that go first, upstream reports that nothing remains.

@@ -1,6 +1,6 @@
 import { byNode } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
-import { conditionOf, controllerOf, isDeleting, keyOf } from '../../model/meta.ts';
+import { conditionOf, controllerOf, isDeleting, isKind, keyOf } from '../../model/meta.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
@@ -72,7 +72,7 @@ export class Evictor {
         reason,
         { subresource: 'status' },
       );
-    if (controllerOf(pod)?.kind === 'DaemonSet') return;
+    if (isKind(controllerOf(pod), 'DaemonSet')) return;
     if (!isDeleting(pod)) {
       this.events.normal(pod, 'NodeControllerEviction', `Marking for deletion Pod ${name} from Node ${node}`);
       yield* this.client.delete('Pod', key, reason, { uid });

@@ -1,4 +1,5 @@
 import type { Index } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual } from '../../util/json.ts';
 import { type Key, keyOf } from '../../model/meta.ts';
 import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
@@ -23,7 +24,7 @@ interface State {
 }
 
 const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
-  `${autoscaler.spec.scaleTargetRef.kind}/${targetKeyOf(autoscaler)}`;
+  `${groupKindOf(autoscaler.spec.scaleTargetRef)}/${targetKeyOf(autoscaler)}`;
 
 /** Scales workloads by their CPU use. An autoscaler syncs each period, but only until the last change has aged out. */
 export function startPodAutoscaler(manager: Manager): void {

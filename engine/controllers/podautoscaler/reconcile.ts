@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual } from '../../util/json.ts';
 import { keyOf, setCondition, type Key, targetOf, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
@@ -41,7 +42,7 @@ export class Reconciliation {
     const { client, events } = this.tools;
     const { api } = this.tools.manager;
     const { autoscaler } = this;
-    const { kind, name } = autoscaler.spec.scaleTargetRef;
+    const [kind, { name }] = [groupKindOf(autoscaler.spec.scaleTargetRef), autoscaler.spec.scaleTargetRef];
     const target = api.read(kind).get(targetKeyOf(autoscaler));
     if (isScalable(target)) {
       yield* this.scale(target);

@@ -1,4 +1,5 @@
 import type { Index } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
@@ -31,8 +32,9 @@ export function startResourceQuotaController(manager: Manager): void {
 
   quotas.on(({ key, old, object }) => {
     if (!object) return void usages.delete(key);
-    if (old && isEqual(old.spec, object.spec)) return addAtResync(key);
-    queue.add(key);
+    if (old && isEqual(old.spec, object.spec)) addAtResync(key);
+    else queue.add(key);
+    // A custom kind may have come since the quota last changed.
     for (const kind of quotaKinds(object, api.discovery)) if (!watched.has(kind)) watch(kind);
   });
 
@@ -63,7 +65,7 @@ export function startResourceQuotaController(manager: Manager): void {
     const usage = keptFor(
       usages,
       key,
-      (known) => known.quota.spec === quota.spec,
+      (known) => known.quota.spec === quota.spec && isEqual(known.kinds, quotaKinds(quota, api.discovery)),
       () => new Usage(quota, api.instant, api.discovery),
     );
     const { hard } = quota.spec;
@@ -79,7 +81,7 @@ const deletingByNamespace: Index<ApiObject> = (object) => (isDeleting(object) ? 
 const mayUseLess = (old: ApiObject, object: ApiObject): boolean =>
   isKind(old, 'Pod') && isKind(object, 'Pod')
     ? isFinished(object) && !isFinished(old)
-    : ['Service', 'PersistentVolumeClaim'].includes(object.kind) && !isEqual(old.spec, object.spec);
+    : ['Service', 'PersistentVolumeClaim'].includes(groupKindOf(object)) && !isEqual(old.spec, object.spec);
 
 /** A pod that is stuck Terminating stops counting a second grace period after it should have gone. */
 const countsUntil = ({ metadata }: ApiObject): number =>

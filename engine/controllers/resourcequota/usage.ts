@@ -7,6 +7,7 @@ import { Selection } from '../shared/selection.ts';
 
 /** What the namespace uses of the resources that one version of a quota's spec limits. */
 export class Usage {
+  readonly kinds: string[];
   private readonly selections: Selection<ApiObject>[];
   /** In thousandths. */
   private readonly settled: Map<string, bigint>;
@@ -19,7 +20,8 @@ export class Usage {
     private readonly discovery: Discovery,
   ) {
     this.settled = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0n]));
-    this.selections = quotaKinds(quota, discovery).map(
+    this.kinds = quotaKinds(quota, discovery);
+    this.selections = this.kinds.map(
       (kind) => new Selection(objects.of(kind), quota.metadata.namespace, {}, ({ object }) => this.count(object)),
     );
   }

@@ -1,5 +1,6 @@
 // The wording that the workload controllers' waits share.
 import type { ApiError } from '../../model/errors.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { type Target, targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Cure, Waiting } from '../../journal/entries.ts';
@@ -12,7 +13,7 @@ export const aFewOf = (objects: readonly ApiObject[]): Target[] => objects.slice
 
 /** `kubectl VERB kind/name FLAGS`, in the object's namespace. */
 export function cure(label: string, verb: string, object: ApiObject, flags?: string): Cure {
-  const command = `kubectl ${verb} ${object.kind.toLowerCase()}/${object.metadata.name}`;
+  const command = `kubectl ${verb} ${groupKindOf(object).toLowerCase()}/${object.metadata.name}`;
   return { label, run: inNamespaceOf(object, flags ? `${command} ${flags}` : command) };
 }
 

@@ -81,7 +81,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   ownerOf(object: ApiObject): ObjectOf<Owner> | undefined {
     if (!this.byControllerRef) return this.selecting(object)[0];
     const reference = controllerOf(object);
-    if (reference?.kind !== this.options.owner) return undefined;
+    if (!reference || !isKind(reference, this.options.owner)) return undefined;
     const owner = this.owners.get(toKey(object.metadata.namespace, reference.name));
     return owner?.metadata.uid === reference.uid ? owner : undefined;
   }

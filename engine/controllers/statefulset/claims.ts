@@ -1,6 +1,15 @@
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
-import { controllerReference, isDeleting, keyOf, targetOf, toKey, unlessEmpty, withMeta } from '../../model/meta.ts';
+import {
+  controllerReference,
+  isDeleting,
+  isKind,
+  keyOf,
+  targetOf,
+  toKey,
+  unlessEmpty,
+  withMeta,
+} from '../../model/meta.ts';
 import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { EventRecorder } from '../../client/events.ts';
@@ -78,7 +87,7 @@ export class Claims {
   awaitingStale(set: StatefulSet, podName: string): Waiting | undefined {
     if (set.spec.persistentVolumeClaimRetentionPolicy?.whenScaled !== 'Delete') return undefined;
     const stale = this.retained(set, podName).find(({ metadata }) =>
-      metadata.ownerReferences?.some(({ kind, name }) => kind === 'Pod' && name === podName),
+      metadata.ownerReferences?.some((owner) => isKind(owner, 'Pod') && owner.name === podName),
     );
     if (!stale) return undefined;
     return {
@@ -109,4 +118,4 @@ function ownershipOf({ metadata }: PersistentVolumeClaim, set: StatefulSet, pod:
 }
 
 const names = (reference: OwnerReference, { kind, metadata }: Pod | StatefulSet): boolean =>
-  reference.kind === kind && reference.name === metadata.name;
+  isKind(reference, kind) && reference.name === metadata.name;

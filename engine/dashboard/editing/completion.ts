@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { fieldsAt, hasSchema } from '../../model/schema/table.ts';
 import type { Session } from '../session.ts';
 
@@ -31,13 +32,15 @@ export function fieldSuggestions(
     const { discovery } = session.simulation.connection.server;
     const resources = discovery
       .all()
-      .filter((resource) => (key === 'kind' || !kind ? hasSchema(resource.kind) : resource.kind === kind));
+      .filter((resource) => (key === 'kind' || !kind ? hasSchema(resource.groupKind) : resource.kind === kind));
     const names = resources.flatMap((resource) => (key === 'kind' ? resource.kind : resource.versions));
     return [...new Set(names)].map((label) => ({ label }));
   }
-  const fields = fieldsAt(kind, path);
+  const apiVersion = /^apiVersion: *["']?([\w./-]+)/m.exec([...above, ...below].join('\n'))?.[1];
+  const type = groupKindOf({ apiVersion, kind });
+  const fields = fieldsAt(type, path);
   if (key !== undefined || !fields) {
-    const field = key === undefined ? fieldsAt(kind, path.slice(0, -1))?.get(path.at(-1) ?? '') : fields?.get(key);
+    const field = key === undefined ? fieldsAt(type, path.slice(0, -1))?.get(path.at(-1) ?? '') : fields?.get(key);
     return (field?.type === 'bool' ? ['true', 'false'] : (field?.values ?? [])).map((label) => ({ label }));
   }
   const given = [

@@ -105,7 +105,7 @@ function loadControls(session: Session, object: ApiObject): Control[] {
     .moment()
     .objects.of('HorizontalPodAutoscaler')
     .inNamespace(namespace)
-    .some(({ spec: { scaleTargetRef } }) => scaleTargetRef.kind === object.kind && scaleTargetRef.name === name);
+    .some(({ spec: { scaleTargetRef } }) => isKind(scaleTargetRef, object.kind) && scaleTargetRef.name === name);
   if (!isScaled) return [];
   const latest = argumentsOf(session, 'load').findLast((words) =>
     words.some((word) => word.split('/').at(-1) === name),

@@ -1,4 +1,4 @@
-import type { Target } from '../../model/meta.ts';
+import { type Target, targetOf } from '../../model/meta.ts';
 import type { Entry } from '../../journal/entries.ts';
 
 /** Every object that a person's kubectl has created, whether or not it still exists. No field of an object tells that. */
@@ -7,8 +7,8 @@ export class Handmade {
 
   add(entry: Entry): void {
     if (entry.type !== 'ADDED' || entry.actor !== 'kubectl') return;
-    const { key, object } = entry;
-    this.targets.set(`${object.kind} ${key}`, { kind: object.kind, key });
+    const target = targetOf(entry.object);
+    this.targets.set(`${target.kind} ${target.key}`, target);
   }
 
   all(): Target[] {

@@ -2,6 +2,7 @@ import { withDefaults } from '../../apiserver/kinds/index.ts';
 import type { Collection, Objects } from '../../model/collection.ts';
 import type { Context } from '../../apiserver/context.ts';
 import { ApiError } from '../../model/errors.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual, type JsonObject } from '../../util/json.ts';
 import { keyOf, type Target, toKey } from '../../model/meta.ts';
 import { applyMergePatch, threeWayMerge } from '../../model/patch.ts';
@@ -41,7 +42,8 @@ export class Rehearsal {
   }
 
   targetOf(manifest: JsonObject): Target {
-    const { kind, metadata } = this.server.decode(manifest).draft;
+    const { draft } = this.server.decode(manifest);
+    const [kind, { metadata }] = [groupKindOf(draft), draft];
     const isNamespaced = this.server.discovery.byKind(kind)?.namespaced;
     return { kind, key: toKey(isNamespaced ? (metadata.namespace ?? 'default') : undefined, metadata.name ?? '') };
   }
@@ -95,7 +97,7 @@ export class Rehearsal {
 }
 
 const merge = (last: unknown, value: JsonObject, live: ApiObject, onto: unknown = live): unknown =>
-  threeWayMerge(live.kind, last, bodyOf({ value, namespace: live.metadata.namespace }, true), onto);
+  threeWayMerge(groupKindOf(live), last, bodyOf({ value, namespace: live.metadata.namespace }, true), onto);
 
 function lastApplied({ metadata }: ApiObject): unknown {
   try {

@@ -1,3 +1,4 @@
+import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
 import { isList, valueAt } from '../../util/json.ts';
 import { type Target, toKey } from '../../model/meta.ts';
 import { complete } from '../../kubectl/index.ts';
@@ -73,7 +74,10 @@ function edit(session: Session, args: string[]): Intent {
   );
   if (typeof kind !== 'string' || typeof name !== 'string')
     return { type: 'error', text: 'error: edit cancelled, no objects found' };
-  const target = { kind, key: toKey(typeof namespace === 'string' ? namespace : undefined, name) };
+  const target = {
+    kind: groupKindOf(typeMetaOf(first)),
+    key: toKey(typeof namespace === 'string' ? namespace : undefined, name),
+  };
   return { type: 'edit', target, isJson: format === 'json', others: others.length };
 }
 
@@ -120,8 +124,8 @@ function candidates(session: Session, [program = '', ...args]: string[]): readon
       if (!isFirst || typed.includes('/')) return asKubectl('get', ...args);
       return discovery
         .all()
-        .filter((resource) => program === 'why' || isWorkload(resource))
-        .map(({ kind }) => `${kind.toLowerCase()}/`);
+        .filter((resource) => program === 'why' || isWorkload({ kind: resource.groupKind }))
+        .map(({ groupKind }) => `${groupKind.toLowerCase()}/`);
     case 'control-plane':
       return isFirst ? ['stop', 'start'] : [];
     default:

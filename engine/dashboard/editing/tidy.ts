@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { fieldsAt, type Path } from '../../model/schema/table.ts';
 import type { ApiObject } from '../../model/types/index.ts';
@@ -35,7 +36,7 @@ export function manifestOf(object: ApiObject, release: Release): JsonObject {
     metadata: { name, namespace, labels, annotations, ownerReferences, finalizers },
     ...body,
   };
-  const written = withoutBlanks(kind, manifest, []);
+  const written = withoutBlanks(groupKindOf(object), manifest, []);
   return isRecord(written) ? written : manifest;
 }
 
@@ -45,18 +46,18 @@ export const toText = (manifest: unknown): string =>
 
 /** Fields that a controller or the API server writes, by their path. */
 const ADDED = [
-  /^\w+ metadata\.ownerReferences$/,
-  /^\w+ metadata\.annotations\.(kubectl\.kubernetes\.io\/last-applied|(deprecated\.)?(deployment|daemonset)\.(kubernetes|template)|(pv|volume)\.(beta\.)?kubernetes\.io)/,
+  /^\S+ metadata\.ownerReferences$/,
+  /^\S+ metadata\.annotations\.(kubectl\.kubernetes\.io\/last-applied|(deprecated\.)?(deployment|daemonset)\.(kubernetes|template)|(pv|volume)\.(beta\.)?kubernetes\.io)/,
   /^(Pod|\w+ spec\..*) ?spec\.serviceAccount$/,
   /^Pod spec\.(nodeName|priority|preemptionPolicy)$/,
   /^Job (spec\.selector|.*labels\.(batch\.kubernetes\.io\/)?(controller-uid|job-name))$/,
   /^Namespace spec$/,
 ];
 
-function isAdded({ kind }: ApiObject, path: Path, value: unknown): boolean {
-  const place = `${kind} ${path.join('.')}`;
+function isAdded(object: ApiObject, path: Path, value: unknown): boolean {
+  const place = `${groupKindOf(object)} ${path.join('.')}`;
   if (ADDED.some((pattern) => pattern.test(place))) return true;
-  if (/^(\w+ metadata\.namespace|Pod spec\.serviceAccountName)$/.test(place)) return value === 'default';
+  if (/^(\S+ metadata\.namespace|Pod spec\.serviceAccountName)$/.test(place)) return value === 'default';
   if (/^Service spec\.clusterIPs?$/.test(place)) return value !== 'None';
   if (/^Pod spec\.tolerations\.\d+$/.test(place))
     return (
@@ -80,7 +81,7 @@ function withoutDefaults(object: ApiObject, release: Release): ApiObject {
   let lean = object;
   const visit = (value: unknown, path: Path): void => {
     if (isList(value)) return value.forEach((item, i) => visit(item, [...path, i]));
-    const fields = isRecord(value) && fieldsAt(object.kind, path);
+    const fields = isRecord(value) && fieldsAt(groupKindOf(object), path);
     for (const [name, { present }] of fields || []) {
       const child = valueAt(value, name);
       if (child === undefined || CUSTOMARY.has(name)) continue;

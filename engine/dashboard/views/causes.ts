@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind, withMeta } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { type Entry, isChange } from '../../journal/entries.ts';
@@ -82,7 +83,7 @@ export const historyRevision = ({ revision }: Session): number => revision;
 const roleOf = ({ deed, reason }: EntryLine): string => `${deed} ${reason}`.replace(/\S*\d\S*/g, '');
 
 function versionsOf(entry: Entry): { before: string; after: string } | undefined {
-  if (!isChange(entry) || entry.object.kind === 'Event') return undefined;
+  if (!isChange(entry) || groupKindOf(entry.object) === 'Event') return undefined;
   const print = (object: ApiObject | undefined): string =>
     object ? toYaml(withMeta(object, { resourceVersion: undefined })).slice(0, MOST_YAML) : '';
   return entry.type === 'DELETED'

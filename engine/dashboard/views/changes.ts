@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import type { Target } from '../../model/meta.ts';
 import { type Entry, isChange } from '../../journal/entries.ts';
 import type { Journal } from '../../journal/journal.ts';
@@ -60,7 +61,7 @@ function testFor({ target, query, withTimers }: Filter, startTime: number): (ent
   return (entry) => {
     if (
       isChange(entry)
-        ? entry.object.kind === 'Event'
+        ? groupKindOf(entry.object) === 'Event'
         : entry.type === 'step' && (!entry.reason || onlyReads(entry.reason))
     )
       return false;

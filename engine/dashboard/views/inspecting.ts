@@ -1,6 +1,7 @@
 import { tableOf } from '../../apiserver/table.ts';
 import { byNode } from '../../model/collection.ts';
-import { controllerOf, isKind, type Target, toKey } from '../../model/meta.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import { controllerOf, involvedIn, isKind, type Target, toKey } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { ApiObject, Event, Pod } from '../../model/types/index.ts';
 import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
@@ -80,7 +81,7 @@ function relativesOf(object: ApiObject, { timeline }: Session): Target[] {
   const workload = timeline.pods.get(uid)?.workload;
   return [
     node === undefined ? undefined : { kind: 'Node', key: node },
-    owner && { kind: owner.kind, key: toKey(namespace, owner.name) },
+    owner && { kind: groupKindOf(owner), key: toKey(namespace, owner.name) },
     workload?.kind === owner?.kind ? undefined : workload,
   ].filter((target) => target !== undefined);
 }
@@ -102,7 +103,7 @@ function containersOf({ metadata, spec, status }: Pod, { facts }: Moment) {
 function actionsOn(object: ApiObject, target: Target, { facts }: Moment): Cure[] {
   const name = commandName(target);
   const deletion = { label: 'Delete', run: `kubectl delete ${name}` };
-  if (object.kind !== 'Pod') return [deletion];
+  if (groupKindOf(object) !== 'Pod') return [deletion];
   const processes = [...(facts.processes.get(object.metadata.uid)?.values() ?? [])];
   const fault = (label: string, verb: string): Cure => ({ label, run: `pod ${verb} ${name.replace('pod/', '')}` });
   const faults = [
@@ -138,7 +139,14 @@ export function latestEvents(session: Session, { query, warningsOnly }: { query:
   return { rows: [...rows.values()], isCut: rows.size === MOST_EVENTS };
 }
 
-function eventRow({ involvedObject: { kind, namespace, name }, type, reason, message, count, series }: Event) {
-  const target = { kind, key: toKey(kind === 'Node' ? undefined : namespace, name) };
-  return { target, name, isWarning: type === 'Warning', reason, message, count: series?.count ?? count ?? 1 };
+function eventRow(event: Event) {
+  const { involvedObject, type, reason, message, count, series } = event;
+  return {
+    target: involvedIn(event),
+    name: involvedObject.name,
+    isWarning: type === 'Warning',
+    reason,
+    message,
+    count: series?.count ?? count ?? 1,
+  };
 }

@@ -9,6 +9,7 @@ import {
   NEWEST_MINOR,
   OLDEST_MINOR,
 } from '../../config/releases.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { minorOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
@@ -86,7 +87,7 @@ export function changeTime(session: Session, { from, direction }: { from: number
   return entries[direction < 0 ? 'findLast' : 'find'](
     (entry) =>
       Math.sign(entry.time - from) === direction &&
-      (isChange(entry) ? entry.object.kind !== 'Event' : entry.type === 'process' || entry.type === 'machine'),
+      (isChange(entry) ? groupKindOf(entry.object) !== 'Event' : entry.type === 'process' || entry.type === 'machine'),
   )?.time;
 }
 

@@ -1,4 +1,5 @@
 import { byController, type Index, type Objects } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { compareText } from '../../util/json.ts';
 import { isKind, type Key, keyOf, type Target, targetOf, toKey } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
@@ -81,7 +82,7 @@ function detailOf(object: ApiObject): string {
     return `${succeeded} succeeded${failed ? `, ${failed} failed` : ''}`;
   }
   const { desired, available } = countsOf(object);
-  const revision = object.kind === 'ReplicaSet' && revisionOf(object);
+  const revision = groupKindOf(object) === 'ReplicaSet' && revisionOf(object);
   return `${revision ? `revision ${revision}, ` : ''}${available}/${desired} available`;
 }
 
@@ -89,7 +90,7 @@ function detailOf(object: ApiObject): string {
 function branchesOf(workload: ApiObject, objects: Objects): Branch[] {
   const occupiedFirst = (branches: Branch[]): Branch[] =>
     branches.toReversed().toSorted((a, b) => Math.sign(b.pods.length) - Math.sign(a.pods.length));
-  if (workload.kind === 'Deployment' || workload.kind === 'CronJob') {
+  if (groupKindOf(workload) === 'Deployment' || groupKindOf(workload) === 'CronJob') {
     const owners = dependentsOf(workload, objects).toSorted((a, b) => revisionOf(a) - revisionOf(b));
     return occupiedFirst(owners.map((owner) => ({ box: boxOf(owner), pods: podsOf(owner, objects) })));
   }

@@ -1,3 +1,4 @@
+import { withGroup } from '../../model/group-kind.ts';
 import { compareText } from '../../util/json.ts';
 import type { Resource } from '../../model/discovery.ts';
 import type { Call, Command } from '../command.ts';
@@ -31,7 +32,7 @@ export const apiResources: Command = {
       .filter((resource) => isWanted(call, resource))
       .toSorted((a, b) => compareText(rank(a), rank(b)));
     const table = new TablePrinter(call.connection, !call.get(NO_HEADERS));
-    if (output === 'name') for (const { kind } of resources) call.print(call.discovery.qualified(kind));
+    if (output === 'name') for (const { plural, group } of resources) call.print(withGroup(plural, group));
     else call.io.out(table.print(resources.map((resource) => cellsOf(resource, output === 'wide'))));
   },
 };

@@ -68,7 +68,7 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
       generateName ? `from ${generateName}: cannot use generate name with apply` : 'resource name may not be empty',
     );
   }
-  const current = yield* ignoring(['NotFound'], call.client.get(resource.kind, toKey(namespace, name)));
+  const current = yield* ignoring(['NotFound'], call.client.get(resource.groupKind, toKey(namespace, name)));
   if (!current) return report(call, yield* createManifest(call, manifest, true), 'created');
   if (!lastApplied(current)) {
     call.warn(
@@ -77,7 +77,8 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
   }
   if (isDeleting(current)) call.warn(`Warning: Detected changes to resource ${name} which is currently being deleted.`);
   const body = bodyOf(manifest, true);
-  const merge = (object: ApiObject): unknown => threeWayMerge(resource.kind, lastApplied(object) ?? {}, body, object);
+  const merge = (object: ApiObject): unknown =>
+    threeWayMerge(resource.groupKind, lastApplied(object) ?? {}, body, object);
   // A budget's selector is replaced as a whole, so it is in every patch.
   const isSame = isEqual(merge(current), current) && value.apiVersion !== 'policy/v1';
   if (isSame || call.get(DRY_RUN) === 'client')

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isScalable } from '../../model/scale.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
@@ -38,7 +39,7 @@ export const autoscale: Command = {
       const { apiVersion, kind, metadata } = object;
       if (!isScalable(object))
         throw new Failure(
-          `cannot autoscale a ${kind}: could not find scale subresource for ${groupVersionResource(resourceOf(call, kind))} in discovery information`,
+          `cannot autoscale a ${kind}: could not find scale subresource for ${groupVersionResource(resourceOf(call, groupKindOf(object)))} in discovery information`,
         );
       const scaleTargetRef = { apiVersion, kind, name: metadata.name };
       const autoscaler = {

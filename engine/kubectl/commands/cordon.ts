@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { valueAt } from '../../util/json.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -31,7 +32,7 @@ export function* cordonNodes(call: Call, cordoned: boolean): Task<ApiObject[]> {
   const nodes = yield* resolve(call, args[0]?.includes('/') ? args : ['nodes', ...args]);
   const operation = cordoned ? 'cordoned' : 'uncordoned';
   for (const node of nodes) {
-    if (node.kind !== 'Node') throw new Failure(`expected resource of type node, got "${node.kind}"`);
+    if (groupKindOf(node) !== 'Node') throw new Failure(`expected resource of type node, got "${node.kind}"`);
     if (Boolean(valueAt(node.spec, 'unschedulable')) === cordoned) report(call, node, `already ${operation}`);
     else
       report(

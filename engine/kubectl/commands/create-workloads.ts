@@ -58,7 +58,7 @@ export const WORKLOAD_GENERATORS = {
 
 function* createFromCronJob(call: Call, name: string): Task {
   const [typed = '', sourceName = ''] = call.get(FROM).split('/');
-  const source = yield* call.client.get(resourceOf(call, typed).kind, toKey(call.namespace, sourceName));
+  const source = yield* call.client.get(resourceOf(call, typed).groupKind, toKey(call.namespace, sourceName));
   if (!isKind(source, 'CronJob')) throw new Failure(`unknown object type ${goType(source)}`);
   const { apiVersion, kind } = source;
   const { metadata: { labels, annotations } = {}, spec } = source.spec.jobTemplate;

@@ -1,6 +1,6 @@
 import { byNode } from '../../model/collection.ts';
 import { matches } from '../../model/labels.ts';
-import { keyOf, toKey } from '../../model/meta.ts';
+import { isKind, keyOf, toKey } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { creatorOf } from '../../model/templates.ts';
 import type { Pod } from '../../model/types/index.ts';
@@ -94,7 +94,7 @@ function* drainNode(call: Call, record: Drain): Task<string[]> {
 function judge(call: Call, pod: Pod): { refusal?: string; needs?: Flag[]; warning?: string; stays?: boolean } {
   if (isFinished(pod)) return {};
   const creator = creatorOf(pod);
-  if (creator?.kind === 'DaemonSet') {
+  if (creator && isKind(creator, 'DaemonSet')) {
     const isOrphan = !call.connection.server.store.of('DaemonSet').get(toKey(pod.metadata.namespace, creator.name));
     const missing = `daemonsets.apps "${creator.name}" not found`;
     if (isOrphan) return call.get(FORCE) ? { warning: missing } : { refusal: missing, needs: [FORCE] };

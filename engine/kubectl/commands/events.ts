@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject, Event } from '../../model/types/index.ts';
@@ -43,11 +44,11 @@ function filterOf(call: Call): (object: ApiObject) => boolean {
   }
   const [typed, name] = call.get(FOR).split('/');
   if (typed && !name) throw new Failure('--for must be in resource/name form');
-  const kind = typed && resourceOf(call, typed).kind;
+  const kind = typed && resourceOf(call, typed).groupKind;
   return (event) =>
     isKind(event, 'Event') &&
     (types.length === 0 || types.includes(event.type.toLowerCase())) &&
-    (!kind || (event.involvedObject.kind === kind && event.involvedObject.name === name));
+    (!kind || (groupKindOf(event.involvedObject) === kind && event.involvedObject.name === name));
 }
 
 function printerOf(call: Call): (items: Event[]) => string {

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
@@ -7,7 +8,7 @@ import { createGenerated, type Generated, GENERATE_FLAGS, NAME } from '../genera
 import { intOrString, parseLabels, unlessBlank } from '../pairs.ts';
 import { overridden, OVERRIDE_FLAGS } from '../patches.ts';
 import { resolve } from '../resolve.ts';
-import { groupKind } from '../rollouts.ts';
+import { kindWithGroup } from '../rollouts.ts';
 import { selectorOf, templateOf } from '../workloads.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
 
@@ -47,7 +48,7 @@ export const expose: Command = {
   takes: 'any',
   *run(call) {
     yield* call.each(yield* resolve(call), function* (object) {
-      if (!EXPOSABLE.includes(object.kind)) throw new Failure(`cannot expose a ${groupKind(call, object)}`);
+      if (!EXPOSABLE.includes(groupKindOf(object))) throw new Failure(`cannot expose a ${kindWithGroup(object)}`);
       yield* createGenerated(call, overridden(call, serviceFor(call, object)), { operation: 'exposed' });
     });
   },
@@ -73,7 +74,7 @@ function serviceFor(call: Call, object: ApiObject): Generated {
 function podLabelsOf(object: ApiObject): Labels {
   const cannot = "couldn't retrieve selectors via --selector flag or introspection";
   const { matchLabels, matchExpressions } =
-    selectorOf(object) ?? (object.kind === 'Pod' ? { matchLabels: object.metadata.labels } : {});
+    selectorOf(object) ?? (groupKindOf(object) === 'Pod' ? { matchLabels: object.metadata.labels } : {});
   if (matchExpressions) throw new Failure(`${cannot}: couldn't convert expressions to map-based selector format`);
   if (matchLabels) return matchLabels;
   throw new Failure(

@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { ApiObject } from '../../model/types/index.ts';
@@ -109,7 +110,8 @@ const spansKinds = (queries: Query[]): boolean => new Set(queries.map(({ resourc
 function runsOfOneKind(objects: ApiObject[]): ApiObject[][] {
   const runs: ApiObject[][] = [];
   for (const [index, object] of objects.entries()) {
-    if (object.kind !== objects[index - 1]?.kind) runs.push([]);
+    const before = objects[index - 1];
+    if (!before || groupKindOf(object) !== groupKindOf(before)) runs.push([]);
     runs.at(-1)?.push(object);
   }
   return runs;

@@ -12,7 +12,7 @@ export const CHUNK_SIZE = integer('chunk-size', 'How many objects to ask for at 
 
 export function* queriesToRead(call: Call): Task<Query[]> {
   const queries = yield* queriesOf(call, call.args, { bareKind: true });
-  if (call.release.has('endpointsDeprecated') && queries.some(({ resource }) => resource.kind === 'Endpoints')) {
+  if (call.release.has('endpointsDeprecated') && queries.some(({ resource }) => resource.groupKind === 'Endpoints')) {
     call.warn('Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice');
   }
   return queries;
@@ -36,7 +36,7 @@ export function* follow(
 ): Task {
   const changes: Change[] = [];
   const changed = new Signal();
-  server.store.watch(scope, query.resource.kind, (change) => {
+  server.store.watch(scope, query.resource.groupKind, (change) => {
     changes.push(change);
     changed.notify();
   });

@@ -36,7 +36,7 @@ export const replace: Command = {
 export function* recreate(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
   const { resource, namespace, name, source } = manifest;
   validated(call, bodyOf(manifest, remembered), source);
-  const old = yield* ignoring(['NotFound'], call.client.get(resource.kind, toKey(namespace, name)));
+  const old = yield* ignoring(['NotFound'], call.client.get(resource.groupKind, toKey(namespace, name)));
   if (old) {
     yield* deleteObject(call, old, call.get(GRACE_PERIOD));
     if (call.given(FORCE) && !call.get(OUTPUT)) reportDeletion(call, old, 'deleted');
@@ -49,6 +49,6 @@ function* overwrite(call: Call, manifest: Manifest): Task<Draft> {
   const { resource, namespace, name, source } = manifest;
   const draft = validated(call, bodyOf(manifest, call.get(SAVE_CONFIG)), source);
   if (call.get(DRY_RUN) === 'client') return draft;
-  const old = yield* call.client.get(resource.kind, toKey(namespace, name));
+  const old = yield* call.client.get(resource.groupKind, toKey(namespace, name));
   return yield* change(call, old, (current) => succeeding(current, draft));
 }

@@ -9,7 +9,7 @@ import { Failure } from '../errors.ts';
 import { integer, OUTPUT } from '../flags.ts';
 import { unlessBlank } from '../pairs.ts';
 import { align } from '../printers/text.ts';
-import { groupKind, isRolledOut, rolloutCommand, rolloutTargets } from '../rollouts.ts';
+import { isRolledOut, kindWithGroup, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { withSpec } from '../workloads.ts';
 import { change, CHANGE_CAUSE, DRY_RUN, report, WRITE_FLAGS } from '../writing.ts';
 
@@ -31,7 +31,7 @@ export const history: Command = {
     if (wanted < 0) throw new Failure(`revision must be a positive integer: ${wanted}`);
     yield* call.each(yield* rolloutTargets(call), function* (object) {
       if (!isRolledOut(object))
-        throw new Failure(`no history viewer has been implemented for "${groupKind(call, object)}"`);
+        throw new Failure(`no history viewer has been implemented for "${kindWithGroup(object)}"`);
       const revisions = (yield* revisionsOf(call, object)).filter(({ number }) => wanted === 0 || number === wanted);
       const [first] = revisions;
       if (wanted > 0 && !first) throw new Failure('unable to find the specified revision');
@@ -50,8 +50,7 @@ export const undo: Command = {
   ...rolloutCommand('Go back to an earlier revision.', [TO_REVISION, ...WRITE_FLAGS]),
   *run(call) {
     yield* call.each(yield* rolloutTargets(call), function* (object) {
-      if (!isRolledOut(object))
-        throw new Failure(`no rollbacker has been implemented for "${groupKind(call, object)}"`);
+      if (!isRolledOut(object)) throw new Failure(`no rollbacker has been implemented for "${kindWithGroup(object)}"`);
       const wanted = call.get(TO_REVISION);
       const revisions = yield* revisionsOf(call, object);
       const revision = wanted === 0 ? revisions.at(-2) : revisions.find(({ number }) => number === wanted);

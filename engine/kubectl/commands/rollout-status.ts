@@ -4,7 +4,7 @@ import type { ApiObject, DaemonSet, Deployment, StatefulSet } from '../../model/
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { integer, TIMEOUT, toggle } from '../flags.ts';
-import { groupKind, rolloutCommand, rolloutTargets } from '../rollouts.ts';
+import { kindWithGroup, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { deadlineAfter, watchUntil } from '../watch.ts';
 
 const WATCH = toggle('watch w', 'Follow the rollout until it is done.', true);
@@ -34,7 +34,7 @@ export const status: Command = {
 function progressOf(call: Call, object: ApiObject): Progress {
   if (isKind(object, 'Deployment')) return deploymentProgress(object, call.get(REVISION));
   if (!isKind(object, 'DaemonSet') && !isKind(object, 'StatefulSet'))
-    throw new Failure(`no status viewer has been implemented for ${groupKind(call, object)}`);
+    throw new Failure(`no status viewer has been implemented for ${kindWithGroup(object)}`);
   if (object.spec.updateStrategy?.type !== 'RollingUpdate')
     throw new Failure('rollout status is only available for RollingUpdate strategy type');
   return object.kind === 'DaemonSet' ? daemonSetProgress(object) : statefulSetProgress(object);

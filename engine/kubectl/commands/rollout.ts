@@ -1,3 +1,4 @@
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
@@ -65,5 +66,5 @@ export const rollout: Command = {
   },
 };
 
-const refusal = ({ discovery }: Call, { kind, metadata }: ApiObject, problem: string): Failure =>
-  new Failure(`${discovery.qualified(kind)} "${metadata.name}" ${problem}`);
+const refusal = ({ discovery }: Call, object: ApiObject, problem: string): Failure =>
+  new Failure(`${discovery.qualified(groupKindOf(object))} "${object.metadata.name}" ${problem}`);

@@ -65,7 +65,7 @@ function withEnv(call: Call, object: ApiObject, container: Container, added: Env
 function* references(call: Call): Task<EnvVar[]> {
   if (!call.get(FROM)) return [];
   const [kind = '', name = ''] = call.get(FROM).split('/');
-  const source = yield* call.client.get(resourceOf(call, kind).kind, toKey(call.namespace, name));
+  const source = yield* call.client.get(resourceOf(call, kind).groupKind, toKey(call.namespace, name));
   if (!isKind(source, 'ConfigMap') && !isKind(source, 'Secret'))
     throw new Failure('unsupported resource specified in --from');
   return Object.keys(source.data ?? {})

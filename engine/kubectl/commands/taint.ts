@@ -28,7 +28,7 @@ export const taint: Command = {
     if (changes.length === 0) throw new Failure('at least one taint update is required');
     const removed = changes.filter((text) => text.endsWith('-')).map((text) => parsePattern(text.slice(0, -1)));
     const added = changes.filter((text) => !text.endsWith('-')).map(parseTaint);
-    if (resourceOf(call, kind).kind !== 'Node')
+    if (resourceOf(call, kind).groupKind !== 'Node')
       throw new Failure(`invalid resource type ${kind}, only node types are supported`);
 
     yield* call.each(yield* resolve(call, names), function* (node) {

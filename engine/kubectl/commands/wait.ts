@@ -57,7 +57,7 @@ export const wait: Command = {
 function* awaitCreation(call: Call, query: Query, deadline: number): Task {
   const { scope, server } = call.connection;
   const appeared = new Signal();
-  server.store.watch(scope, query.resource.kind, ({ object }) => covers(query, object) && appeared.notify());
+  server.store.watch(scope, query.resource.groupKind, ({ object }) => covers(query, object) && appeared.notify());
   while (!(yield* ignoring(['NotFound'], fetch(call, query)))?.length)
     if (!(yield* appeared.wait(Math.max(0, deadline - call.now))))
       throw new Failure('timed out waiting for the condition');

@@ -1,4 +1,5 @@
 import type { Index } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject, Event, Labels } from '../../model/types/index.ts';
@@ -13,7 +14,7 @@ import { WORKLOAD_DESCRIBERS } from './workloads.ts';
 
 export function describeObject(object: ApiObject, connection: Connection, showEvents: boolean): string {
   const body = callForKind(DESCRIBERS, object, connection) ?? describeAnything(object, connection);
-  return render([body, showEvents && !WITHOUT_EVENTS.has(object.kind) && describeEvents(object, connection)]);
+  return render([body, showEvents && !WITHOUT_EVENTS.has(groupKindOf(object)) && describeEvents(object, connection)]);
 }
 
 const WITHOUT_EVENTS = new Set(['Namespace', 'ResourceQuota', 'LimitRange', 'Secret']);
@@ -77,11 +78,12 @@ function labelOf(key: string): string {
 
 const byInvolvedName: Index<Event> = ({ involvedObject }) => involvedObject.name;
 
-function describeEvents({ kind, metadata }: ApiObject, connection: Connection): Lines {
+function describeEvents(object: ApiObject, connection: Connection): Lines {
+  const [kind, { metadata }] = [groupKindOf(object), object];
   const { release, server } = connection;
   // A kubelet's events name their node in place of its uid.
   const isAbout = ({ involvedObject: about }: Event): boolean =>
-    about.kind === kind && (kind === 'Node' || about.uid === metadata.uid);
+    groupKindOf(about) === kind && (kind === 'Node' || about.uid === metadata.uid);
   const rows = server.store
     .of('Event')
     .by(byInvolvedName, metadata.name)

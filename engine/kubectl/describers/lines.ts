@@ -1,4 +1,5 @@
 import type { Connection } from '../../client/connection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import type { ApiObject, Condition, Kinds, Labels, Modelled, ObjectMeta } from '../../model/types/index.ts';
 import { controllerOf } from '../../model/meta.ts';
 import { NONE, since, type Viewer } from '../../model/cells.ts';
@@ -93,7 +94,7 @@ export function callForKind<Argument, Result>(
   object: ApiObject,
   argument: Argument,
 ): Result | undefined {
-  const isListed = (candidate: ApiObject): candidate is Modelled => Object.hasOwn(functions, candidate.kind);
+  const isListed = (candidate: ApiObject): candidate is Modelled => Object.hasOwn(functions, groupKindOf(candidate));
   const call = <Kind extends keyof Kinds>(kind: Kind, typed: Kinds[Kind]) => functions[kind]?.(typed, argument);
   return isListed(object) ? call(object.kind, object) : undefined;
 }

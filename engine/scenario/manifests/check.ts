@@ -1,5 +1,6 @@
 import { Catalog } from '../../apiserver/catalog.ts';
 import { toCurrentShape } from '../../apiserver/kinds/index.ts';
+import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
 import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { checkManifest, type Problem } from '../../model/schema/check.ts';
 import { fieldsAt, formatPath, type Path } from '../../model/schema/table.ts';
@@ -53,7 +54,7 @@ export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Mani
 /** What keeps an object from being read, each with its line. */
 export function faultsOf({ apiVersion, kind, value, lineOf }: Manifest, file: string): InputError[] {
   const fault = (problem: string, path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
-  const { problems } = checkManifest(kind, toCurrentShape(value, kind, apiVersion));
+  const { problems } = checkManifest(groupKindOf({ apiVersion, kind }), toCurrentShape(value, kind, apiVersion));
   const faults = problems.map((problem) => fault(describe(problem, kind, value), problem.path));
   const isNamed = ['name', 'generateName'].some((key) => valueAt(value, 'metadata', key));
   return isNamed || faults.length > 0
@@ -79,7 +80,7 @@ function placeholderIn(value: unknown, path: Path): Path | undefined {
   const children = isList(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
   for (const [step, child] of children) {
     const isRead =
-      path.length > 0 || step === 'metadata' || (step === 'spec' && fieldsAt(String(valueAt(value, 'kind')), []));
+      path.length > 0 || step === 'metadata' || (step === 'spec' && fieldsAt(groupKindOf(typeMetaOf(value)), []));
     const found = isRead && step !== 'annotations' && placeholderIn(child, [...path, step]);
     if (found) return found;
   }
@@ -132,7 +133,7 @@ export function newestServing(manifests: readonly Manifest[], file: string): { m
     const discovery = new Catalog(new Release(minor));
     return distinct.filter(({ apiVersion, kind }) => {
       discovery.learnFrom({ apiVersion, kind, metadata: {} });
-      return !discovery.byKind(kind)?.versions.includes(apiVersion);
+      return !discovery.byKind(groupKindOf({ apiVersion, kind }))?.versions.includes(apiVersion);
     });
   };
   const unserved = unservedOn(NEWEST_MINOR);

@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { faultsOf, type Manifest, manifestsIn } from './check.ts';
 import { InputError } from '../../util/input-error.ts';
@@ -141,7 +142,8 @@ class PasteReader {
     }
   }
 
-  private provideNamespace({ kind, value }: Manifest, fallback: string | undefined): void {
+  private provideNamespace(manifest: Manifest, fallback: string | undefined): void {
+    const [kind, { value }] = [groupKindOf(manifest), manifest];
     const name =
       kind === 'Namespace' ? valueAt(value, 'metadata', 'name') : (valueAt(value, 'metadata', 'namespace') ?? fallback);
     if (typeof name !== 'string' || !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(name) || this.namespaces.has(name)) return;

@@ -1,4 +1,5 @@
 import { byNode } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, isKind, keyOf, type Target, targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
@@ -57,7 +58,7 @@ class Inquiry {
   descend(object: ApiObject, depth: number): void {
     if (this.examined.has(object) || this.examined.size >= MOST_EXAMINED) return;
     const waits = waitsOf(object, this.moment, this.release);
-    if (waits.length === 0 && object.kind === 'Pod') return;
+    if (waits.length === 0 && groupKindOf(object) === 'Pod') return;
     this.examined.add(object);
     const before = this.reasons.length;
     for (const waiting of waits) this.tell(targetOf(object), depth, waiting);
@@ -116,7 +117,7 @@ class Inquiry {
 }
 
 function isAboutSiblings({ on = [] }: Waiting, object: ApiObject): boolean {
-  const alike = on.filter(({ kind }) => kind === object.kind);
+  const alike = on.filter(({ kind }) => kind === groupKindOf(object));
   return alike.length > 0 && alike.every(({ key }) => key !== keyOf(object));
 }
 

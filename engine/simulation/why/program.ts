@@ -15,7 +15,7 @@ export function whyProgram({ server, release }: Connection, present: () => Momen
     if (!name || rest.length > 0) usage('why KIND/NAME [-n NAMESPACE]');
     const resource = server.discovery.find(typed);
     if (!resource) throw new InputError(`the server doesn't have a resource type "${typed}"`);
-    const target = { kind: resource.kind, key: toKey(resource.namespaced ? namespace : undefined, name) };
+    const target = { kind: resource.groupKind, key: toKey(resource.namespaced ? namespace : undefined, name) };
     const moment = present();
     if (!moment.objects.of(target.kind).get(target.key))
       throw new InputError(`${server.discovery.qualified(target.kind)} "${name}" not found`);

@@ -1,4 +1,4 @@
-import { conditionOf, controllerOf, targetOf } from '../../../model/meta.ts';
+import { conditionOf, controllerOf, isKind, targetOf } from '../../../model/meta.ts';
 import { isSidecar } from '../../../model/pods.ts';
 import type { Pod } from '../../../model/types/index.ts';
 import type { Cure, Waiting } from '../../../journal/entries.ts';
@@ -17,7 +17,7 @@ export function explainPod(worker: PodWorker): Waiting | undefined {
     const { name } = process.spec;
     if (isInit(pod.spec, process.spec))
       return awaitExit(pod, process, `Nothing else starts until init container ${name} succeeds.`);
-    if (process.isEndless && !isSidecar(process.spec) && controllerOf(pod)?.kind === 'Job')
+    if (process.isEndless && !isSidecar(process.spec) && isKind(controllerOf(pod), 'Job'))
       return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
     const because = explainProbes(worker.probes, process);
     if (!because) continue;
