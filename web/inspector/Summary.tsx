@@ -24,7 +24,7 @@ export function Summary({
       {drain && <Drain node={target.key} {...drain} />}
       <Boundary name="What it waits for">
         {exists ? (
-          <Waiting target={target} />
+          <Waiting target={target} isBusy={drain && drain.state !== 'refused'} />
         ) : (
           <p className="text-muted">The API has no such object at this moment. Its history tells what became of it.</p>
         )}

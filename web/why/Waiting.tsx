@@ -5,10 +5,10 @@ import { useView } from '../engine.ts';
 import { Due } from './Due.tsx';
 import { ObjectLink } from './ObjectLink.tsx';
 
-/** What an object waits for, what that waits for in turn, and the ways out. */
-export default function Waiting({ target }: { target: Target }) {
+/** What an object waits for, what that waits for in turn, and the ways out. `isBusy` says that a command is at work on it. */
+export default function Waiting({ target, isBusy }: { target: Target; isBusy?: boolean }) {
   const reasons = useView('reasonsToWait', target);
-  if (!reasons) return null;
+  if (!reasons || (isBusy && reasons.length === 0)) return null;
   if (reasons.length === 0)
     return (
       <p className="flex items-center gap-1.5 text-good">
