@@ -45,6 +45,13 @@ const savedCode: Plugin = {
   },
 };
 
+/** Upstream's lists of gates and flags are needed only by a scenario that sets one. */
+const namesOnDemand: Plugin = {
+  name: 'names-on-demand',
+  enforce: 'pre',
+  resolveId: (source) => (source.endsWith('/real-names.ts') ? path('web/worker/real-names.ts') : undefined),
+};
+
 export default defineConfig({
   root: path('web'),
   publicDir: path('public'),
@@ -59,7 +66,7 @@ export default defineConfig({
     contentSecurityPolicy,
     savedCode,
   ],
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [namesOnDemand] },
   logLevel: 'warn',
   environments: {
     client: { build: { outDir: `${built}/web`, emptyOutDir: true, chunkSizeWarningLimit: 800 } },

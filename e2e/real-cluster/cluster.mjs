@@ -19,7 +19,19 @@ export const request = (path) =>
   });
 export const read = async (path) => json(await request(path));
 
-async function startControlPlane(dir, bin) {
+/** A name in camel case is a field of the kubelet's configuration file. */
+const isField = ([name]) => /[A-Z]/.test(name);
+
+/** The scenario's `featureGates` and `flags` for one component, as its command line takes them. */
+function optionsOf(program, { featureGates, flags }) {
+  const pairs = (object) => Object.entries(object).map((pair) => pair.join('='));
+  const text = (value) => (value.constructor === Object ? pairs(value) : value);
+  const gates = featureGates && program !== 'etcd' ? [['feature-gates', featureGates]] : [];
+  const own = Object.entries(flags?.[program] ?? {}).filter((flag) => program !== 'kubelet' || !isField(flag));
+  return [...gates, ...own].map(([name, value]) => `--${name}=${text(value)}`);
+}
+
+async function startControlPlane(dir, bin, scenario) {
   shell(`ip link set lo up; ip link add lan type bridge; ip addr add ${CONTROL_PLANE}/24 dev lan; ip link set lan up
     cd ${dir}; mkdir control; openssl genrsa -out accounts.key 2048; echo '${TOKEN},admin,1,system:masters' > tokens.csv`);
   write(`${dir}/kubeconfig`, {
@@ -34,7 +46,10 @@ async function startControlPlane(dir, bin) {
   });
   const start = (program, flags) => {
     const log = openSync(`${dir}/${program}.log`, 'a');
-    spawn(`${bin}/${program}`, flags.split(/\s+/), { cwd: dir, stdio: ['ignore', log, log] });
+    spawn(`${bin}/${program}`, [...flags.split(/\s+/), ...optionsOf(program, scenario)], {
+      cwd: dir,
+      stdio: ['ignore', log, log],
+    });
   };
   start('etcd', '--data-dir=/run/etcd');
   start(
@@ -84,7 +99,7 @@ function configureRuntime(dir, home, index) {
   );
 }
 
-function createNode(dir, bin, minor, { name, labels = {}, cpu }, index) {
+function createNode(dir, bin, minor, { name, labels = {}, cpu }, index, scenario) {
   const home = `${dir}/${name}`;
   const address = `10.99.0.${10 + index}`;
   mkdirSync(`${home}/cni`, { recursive: true });
@@ -103,6 +118,7 @@ function createNode(dir, bin, minor, { name, labels = {}, cpu }, index) {
     resolvConf: '',
     clusterDNS: ['10.96.0.10'],
     systemReserved: cpu ? { cpu: `${(availableParallelism() - cpu) * 1000}m` } : {},
+    ...Object.fromEntries(Object.entries(scenario.flags?.kubelet ?? {}).filter(isField)),
   });
   const kubelet = [
     `${bin}/kubelet`,
@@ -115,6 +131,7 @@ function createNode(dir, bin, minor, { name, labels = {}, cpu }, index) {
       .map((pair) => pair.join('='))
       .join(',')}`,
     ...(minor < 24 ? ['--container-runtime=remote'] : []),
+    ...optionsOf('kubelet', scenario),
   ];
   shell(`ip netns add ${name}; ip link add ${name} type veth peer eth0 netns ${name}; ip link set ${name} master lan up
     ip -n ${name} addr add ${address}/24 dev eth0; ip -n ${name} link set eth0 up; ip -n ${name} link set lo up`);
@@ -162,7 +179,7 @@ export async function startCluster(dir, scenario) {
   shell(`mount -t tmpfs tmpfs /run
     if mountpoint -q /sys/fs/cgroup/unified; then umount /sys/fs/cgroup/unified; fi
     for path in $(findmnt -rn -t cgroup,cgroup2 -o TARGET); do mount -o remount,bind,ro $path; done`);
-  await startControlPlane(dir, bin);
+  await startControlPlane(dir, bin, scenario);
   startRegistry(dir, scenario.images ?? {}, CONTROL_PLANE);
   for (const host of ['docker.io', ...(JSON.stringify(scenario).match(/[\w-]+(\.[\w-]+)+(?=\/)/g) ?? [])]) {
     mkdirSync(`${dir}/registries/${host}`, { recursive: true });
@@ -171,7 +188,7 @@ export async function startCluster(dir, scenario) {
       `server = "http://${CONTROL_PLANE}:5000"\n[host."http://${CONTROL_PLANE}:5000"]\n`,
     );
   }
-  const nodes = new Map(specs.map((spec, index) => [spec.name, createNode(dir, bin, minor, spec, index)]));
+  const nodes = new Map(specs.map((spec, index) => [spec.name, createNode(dir, bin, minor, spec, index, scenario)]));
   for (const node of nodes.values()) node['power-on']();
 
   const usable = (node) =>

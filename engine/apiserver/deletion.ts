@@ -1,5 +1,5 @@
 import { SECOND } from '../kernel/task.ts';
-import type { Release } from '../config/releases.ts';
+import type { Context } from './context.ts';
 import { isDeleting, isKind, unlessEmpty, withMeta } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import { timeOf, timestamp } from '../model/time.ts';
@@ -14,13 +14,13 @@ export function markedForDeletion(
   rules: Kind,
   old: ApiObject,
   options: DeleteOptions,
-  release: Release,
-  now: number,
+  { release, flags, scope: { now } }: Context,
 ): ApiObject {
   const { deletionTimestamp, deletionGracePeriodSeconds: given = 0, generation } = old.metadata;
   const asked = options.gracePeriodSeconds && usable(options.gracePeriodSeconds);
   if (given > 0 && (asked === undefined || asked >= given)) return old;
-  const finalizers = release.has('garbageCollector') ? finalizersFor(rules, old, options) : old.metadata.finalizers;
+  const collects = release.has('garbageCollector') && flags.apiServer['enable-garbage-collector'];
+  const finalizers = collects ? finalizersFor(rules, old, options) : old.metadata.finalizers;
   if (deletionTimestamp && given === 0) return withMeta(old, { finalizers });
   if (deletionTimestamp) {
     const deadline = timeOf(deletionTimestamp) + ((asked ?? 0) - given) * SECOND;

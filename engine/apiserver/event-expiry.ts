@@ -1,33 +1,38 @@
+import type { Flags } from '../config/flags.ts';
 import type { Scope } from '../kernel/scope.ts';
-import { MINUTE } from '../kernel/task.ts';
+import { SECOND } from '../kernel/task.ts';
 import type { Key } from '../model/meta.ts';
 import type { Store } from './store.ts';
 import type { ApiObject } from '../model/types/index.ts';
 
-const LEASE_REUSE = MINUTE;
+/** The share of the time to live for which a lease may be reused at most. */
+const LEASE_REUSE_SHARE = 0.05;
 const BATCH = 50;
-const AUTHOR = { actor: 'kube-apiserver', reason: 'An event is kept for an hour.' };
+const AUTHOR = { actor: 'kube-apiserver', reason: 'An event is kept only as long as event-ttl says.' };
 
 interface Written {
   key: Key;
   event: ApiObject;
 }
 
-/** Removes events some time after their last write. As in etcd, a minute's writes share one lease and expire together. */
+/** Removes events some time after their last write. As in etcd, the writes of a while share one lease and expire together. */
 export class EventExpiry {
   private lease: { writes: Written[]; reusedUntil: number } = { writes: [], reusedUntil: -Infinity };
 
   constructor(
     private readonly scope: Scope,
     private readonly store: Store,
-    private readonly ttl: number,
+    private readonly flags: Flags['apiServer'],
   ) {}
 
   renew(key: Key, event: ApiObject): void {
     if (this.scope.now >= this.lease.reusedUntil) {
+      const ttl = this.flags['event-ttl'];
+      const reuse =
+        Math.min(this.flags['lease-reuse-duration-seconds'], Math.floor((ttl * LEASE_REUSE_SHARE) / SECOND)) * SECOND;
       const writes: Written[] = [];
-      this.lease = { writes, reusedUntil: this.scope.now + LEASE_REUSE };
-      this.scope.after(this.ttl + LEASE_REUSE, () => this.expire(writes));
+      this.lease = { writes, reusedUntil: this.scope.now + reuse };
+      this.scope.after(ttl + reuse, () => this.expire(writes));
     }
     this.lease.writes.push({ key, event });
   }

@@ -1,10 +1,11 @@
-import { type Behaviour, DIFFERENCES } from '../config/releases.ts';
+import { GATES, groupOf } from '../config/gates.ts';
+import { type Behaviour, DIFFERENCES, isBehaviour, type OptIn } from '../config/releases.ts';
 import type { Context } from './context.ts';
 import { isRecord } from '../util/json.ts';
 import type { Path } from '../model/schema/table.ts';
 
 /** Fields that a release drops unless it has the behaviour. */
-const GATED = new Map<string, Behaviour>([
+const GATED = new Map<string, Behaviour | OptIn>([
   ['Container.startupProbe', 'startupProbes'],
   ['Container.restartPolicy', 'sidecars'],
   ['PodSpec.schedulingGates', 'schedulingGates'],
@@ -18,6 +19,19 @@ const GATED = new Map<string, Behaviour>([
   ['PodSpec.topologySpreadConstraints', 'topologySpread'],
   ['PodAffinityTerm.matchLabelKeys', 'podAffinityLabelKeys'],
   ['PodAffinityTerm.mismatchLabelKeys', 'podAffinityLabelKeys'],
+  ['PodAffinityTerm.namespaceSelector', 'podAffinityNamespaceSelector'],
+  ['TopologySpreadConstraint.minDomains', 'spreadMinDomains'],
+  ['TopologySpreadConstraint.nodeAffinityPolicy', 'spreadNodeInclusion'],
+  ['TopologySpreadConstraint.nodeTaintsPolicy', 'spreadNodeInclusion'],
+  ['TopologySpreadConstraint.matchLabelKeys', 'spreadLabelKeys'],
+  ['Container.restartPolicyRules', 'containerRestartRules'],
+  ['PodSpec.hostnameOverride', 'hostnameOverride'],
+  ['ConfigMap.immutable', 'immutableConfig'],
+  ['Secret.immutable', 'immutableConfig'],
+  ['ServiceSpec.allocateLoadBalancerNodePorts', 'optionalNodePorts'],
+  ['ServiceSpec.internalTrafficPolicy', 'serviceTrafficDefaults'],
+  ['HPAScalingRules.tolerance', 'autoscalerTolerance'],
+  ['RollingUpdateStatefulSetStrategy.maxUnavailable', 'statefulSetMaxUnavailable'],
   ['RollingUpdateDaemonSet.maxSurge', 'daemonSetSurge'],
   ['StatefulSetSpec.minReadySeconds', 'statefulSetMinReadySeconds'],
   ['StatefulSetSpec.persistentVolumeClaimRetentionPolicy', 'statefulSetClaimRetention'],
@@ -37,9 +51,8 @@ const GATED = new Map<string, Behaviour>([
   ['PodDisruptionBudgetSpec.unhealthyPodEvictionPolicy', 'unhealthyPodEvictionPolicy'],
 ]);
 
-/** Fields behind a feature gate that no release has on by default. */
-const ALPHA =
-  /^(RollingUpdateStatefulSetStrategy\.maxUnavailable|HPAScalingRules\.tolerance|Container\.restartPolicyRules|Lifecycle\.stopSignal|EnvVarSource\.fileKeyRef|PodSpec\.hostnameOverride)$/;
+/** Fields behind a feature gate that no release has on by default, and that the model does not follow. */
+const ALPHA = new Set(['Lifecycle.stopSignal', 'EnvVarSource.fileKeyRef']);
 
 /** Fields that change what a real cluster does, with what the model does instead. */
 const NOT_MODELLED = new Map([
@@ -68,15 +81,13 @@ export function keepsField(field: string, value: unknown, path: Path, { release,
     .filter((step) => typeof step === 'string')
     .slice(-2)
     .join('.');
-  const gate = GATED.get(field);
-  if (gate && !release.has(gate)) {
-    journal.notice(
-      `${name} was dropped: this cluster lacks ${gate}, which came in Kubernetes 1.${DIFFERENCES[gate].since}.`,
-    );
+  const behaviour = GATED.get(field);
+  if (behaviour && !release.has(behaviour)) {
+    journal.notice(`${name} was dropped: ${whyMissing(behaviour, release)}.`);
     return false;
   }
-  if (ALPHA.test(field)) {
-    journal.notice(`${name} was dropped: its feature gate is off by default.`);
+  if (ALPHA.has(field)) {
+    journal.notice(`${name} was dropped: its feature gate is off by default, and is not modelled.`);
     return false;
   }
   const instead = NOT_MODELLED.get(field);
@@ -86,4 +97,11 @@ export function keepsField(field: string, value: unknown, path: Path, { release,
   if (field.startsWith('ObjectMeta.') && isRecord(value))
     for (const key in value) if (IGNORED_KEYS.test(key)) journal.notice(`${key} is not modelled, and has no effect.`);
   return true;
+}
+
+function whyMissing(behaviour: Behaviour | OptIn, { minor }: Context['release']): string {
+  const [name, gate] = [...GATES].find(([, { turnsOn }]) => turnsOn.includes(behaviour)) ?? [];
+  if (gate && groupOf(gate, minor)) return `the feature gate ${name} is off`;
+  const since = isBehaviour(behaviour) ? DIFFERENCES[behaviour].since : gate?.since;
+  return `this cluster lacks ${behaviour}, which came in Kubernetes 1.${since}`;
 }

@@ -21,8 +21,10 @@ export class Heartbeats {
     for (const listener of this.listeners) listener(node);
   }
 
-  isBeating(node: string): boolean {
-    return this.beats.get(node)?.until === Infinity;
+  /** Whether the renewals go on, and are no further apart than `gap`. */
+  isBeating(node: string, gap: number): boolean {
+    const beat = this.beats.get(node);
+    return beat?.until === Infinity && beat.period <= gap;
   }
 
   /** The journal entry that ended the renewals. */

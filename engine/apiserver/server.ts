@@ -61,7 +61,7 @@ export class ApiServer {
     this.heartbeats = new Heartbeats(context.scope);
     this.metrics = new Metrics(store);
     this.registry = new Registry(context, store, this.discovery);
-    this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer['event-ttl']);
+    this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer);
     for (const kind of store.kinds())
       if (!hasSchema(kind)) for (const object of store.of(kind).all()) this.discovery.learnFrom(object);
   }
@@ -136,7 +136,7 @@ export class ApiServer {
     const old = this.get(kind, key);
     this.checkUid(old, options.uid);
     const rules = this.discovery.rulesFor(old);
-    const marked = markedForDeletion(rules, old, options, this.context.release, this.context.scope.now);
+    const marked = markedForDeletion(rules, old, options, this.context);
     if (options.dryRun || isEqual(marked, old)) return old;
     if (!isGone(rules, marked)) return this.store.commit('MODIFIED', marked, options, key);
     return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options, key);

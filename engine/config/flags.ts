@@ -14,6 +14,8 @@ export interface Flag<Value> {
   needs?: Behaviour;
   /** It has no effect with this behaviour. */
   until?: Behaviour;
+  /** Of a list: the items that the model follows. */
+  items?: readonly string[];
   /** One sentence on what it sets. */
   what: string;
 }
@@ -23,6 +25,22 @@ const flag = <Value>(
   value: NoInfer<Value>,
   rest: Omit<Flag<NoInfer<Value>>, 'syntax' | 'default'>,
 ): Flag<Value> => ({ syntax, default: value, ...rest });
+
+/** The admission plugins that the model has, and that are on by default. */
+const DEFAULT_PLUGINS = [
+  'NamespaceLifecycle',
+  'LimitRanger',
+  'ServiceAccount',
+  'TaintNodesByCondition',
+  'Priority',
+  'DefaultTolerationSeconds',
+  'DefaultStorageClass',
+  'StorageObjectInUseProtection',
+  'PersistentVolumeClaimResize',
+  'ResourceQuota',
+] as const;
+
+export type Plugin = (typeof DEFAULT_PLUGINS)[number];
 
 const NO_LIMIT = 1_000_000;
 /** client-go takes 0 for its own default, and a negative rate for no limit. */
@@ -52,8 +70,8 @@ const API_SERVER = {
   'lease-reuse-duration-seconds': flag(whole(0), 60, { what: 'The events of this many seconds expire together, but at most those of a twentieth of event-ttl.' }),
   'service-node-port-range': flag(portRange, { least: 30_000, most: 32_767 }, { what: 'The node ports that Services can have.' }),
   'enable-garbage-collector': flag(bool, true, { needs: 'garbageCollector', what: 'Whether a foreground or orphaning delete gets the finalizer that the garbage collector acts on.' }),
-  'disable-admission-plugins': flag(plugins, [], { what: 'Admission plugins to switch off.' }),
-  'enable-admission-plugins': flag(plugins, [], { what: 'Admission plugins to switch on, beside those that are on by default.' }),
+  'disable-admission-plugins': flag(plugins, [], { items: DEFAULT_PLUGINS, what: 'Admission plugins to switch off.' }),
+  'enable-admission-plugins': flag(plugins, [], { items: [...DEFAULT_PLUGINS, 'AlwaysPullImages'], what: 'Admission plugins to switch on, beside those that are on by default.' }),
 };
 
 // prettier-ignore

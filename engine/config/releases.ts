@@ -333,7 +333,10 @@ export class Release {
   readonly name: string;
   private readonly enabled: ReadonlySet<string>;
 
-  constructor(minor: number, overrides: Partial<Record<Behaviour | OptIn, boolean>> = {}) {
+  constructor(
+    readonly minor: number,
+    overrides: Partial<Record<Behaviour | OptIn, boolean>> = {},
+  ) {
     this.name = `1.${minor}`;
     const enabled = new Set(Object.keys(DIFFERENCES).filter((name) => isBehaviour(name) && isOnByDefault(name, minor)));
     for (const [name, isOn] of Object.entries(overrides)) enabled[isOn ? 'add' : 'delete'](name);

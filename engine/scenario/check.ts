@@ -3,6 +3,7 @@ import { valueAt } from '../util/json.ts';
 import { InputError } from '../util/input-error.ts';
 import { didYouMean } from './manifests/nearest.ts';
 import { DIFFERENCES } from '../config/releases.ts';
+import { refusalOf } from './configuration.ts';
 import { DEFAULTS, FORMAT, minorOf, type Scenario, scenarioSchema } from './format.ts';
 import { cureForKey } from './keys.ts';
 
@@ -19,7 +20,10 @@ export function checkScenario(value: unknown, locate?: Locate): Scenario {
     );
   }
   const scenario = check(scenarioSchema, value, locate);
-  return { ...scenario, kubernetes: `1.${minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes)}` };
+  const minor = minorOf(scenario.kubernetes ?? DEFAULTS.kubernetes);
+  const refusal = refusalOf(scenario, minor);
+  if (refusal) throw new InputError(refusal.message, locate?.(refusal.path));
+  return { ...scenario, kubernetes: `1.${minor}` };
 }
 
 export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown, locate?: Locate): Value {

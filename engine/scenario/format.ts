@@ -54,6 +54,15 @@ const duration = textThat((value) => (parseDuration(value) ?? -1) >= 0, DURATION
 const durations = oneOrMore(textThat((value) => milliseconds(value) >= 0, `"never" or ${DURATION}`));
 const quantity = textThat((value) => milli(value) > 0, 'a quantity above 0, such as 4, 500m or 8Gi');
 
+const isShallow = (value: unknown, levels: number): boolean =>
+  typeof value === 'object'
+    ? value !== null && levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1))
+    : ['string', 'number', 'boolean'].includes(typeof value);
+const flagValue = z.custom<string | number | boolean | object>(
+  (value) => isShallow(value, 10),
+  'must be a value, or a list or a mapping of values',
+);
+
 export const imageSchema = fields({
   pullTime: textThat((value) => milliseconds(value) >= 0, DURATION),
   missing: flag,
@@ -110,6 +119,8 @@ export const scenarioSchema = z.strictObject({
       `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,
     ),
     behaviours: dictionary(flag, z.string().check(z.refine(isBehaviour, 'is not in the release table'))),
+    featureGates: dictionary(z.boolean('must be true or false')),
+    flags: dictionary(dictionary(flagValue)),
     seed: whole(0, Number.MAX_SAFE_INTEGER),
     startTime: z.pipe(
       textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),

@@ -103,7 +103,8 @@ export class Scheduler {
         ({ index }) => index,
       );
 
-    const { indexes, end } = filters.search(this.nextStartNodeIndex, numFeasibleNodesToFind(cycle));
+    const wanted = numFeasibleNodesToFind(cycle, this.component.flags.scheduler.percentageOfNodesToScore);
+    const { indexes, end } = filters.search(this.nextStartNodeIndex, wanted);
     this.nextStartNodeIndex = end;
     return indexes;
   }
@@ -158,10 +159,10 @@ export class Scheduler {
  * A pod that prefers certain nodes gets upstream's default sample, whose size decides whether it finds them. Any other
  * gets upstream's smallest, as with a low percentageOfNodesToScore, so that it costs the same in a cluster of any size.
  */
-function numFeasibleNodesToFind({ pod, template, cache: { nodes } }: Cycle): number {
+function numFeasibleNodesToFind({ pod, template, cache: { nodes } }: Cycle, configured: number): number {
   const isChoosy =
     pod.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ??
     template.terms.some(({ required, weight }) => !required && weight > 0);
-  const percentage = isChoosy ? Math.max(5, 50 - Math.floor(nodes.size / 125)) : 0;
+  const percentage = configured || (isChoosy ? Math.max(5, 50 - Math.floor(nodes.size / 125)) : 0);
   return Math.max(MIN_FEASIBLE_NODES_TO_FIND, Math.floor((nodes.size * percentage) / 100));
 }

@@ -10,6 +10,7 @@ import { MINUTE } from '../kernel/task.ts';
 import { Fleet, type ImageEntry } from '../node/index.ts';
 import { configure } from '../config/configuration.ts';
 import { LATENCIES } from '../config/latencies.ts';
+import { noticesOf } from '../config/notices.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
 import { toImageEntry } from './images.ts';
 import { startScheduler } from '../scheduler/index.ts';
@@ -44,6 +45,7 @@ export class Cluster {
     });
 
     context.scope.after(0, () => {
+      for (const notice of noticesOf(scenario, release)) context.journal.notice(notice);
       this.connection.server.bootstrap();
       this.setControlPlane(true);
       const nodes = scenario.nodes ?? DEFAULTS.nodes;

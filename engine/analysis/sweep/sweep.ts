@@ -1,4 +1,5 @@
 import { InputError } from '../../util/input-error.ts';
+import { switchedByGates } from '../../config/configuration.ts';
 import { type Behaviour, describeDifference, NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
 import { type Asking, findFlip, firstSeeds, type Judge } from './flips.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../../scenario/format.ts';
@@ -107,11 +108,13 @@ export class Sweep {
     const refused = verdict?.refusals.map(({ step }) => step) ?? [];
     if (refused.length === 0 || verdict?.unmet.length === 0) return refused;
     const all = yield* this.ask(ALL_RELEASES.map((kubernetes) => ({ ...own, kubernetes })));
-    return refused.filter((index) => all.every(({ refusals }) => refusals.some(({ step }) => step === index)));
+    return refused.filter((index) =>
+      all.every(({ refusals, misconfigured }) => misconfigured ?? refusals.some(({ step }) => step === index)),
+    );
   }
 
-  private obstacle({ refusals, stopped }: Verdict): string | undefined {
-    return refusals.find(({ step }) => !this.meantToFail.includes(step))?.message ?? stopped;
+  private obstacle({ refusals, stopped, misconfigured }: Verdict): string | undefined {
+    return refusals.find(({ step }) => !this.meantToFail.includes(step))?.message ?? stopped ?? misconfigured;
   }
 
   private *count(seeds: number[]): Asking<void> {
@@ -141,7 +144,7 @@ export class Sweep {
         after: after.kubernetes,
         seeds: after.runs,
         ownSeed,
-        fixed: scenario.behaviours,
+        fixed: { ...switchedByGates(minorOf(after.kubernetes), scenario), ...scenario.behaviours },
       };
       const flip = yield* findFlip(pair, this.judge(counted));
       const hiddenFlips = [];

@@ -1,6 +1,7 @@
 import { SECOND } from '../../kernel/task.ts';
 import type { Behaviours } from '../../config/releases.ts';
-import { durationOf, type Scenario } from '../../scenario/format.ts';
+import { refusalOf } from '../../scenario/configuration.ts';
+import { durationOf, minorOf, type Scenario } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import { Simulation } from '../../simulation/simulation.ts';
 import type { StepRun } from '../../simulation/steps.ts';
@@ -20,6 +21,8 @@ export interface Verdict {
   refusals: { step: number; message: string }[];
   /** Why the run ended early, if a limit ended it. */
   stopped?: string;
+  /** Why there was no run: this release does not take the scenario's gates or flags. */
+  misconfigured?: string;
   generatedNames?: NameInStep[];
 }
 
@@ -29,6 +32,8 @@ const NOT_IN_RELEASE =
 
 /** Plays only until every expectation is settled. */
 export function runTrial(scenario: Scenario, { behaviours, ...trial }: Trial): Verdict {
+  const refusal = refusalOf(scenario, minorOf(trial.kubernetes));
+  if (refusal) return { unmet: [], refusals: [], misconfigured: refusal.message };
   const simulation = new Simulation({ ...scenario, ...trial, behaviours: { ...scenario.behaviours, ...behaviours } });
   const generatedNames = watchGeneratedNames(simulation);
   const checks = simulation.steps.filter(({ step }) => step.expect !== undefined);

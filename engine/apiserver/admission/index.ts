@@ -5,8 +5,8 @@ import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../../model/m
 import { milli } from '../../model/quantity.ts';
 import type { ApiObject, Node, PersistentVolumeClaim } from '../../model/types/index.ts';
 import { withLimitDefaults } from './limit-range.ts';
-import { withDefaultTolerations, withPriority } from './pod.ts';
-import type { Request } from './request.ts';
+import { withAlwaysPull, withDefaultTolerations, withPriority } from './pod.ts';
+import { isEnabled, type Request } from './request.ts';
 import { withServiceAccount } from './service-account.ts';
 
 const NOT_READY = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' } as const;
@@ -16,15 +16,16 @@ export const POLICY_KINDS = ['Namespace', 'LimitRange', 'ServiceAccount', 'Prior
 
 /** The mutating plugins that are on by default, in upstream's order. */
 export function admitCreate(object: ApiObject, request: Request): ApiObject {
-  checkNamespace(object, request);
+  if (isEnabled('NamespaceLifecycle', request)) checkNamespace(object, request);
   if (isKind(object, 'Pod')) {
     const pod = withServiceAccount(withLimitDefaults(object, request), request);
-    return { ...pod, spec: withDefaultTolerations(withPriority(pod.spec, request), request) };
+    const spec = withPriority(withAlwaysPull(pod.spec, request), request);
+    return { ...pod, spec: withDefaultTolerations(spec, request) };
   }
-  if (isKind(object, 'Node')) return withNotReadyTaint(object, request);
+  if (isKind(object, 'Node') && isEnabled('TaintNodesByCondition', request)) return withNotReadyTaint(object, request);
   if (isKind(object, 'PersistentVolumeClaim')) return protect(withDefaultClass(object, request), 'pvc', request);
   if (isKind(object, 'PersistentVolume')) return protect(object, 'pv', request);
-  if (isKind(object, 'PriorityClass') && object.globalDefault) {
+  if (isKind(object, 'PriorityClass') && object.globalDefault && isEnabled('Priority', request)) {
     const other = request.store
       .of('PriorityClass')
       .all()
@@ -36,13 +37,18 @@ export function admitCreate(object: ApiObject, request: Request): ApiObject {
 }
 
 export function admitUpdate(object: ApiObject, old: ApiObject, request: Request): ApiObject {
-  if (isKind(object, 'PersistentVolumeClaim') && isKind(old, 'PersistentVolumeClaim'))
+  if (
+    isKind(object, 'PersistentVolumeClaim') &&
+    isKind(old, 'PersistentVolumeClaim') &&
+    isEnabled('PersistentVolumeClaimResize', request)
+  )
     checkResize(object, old, request);
   if (!isKind(object, 'Pod') || !isKind(old, 'Pod')) return object;
   // A pod's update need not repeat what admission once added.
   const { priority, preemptionPolicy } = old.spec;
   return refine(object, {
-    spec: (spec) => withDefaultTolerations(fill(spec, { priority, preemptionPolicy }), request),
+    spec: (spec) =>
+      withDefaultTolerations(withAlwaysPull(fill(spec, { priority, preemptionPolicy }), request), request),
   });
 }
 
@@ -62,9 +68,9 @@ function withNotReadyTaint(node: Node, { release }: Request): Node {
   return { ...node, spec: { ...node.spec, taints: [...taints, { ...NOT_READY }] } };
 }
 
-function withDefaultClass(claim: PersistentVolumeClaim, { store }: Request): PersistentVolumeClaim {
-  if (claim.spec.storageClassName !== undefined) return claim;
-  const newest = store.of('StorageClass').all().findLast(isDefaultClass);
+function withDefaultClass(claim: PersistentVolumeClaim, request: Request): PersistentVolumeClaim {
+  if (claim.spec.storageClassName !== undefined || !isEnabled('DefaultStorageClass', request)) return claim;
+  const newest = request.store.of('StorageClass').all().findLast(isDefaultClass);
   return newest ? { ...claim, spec: { ...claim.spec, storageClassName: newest.metadata.name } } : claim;
 }
 
@@ -78,8 +84,9 @@ function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim
   request.journal.notice('Volume expansion is not modelled: a claim keeps its capacity.');
 }
 
-function protect(object: ApiObject, shortName: string, { release }: Request): ApiObject {
+function protect(object: ApiObject, shortName: string, request: Request): ApiObject {
   const finalizer = `kubernetes.io/${shortName}-protection`;
-  if (!release.has('storageProtection') || hasFinalizer(object, finalizer)) return object;
+  const isOn = request.release.has('storageProtection') && isEnabled('StorageObjectInUseProtection', request);
+  if (!isOn || hasFinalizer(object, finalizer)) return object;
   return withMeta(object, { finalizers: [...(object.metadata.finalizers ?? []), finalizer] });
 }

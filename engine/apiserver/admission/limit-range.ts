@@ -5,7 +5,7 @@ import { isKind, withMeta } from '../../model/meta.ts';
 import { allContainers, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import type { ApiObject, Container, LimitRange, Pod, Resources } from '../../model/types/index.ts';
-import type { Request } from './request.ts';
+import { isEnabled, type Request } from './request.ts';
 
 type Limit = NonNullable<LimitRange['spec']['limits']>[number];
 
@@ -42,11 +42,11 @@ export function checkLimits(object: ApiObject, request: Request): void {
   if (faults.length > 0) throw request.forbidden(listed([...new Set(faults)]));
 }
 
-const limitsFor = ({ metadata }: ApiObject, { store }: Request): Limit[] =>
-  store
+const limitsFor = ({ metadata }: ApiObject, request: Request): Limit[] =>
+  request.store
     .of('LimitRange')
     .inNamespace(metadata.namespace)
-    .flatMap(({ spec }) => spec.limits ?? []);
+    .flatMap(({ spec }) => (isEnabled('LimitRanger', request) && spec.limits) || []);
 
 function subjectsOf(object: ApiObject, type: string): Resources[] {
   if (isKind(object, 'PersistentVolumeClaim')) return type === object.kind ? [object.spec.resources ?? {}] : [];

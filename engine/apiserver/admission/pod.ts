@@ -1,13 +1,14 @@
 import type { Index } from '../../model/collection.ts';
 import { extended } from '../../util/json.ts';
 import { memoized } from '../../util/memoize.ts';
-import type { PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
-import type { Request } from './request.ts';
+import type { Container, PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
+import { isEnabled, type Request } from './request.ts';
 
 const byDefault: Index<PriorityClass> = ({ globalDefault }) => (globalDefault ? 'default' : undefined);
 
-export function withPriority(spec: PodSpec, { store, release, forbidden }: Request): PodSpec {
-  if (!release.has('podPriority')) return spec;
+export function withPriority(spec: PodSpec, request: Request): PodSpec {
+  const { store, release, forbidden } = request;
+  if (!release.has('podPriority') || !isEnabled('Priority', request)) return spec;
   const classes = store.of('PriorityClass');
   const found = spec.priorityClassName ? classes.get(spec.priorityClassName) : classes.by(byDefault, 'default')[0];
   if (spec.priorityClassName && !found)
@@ -27,9 +28,15 @@ export function withPriority(spec: PodSpec, { store, release, forbidden }: Reque
   return extended(spec, { priorityClassName: found?.metadata.name, priority, preemptionPolicy });
 }
 
-export function withDefaultTolerations(spec: PodSpec, { release, flags }: Request): PodSpec {
-  if (!release.has('defaultTolerations')) return spec;
-  const { defaults, completed } = tolerationsFor(flags);
+export function withAlwaysPull(spec: PodSpec, { flags }: Request): PodSpec {
+  if (!flags.apiServer['enable-admission-plugins'].includes('AlwaysPullImages')) return spec;
+  const pulled = (container: Container): Container => ({ ...container, imagePullPolicy: 'Always' });
+  return { ...spec, containers: spec.containers.map(pulled), initContainers: spec.initContainers?.map(pulled) };
+}
+
+export function withDefaultTolerations(spec: PodSpec, request: Request): PodSpec {
+  if (!request.release.has('defaultTolerations') || !isEnabled('DefaultTolerationSeconds', request)) return spec;
+  const { defaults, completed } = tolerationsFor(request.flags);
   const tolerations = spec.tolerations ? completed(spec.tolerations) : defaults;
   return tolerations === spec.tolerations ? spec : extended(spec, { tolerations });
 }

@@ -1,4 +1,5 @@
 import { Discovery } from '../../model/discovery.ts';
+import type { Plugin } from '../../config/flags.ts';
 import type { Context } from '../context.ts';
 import type { ApiError } from '../../model/errors.ts';
 import type { Store } from '../store.ts';
@@ -10,3 +11,6 @@ export interface Request extends Context {
   /** The refusal of this request, to be thrown. */
   readonly forbidden: (why: string) => ApiError;
 }
+
+export const isEnabled = (plugin: Plugin, { flags }: Request): boolean =>
+  !flags.apiServer['disable-admission-plugins'].includes(plugin);

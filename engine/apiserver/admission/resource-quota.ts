@@ -4,12 +4,12 @@ import { allContainers } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import { chargeFor, formatUsage, splitResource } from '../../model/quota.ts';
 import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
-import type { Request } from './request.ts';
+import { isEnabled, type Request } from './request.ts';
 
 /** Refuses a write that a quota has no room for. Gives the quotas that it draws on, as they are after it. */
 export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Request): ResourceQuota[] {
   const quotas = request.store.of('ResourceQuota');
-  if (quotas.size === 0 || object.metadata.namespace === undefined) return [];
+  if (quotas.size === 0 || object.metadata.namespace === undefined || !isEnabled('ResourceQuota', request)) return [];
   return quotas.inNamespace(object.metadata.namespace).flatMap((quota) => charged(quota, object, old, request) ?? []);
 }
 

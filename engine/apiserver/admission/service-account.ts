@@ -5,7 +5,7 @@ import { toKey } from '../../model/meta.ts';
 import { nameSuffix } from '../names.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../../model/types/index.ts';
-import type { Request } from './request.ts';
+import { isEnabled, type Request } from './request.ts';
 
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -22,6 +22,7 @@ const projectedToken = memoized((_cluster: Release): Volume['projected'] => ({
 }));
 
 export function withServiceAccount(pod: Pod, request: Request): Pod {
+  if (!isEnabled('ServiceAccount', request)) return pod;
   const name = pod.spec.serviceAccountName ?? 'default';
   const key = toKey(pod.metadata.namespace, name);
   const account = request.store.of('ServiceAccount').get(key);

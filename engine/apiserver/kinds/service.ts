@@ -36,13 +36,12 @@ function defaultSpec(given: Service['spec'], release: Release): Service['spec'] 
   });
   if (spec.type === 'ExternalName') return spec;
   const isDualStack = release.has('dualStackServices');
-  const hasPolicies = release.has('serviceTrafficDefaults');
   return fill(spec, {
     ipFamilies: isDualStack ? ['IPv4'] : undefined,
     ipFamilyPolicy: isDualStack ? 'SingleStack' : undefined,
-    internalTrafficPolicy: hasPolicies ? 'Cluster' : undefined,
+    internalTrafficPolicy: release.has('serviceTrafficDefaults') ? 'Cluster' : undefined,
     externalTrafficPolicy: spec.type === 'ClusterIP' ? undefined : 'Cluster',
-    allocateLoadBalancerNodePorts: hasPolicies && spec.type === 'LoadBalancer' ? true : undefined,
+    allocateLoadBalancerNodePorts: release.has('optionalNodePorts') && spec.type === 'LoadBalancer' ? true : undefined,
   });
 }
 

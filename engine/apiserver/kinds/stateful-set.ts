@@ -14,6 +14,7 @@ import {
   checkWorkloadSelector,
   containerColumns,
   isBeta,
+  isZero,
   READY_COLUMNS,
   REPLICA_PATHS,
   updateTypeOf,
@@ -35,6 +36,7 @@ export const statefulSet: Kind<StatefulSet> = {
 
 function setDefaults(set: StatefulSet, release: Release): StatefulSet {
   const retain = { whenDeleted: 'Retain', whenScaled: 'Retain' } as const;
+  const maxUnavailable = release.has('statefulSetMaxUnavailable') ? 1 : undefined;
   const type = updateTypeOf(set);
   const byDefault = type === 'RollingUpdate' ? { type, rollingUpdate: {} } : { type };
   const spec = fill(set.spec, {
@@ -50,7 +52,7 @@ function setDefaults(set: StatefulSet, release: Release): StatefulSet {
       // A strategy that names its type gets no rollingUpdate of its own accord.
       updateStrategy: (strategy) =>
         refine(strategy.type ? strategy : fill(strategy, byDefault), {
-          rollingUpdate: (update) => fill(update, { partition: 0 }),
+          rollingUpdate: (update) => fill(update, { partition: 0, maxUnavailable }),
         }),
       persistentVolumeClaimRetentionPolicy: (policy) => fill(policy, retain),
       volumeClaimTemplates: each((claim) =>
@@ -74,6 +76,8 @@ function validate(root: Field, { kind, spec }: StatefulSet, old: StatefulSet | u
     update.invalid(rollingUpdate, "only allowed for updateStrategy 'RollingUpdate'");
   update.at('partition').nonNegative(rollingUpdate?.partition);
   checkShare(update.at('maxUnavailable'), rollingUpdate?.maxUnavailable);
+  if (isZero(rollingUpdate?.maxUnavailable ?? 1))
+    update.at('maxUnavailable').invalid(rollingUpdate?.maxUnavailable, 'cannot be 0');
   field.at('ordinals', 'start').nonNegative(spec.ordinals?.start);
   field.each('volumeClaimTemplates', spec.volumeClaimTemplates, (at, claim) =>
     checkClaimSpec(at.at('spec'), claim.spec),

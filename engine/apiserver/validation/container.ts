@@ -1,3 +1,4 @@
+import type { Release } from '../../config/releases.ts';
 import { isSidecar } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import type { Container, ContainerPort, EnvVar, Handler, Probe, Resources } from '../../model/types/index.ts';
@@ -34,6 +35,7 @@ export function checkContainer(field: Field, container: Container, pod: Surround
   checkMounts(field, container, pod.volumes);
   checkResources(field.at('resources'), container.resources);
   field.at('name').unique(container.name, pod.names);
+  checkRestartRules(field, container);
 
   if (isInit && !isSidecar(container)) {
     for (const name of ['lifecycle', ...PROBES] as const)
@@ -151,4 +153,23 @@ function checkHandler(field: Field, handler: Handler): void {
   if (first === 'exec' && !handler.exec?.command) field.at('exec', 'command').required();
   if (first !== 'exec' && first !== 'sleep') checkPort(field.at(first, 'port'), handler[first]?.port);
   for (const name of others) field.at(name).forbidden('may not specify more than 1 handler type');
+}
+
+/** Without the gate ContainerRestartRules, a container's restartPolicy can only make it a sidecar. */
+export function checkRestartPolicy(container: Field, restartPolicy: unknown, release: Release): void {
+  if (typeof restartPolicy !== 'string') return;
+  const field = container.at('restartPolicy');
+  if (release.has('containerRestartRules')) field.oneOf(restartPolicy, ['Always', 'Never', 'OnFailure']);
+  else if (container.path.includes('.initContainers[')) field.oneOf(restartPolicy, ['Always']);
+  else field.forbidden('may not be set for non-init containers');
+}
+
+function checkRestartRules(field: Field, { restartPolicy, restartPolicyRules }: Container): void {
+  if (restartPolicyRules?.length && !restartPolicy)
+    field.at('restartPolicy').required('must specify restartPolicy when restart rules are used');
+  field.each('restartPolicyRules', restartPolicyRules, (at, { action, exitCodes }) => {
+    at.at('action').oneOf(action, ['Restart']);
+    if (exitCodes) at.at('exitCodes', 'operator').oneOf(exitCodes.operator, ['In', 'NotIn']);
+    else at.at('exitCodes').required('must be specified');
+  });
 }

@@ -6,6 +6,7 @@ import { controllerOf, isKind } from '../../model/meta.ts';
 import { fieldsOf, itemType } from '../../model/schema/table.ts';
 import type { ApiObject, Container } from '../../model/types/index.ts';
 import type { Kind } from '../kinds/kind.ts';
+import { checkRestartPolicy } from './container.ts';
 import { type Field, validated } from './field.ts';
 import { checkFormat } from './formats.ts';
 import { checkMetadata } from './meta.ts';
@@ -35,13 +36,14 @@ export function validateUpdate(rules: Kind, object: ApiObject, old: ApiObject, r
 
 function checkBody(root: Field, rules: Kind, object: ApiObject, old: ApiObject | undefined, release: Release): void {
   if (!rules.validate) return;
-  checkEnums(root, groupKindOf(object), { ...object, status: undefined });
+  checkEnums(root, groupKindOf(object), { ...object, status: undefined }, release);
   rules.validate(root, object, old, release);
 }
 
-function checkEnums(field: Field, type: string, struct: unknown): void {
+function checkEnums(field: Field, type: string, struct: unknown, release: Release): void {
   const fields = fieldsOf(type);
   if (!fields || !isRecord(struct)) return;
+  if (type === 'Container') checkRestartPolicy(field, struct.restartPolicy, release);
   for (const name in struct) {
     const value = struct[name];
     const schema = fields.get(name);
@@ -49,7 +51,7 @@ function checkEnums(field: Field, type: string, struct: unknown): void {
     const check = (at: Field, item: unknown): void =>
       typeof item === 'string'
         ? schema.values && at.oneOf(item, schema.values)
-        : checkEnums(at, itemType(schema.type), item);
+        : checkEnums(at, itemType(schema.type), item, release);
     if (isList(value)) field.each(name, value, check);
     else check(field.at(name), value);
   }

@@ -37,7 +37,7 @@ export function checkPodSpec(field: Field, spec: PodSpec, claims: string[] = [])
     at.at('minDomains').positive(constraint.minDomains);
     checkSelector(at.at('labelSelector'), constraint.labelSelector);
   });
-  for (const name of ['serviceAccountName', 'nodeName', 'priorityClassName'] as const)
+  for (const name of ['serviceAccountName', 'nodeName', 'priorityClassName', 'hostnameOverride'] as const)
     checkFormat(field.at(name), spec[name], dnsSubdomain);
   for (const name of ['hostname', 'subdomain'] as const) checkFormat(field.at(name), spec[name], dnsLabel);
   field.at('activeDeadlineSeconds').between(spec.activeDeadlineSeconds, 1, 2_147_483_647);

@@ -85,7 +85,7 @@ export const wantedBy = (sets: readonly ReplicaSet[]): number => sets.reduce((su
 
 export const countIn = (
   sets: readonly ReplicaSet[],
-  field: 'replicas' | 'readyReplicas' | 'availableReplicas',
+  field: 'replicas' | 'readyReplicas' | 'availableReplicas' | 'terminatingReplicas',
 ): number => sets.reduce((sum, { status }) => sum + (status[field] ?? 0), 0);
 
 /** Surge rounds up and unavailability down. If both come to 0, one pod may be unavailable, or nothing could move. */

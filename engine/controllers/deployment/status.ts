@@ -15,6 +15,7 @@ export function calculateStatus(rollout: Rollout): Status {
     readyReplicas: countIn(all, 'readyReplicas') || undefined,
     availableReplicas: available || undefined,
     unavailableReplicas: Math.max(0, wantedBy(all) - available) || undefined,
+    terminatingReplicas: manager.release.has('terminatingReplicas') ? countIn(all, 'terminatingReplicas') : undefined,
     conditions: deployment.status.conditions,
     collisionCount: deployment.status.collisionCount,
   };

@@ -1,5 +1,5 @@
 import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
+import { isDeleting, keyOf } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Manager } from '../../client/api.ts';
@@ -12,12 +12,16 @@ import { startEndpointSliceController } from './slices.ts';
 export function startEndpointControllers(manager: Manager): void {
   const services = manager.informers.of('Service');
   const servicesOf = selecting(services, selectorOf);
-  const queues = [startEndpointsController(manager)];
-  if (manager.release.has('endpointSliceController')) queues.push(startEndpointSliceController(manager));
-  const enqueue = (key: Key): void => queues.forEach((queue) => queue.add(key));
-  const enqueueServicesOf = (pod: Pod): void => servicesOf(pod).forEach((service) => enqueue(keyOf(service)));
+  const flags = manager.flags.controllerManager;
+  const queues = [{ queue: startEndpointsController(manager), delay: flags['endpoint-updates-batch-period'] }];
+  if (manager.release.has('endpointSliceController'))
+    queues.push({ queue: startEndpointSliceController(manager), delay: flags['endpointslice-updates-batch-period'] });
+  function enqueueServicesOf(pod: Pod): void {
+    for (const service of servicesOf(pod))
+      for (const { queue, delay } of queues) queue.addAfter(keyOf(service), delay, "Its pods' changes are batched");
+  }
 
-  services.on(({ key }) => enqueue(key));
+  services.on(({ key }) => queues.forEach(({ queue }) => queue.add(key)));
   manager.informers.of('Pod').on(({ old, object, last }) => {
     if (!(last.status.podIP ?? old?.status.podIP) || (old && object && looksTheSame(old, object))) return;
     if (old && old.metadata.labels !== last.metadata.labels) enqueueServicesOf(old);

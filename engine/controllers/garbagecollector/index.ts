@@ -9,8 +9,8 @@ import { Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 
 /** Follows every write, and hands the collector each object whose owners or dependents may call for something. */
 export function startGarbageCollector(manager: Manager): void {
-  const { api, release } = manager;
-  if (!release.has('garbageCollector')) return;
+  const { api, release, flags } = manager;
+  if (!release.has('garbageCollector') || !flags.controllerManager['enable-garbage-collector']) return;
   const graph = new Graph(api.instant, api.discovery);
   const collector = new Collector(manager, graph);
   const events = new EventRecorder(collector.client);

@@ -96,7 +96,7 @@ export class NodeMonitor {
     const deadline = observed
       ? probedAt + this.grace
       : timeOf(node.metadata.creationTimestamp) + flags.controllerManager['node-startup-grace-period'];
-    const mayFallSilent = observed?.status !== 'Unknown' && !this.leases.isBeating(name);
+    const mayFallSilent = observed?.status !== 'Unknown' && !this.leases.isBeating(name, this.grace);
     const isOverdue = mayFallSilent && scope.now >= deadline;
     if (isOverdue) scope.clock.cause = this.leases.stoppedBy(name) ?? scope.clock.cause;
     const current = isOverdue ? yield* this.markUnknown(node, scope.now - probedAt) : node;

@@ -15,17 +15,19 @@ interface Pace {
 
 function pacesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced' | 'stopped', Pace> {
   const unhealthy = `At least ${Math.round(flags['unhealthy-zone-threshold'] * 100)}% of its zone's nodes are unready`;
-  const normal = Math.round(SECOND / flags['node-eviction-rate']);
-  const reduced = Math.round(SECOND / flags['secondary-node-eviction-rate']);
+  const pace = (flag: 'node-eviction-rate' | 'secondary-node-eviction-rate', because: string): Pace => {
+    const interval = Math.round(SECOND / flags[flag]);
+    return {
+      interval,
+      because:
+        interval < Infinity
+          ? `${because} every ${interval / SECOND}s.`
+          : `Its zone evicts nothing, since ${flag} is 0.`,
+    };
+  };
   return {
-    normal: {
-      interval: normal,
-      because: `It is unready, and waits its turn: a zone starts to evict one node every ${normal / SECOND}s.`,
-    },
-    reduced: {
-      interval: reduced,
-      because: `${unhealthy}, so only one starts to be evicted every ${reduced / SECOND}s.`,
-    },
+    normal: pace('node-eviction-rate', 'It is unready, and waits its turn: a zone starts to evict one node'),
+    reduced: pace('secondary-node-eviction-rate', `${unhealthy}, so only one starts to be evicted`),
     stopped: {
       interval: Infinity,
       because: `${unhealthy}. In a zone of up to ${flags['large-cluster-size-threshold']} nodes, that stops evictions.`,

@@ -2,7 +2,7 @@ import type { HorizontalPodAutoscaler, ScalingRules } from '../../model/types/in
 import { SECOND } from '../../kernel/task.ts';
 
 type Spec = HorizontalPodAutoscaler['spec'];
-type Rules = Required<ScalingRules>;
+type Rules = Required<Omit<ScalingRules, 'tolerance'>>;
 
 const SCALE_UP: Rules = {
   stabilizationWindowSeconds: 0,

@@ -111,7 +111,7 @@ export class Reconciliation {
         return `failed to get ${resource?.name ?? type} metric: no metrics returned`;
       }
       const result = proposeReplicas(
-        { replicas, pods, usage, now: this.now },
+        { replicas, pods, usage, now: this.now, behavior: this.autoscaler.spec.behavior },
         resource.target,
         manager.flags.controllerManager,
       );

@@ -3,7 +3,7 @@ import { conditionOf, isDeleting } from '../../model/meta.ts';
 import { isSidecar } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timeOf } from '../../model/time.ts';
-import type { Container, MetricValue, Pod } from '../../model/types/index.ts';
+import type { Container, HorizontalPodAutoscaler, MetricValue, Pod } from '../../model/types/index.ts';
 
 /** A workload's pods, and the millicores of those that have metrics. */
 export interface Sample {
@@ -11,6 +11,7 @@ export interface Sample {
   pods: Pod[];
   usage: Map<Pod, number>;
   now: number;
+  behavior: HorizontalPodAutoscaler['spec']['behavior'];
 }
 
 export interface Proposal {
@@ -20,7 +21,7 @@ export interface Proposal {
 
 /** The replicas that would bring CPU use to its target, or upstream's error: its ReplicaCalculator. */
 export function proposeReplicas(
-  { replicas, pods, usage, now }: Sample,
+  { replicas, pods, usage, now, behavior }: Sample,
   target: MetricValue,
   flags: Flags['controllerManager'],
 ): Proposal | string {
@@ -56,7 +57,8 @@ export function proposeReplicas(
   const turned =
     assumed.length > measured.length &&
     (ratio > 1 ? cautious < 1 || proposed < replicas : cautious > 1 || proposed > replicas);
-  const tolerance = flags['horizontal-pod-autoscaler-tolerance'];
+  const own = (cautious > 1 ? behavior?.scaleUp : behavior?.scaleDown)?.tolerance;
+  const tolerance = own === undefined ? flags['horizontal-pod-autoscaler-tolerance'] : milli(own) / 1000;
   const tolerated = ratio === 1 || (cautious >= 1 - tolerance && cautious <= 1 + tolerance);
   return { replicas: turned || tolerated ? replicas : proposed, current };
 }

@@ -2,7 +2,7 @@ import { byController } from '../../model/collection.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { matches } from '../../model/labels.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../model/meta.ts';
-import { availableAt, isActive, isReady } from '../../model/pods.ts';
+import { availableAt, isActive, isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
@@ -50,6 +50,10 @@ class ReplicaSetController {
     this.queue = new WorkQueue(manager, { actor, kind, sync: (key) => this.sync(key), workers });
   }
 
+  private get countsTerminating(): boolean {
+    return this.kind === 'ReplicaSet' && this.manager.release.has('terminatingReplicas');
+  }
+
   start(): void {
     this.manager.informers.of(this.kind).on(({ key, object }) => {
       if (!object) {
@@ -69,7 +73,7 @@ class ReplicaSetController {
 
   /** Upstream syncs at every pod event. Most leave the counts as they were, and matter only to a set that is waiting. */
   private wouldChangeNothing(key: Key, set: Replicated, { old, object }: Change<Pod>): boolean {
-    if (!old || set.spec.minReadySeconds) return false;
+    if (!old || set.spec.minReadySeconds || this.countsTerminating) return false;
     if (this.queue.dueAt(key) !== undefined || !this.podControl.expectations.satisfied(key)) return false;
     if (!object) return isDeleting(old);
     return (
@@ -110,6 +114,8 @@ class ReplicaSetController {
     const shortfall = count.shortfallAt(scope.now);
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
     const status = calculateStatus(this.manager, set, count, shortfall, refusal);
+    if (this.countsTerminating)
+      status.terminatingReplicas = this.ownership.of(set).filter((pod) => isDeleting(pod) && !isFinished(pod)).length;
     yield* updateStatus(this.client, set, status);
     if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));

@@ -8,7 +8,7 @@ import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Usage } from './usage.ts';
 
@@ -51,10 +51,14 @@ export function startResourceQuotaController(manager: Manager): void {
     });
   }
 
-  /** Upstream recounts every 5 minutes. Only the recounts that can find something are run. */
+  /** Upstream recounts in each period. Only the recounts that can find something are run. */
   function addAtResync(key: Key): void {
     if (queue.dueAt(key) === undefined)
-      queue.addAfter(key, period - ((scope.now - started) % period), 'It is recounted every 5 minutes');
+      queue.addAfter(
+        key,
+        period - ((scope.now - started) % period),
+        `It is recounted every ${period / MINUTE} minutes`,
+      );
   }
 
   function* sync(key: Key): Task {

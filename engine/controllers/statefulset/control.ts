@@ -1,6 +1,7 @@
 import { ignoring } from '../../model/errors.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { isAvailable, isReady } from '../../model/pods.ts';
+import { scaled } from '../../model/quantity.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Context } from '../../client/connection.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -17,7 +18,7 @@ import {
   revisionNameOf,
 } from './identity.ts';
 import type { StatefulPodControl } from './pod-control.ts';
-import { inOrder, oneAtATime, stuckOnOldTemplate } from './waits.ts';
+import { inOrder, oneAtATime, severalAtATime, stuckOnOldTemplate } from './waits.ts';
 
 const MAX_BATCH_SIZE = 500;
 
@@ -26,8 +27,8 @@ type Step = Task<Waiting | undefined>;
 
 /** One sync's work on a StatefulSet's pods: first the replicas upward, then the surplus downward, then the update. */
 export class StatefulSetControl {
-  /** The pod that this sync deleted for a rolling update. */
-  replaced: Pod | undefined;
+  /** The pods that this sync deleted for a rolling update. */
+  readonly replaced = new Set<Pod>();
   private readonly monotonic: boolean;
   private readonly start: number;
   /** From the first ordinal on, with a gap for each pod that does not exist. */
@@ -140,11 +141,26 @@ export class StatefulSetControl {
     const targets = this.replicas.slice(set.spec.updateStrategy?.rollingUpdate?.partition ?? 0).filter((pod) => !!pod);
     const pod = targets.findLast((target) => revisionNameOf(target) !== name || !this.isHealthy(target));
     if (!pod || targets.every((target) => revisionNameOf(target) === name)) return undefined;
-    if (revisionNameOf(pod) !== name && !isDeleting(pod)) {
-      yield* ignoring(['NotFound'], this.podControl.delete(set, pod, `It is the highest pod that is not at ${name}`));
-      this.replaced = pod;
-    }
+    const isOutdated = (target: Pod): boolean => revisionNameOf(target) !== name && !isDeleting(target);
+    if (this.context.release.has('statefulSetMaxUnavailable'))
+      return yield* this.replaceSeveral(targets.filter(isOutdated));
+    if (isOutdated(pod)) yield* this.replace(pod);
     return oneAtATime(pod);
+  }
+
+  /** Every unavailable pod counts, also an outdated one or one below the partition. */
+  private *replaceSeveral(outdated: Pod[]): Step {
+    const { replicas, updateStrategy } = this.set.spec;
+    const most = Math.max(1, scaled(updateStrategy?.rollingUpdate?.maxUnavailable, replicas, Math.floor));
+    const unavailable = this.replicas.filter((pod) => !!pod).filter((pod) => !this.isHealthy(pod));
+    for (const pod of outdated.toReversed().slice(0, Math.max(0, most - unavailable.length))) yield* this.replace(pod);
+    return severalAtATime(most, [...new Set([...unavailable, ...this.replaced])]);
+  }
+
+  private *replace(pod: Pod): Task {
+    const reason = `It is the highest pod that is not at ${this.history.latest.name}`;
+    yield* ignoring(['NotFound'], this.podControl.delete(this.set, pod, reason));
+    this.replaced.add(pod);
   }
 
   /** Not Ready, and made from an earlier template: the update that might mend it is never reached. */

@@ -5,18 +5,18 @@ import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { History } from '../shared/revisions.ts';
 import { currentRevision, revisionNameOf } from './identity.ts';
 
-/** Unlike a ReplicaSet, it counts a Terminating pod, except towards a revision. `replaced` has just been deleted. */
+/** Unlike a ReplicaSet, it counts a Terminating pod, except towards a revision. `replaced` have just been deleted. */
 export function calculateStatus(
   { release, scope }: Context,
   set: StatefulSet,
   history: History,
   pods: readonly Pod[],
-  replaced: Pod | undefined,
+  replaced: ReadonlySet<Pod>,
 ): StatefulSet['status'] {
   const { replicas, minReadySeconds, updateStrategy } = set.spec;
   const ready = pods.filter((pod) => pod.status.phase === 'Running' && isReady(pod));
   const countAt = (revision: string): number =>
-    pods.filter((pod) => revisionNameOf(pod) === revision && !isDeleting(pod) && pod !== replaced).length;
+    pods.filter((pod) => revisionNameOf(pod) === revision && !isDeleting(pod) && !replaced.has(pod)).length;
   const updated = countAt(history.latest.name);
   const isRolledOut = updateStrategy?.type === 'RollingUpdate' && updated >= replicas && ready.length >= replicas;
   const current = isRolledOut ? history.latest : currentRevision(set, history);

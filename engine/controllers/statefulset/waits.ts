@@ -4,7 +4,7 @@ import { isDeleting, targetOf } from '../../model/meta.ts';
 import { isActive, isReady } from '../../model/pods.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
-import { count, cure, onDelete, patchCure, thenLookAgain } from '../shared/explain.ts';
+import { count, cure, MOST_NAMED, onDelete, patchCure, thenLookAgain } from '../shared/explain.ts';
 import type { Revision } from '../shared/revisions.ts';
 import { revisionNameOf } from './identity.ts';
 
@@ -16,6 +16,11 @@ export const inOrder = (pod: Pod): Waiting => ({
 export const oneAtATime = (pod: Pod): Waiting => ({
   because: `Its rolling update replaces one pod at a time, from the highest down, and waits for ${awaited(pod)}.`,
   on: [targetOf(pod)],
+});
+
+export const severalAtATime = (most: number, unavailable: Pod[]): Waiting => ({
+  because: `Its rolling update may leave ${count(most, 'pod')} unavailable (maxUnavailable), and waits for ${unavailable.slice(0, MOST_NAMED).map(awaited).join(' and for ')}.`,
+  on: unavailable.slice(0, MOST_NAMED).map(targetOf),
 });
 
 export const stuckOnOldTemplate = (pod: Pod): Waiting => ({

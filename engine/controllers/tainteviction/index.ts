@@ -14,6 +14,7 @@ import { SECOND, type Task } from '../../kernel/task.ts';
 /** Deletes the pods of a node that has a NoExecute taint, each when its tolerations run out. */
 export function startTaintEvictionController(manager: Manager): void {
   const { scope, journal, release, informers } = manager;
+  if (!manager.flags.controllerManager['enable-taint-manager']) return;
   const actor = release.has('separateTaintEviction') ? 'taint-eviction-controller' : 'taint-controller';
   const client = manager.api.client(actor);
   const events = new EventRecorder(client);

@@ -13,6 +13,7 @@ export interface ReplicaSetStatus {
   fullyLabeledReplicas?: number;
   readyReplicas?: number;
   availableReplicas?: number;
+  terminatingReplicas?: number;
   observedGeneration?: number;
   conditions?: Condition[];
 }
@@ -52,6 +53,7 @@ export interface Deployment extends ApiObject {
     readyReplicas?: number;
     availableReplicas?: number;
     unavailableReplicas?: number;
+    terminatingReplicas?: number;
     collisionCount?: number;
     conditions?: Condition[];
   };

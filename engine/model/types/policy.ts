@@ -88,6 +88,7 @@ export interface MetricValue {
 
 export interface ScalingRules {
   stabilizationWindowSeconds?: number;
+  tolerance?: Quantity;
   selectPolicy?: 'Max' | 'Min' | 'Disabled';
   policies?: { type: 'Pods' | 'Percent'; value: number; periodSeconds: number }[];
 }
