@@ -173,7 +173,7 @@ describe('installed outside the checkout', () => {
     writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
     sh(project, 'npm', 'install', '--prefer-offline', source());
     const bin = join(project, 'node_modules/.bin/kubesim');
-    expect(sh(project, bin, 'run', REPORT)).toContain('Expectations: 2 of 2 met');
+    expect(sh(project, bin, 'run', REPORT)).toContain('Expectations: 6 of 6 met');
     expect(await (await fetch(await serve(bin))).text()).toContain('<title>kubesim</title>');
 
     const blocks = Object.fromEntries(

@@ -41,7 +41,7 @@ export function entryOf(id, releases) {
   return { showsOn: spans(releases), recordings, recordedAs };
 }
 
-/** Where most seeds meet the expectations: `1.2–1.3, 1.7`. */
+/** Where most seeds show the symptom: `1.2–1.3, 1.7`. */
 function spans(releases) {
   const shows = (i) => releases[i]?.met > SEEDS / 2;
   const starts = releases.filter((_, i) => shows(i) && !shows(i - 1));

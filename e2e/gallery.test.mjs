@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { parseDuration } from '../engine/kernel/duration.ts';
 import { entryOf, REPORTS, SWEEPS_FILE, sweepReport } from './gallery.mjs';
 
 /** What changed where, by upstream's own history. */
@@ -42,6 +43,14 @@ test('the gallery has every recorded report, as it was recorded', () => {
   const recorded = readdirSync('e2e/conformance').filter((name) => name.startsWith('report-'));
   for (const name of recorded) {
     const shown = scenarioAt('public/scenarios/more-reports', `${name.split('-')[1]}.yaml`);
-    expect({ ...shown, about: '' }).toEqual({ ...scenarioAt('e2e/conformance', name, 'scenario.yaml'), about: '' });
+    const original = scenarioAt('e2e/conformance', name, 'scenario.yaml');
+    expect(withoutNarration(shown, original.duration)).toEqual(withoutNarration(original, original.duration));
   }
 });
+
+/** What happens and what is expected until the recording ends. The gallery may check more after that. */
+function withoutNarration({ steps, ...scenario }, duration) {
+  const silent = { name: undefined, symptom: undefined, holdsIf: undefined };
+  const recorded = steps.filter(({ at }) => parseDuration(at) < parseDuration(duration));
+  return { ...scenario, about: '', claims: [], duration, steps: recorded.map((step) => ({ ...step, ...silent })) };
+}

@@ -24,7 +24,7 @@ test('96090: picked from the gallery, a pod on a dead node stays Terminating unt
   await expect(page).toHaveURL(/#scenario=reports\/96090$/);
   await expect(page.getByRole('link', { name: 'Report 96090' })).toHaveAttribute('href', /issues\/96090$/);
   await page.getByRole('combobox', { name: 'Speed' }).selectOption('Fastest');
-  await expect(button(page, '1 of 1 expectation met')).toBeVisible();
+  await expect(button(page, '7 of 7 expectations met')).toBeVisible();
   await expect(button(page, 'Play')).toBeVisible();
 
   await button(nodes(page), 'web-1: Terminating in the API, but not running').click();
@@ -58,7 +58,7 @@ test('101319: pods that have been Ready for long enough are not counted, unless 
   await page.keyboard.press('Escape');
   await expect(button(nodes(page), /: Available$/)).toHaveCount(4);
   await goTo(page, '5m');
-  await expect(button(page, '1 of 1 expectation unmet')).toBeVisible();
+  await expect(button(page, /^\d of 5 expectations unmet$/)).toBeVisible();
 });
 
 test('24039: Terminating pods pile up beside the first, and drain', async ({ page }) => {

@@ -1,12 +1,13 @@
 import { controllerOf, isDeleting, isKind, targetOf } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { explain } from '../simulation/why/explain.ts';
+import { claimHolds } from './claims.ts';
 import { stageOf } from './pod-life.ts';
 import { WORKLOAD_KINDS } from './timeline.ts';
 import { countsOf } from './workload-life.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { whyUnmet } from '../scenario/expectation.ts';
-import { DEFAULTS, type Scenario } from '../scenario/format.ts';
+import { DEFAULTS, type Scenario, type Step } from '../scenario/format.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
 import { printReasons } from '../simulation/why/program.ts';
@@ -17,11 +18,11 @@ const MOST_LISTED = 40;
 export function transcript(steps: readonly StepRun[]): string {
   return steps
     .toSorted((a, b) => a.at - b.at)
-    .map(printStep)
+    .map((run) => printStep(run, steps))
     .join('\n');
 }
 
-function printStep(run: StepRun): string {
+function printStep(run: StepRun, steps: readonly StepRun[]): string {
   const { step, at, startedAt, exitCode, stdout, stderr } = run;
   const ending =
     startedAt === undefined
@@ -33,7 +34,7 @@ function printStep(run: StepRun): string {
           : '';
   const command = step.run === undefined ? '' : `[${formatDuration(at)}] $ ${step.run.trim()}`;
   const lines = [
-    step.note?.trim().replace(/^/gm, '# '),
+    noteOf(step, steps)?.replace(/^/gm, '# '),
     command,
     stdout.trimEnd(),
     stderr.trimEnd(),
@@ -41,6 +42,13 @@ function printStep(run: StepRun): string {
     verdictOf(run),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+function noteOf({ note, holdsIf }: Step, steps: readonly StepRun[]): string | undefined {
+  const doubted = [holdsIf ?? []].flat().find((name) => !claimHolds(name)(steps));
+  if (note === undefined || doubted === undefined) return note?.trim();
+  const isKnown = steps.some(({ step }) => step.name === doubted && step.expect !== undefined);
+  return `(A note is left out: ${JSON.stringify(doubted)} ${isKnown ? 'is not met in' : 'names no expectation of'} this run.)`;
 }
 
 /** What has become of a step's `expect`. A failure names its moment and its reason. */

@@ -11,6 +11,7 @@ import type { Glimpse } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
 import { Handmade } from './editing/handmade.ts';
+import { Lookahead } from './lookahead.ts';
 import { PastPeeker, peekAtPresent } from './past-peeker.ts';
 
 const MOST_UNDOS = 100;
@@ -45,6 +46,7 @@ export class Session {
   revision = 0;
   /** Set once a link's replay has come to another outcome than its sender saw. */
   diverged = false;
+  readonly lookahead = new Lookahead();
   private current: Scenario;
   private take: Take;
   /** A second run that stands at the cursor, when the journal has folded that moment away. */
@@ -125,6 +127,7 @@ export class Session {
   /** Does about `budget` units of work (a thousand take a few milliseconds). Gives true once at the cursor. */
   work(budget: number): boolean {
     const { simulation, promised } = this;
+    if (!this.lookahead.work(this.current, simulation.steps, budget)) return false;
     if (promised && promised.time <= this.cursor) {
       if (!simulation.runUntil(promised.time, budget)) return false;
       this.diverged = simulation.digest() !== promised.digest;

@@ -140,7 +140,7 @@ export const scenarioSchema = z.strictObject({
     duration,
     files: dictionary(z.string('must be the text of the file: put "|" after its name')),
   }).shape,
-});
+}).check(z.refine(({ claims, about }) => !claims || Boolean(about), 'needs an "about" for its "claims" to follow'));
 
 /** The product's one document. `docs/scenarios.md` describes each key. */
 export type Scenario = z.output<typeof scenarioSchema>;

@@ -18,6 +18,8 @@ function finishedSweep(scenario, wanted, seeds) {
 }
 
 const report = (number) => readInput(readFileSync(`public/scenarios/reports/${number}.yaml`, 'utf8'), '').scenario;
+/** Counts the stale status too, which was fixed before the symptom was. */
+const withEveryExpectation = ({ steps, ...scenario }) => ({ ...scenario, steps: steps.map((step) => ({ ...step, symptom: false })) });
 const flips = (releases) =>
   releases
     .filter(({ flipped }) => flipped)
@@ -31,7 +33,7 @@ const applying = (objects, steps, rest = {}) => ({
 
 describe('a sparse list and one seed are enough to name the entry', () => {
   test.each([
-    [111778, '1.19', '1.25', 'statefulSetStatusOnError'],
+    [111778, '1.25', '1.28', 'statefulSetBatches'],
     [96090, '1.4', '1.6', 'podsOutliveSilentNode'],
     [101319, '1.32', '1.34', 'exactAvailabilityCheck'],
     [24039, '1.2', '1.4', 'controllerRef'],
@@ -80,15 +82,21 @@ describe('in other words', () => {
   });
 
   test('two fixes that each end the symptom are both named', () => {
-    expect(flips(sweep(report(111778), ['1.24', '1.28'], 1))).toEqual([
+    expect(flips(sweep(withEveryExpectation(report(111778)), ['1.24', '1.28'], 1))).toEqual([
       '1.28 statefulSetStatusOnError statefulSetBatches',
     ]);
   });
 
   test('an expectation that flips behind an unmet one is told apart', () => {
-    const [, after] = sweep(report(111778), ['1.27', '1.28'], 1);
+    const [, after] = sweep(withEveryExpectation(report(111778)), ['1.27', '1.28'], 1);
     expect(after).toMatchObject({ met: 0, flipped: false, changedBy: [] });
     expect(after.hiddenFlips).toMatchObject([{ nowMet: false, changedBy: [{ name: 'statefulSetBatches' }] }]);
+  });
+
+  test('only the symptom counts, and the flip of another expectation is told apart', () => {
+    const [, after] = sweep(report(111778), ['1.24', '1.25'], 1);
+    expect(after).toMatchObject({ met: 1, flipped: false });
+    expect(after.hiddenFlips).toMatchObject([{ nowMet: false, changedBy: [{ name: 'statefulSetStatusOnError' }] }]);
   });
 
   test('an entry that the scenario switches itself holds on every release', () => {

@@ -10,13 +10,21 @@ steps:
   - at: 0s
     run: kubectl apply -f web.yaml
     note: Four pods start. Each counts as available once it has been Ready for 5 s.
+    holdsIf: started
+  - at: 18s
+    run: kubectl get deployment web -o jsonpath='{.status.availableReplicas} after {.spec.minReadySeconds} s'
+    expect: 4 after 5 s
+    within: 1s
+    name: started
   - at: 20s
     run: kubectl set image deployment/web app=web:2
     note: A new image. Old pods are replaced a few at a time, and at least three stay available.
+    holdsIf: [started, three-stay]
   - at: 20s
     run: kubectl get deployment web -o jsonpath='{.status.availableReplicas}'
     expect: '>= 3'
     throughout: 35s
+    name: three-stay
   - at: 56s
     note: Your turn. Change the replicas or the image, or cut a node's power.
 duration: 1m

@@ -7,9 +7,10 @@ export interface GalleryEntry {
   /** Its path under `public/scenarios`, without the ending: `reports/96090`. */
   id: string;
   title: string;
+  /** With its claims, which hold of the entry as it is. */
   about: string;
   kubernetes?: string;
-  /** The releases on which its expectations hold, as a sweep found them. */
+  /** The releases on which its symptom shows, as a sweep found them. */
   showsOn?: string;
   /** The releases of which there is a real cluster's recording. */
   recordings?: string[];
@@ -48,9 +49,12 @@ function entriesIn(folder: string): GalleryEntry[] {
       const {
         title = id,
         about = '',
+        claims = [],
         kubernetes,
       } = parse(readFileSync(join(folder, file), 'utf8'), { schema: 'failsafe' });
-      return { id, title, about, kubernetes, ...sweeps[id] };
+      // A card has a line of its own for the report's number.
+      const texts = [about.replace(/^\[Report \d+\]\(\S+\)\. /, ''), ...claims.map(({ text }: { text: string }) => text)];
+      return { id, title, about: texts.join(' '), kubernetes, ...sweeps[id] };
     });
 }
 

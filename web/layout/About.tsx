@@ -4,12 +4,11 @@ import { useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 
-const Evidence = lazy(() => import('../gallery/Evidence.tsx'));
+const Claims = lazy(() => import('./Claims.tsx'));
 
 export function About() {
   const about = useStore(({ status }) => status?.about);
   const title = useStore(({ status }) => status?.title);
-  const entry = useStore((state) => state.entry);
   if (!about) return null;
   return (
     // Beside the charts it gives way to the editor, and scrolls.
@@ -20,7 +19,7 @@ export function About() {
       </summary>
       <div className="space-y-2 px-3 pb-3">
         <Markdown text={about} />
-        <Boundary name="The evidence">{entry && <Evidence id={entry} />}</Boundary>
+        <Boundary name="The evidence"><Claims /></Boundary>
       </div>
       <div className="pointer-events-none sticky bottom-0 -mt-4 h-4 bg-linear-to-t from-panel" />
     </details>

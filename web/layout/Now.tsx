@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/shallow';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { engine, useView } from '../engine.ts';
 import { counted } from '../format.ts';
-import { useStore } from '../store.ts';
+import { isEmbedded, useStore } from '../store.ts';
 import { callAttention } from '../ui/attention.ts';
 import { Button } from '../ui/Button.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
@@ -25,10 +25,11 @@ export function Now() {
     >
       <div className="flex min-h-14 items-center gap-x-3 gap-y-1 px-3 py-1.5 max-sm:flex-wrap">
         <div
-          aria-live={note ? 'polite' : 'off'}
+          aria-live={note?.text ? 'polite' : 'off'}
           className="min-w-0 flex-1 text-[15px] leading-5 max-sm:basis-full 2xl:text-base"
         >
-          {note ? <Markdown text={note.text} /> : state}
+          {note?.text ? <Markdown text={isEmbedded ? note.text : `${note.text} ${note.hint}`} /> : state}
+          {note?.holds === false && <p className="text-sm text-warn">This run differs from the script here.</p>}
         </div>
         {isWaiting && (
           <Button
@@ -81,13 +82,13 @@ export function Now() {
   );
 }
 
-function Expectations({ total, met, unmet }: ViewResult<'narration'>['expectations']) {
+function Expectations({ total, met, unmet, firstReason }: ViewResult<'narration'>['expectations']) {
   const all = counted(total, 'expectation');
   const [Icon, tone] = unmet > 0 ? [X, 'text-bad'] : met === total ? [Check, 'text-good'] : [CircleDashed, ''];
   return (
     <button
       type="button"
-      title="See them among the steps"
+      title={firstReason ?? (isEmbedded ? undefined : 'See them among the steps')}
       className={`flex h-6 cursor-pointer items-center gap-1 hover:underline ${tone}`}
       onClick={() => useStore.setState({ drawer: 'steps' })}
     >

@@ -1,5 +1,6 @@
 import { isChange } from '../../journal/entries.ts';
 import type { Moment } from '../../journal/moment.ts';
+import { claimHolds, symptomShows } from '../../analysis/claims.ts';
 import { stageOf } from '../../analysis/pod-life.ts';
 import {
   describeDifference,
@@ -10,7 +11,8 @@ import {
   OLDEST_MINOR,
 } from '../../config/releases.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { minorOf } from '../../scenario/format.ts';
+import { whyUnmet } from '../../scenario/expectation.ts';
+import { durationOf, minorOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
@@ -29,22 +31,46 @@ export function narration(session: Session) {
   const isOvertaken = (note: StepRun): boolean =>
     !session.scenario.lesson && steps.some(({ at, step }) => at > note.at && at <= time && !onlyReads(step.run ?? ''));
   const shown = latest && !isOvertaken(latest) ? notes.filter(({ at }) => at === latest.at) : [];
-  const verdicts = steps
-    .filter(({ step }) => step.expect !== undefined)
-    .map(({ met, finishedAt = Infinity }) => (finishedAt <= time ? met : undefined));
+  const checks = steps.filter(({ step }) => step.expect !== undefined);
+  const isOver = time >= durationOf(session.scenario);
+  const met = checks.filter((run) => run.met && (run.finishedAt ?? Infinity) <= time);
+  const unmet = checks.filter((run) => !run.met && (isOver || (run.finishedAt ?? Infinity) <= time));
   return {
     note:
       latest && shown.length > 0
-        ? { text: shown.map(({ step }) => step.note).join('\n\n'), at: latest.at, number: notes.indexOf(latest) + 1 }
+        ? { ...wordsOf(session, shown), at: latest.at, number: notes.indexOf(latest) + 1 }
         : undefined,
     noteCount: notes.length,
     state: stateOf(session.moment()),
     notices: [...simulation.journal.notices].slice(0, MOST_MARKS),
     expectations: {
-      total: verdicts.length,
-      met: verdicts.filter((met) => met === true).length,
-      unmet: verdicts.filter((met) => met === false).length,
+      total: checks.length,
+      met: met.length,
+      unmet: unmet.length,
+      firstReason: unmet[0] && `At ${unmet[0].step.at}, ${whyUnmet(unmet[0]).message}`,
     },
+  };
+}
+
+/** The words of those notes that are true of this run. `holds` is false if another is not. */
+function wordsOf({ lookahead, simulation }: Session, notes: StepRun[]) {
+  const verdicts = notes.map(({ step }) => lookahead.ask(claimHolds(step.holdsIf), simulation.steps));
+  const holding = notes.filter((_, i) => verdicts[i]).map(({ step }) => step);
+  return {
+    text: holding.map(({ note }) => note).join('\n\n'),
+    hint: holding.flatMap(({ hint }) => hint ?? []).join(' '),
+    holds: !verdicts.includes(false),
+  };
+}
+
+/** Those of the scenario's claims that are true of the whole run, wherever the cursor is. */
+export function claims({ scenario, lookahead, simulation }: Session) {
+  const all = scenario.claims ?? [];
+  const verdicts = all.map(({ holdsIf }) => lookahead.ask(claimHolds(holdsIf), simulation.steps));
+  return {
+    holding: all.filter((_, i) => verdicts[i]).map(({ text }) => text.trim()),
+    someDiffer: verdicts.includes(false),
+    showsSymptom: lookahead.ask(symptomShows, simulation.steps),
   };
 }
 

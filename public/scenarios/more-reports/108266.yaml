@@ -1,11 +1,15 @@
 format: 1
 title: One restart inside minReadySeconds stalls a rollout
-about: |
-  A new pod restarts once before `minReadySeconds` has passed, while anti-affinity keeps the other new pods Pending. The
-  ReplicaSet's only timer fires too early and no other is set, so the pod is Ready but never counted as available. The
-  rollout is stuck, and ends in `ProgressDeadlineExceeded`.
-
-  [Report 108266](https://github.com/kubernetes/kubernetes/issues/108266)
+about: >-
+  [Report 108266](https://github.com/kubernetes/kubernetes/issues/108266). A new pod restarts once before
+  `minReadySeconds` has passed, while anti-affinity keeps the other new pods Pending.
+claims:
+  - text: >-
+      The ReplicaSet's only timer fires too early and no other is set, so the pod is Ready but never counted as
+      available.
+    holdsIf: not-counted
+  - text: The rollout is stuck, and ends in `ProgressDeadlineExceeded`.
+    holdsIf: deadline
 kubernetes: '1.33'
 nodes: 2
 images:
@@ -23,13 +27,18 @@ steps:
   - at: 42s
     run: kubectl set image deployment/web app=web:2
     note: One old pod makes room. The new pod that takes its node will crash once.
+    holdsIf: not-counted
   - at: 104s
     run: kubectl get deployment web -o jsonpath='ready={.status.readyReplicas} available={.status.availableReplicas}'
     expect: ready=2 available=1
+    name: not-counted
+    symptom: true
     note: The new pod has been Ready for far longer than 15 s, but is not counted.
+    holdsIf: not-counted
   - at: 104s
     run: kubectl get deployment web -o jsonpath='{.status.conditions[?(@.type=="Progressing")].reason}'
     expect: ProgressDeadlineExceeded
+    name: deadline
 duration: 108s
 files:
   app.yaml: |

@@ -1,10 +1,13 @@
 format: 1
 title: A preStop hook that hangs doubles the grace period
-about: |
-  A pod has a `preStop` hook that never returns, and a process that ignores SIGTERM. It stays Terminating for twice its
-  `terminationGracePeriodSeconds`: once for the hook, and once more before SIGKILL.
-
-  [Report 115817](https://github.com/kubernetes/kubernetes/issues/115817)
+about: >-
+  [Report 115817](https://github.com/kubernetes/kubernetes/issues/115817). A pod has a `preStop` hook that never
+  returns, and a process that ignores SIGTERM.
+claims:
+  - text: >-
+      It stays Terminating for twice its `terminationGracePeriodSeconds`: once for the hook, and once more before
+      SIGKILL.
+    holdsIf: [overdue, gone]
 kubernetes: '1.25'
 nodes: 1
 images:
@@ -18,10 +21,15 @@ steps:
   - at: 40s
     run: kubectl get pods -o name | wc -l
     expect: '1'
+    name: overdue
+    symptom: true
     note: The grace period ended 12 s ago.
+    holdsIf: [overdue, gone]
   - at: 58s
     run: kubectl get pods -o name | wc -l
     expect: '0'
+    name: gone
+    symptom: true
 duration: 62s
 files:
   app.yaml: |

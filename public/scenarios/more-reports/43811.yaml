@@ -1,10 +1,11 @@
 format: 1
 title: An exec liveness probe that outlasts its timeout never fails
-about: |
-  A liveness probe runs a command that always takes longer than `timeoutSeconds`. The timeout of an exec probe is
-  ignored, so a container that hangs is never restarted.
-
-  [Report 43811](https://github.com/kubernetes/kubernetes/issues/43811)
+about: >-
+  [Report 43811](https://github.com/kubernetes/kubernetes/issues/43811). A liveness probe runs a command that always
+  takes longer than `timeoutSeconds`.
+claims:
+  - text: The timeout of an exec probe is ignored, so a container that hangs is never restarted.
+    holdsIf: no-restart
 kubernetes: '1.18'
 nodes: 1
 steps:
@@ -13,7 +14,10 @@ steps:
   - at: 31s
     run: kubectl get pod web -o jsonpath='restarts={.status.containerStatuses[0].restartCount}'
     expect: restarts=0
+    name: no-restart
+    symptom: true
     note: Two timeouts in a row should have restarted it by now.
+    holdsIf: no-restart
 duration: 35s
 files:
   app.yaml: |
