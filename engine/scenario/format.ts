@@ -107,40 +107,42 @@ const stepSchema = z
 
 const claimSchema = z.strictObject({ text, holdsIf: oneOrMore(text) });
 
-export const scenarioSchema = z.strictObject({
-  format: z.literal(FORMAT, `must be the number ${FORMAT}`),
-  ...fields({
-    title: text,
-    about: text,
-    claims: z.array(claimSchema, 'must be a list'),
-    lesson: flag,
-    kubernetes: textThat(
-      (value) => minorOf(value) >= OLDEST_MINOR && minorOf(value) <= NEWEST_MINOR,
-      `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,
-    ),
-    behaviours: dictionary(flag, z.string().check(z.refine(isBehaviour, 'is not in the release table'))),
-    featureGates: dictionary(z.boolean('must be true or false')),
-    flags: dictionary(dictionary(flagValue)),
-    seed: whole(0, Number.MAX_SAFE_INTEGER),
-    startTime: z.pipe(
-      textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),
-      z.transform(toRfc3339),
-    ),
-    nodes: z.union([
-      whole(0, LIMITS.nodes),
-      z.array(nodeSchema).check(
-        z.maxLength(LIMITS.nodes, `is past the limit of ${LIMITS.nodes} nodes`),
-        z.refine((nodes) => new Set(nodes.map(({ name }) => name)).size === nodes.length, 'names a node twice'),
+export const scenarioSchema = z
+  .strictObject({
+    format: z.literal(FORMAT, `must be the number ${FORMAT}`),
+    ...fields({
+      title: text,
+      about: text,
+      claims: z.array(claimSchema, 'must be a list'),
+      lesson: flag,
+      kubernetes: textThat(
+        (value) => minorOf(value) >= OLDEST_MINOR && minorOf(value) <= NEWEST_MINOR,
+        `a release from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`,
       ),
-    ]),
-    images: dictionary(imageSchema),
-    steps: z
-      .array(stepSchema, 'must be a list')
-      .check(z.maxLength(LIMITS.steps, `is past the limit of ${LIMITS.steps} steps`)),
-    duration,
-    files: dictionary(z.string('must be the text of the file: put "|" after its name')),
-  }).shape,
-}).check(z.refine(({ claims, about }) => !claims || Boolean(about), 'needs an "about" for its "claims" to follow'));
+      behaviours: dictionary(flag, z.string().check(z.refine(isBehaviour, 'is not in the release table'))),
+      featureGates: dictionary(z.boolean('must be true or false')),
+      flags: dictionary(dictionary(flagValue)),
+      seed: whole(0, Number.MAX_SAFE_INTEGER),
+      startTime: z.pipe(
+        textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),
+        z.transform(toRfc3339),
+      ),
+      nodes: z.union([
+        whole(0, LIMITS.nodes),
+        z.array(nodeSchema).check(
+          z.maxLength(LIMITS.nodes, `is past the limit of ${LIMITS.nodes} nodes`),
+          z.refine((nodes) => new Set(nodes.map(({ name }) => name)).size === nodes.length, 'names a node twice'),
+        ),
+      ]),
+      images: dictionary(imageSchema),
+      steps: z
+        .array(stepSchema, 'must be a list')
+        .check(z.maxLength(LIMITS.steps, `is past the limit of ${LIMITS.steps} steps`)),
+      duration,
+      files: dictionary(z.string('must be the text of the file: put "|" after its name')),
+    }).shape,
+  })
+  .check(z.refine(({ claims, about }) => !claims || Boolean(about), 'needs an "about" for its "claims" to follow'));
 
 /** The product's one document. `docs/scenarios.md` describes each key. */
 export type Scenario = z.output<typeof scenarioSchema>;

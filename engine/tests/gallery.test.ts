@@ -58,14 +58,18 @@ describe.each(gallery)('the narration of $file', ({ scenario }) => {
   });
 
   test('claims nothing of a run in which nothing is done', () => {
-    const idle = { ...scenario, steps: scenario.steps.map((step) => ('expect' in step ? step : { ...step, run: 'true' })) };
+    const idle = {
+      ...scenario,
+      steps: scenario.steps.map((step) => ('expect' in step ? step : { ...step, run: 'true' })),
+    };
     expect(shownNotes(idle)).toEqual([]);
     const { holding, showsSymptom } = render(playTo(new Session(idle), 0), 'claims');
     expect({ holding, showsSymptom }).toEqual({ holding: [], showsSymptom: false });
   });
 
   test('names the panels that an embed lacks only in hints', () => {
-    const panels = /Structure|Events|Terminal|Changes|Queues|Steps|editor|workload panel|below|[Ss]et the (replicas|image)/;
+    const panels =
+      /Structure|Events|Terminal|Changes|Queues|Steps|editor|workload panel|below|[Ss]et the (replicas|image)/;
     expect(notesOf(scenario).filter(({ note }) => panels.test(note))).toEqual([]);
   });
 });
@@ -86,14 +90,30 @@ const EXERCISES = {
   '02': [`${RECREATE}; ${IMAGE}:3`, 'kubectl get deploy web -o wide', /4\/4 .*web:3/],
   '03': [`${without('deploy', 'readinessProbe')}; ${IMAGE}:2`, 'kubectl rollout status deploy/web', /successfully/],
   '04': [without('sts', 'startupProbe'), 'kubectl get pod web-0', /0\/1 +\w+ +[5-9] /],
-  '05': ['kubectl delete pods --all; kubectl set env deployment/web DATABASE_URL=db:5432', 'kubectl logs deploy/web', /listening/],
-  '06': ['kubectl apply -f web.yaml; sleep 5; kubectl delete pod careful --grace-period=5', 'kubectl get pods -o name', /^pod\/prompt\s+pod\/stubborn$/],
+  '05': [
+    'kubectl delete pods --all; kubectl set env deployment/web DATABASE_URL=db:5432',
+    'kubectl logs deploy/web',
+    /listening/,
+  ],
+  '06': [
+    'kubectl apply -f web.yaml; sleep 5; kubectl delete pod careful --grace-period=5',
+    'kubectl get pods -o name',
+    /^pod\/prompt\s+pod\/stubborn$/,
+  ],
   '07': ['node disconnect node-1', 'kubectl get pods -o name | wc -l', /^5$/],
   '08': ['pod hang db-0; sleep 10; kubectl scale sts db --replicas=3', 'kubectl get pods -o name', /^pod\/db-0$/],
-  '09': ['kubectl scale deploy web --replicas=3; sleep 3; kubectl drain node-2', 'kubectl get pods -o wide | grep -c node-2', /^3$/],
+  '09': [
+    'kubectl scale deploy web --replicas=3; sleep 3; kubectl drain node-2',
+    'kubectl get pods -o wide | grep -c node-2',
+    /^3$/,
+  ],
   10: ['image report exitsAfter=150s', 'kubectl get pods | grep -c Running', /^[23]$/],
   11: ['load deployment/web 3000m', 'kubectl get pods -o name | wc -l', /^15$/],
-  12: [`kubectl scale deploy web --replicas=6; sleep 5; ${IMAGE}:2`, 'kubectl rollout status deploy/web', /successfully/],
+  12: [
+    `kubectl scale deploy web --replicas=6; sleep 5; ${IMAGE}:2`,
+    'kubectl rollout status deploy/web',
+    /successfully/,
+  ],
 };
 
 test.each(lessons)('the exercise of $file works, and leaves every expectation met', ({ file, scenario }) => {
@@ -138,7 +158,10 @@ describe('a run that differs from the script', () => {
   test.each([
     ['is deleted', []],
     ['outlasts the run', [{ at: '1s', run: 'sleep 60', expect: '', name: 'fact' }]],
-    ['shares its name with an unmet one', ['a', 'b'].map((word) => ({ at: '1s', run: 'echo a', expect: word, name: 'fact' }))],
+    [
+      'shares its name with an unmet one',
+      ['a', 'b'].map((word) => ({ at: '1s', run: 'echo a', expect: word, name: 'fact' })),
+    ],
   ])('a claim does not hold where its expectation %s', (_, checks) => {
     const steps = [{ at: '0s', note: 'So.', holdsIf: 'fact' }, { at: '0s', note: 'Always.' }, ...checks];
     const session = at({ format: 1, duration: '10s', steps }, 0);

@@ -19,7 +19,10 @@ function finishedSweep(scenario, wanted, seeds) {
 
 const report = (number) => readInput(readFileSync(`public/scenarios/reports/${number}.yaml`, 'utf8'), '').scenario;
 /** Counts the stale status too, which was fixed before the symptom was. */
-const withEveryExpectation = ({ steps, ...scenario }) => ({ ...scenario, steps: steps.map((step) => ({ ...step, symptom: false })) });
+const withEveryExpectation = ({ steps, ...scenario }) => ({
+  ...scenario,
+  steps: steps.map((step) => ({ ...step, symptom: false })),
+});
 const flips = (releases) =>
   releases
     .filter(({ flipped }) => flipped)

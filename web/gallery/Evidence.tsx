@@ -28,7 +28,8 @@ export default function Evidence({ id, run }: Props) {
   if (run && showsOn && !(run.showsSymptom && includes(showsOn, run.kubernetes)))
     return (
       <p className="text-xs text-muted">
-        The symptom {run.showsSymptom ? 'shows' : 'does not show'} in this run. The unchanged report has it on {showsOn}.
+        The symptom {run.showsSymptom ? 'shows' : 'does not show'} in this run. The unchanged report has it on {showsOn}
+        .
       </p>
     );
   return (

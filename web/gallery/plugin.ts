@@ -53,7 +53,10 @@ function entriesIn(folder: string): GalleryEntry[] {
         kubernetes,
       } = parse(readFileSync(join(folder, file), 'utf8'), { schema: 'failsafe' });
       // A card has a line of its own for the report's number.
-      const texts = [about.replace(/^\[Report \d+\]\(\S+\)\. /, ''), ...claims.map(({ text }: { text: string }) => text)];
+      const texts = [
+        about.replace(/^\[Report \d+\]\(\S+\)\. /, ''),
+        ...claims.map(({ text }: { text: string }) => text),
+      ];
       return { id, title, about: texts.join(' '), kubernetes, ...sweeps[id] };
     });
 }

@@ -19,7 +19,9 @@ export function About() {
       </summary>
       <div className="space-y-2 px-3 pb-3">
         <Markdown text={about} />
-        <Boundary name="The evidence"><Claims /></Boundary>
+        <Boundary name="The evidence">
+          <Claims />
+        </Boundary>
       </div>
       <div className="pointer-events-none sticky bottom-0 -mt-4 h-4 bg-linear-to-t from-panel" />
     </details>
