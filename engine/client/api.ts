@@ -15,11 +15,6 @@ export interface Component extends Context {
   readonly api: Api;
 }
 
-/** What a controller is started with: it also has the informers that the controller manager shares. */
-export interface Manager extends Component {
-  readonly informers: Informers;
-}
-
 export type Leases = Pick<Heartbeats, 'isBeating' | 'lastRenewal' | 'stoppedBy'>;
 
 /** A component's only way to the API server, so that a fault can come between the two. */

@@ -85,6 +85,15 @@ export class Client {
     );
   }
 
+  patchStatus<Kind extends string>(
+    kind: Kind,
+    key: Key,
+    change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
+    reason: string,
+  ): Task<ObjectOf<Kind>> {
+    return this.patch(kind, key, change, reason, { subresource: 'status' });
+  }
+
   delete(kind: string, key: Key, reason: string, options?: DeleteOptions): Task<ApiObject> {
     return this.call('delete', kind, key, reason, () =>
       this.connection.server.delete(kind, key, { actor: this.actor, reason, ...options }),

@@ -5,6 +5,7 @@ import type { Key } from '../model/meta.ts';
 import type { Waiting } from '../journal/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
+import type { Client } from './client.ts';
 import type { Context } from './connection.ts';
 import { backOff, TokenBucket } from './rate-limit.ts';
 
@@ -12,7 +13,8 @@ import { backOff, TokenBucket } from './rate-limit.ts';
 export type Sync = (key: Key) => Task<Waiting | void>;
 
 export interface QueueOptions {
-  actor: string;
+  /** For the journal, if it is not the client's. */
+  actor?: string;
   /** The kind whose keys are queued. */
   kind: string;
   sync: Sync;
@@ -38,11 +40,14 @@ export class WorkQueue {
   private readonly failures = new Map<Key, number>();
   private readonly retries = new TokenBucket(SECOND / 10, 100);
   private working = 0;
+  private readonly actor: string;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: Context & { client: Client },
     private readonly options: QueueOptions,
-  ) {}
+  ) {
+    this.actor = options.actor ?? context.client.actor;
+  }
 
   add(key: Key): void {
     const { cause } = this.context.scope.clock;
@@ -55,7 +60,8 @@ export class WorkQueue {
   addAfter(key: Key, delay: number, reason: string): void {
     if (delay <= 0) return this.add(key);
     const { scope, journal } = this.context;
-    const { actor, kind } = this.options;
+    const { actor } = this;
+    const { kind } = this.options;
     const due = scope.now + Math.ceil(delay);
     const earlier = this.timers.get(key);
     if (earlier?.due === due) return;
@@ -107,7 +113,7 @@ export class WorkQueue {
 
   private *work(): Task {
     const { scope, journal } = this.context;
-    const { actor, kind, sync } = this.options;
+    const { kind, sync } = this.options;
     for (let key = this.take(); key !== undefined; key = this.take()) {
       scope.clock.cause = this.dirty.get(key) ?? 0;
       this.dirty.delete(key);
@@ -115,7 +121,7 @@ export class WorkQueue {
       const outcome = yield* attempt(sync(key));
       if (!(outcome instanceof ApiError)) this.failures.delete(key);
       journal.decide(
-        actor,
+        this.actor,
         { kind, key },
         outcome instanceof ApiError ? this.retry(key, outcome) : (outcome ?? undefined),
       );

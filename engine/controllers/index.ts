@@ -1,46 +1,79 @@
 import type { Component } from '../client/api.ts';
+import { type Limits, limitsOf } from '../client/client.ts';
+import type { Context } from '../client/connection.ts';
+import { EventRecorder } from '../client/events.ts';
+import type { ControllerContext } from './context.ts';
 import { startCronJobController } from './cronjob/index.ts';
-import { startDaemonSetController } from './daemon/index.ts';
-import { startDeploymentController } from './deployment/index.ts';
+import { DaemonSetController } from './daemon/index.ts';
+import { DeploymentController } from './deployment/index.ts';
 import { startDisruptionController } from './disruption/index.ts';
-import { startEndpointControllers } from './endpointslice/index.ts';
+import { startEndpointControllers } from './endpointslice/services.ts';
 import { startGarbageCollector } from './garbagecollector/index.ts';
-import { startJobController } from './job/index.ts';
+import { JobController } from './job/index.ts';
 import { startNamespaceController } from './namespace/index.ts';
-import { startNodeLifecycleController } from './nodelifecycle/index.ts';
+import { NodeLifecycleController } from './nodelifecycle/index.ts';
 import { startPodAutoscaler } from './podautoscaler/index.ts';
 import { startPodGarbageCollector } from './podgc/index.ts';
-import { startReplicaSetControllers } from './replicaset/index.ts';
+import { ReplicaSetController } from './replicaset/index.ts';
 import { startResourceQuotaController } from './resourcequota/index.ts';
-import { startServiceAccountController } from './serviceaccount/index.ts';
-import { startStatefulSetController } from './statefulset/index.ts';
+import { startRootCaPublisher, startServiceAccountController } from './serviceaccount/index.ts';
+import { StatefulSetController } from './statefulset/index.ts';
 import { startTaintEvictionController } from './tainteviction/index.ts';
 import { startTtlAfterFinishedController } from './ttlafterfinished/index.ts';
-import { startVolumeControllers } from './volume/index.ts';
+import { VolumeBinder } from './volume/binder.ts';
+import { startClaimProtection, startVolumeProtection } from './volume/protection.ts';
 
-const CONTROLLERS = [
-  startReplicaSetControllers,
-  startDeploymentController,
-  startStatefulSetController,
-  startDaemonSetController,
-  startJobController,
-  startCronJobController,
-  startTtlAfterFinishedController,
-  startPodAutoscaler,
-  startDisruptionController,
-  startResourceQuotaController,
-  startEndpointControllers,
-  startNodeLifecycleController,
-  startTaintEvictionController,
-  startPodGarbageCollector,
-  startGarbageCollector,
-  startNamespaceController,
-  startServiceAccountController,
-  startVolumeControllers,
-];
+interface Controller {
+  /** As in kube-controller-manager's `--controllers` flag. */
+  name: string;
+  start: (context: ControllerContext) => unknown;
+  /** False where the release has no such controller, or a flag turns it off. */
+  isEnabled?: boolean;
+  /** Its name in the journal and in events, if that is another. */
+  actor?: string;
+  /** Its name in events alone, if that is yet another. */
+  eventSource?: string;
+  limits?: Limits;
+}
+
+/** The controllers that a cluster runs, in the order in which they hear of a change. */
+export function controllersOf({ release, flags }: Pick<Context, 'release' | 'flags'>): Controller[] {
+  const own = flags.controllerManager;
+  const { qps, burst } = limitsOf(own);
+  // prettier-ignore
+  const all: Controller[] = [
+    { name: 'replicaset-controller', start: (context) => new ReplicaSetController(context, 'ReplicaSet') },
+    { name: 'replicationcontroller-controller', start: (context) => new ReplicaSetController(context, 'ReplicationController'), actor: 'replication-controller' },
+    { name: 'deployment-controller', start: (context) => new DeploymentController(context) },
+    { name: 'statefulset-controller', start: (context) => new StatefulSetController(context) },
+    { name: 'daemonset-controller', start: (context) => new DaemonSetController(context) },
+    { name: 'job-controller', start: (context) => new JobController(context) },
+    { name: 'cronjob-controller', start: startCronJobController },
+    { name: 'ttl-after-finished-controller', start: startTtlAfterFinishedController, isEnabled: release.has('ttlAfterFinished') },
+    { name: 'horizontal-pod-autoscaler-controller', start: startPodAutoscaler, actor: 'horizontal-pod-autoscaler' },
+    { name: 'disruption-controller', start: startDisruptionController, eventSource: 'controllermanager' },
+    { name: 'resourcequota-controller', start: startResourceQuotaController },
+    { name: 'endpoints-controller', start: startEndpointControllers, actor: 'endpoint-controller' },
+    { name: 'node-lifecycle-controller', start: (context) => new NodeLifecycleController(context), actor: 'node-controller' },
+    { name: 'taint-eviction-controller', start: startTaintEvictionController, isEnabled: own['enable-taint-manager'], actor: release.has('separateTaintEviction') ? undefined : 'taint-controller' },
+    { name: 'pod-garbage-collector-controller', start: startPodGarbageCollector, actor: 'pod-garbage-collector' },
+    // Twice the usual rate, since each deletion takes two calls.
+    { name: 'garbage-collector-controller', start: startGarbageCollector, isEnabled: release.has('garbageCollector') && own['enable-garbage-collector'], limits: { qps: 2 * qps, burst } },
+    { name: 'namespace-controller', start: startNamespaceController, limits: { qps: 20 * qps, burst: 100 * burst } },
+    { name: 'serviceaccount-controller', start: startServiceAccountController, actor: 'service-account-controller' },
+    { name: 'root-ca-certificate-publisher-controller', start: startRootCaPublisher, isEnabled: release.has('rootCaConfigMap'), actor: 'root-ca-cert-publisher' },
+    { name: 'persistentvolume-binder-controller', start: (context) => new VolumeBinder(context), actor: 'persistentvolume-controller' },
+    { name: 'persistentvolumeclaim-protection-controller', start: startClaimProtection, actor: 'pvc-protection-controller' },
+    { name: 'persistentvolume-protection-controller', start: startVolumeProtection, actor: 'pv-protection-controller' },
+  ];
+  return all.filter(({ isEnabled = true }) => isEnabled);
+}
 
 /** kube-controller-manager: every controller, over one set of informers. */
 export function startControllers(component: Component): void {
-  const manager = { informers: component.api.informers('kube-controller-manager'), ...component };
-  for (const start of CONTROLLERS) start(manager);
+  const informers = component.api.informers('kube-controller-manager');
+  for (const { name, start, actor = name, eventSource, limits } of controllersOf(component)) {
+    const client = component.api.client(actor, limits);
+    start({ informers, client, events: new EventRecorder(client, eventSource), ...component });
+  }
 }

@@ -72,12 +72,11 @@ export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, 
   function* evict(victim: Pod): Task {
     const key = keyOf(victim);
     if (release.has('disruptionTarget'))
-      yield* client.patch(
+      yield* client.patchStatus(
         'Pod',
         key,
         (pod) => disrupted(client.context, pod, 'PreemptionByScheduler', message),
         reason,
-        { subresource: 'status' },
       );
     yield* client.delete('Pod', key, reason);
     events.normal(victim, 'Preempted', `Preempted by ${by} on node ${node.name}`);

@@ -140,7 +140,7 @@ export class Scheduler {
       const condition = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message } as const;
       const mark = (current: Pod): Pod =>
         withPodCondition(this.component, { ...current, status: { ...current.status, nominatedNodeName } }, condition);
-      yield* attempt(this.client.patch('Pod', keyOf(pod), mark, waiting.because, { subresource: 'status' }));
+      yield* attempt(this.client.patchStatus('Pod', keyOf(pod), mark, waiting.because));
     }
     if (preemption) yield* attempt(preempt(this.client, this.events, pod, preemption));
   }

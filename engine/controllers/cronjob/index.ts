@@ -6,34 +6,29 @@ import { controllerOf, isDeleting, isKind, type Key, keyOf, toKey } from '../../
 import { memoized } from '../../util/memoize.ts';
 import { timestamp } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { patchCure } from '../shared/explain.ts';
 import { Jobs } from './jobs.ts';
 import { MAX_MISSED_STARTS, nextStart, unmetStarts } from './schedule.ts';
 
-const ACTOR = 'cronjob-controller';
 const NEXT_SCHEDULE_DELTA = 100;
 const POLL_PERIOD = 10 * SECOND;
 const ADVICE = 'Set or decrease .spec.startingDeadlineSeconds or check clock skew';
 
 /** Creates a Job for each start of a schedule. The poll of old releases is computed: only polls with work to do run. */
-export function startCronJobController(manager: Manager): void {
-  const { scope, release, informers } = manager;
-  const client = manager.api.client(ACTOR);
-  const events = new EventRecorder(client);
+export function startCronJobController(context: ControllerContext): void {
+  const { scope, release, informers, client, events } = context;
   const allJobs = informers.of('Job');
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const queue = new WorkQueue(context, {
     kind: 'CronJob',
     sync,
-    workers: manager.flags.controllerManager['concurrent-cron-job-syncs'],
+    workers: context.flags.controllerManager['concurrent-cron-job-syncs'],
   });
   const polls = !release.has('cronJobTimers');
-  const firstPoll = scope.now + manager.random.stream('cronjob poll').below(POLL_PERIOD);
+  const firstPoll = scope.now + context.random.stream('cronjob poll').below(POLL_PERIOD);
 
   informers.of('CronJob').on(({ key, old, object }) => {
     const rescheduled = old && object && old.spec.schedule !== object.spec.schedule;
@@ -63,10 +58,10 @@ export function startCronJobController(manager: Manager): void {
 
   function* sync(key: Key): Task<Waiting | void> {
     // Upstream reads it from the server whenever its cache seems to lack its own last write.
-    const cronJob = manager.api.instant.of('CronJob').get(key);
+    const cronJob = context.api.instant.of('CronJob').get(key);
     if (!cronJob) return;
     const owned = allJobs.by(byController, cronJob.metadata.uid);
-    const jobs = new Jobs(cronJob, client, events);
+    const jobs = new Jobs(cronJob, context);
     if (!polls) yield* jobs.trimHistory(owned);
     yield* jobs.observe(owned);
     if (polls) yield* jobs.trimHistory(owned);

@@ -3,16 +3,14 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { CronJob, Draft, Job, ObjectReference } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 /** What one sync does with a CronJob's Jobs. Each step leaves its result in `cronJob.status`, to be written once. */
 export class Jobs {
   constructor(
     public cronJob: CronJob,
-    private readonly client: Client,
-    private readonly events: EventRecorder,
+    private readonly context: ControllerContext,
   ) {}
 
   get active(): ObjectReference[] {
@@ -21,19 +19,19 @@ export class Jobs {
 
   /** Brings the active list in line with the Jobs that exist. */
   *observe(jobs: Job[]): Task {
-    const { release } = this.client.context;
+    const { release } = this.context;
     for (const job of jobs) {
       const { name, uid } = job.metadata;
       const outcome = outcomeOf(job)?.type;
       if (!outcome && !this.isActive(job)) {
-        this.events.warning(
+        this.context.events.warning(
           this.cronJob,
           'UnexpectedJob',
           `Saw a job that the controller did not create or forgot: ${name}`,
         );
       } else if (outcome && this.isActive(job)) {
         const label = release.has('jobInterimConditions') ? 'condition' : 'status';
-        this.events.normal(this.cronJob, 'SawCompletedJob', `Saw completed job: ${name}, ${label}: ${outcome}`);
+        this.context.events.normal(this.cronJob, 'SawCompletedJob', `Saw completed job: ${name}, ${label}: ${outcome}`);
         this.deactivate(uid);
       }
       const { completionTime } = job.status;
@@ -42,8 +40,8 @@ export class Jobs {
     }
     for (const { namespace, name, uid } of this.active) {
       if (jobs.some(({ metadata }) => metadata.uid === uid)) continue;
-      if (yield* ignoring(['NotFound'], this.client.get('Job', toKey(namespace, name)))) continue;
-      this.events.normal(this.cronJob, 'MissingJob', `Active job went missing: ${name}`);
+      if (yield* ignoring(['NotFound'], this.context.client.get('Job', toKey(namespace, name)))) continue;
+      this.context.events.normal(this.cronJob, 'MissingJob', `Active job went missing: ${name}`);
       this.deactivate(uid);
     }
   }
@@ -62,28 +60,30 @@ export class Jobs {
   }
 
   *delete({ namespace, name, uid }: ObjectReference, reason: string): Task {
-    const call = this.client.delete('Job', toKey(namespace, name), reason, { propagation: 'Background' });
+    const call = this.context.client.delete('Job', toKey(namespace, name), reason, { propagation: 'Background' });
     if (yield* ignoring(['NotFound'], call))
-      this.events.normal(this.cronJob, 'SuccessfulDelete', `Deleted job ${name}`);
+      this.context.events.normal(this.cronJob, 'SuccessfulDelete', `Deleted job ${name}`);
     this.deactivate(uid);
   }
 
   /** The name comes from the time, so that no start runs twice. */
   nameFor(start: number): string {
-    const unit = this.client.context.release.has('cronJobTimers') ? MINUTE : SECOND;
+    const unit = this.context.release.has('cronJobTimers') ? MINUTE : SECOND;
     return `${this.cronJob.metadata.name}-${Math.floor(start / unit)}`;
   }
 
   *start(time: number): Task {
     const { namespace, uid } = this.cronJob.metadata;
-    let job = yield* attempt(this.client.create(this.draft(time), `The start scheduled for ${timestamp(time)} is due`));
+    let job = yield* attempt(
+      this.context.client.create(this.draft(time), `The start scheduled for ${timestamp(time)} is due`),
+    );
     if (!(job instanceof ApiError)) {
-      this.events.normal(this.cronJob, 'SuccessfulCreate', `Created job ${job.metadata.name}`);
+      this.context.events.normal(this.cronJob, 'SuccessfulCreate', `Created job ${job.metadata.name}`);
     } else if (job.reason === 'AlreadyExists') {
-      job = yield* this.client.get('Job', toKey(namespace, this.nameFor(time)));
+      job = yield* this.context.client.get('Job', toKey(namespace, this.nameFor(time)));
       if (controllerOf(job)?.uid !== uid) return;
     } else {
-      this.events.warning(this.cronJob, 'FailedCreate', `Error creating job: ${job.message}`);
+      this.context.events.warning(this.cronJob, 'FailedCreate', `Error creating job: ${job.message}`);
       throw job;
     }
     this.setStatus({ active: [...this.active, referenceTo(job)], lastScheduleTime: timestamp(time) });
@@ -98,7 +98,7 @@ export class Jobs {
         name: this.nameFor(time),
         namespace: this.cronJob.metadata.namespace,
         labels,
-        annotations: this.client.context.release.has('cronJobScheduledAnnotation')
+        annotations: this.context.release.has('cronJobScheduledAnnotation')
           ? { ...annotations, 'batch.kubernetes.io/cronjob-scheduled-timestamp': timestamp(time) }
           : annotations,
         ownerReferences: [controllerReference(this.cronJob)],

@@ -3,8 +3,8 @@ import { isDeleting } from '../../model/meta.ts';
 import { isActive, isAvailable, isFinished } from '../../model/pods.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { DaemonSet, Pod, PodTemplate } from '../../model/types/index.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { REVISION_HASH } from '../shared/revisions.ts';
 import { daemonTemplate, type Eligibility, eligibility, targetNodeOf } from './placement.ts';
 
@@ -37,7 +37,7 @@ export class Census {
   private readonly touched = new Set<string>();
 
   constructor(
-    readonly manager: Manager,
+    readonly context: ControllerContext,
     /** Its status is not kept up to date. */
     readonly set: DaemonSet,
     private readonly hash: string,
@@ -75,7 +75,7 @@ export class Census {
       throw pods;
     }
     const byNode = new Map<string | undefined, Pod[]>();
-    for (const { metadata } of this.manager.informers.of('Node').all()) byNode.set(metadata.name, []);
+    for (const { metadata } of this.context.informers.of('Node').all()) byNode.set(metadata.name, []);
     for (const pod of pods) byNode.set(targetNodeOf(pod), [...(byNode.get(targetNodeOf(pod)) ?? []), pod]);
     for (const nodes of [this.updated, this.outdated, this.unsettled]) nodes.clear();
     for (const [node, own] of byNode) if (node !== undefined) this.file(node, own);
@@ -103,11 +103,11 @@ export class Census {
   }
 
   isAvailable(pod: Pod): boolean {
-    return isAvailable(pod, this.set.spec.minReadySeconds, this.manager.scope.now);
+    return isAvailable(pod, this.set.spec.minReadySeconds, this.context.scope.now);
   }
 
   private file(name: string, own: readonly Pod[]): void {
-    const node = this.manager.informers.of('Node').get(name);
+    const node = this.context.informers.of('Node').get(name);
     // A deleted pod whose containers have stopped no longer holds its place.
     const pods = own.filter((pod) => !(isDeleting(pod) && isFinished(pod))).toSorted(boundThenOldest);
     const site = { node: name, eligibility: node && eligibility(this.template.spec, node), pods };

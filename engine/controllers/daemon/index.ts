@@ -2,13 +2,11 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import type { DaemonSet, Node, Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Change } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
@@ -21,39 +19,27 @@ import { calculateStatus } from './status.ts';
 import { type Plan, rollingUpdate } from './update.ts';
 import { awaitingDaemons } from './waits.ts';
 
-const ACTOR = 'daemonset-controller';
 const BURST_REPLICAS = 250;
 
-export function startDaemonSetController(manager: Manager): void {
-  new DaemonSetController(manager).start();
-}
-
-class DaemonSetController {
-  private readonly client: Client;
-  private readonly events: EventRecorder;
+export class DaemonSetController {
   private readonly ownership: Ownership<'DaemonSet', 'Pod'>;
   private readonly podControl: PodControl;
   private readonly revisions: Revisions;
   private readonly queue: WorkQueue;
   private readonly censuses = new Map<Key, Census>();
 
-  constructor(private readonly manager: Manager) {
-    const byControllerRef = manager.release.has('workloadControllerRef');
-    this.client = manager.api.client(ACTOR);
-    this.events = new EventRecorder(this.client);
-    this.ownership = new Ownership(manager, this.client, { owner: 'DaemonSet', dependent: 'Pod', byControllerRef });
-    this.podControl = new PodControl(this.client, this.events, byControllerRef);
-    this.revisions = new Revisions(manager, this.client, 'DaemonSet', REVISION_HASH);
-    this.queue = new WorkQueue(manager, {
-      actor: ACTOR,
+  constructor(private readonly context: ControllerContext) {
+    const byControllerRef = context.release.has('workloadControllerRef');
+    this.ownership = new Ownership(context, { owner: 'DaemonSet', dependent: 'Pod', byControllerRef });
+    this.podControl = new PodControl(context, byControllerRef);
+    this.revisions = new Revisions(context, 'DaemonSet', REVISION_HASH);
+    this.queue = new WorkQueue(context, {
       kind: 'DaemonSet',
       sync: (key) => this.sync(key),
-      workers: manager.flags.controllerManager['concurrent-daemonset-syncs'],
+      workers: context.flags.controllerManager['concurrent-daemonset-syncs'],
     });
-  }
 
-  start(): void {
-    const { informers } = this.manager;
+    const { informers } = context;
     informers.of('DaemonSet').on(({ key, object }) => {
       if (!object) this.podControl.expectations.forget(key);
       this.queue.add(key);
@@ -77,7 +63,7 @@ class DaemonSetController {
   }
 
   private nodeChanged({ old, object, last }: Change<Node>): void {
-    const { informers, release } = this.manager;
+    const { informers, release } = this.context;
     const { name, labels } = last.metadata;
     if (old && object && isEqual([old.metadata.labels, old.spec.taints], [labels, last.spec.taints])) return;
     for (const set of informers.of('DaemonSet').all()) {
@@ -94,7 +80,7 @@ class DaemonSetController {
   }
 
   private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.manager;
+    const { informers, release, scope } = this.context;
     const { expectations } = this.podControl;
     const set = informers.of('DaemonSet').get(key);
     if (!set) this.censuses.delete(key);
@@ -110,9 +96,7 @@ class DaemonSetController {
     const reports = !(outcome instanceof ApiError) || release.has('daemonSetStatusOnError');
     if (reports && !isEqual(status, set.status)) {
       const reason = `Of ${status.desiredNumberScheduled} nodes, ${status.currentNumberScheduled} have a pod and ${status.numberReady} a Ready one`;
-      yield* this.client.patch('DaemonSet', key, (current) => ({ ...current, status }), reason, {
-        subresource: 'status',
-      });
+      yield* this.context.client.patchStatus('DaemonSet', key, (current) => ({ ...current, status }), reason);
     }
     if (set.spec.minReadySeconds && status.numberReady !== (status.numberAvailable ?? 0))
       this.queue.addAfter(
@@ -126,9 +110,9 @@ class DaemonSetController {
 
   private *updateDaemonSet(set: DaemonSet, census: Census, { old }: History): Task {
     const { revisionHistoryLimit = Infinity, updateStrategy } = set.spec;
-    const plan = manage(census, this.events);
+    const plan = manage(census);
     if (plan.retryAt < Infinity)
-      this.queue.addAfter(keyOf(set), plan.retryAt - this.manager.scope.now, 'A failed pod may be replaced by then');
+      this.queue.addAfter(keyOf(set), plan.retryAt - this.context.scope.now, 'A failed pod may be replaced by then');
     yield* this.syncNodes(census, plan);
     if (updateStrategy?.type === 'RollingUpdate' && this.podControl.expectations.satisfied(keyOf(set)))
       yield* this.syncNodes(census, rollingUpdate(census));
@@ -141,20 +125,20 @@ class DaemonSetController {
   private syncNodes({ set, template }: Census, { createOn, victims, reason }: Plan): Task {
     const drafts = createOn
       .slice(0, BURST_REPLICAS)
-      .map((node) => this.podControl.draft(set, pinnedTo(node, template, this.manager.release)));
+      .map((node) => this.podControl.draft(set, pinnedTo(node, template, this.context.release)));
     return this.podControl.manage(set, drafts, victims.slice(0, BURST_REPLICAS), reason);
   }
 
   private censusOf(set: DaemonSet, { latest }: History): Census {
     const known = this.censuses.get(keyOf(set));
     if (known?.isFor(set)) return known;
-    const census = new Census(this.manager, set, latest.hash, (node) => this.podsOn(set, node));
+    const census = new Census(this.context, set, latest.hash, (node) => this.podsOn(set, node));
     this.censuses.set(keyOf(set), census);
     return census;
   }
 
   private podsOn(set: DaemonSet, node: string): Pod[] {
-    const daemons = this.manager.informers.of('Pod').by(byTargetNode, node);
+    const daemons = this.context.informers.of('Pod').by(byTargetNode, node);
     return daemons.filter((pod) => this.ownership.ownerOf(pod)?.metadata.uid === set.metadata.uid);
   }
 }

@@ -1,7 +1,6 @@
 import { isDeleting, keyOf } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { EventRecorder } from '../../client/events.ts';
 import { MINUTE, SECOND } from '../../kernel/task.ts';
 import type { Census } from './census.ts';
 import { allowsSurge, type Plan } from './update.ts';
@@ -9,7 +8,7 @@ import { allowsSurge, type Plan } from './update.ts';
 const MAX_BACK_OFF = 15 * MINUTE;
 
 /** What it takes for each node to have the pod that it should, and no other. `retryAt` is when a back-off ends. */
-export function manage(census: Census, events: EventRecorder): Plan & { retryAt: number } {
+export function manage(census: Census): Plan & { retryAt: number } {
   const surges = allowsSurge(census);
   const createOn: string[] = [];
   const victims: Pod[] = [];
@@ -24,7 +23,7 @@ export function manage(census: Census, events: EventRecorder): Plan & { retryAt:
       const backOffEnd = pod.status.phase === 'Failed' ? backOff(census, node) : undefined;
       retryAt = Math.min(retryAt, backOffEnd ?? Infinity);
       if (backOffEnd !== undefined) continue;
-      reportFinished(events, census, pod, node);
+      reportFinished(census, pod, node);
       victims.push(pod);
     }
     const running = live.filter((pod) => !isFinished(pod));
@@ -44,8 +43,8 @@ function surplusInSurge(census: Census, running: readonly Pod[]): Pod[] {
 }
 
 /** Gives the end of the node's back-off if one is running, and else starts the next. */
-function backOff({ failures, manager }: Census, node: string): number | undefined {
-  const { now } = manager.scope;
+function backOff({ failures, context }: Census, node: string): number | undefined {
+  const { now } = context.scope;
   const last = failures.get(node);
   if (last && now < last.at + last.delay) return now + last.delay;
   const isFirst = !last || now - last.at > 2 * MAX_BACK_OFF;
@@ -53,7 +52,7 @@ function backOff({ failures, manager }: Census, node: string): number | undefine
   return undefined;
 }
 
-function reportFinished(events: EventRecorder, { set }: Census, pod: Pod, node: string): void {
+function reportFinished({ set, context: { events } }: Census, pod: Pod, node: string): void {
   const found = `daemon pod ${keyOf(pod)} on node ${node}, will try to`;
   if (pod.status.phase === 'Failed') events.warning(set, 'FailedDaemonPod', `Found failed ${found} kill it`);
   else events.normal(set, 'SucceededDaemonPod', `Found succeeded ${found} delete it`);

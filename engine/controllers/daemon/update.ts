@@ -11,8 +11,8 @@ export interface Plan {
 
 export const rollingUpdate = (census: Census): Plan => (allowsSurge(census) ? surge(census) : replace(census));
 
-export const allowsSurge = ({ set: { spec }, manager }: Census): boolean =>
-  manager.release.has('daemonSetSurge') &&
+export const allowsSurge = ({ set: { spec }, context }: Census): boolean =>
+  context.release.has('daemonSetSurge') &&
   spec.updateStrategy?.type === 'RollingUpdate' &&
   scaled(spec.updateStrategy.rollingUpdate?.maxSurge, 1, Math.ceil) > 0;
 
@@ -24,7 +24,7 @@ export function rollingLimit(census: Census): number {
 
 /** Deletes old pods, and leaves it to the next sync to fill their nodes. An unavailable one can go at no cost. */
 function replace(census: Census): Plan {
-  const { release } = census.manager;
+  const { release } = census.context;
   const countsOld = !release.has('daemonSetRollsByNode') || release.has('daemonSetCountsOldUnavailable');
   const free: Pod[] = [];
   const candidates: Pod[] = [];

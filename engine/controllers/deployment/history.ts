@@ -6,13 +6,13 @@ import type { Task } from '../../kernel/task.ts';
 import type { Rollout } from './rollout.ts';
 
 /** Deletes the empty ones among the old ReplicaSets that are beyond the history limit. */
-export function* cleanUp({ manager, client, deployment, oldSets }: Rollout): Task {
+export function* cleanUp({ context, deployment, oldSets }: Rollout): Task {
   const { revisionHistoryLimit = Infinity } = deployment.spec;
-  const order = manager.release.has('historyTrimmedByRevision') ? byRevision : oldestFirst;
+  const order = context.release.has('historyTrimmedByRevision') ? byRevision : oldestFirst;
   const kept = oldSets.filter((set) => !isDeleting(set)).toSorted(order);
   const reason = `There are ${kept.length} old ReplicaSets, and revisionHistoryLimit is ${revisionHistoryLimit}`;
   for (const set of kept.slice(0, Math.max(0, kept.length - revisionHistoryLimit)).filter(isEmpty))
-    yield* ignoring(['NotFound'], client.delete('ReplicaSet', keyOf(set), reason));
+    yield* ignoring(['NotFound'], context.client.delete('ReplicaSet', keyOf(set), reason));
 }
 
 /** The revision that a rollback asks for. 0 is the one before the latest. */
@@ -23,7 +23,8 @@ export function rollbackRevision({ spec, metadata }: Deployment): number | undef
 }
 
 /** Only restores the template and clears the request. The next sync rolls it out like any other. */
-export function* rollBack({ client, events, deployment, all, newSet }: Rollout, asked: number): Task {
+export function* rollBack({ context, deployment, all, newSet }: Rollout, asked: number): Task {
+  const { client, events } = context;
   const { name } = deployment.metadata;
   // A template that has no ReplicaSet yet is the latest revision.
   const revision =

@@ -2,12 +2,10 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isDeleting, type Key, keyOf, withMeta } from '../../model/meta.ts';
 import { TEMPLATE_HASH } from '../../model/templates.ts';
 import type { Deployment, Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { addAtResync } from '../shared/resync.ts';
 import { cleanUp, rollBack, rollbackRevision } from './history.ts';
@@ -20,29 +18,19 @@ import { isScalingEvent, scale } from './scale.ts';
 import { calculateStatus, isComplete } from './status.ts';
 import { awaitingRollout, endlessScaling, overlapping, paused } from './waits.ts';
 
-const ACTOR = 'deployment-controller';
-
-export function startDeploymentController(manager: Manager): void {
-  new DeploymentController(manager).start();
-}
-
-class DeploymentController {
-  private readonly client: Client;
-  private readonly events: EventRecorder;
+export class DeploymentController {
   private readonly replicaSets: Ownership<'Deployment', 'ReplicaSet'>;
   private readonly pods: Ownership<'ReplicaSet', 'Pod'>;
   private readonly queue: WorkQueue;
 
-  constructor(private readonly manager: Manager) {
-    const { release } = manager;
-    this.client = manager.api.client(ACTOR);
-    this.events = new EventRecorder(this.client);
-    this.replicaSets = new Ownership(manager, this.client, {
+  constructor(private readonly context: ControllerContext) {
+    const { release } = context;
+    this.replicaSets = new Ownership(context, {
       owner: 'Deployment',
       dependent: 'ReplicaSet',
       byControllerRef: release.has('workloadControllerRef'),
     });
-    this.pods = new Ownership(manager, this.client, {
+    this.pods = new Ownership(context, {
       owner: 'ReplicaSet',
       dependent: 'Pod',
       byControllerRef: release.has('controllerRef'),
@@ -50,17 +38,14 @@ class DeploymentController {
     const retries = release.has('deploymentBackOff')
       ? { maxRetries: release.has('deploymentLongRetries') ? 15 : 5 }
       : { retryDelay: () => 1 };
-    this.queue = new WorkQueue(manager, {
-      actor: ACTOR,
+    this.queue = new WorkQueue(context, {
       kind: 'Deployment',
       sync: (key) => this.sync(key),
-      workers: manager.flags.controllerManager['concurrent-deployment-syncs'],
+      workers: context.flags.controllerManager['concurrent-deployment-syncs'],
       ...retries,
     });
-  }
 
-  start(): void {
-    const { informers } = this.manager;
+    const { informers } = context;
     informers.of('Deployment').on(({ key }) => this.queue.add(key));
     this.replicaSets.watch((deployment) => this.queue.add(keyOf(deployment)));
     informers.of('Pod').on(({ object, last }) => object ?? this.podDeleted(last));
@@ -76,7 +61,7 @@ class DeploymentController {
   }
 
   private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.manager;
+    const { informers, release, scope } = this.context;
     const deployment = informers.of('Deployment').get(key);
     if (!deployment) return;
     const older = this.olderOverlapping(deployment);
@@ -84,13 +69,7 @@ class DeploymentController {
       addAtResync(this.queue, key, scope.now);
       return overlapping(older);
     }
-    const rollout = new Rollout(
-      this.manager,
-      this.client,
-      this.events,
-      deployment,
-      yield* this.replicaSets.claim(deployment),
-    );
+    const rollout = new Rollout(this.context, deployment, yield* this.replicaSets.claim(deployment));
     this.noticeUnhashed(rollout);
     const outcome = yield* attempt(this.syncDeployment(rollout));
     if (!(outcome instanceof ApiError)) return outcome;
@@ -108,7 +87,7 @@ class DeploymentController {
     const revision = rollbackRevision(rollout.deployment);
     if (!spec.paused && revision !== undefined) return yield* rollBack(rollout, revision);
     if (spec.paused || isScalingEvent(rollout)) {
-      if (this.manager.release.has('proportionalScaling')) yield* scale(rollout);
+      if (this.context.release.has('proportionalScaling')) yield* scale(rollout);
       if (spec.paused && revision === undefined) yield* cleanUp(rollout);
       yield* rollout.writeStatus(calculateStatus(rollout));
       if (spec.paused) return paused(rollout);
@@ -129,17 +108,17 @@ class DeploymentController {
     const key = keyOf(deployment);
     const due = progressDeadline(deployment) + SECOND;
     if (due < (this.queue.dueAt(key) ?? Infinity))
-      this.queue.addAfter(key, due - this.manager.scope.now, 'Without progress, its deadline will have passed by then');
+      this.queue.addAfter(key, due - this.context.scope.now, 'Without progress, its deadline will have passed by then');
   }
 
   private olderOverlapping(deployment: Deployment): Deployment | undefined {
-    if (this.replicaSets.byControllerRef || !this.manager.release.has('deploymentOverlapCheck')) return undefined;
+    if (this.replicaSets.byControllerRef || !this.context.release.has('deploymentOverlapCheck')) return undefined;
     const { namespace, name } = deployment.metadata;
     const [oldest] = this.replicaSets.selecting(
       withMeta(deployment, { labels: deployment.spec.template.metadata?.labels }),
     );
     if (!oldest || oldest === deployment || isDeleting(deployment)) return undefined;
-    this.events.warning(
+    this.context.events.warning(
       deployment,
       'SelectorOverlap',
       `found deployment ${namespace}/${name} has overlapping selector with an older deployment ${keyOf(oldest)}, skip syncing it`,
@@ -148,7 +127,7 @@ class DeploymentController {
   }
 
   private noticeUnhashed({ all }: Rollout): void {
-    const { release, journal } = this.manager;
+    const { release, journal } = this.context;
     if (release.has('encodedHashInLabel') || all.every(({ spec }) => spec.selector.matchLabels?.[TEMPLATE_HASH]))
       return;
     journal.notice(

@@ -42,7 +42,8 @@ export function* syncNewReplicaSet(rollout: Rollout): Task {
 }
 
 export function* createNewReplicaSet(rollout: Rollout, replicas: number, reason: string): Task {
-  const { client, events, deployment } = rollout;
+  const { deployment } = rollout;
+  const { client, events } = rollout.context;
   const draft = draftReplicaSet(rollout, replicas);
   const { name } = draft.metadata;
   const created = yield* attempt(client.create<ReplicaSet>(draft, reason));
@@ -67,21 +68,21 @@ export function* createNewReplicaSet(rollout: Rollout, replicas: number, reason:
 
 /** Gives the error to end the sync with. The retry hashes anew where there is a collision count, and else fails alike. */
 function* collided(rollout: Rollout, name: string, refusal: ApiError): Task<ApiError> {
-  const { manager, deployment } = rollout;
-  const holder = manager.informers.of('ReplicaSet').get(toKey(deployment.metadata.namespace, name));
+  const { context, deployment } = rollout;
+  const holder = context.informers.of('ReplicaSet').get(toKey(deployment.metadata.namespace, name));
   const isOwn =
     holder &&
     controllerOf(holder)?.uid === deployment.metadata.uid &&
     equalIgnoringHash(holder.spec.template, deployment.spec.template);
   if (!holder || isOwn) return refusal;
-  if (!manager.release.has('collisionSafeTemplateHash')) return new SyncError(refusal, nameTaken(deployment, holder));
+  if (!context.release.has('collisionSafeTemplateHash')) return new SyncError(refusal, nameTaken(deployment, holder));
   const collisionCount = (deployment.status.collisionCount ?? 0) + 1;
   yield* rollout.writeStatus({ ...deployment.status, collisionCount }, `The name ${name} is taken: hash again`);
   return refusal;
 }
 
 function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> & { metadata: { name: string } } {
-  const { release } = rollout.manager;
+  const { release } = rollout.context;
   const { metadata, spec, status, apiVersion } = rollout.deployment;
   const { selector, template, minReadySeconds } = spec;
   const hash = release.has('collisionSafeTemplateHash')
@@ -92,7 +93,7 @@ function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> 
   const labels = mergeLabels(template.metadata?.labels, hashLabel);
   return {
     kind: 'ReplicaSet',
-    apiVersion: rollout.manager.api.discovery.byKind('ReplicaSet')?.versions[0] ?? apiVersion,
+    apiVersion: rollout.context.api.discovery.byKind('ReplicaSet')?.versions[0] ?? apiVersion,
     metadata: {
       name: metadata.name.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix,
       namespace: metadata.namespace,

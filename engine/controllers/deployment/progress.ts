@@ -12,16 +12,16 @@ const PROGRESSED = 'ReplicaSetUpdated';
 const TIMED_OUT = 'ProgressDeadlineExceeded';
 
 export function* syncRolloutStatus(rollout: Rollout): Task {
-  const { manager, all } = rollout;
+  const { context, all } = rollout;
   const status = judgeProgress(rollout, calculateStatus(rollout));
   const failure = all.map((set) => conditionOf(set.status, 'ReplicaFailure')).findLast(Boolean);
   yield* rollout.writeStatus(
-    failure ? withCondition(status, failure, manager.scope.now) : withoutCondition(status, 'ReplicaFailure'),
+    failure ? withCondition(status, failure, context.scope.now) : withoutCondition(status, 'ReplicaFailure'),
   );
 }
 
 function judgeProgress(rollout: Rollout, status: Status): Status {
-  const { deployment, newSet, manager } = rollout;
+  const { deployment, newSet, context } = rollout;
   if (!hasDeadline(deployment)) return withoutCondition(status, 'Progressing');
   // Once a rollout has finished, nothing but another one is measured against the deadline.
   if (status.replicas === status.updatedReplicas && progressOf(deployment) === COMPLETED) return status;
@@ -30,7 +30,7 @@ function judgeProgress(rollout: Rollout, status: Status): Status {
     return withProgress(rollout, status, 'True', COMPLETED, `${subject} has successfully progressed.`);
   if (hasProgressed(deployment.status, status))
     return withProgress(rollout, status, 'True', PROGRESSED, `${subject} is progressing.`);
-  if (progressDeadline(deployment) < manager.scope.now)
+  if (progressDeadline(deployment) < context.scope.now)
     return withProgress(rollout, status, 'False', TIMED_OUT, `${subject} has timed out progressing.`);
   return status;
 }
@@ -48,7 +48,7 @@ export function* checkPausedConditions(rollout: Rollout): Task {
 
 /** Only a Deployment with a deadline has a Progressing condition. */
 export function withProgress(
-  { deployment, manager: { release, scope } }: Rollout,
+  { deployment, context: { release, scope } }: Rollout,
   status: Status,
   holds: Condition['status'],
   reason: string,

@@ -3,10 +3,8 @@ import { withMeta } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst } from '../../model/templates.ts';
 import type { Deployment, Labels, ReplicaSet } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 /** A Deployment and its ReplicaSets during one sync. Its writes keep them up to date. */
 export class Rollout {
@@ -19,9 +17,7 @@ export class Rollout {
   readonly maxUnavailable: number;
 
   constructor(
-    readonly manager: Manager,
-    readonly client: Client,
-    readonly events: EventRecorder,
+    readonly context: ControllerContext,
     public deployment: Deployment,
     replicaSets: readonly ReplicaSet[],
   ) {
@@ -49,15 +45,19 @@ export class Rollout {
 
   /** `from` is undefined for a ReplicaSet that was just created. */
   reportScaling(name: string, from: number | undefined, to: number): void {
-    const { release } = this.manager;
+    const { release } = this.context;
     const suffix = from !== undefined && release.has('scalingEventOldSize') ? ` from ${from}` : '';
     const sizes = release.has('scalingEventFromTo') ? `from ${from ?? 0} to ${to}` : `to ${to}${suffix}`;
     const direction = to > (from ?? 0) ? 'up' : 'down';
-    this.events.normal(this.deployment, 'ScalingReplicaSet', `Scaled ${direction} replica set ${name} ${sizes}`);
+    this.context.events.normal(
+      this.deployment,
+      'ScalingReplicaSet',
+      `Scaled ${direction} replica set ${name} ${sizes}`,
+    );
   }
 
   *update(set: ReplicaSet, reason: string): Task {
-    const updated = yield* this.client.update(set, reason);
+    const updated = yield* this.context.client.update(set, reason);
     const { uid } = updated.metadata;
     if (this.newSet?.metadata.uid === uid) this.newSet = updated;
     else this.oldSets = this.oldSets.map((old) => (old.metadata.uid === uid ? updated : old));
@@ -72,7 +72,7 @@ export class Rollout {
     const { deployment } = this;
     if (isEqual(status, deployment.status) && isEqual(annotations, deployment.metadata.annotations)) return;
     const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
-    this.deployment = yield* this.client.updateStatus(
+    this.deployment = yield* this.context.client.updateStatus(
       { ...withMeta(deployment, { annotations }), status },
       reason ?? `Its ReplicaSets count ${replicas}: ${updatedReplicas} up to date, ${availableReplicas} available`,
     );

@@ -4,7 +4,7 @@ import type { Task } from '../../kernel/task.ts';
 import { isScaledUp, type Rollout, wantedBy } from './rollout.ts';
 
 /** Whether the Deployment's size has changed since it last scaled one of its ReplicaSets. */
-export function isScalingEvent({ manager: { release }, all, newSet, replicas }: Rollout): boolean {
+export function isScalingEvent({ context: { release }, all, newSet, replicas }: Rollout): boolean {
   if (!release.has('proportionalScaling') || (!newSet && !release.has('scalingBeforeRollout'))) return false;
   return all.some((set) => isScaledUp(set) && (annotated(set, DESIRED_REPLICAS) ?? replicas) !== replicas);
 }

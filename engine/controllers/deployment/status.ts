@@ -6,7 +6,7 @@ import { countIn, type Rollout, wantedBy } from './rollout.ts';
 export type Status = Deployment['status'];
 
 export function calculateStatus(rollout: Rollout): Status {
-  const { deployment, all, newSet, manager } = rollout;
+  const { deployment, all, newSet, context } = rollout;
   const available = countIn(all, 'availableReplicas');
   const status = {
     observedGeneration: deployment.metadata.generation,
@@ -15,13 +15,13 @@ export function calculateStatus(rollout: Rollout): Status {
     readyReplicas: countIn(all, 'readyReplicas') || undefined,
     availableReplicas: available || undefined,
     unavailableReplicas: Math.max(0, wantedBy(all) - available) || undefined,
-    terminatingReplicas: manager.release.has('terminatingReplicas') ? countIn(all, 'terminatingReplicas') : undefined,
+    terminatingReplicas: context.release.has('terminatingReplicas') ? countIn(all, 'terminatingReplicas') : undefined,
     conditions: deployment.status.conditions,
     collisionCount: deployment.status.collisionCount,
   };
-  if (!manager.release.has('deploymentConditions')) return status;
+  if (!context.release.has('deploymentConditions')) return status;
   const condition = available >= rollout.replicas - rollout.maxUnavailable ? AVAILABLE : UNAVAILABLE;
-  return withCondition(status, condition, manager.scope.now);
+  return withCondition(status, condition, context.scope.now);
 }
 
 const AVAILABLE: Condition = {

@@ -2,11 +2,10 @@ import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { selecting } from '../shared/selecting.ts';
 import { inOrder, keptFor } from '../shared/selection.ts';
@@ -14,24 +13,21 @@ import { Census, isHealthy } from './census.ts';
 import { expectedOf } from './expected.ts';
 import { resetStaleTargets } from './stale-targets.ts';
 
-const ACTOR = 'disruption-controller';
 const DELETION_TIMEOUT = 2 * MINUTE;
 
 type Status = PodDisruptionBudget['status'];
 
 /** Works out how many evictions each PodDisruptionBudget allows. The eviction API spends them. */
-export function startDisruptionController(manager: Manager): void {
-  const { scope, release, informers, api } = manager;
-  const client = api.client(ACTOR);
-  const events = new EventRecorder(client, 'controllermanager');
+export function startDisruptionController(context: ControllerContext): void {
+  const { scope, release, informers, api, client, events } = context;
   const budgets = informers.of('PodDisruptionBudget');
   const allPods = informers.of('Pod');
   const budgetsOf = selecting(budgets, ({ spec }) => spec.selector);
-  const queue = new WorkQueue(manager, { actor: ACTOR, kind: 'PodDisruptionBudget', sync, workers: 1 });
-  const choice = manager.random.stream('budget of a pod');
+  const queue = new WorkQueue(context, { kind: 'PodDisruptionBudget', sync, workers: 1 });
+  const choice = context.random.stream('budget of a pod');
   const censuses = new Map<Key, Census>();
 
-  resetStaleTargets(manager, client);
+  resetStaleTargets(context);
   budgets.on(({ key }) => queue.add(key));
   allPods.on(({ last: pod }) => {
     const matching = budgetsOf(pod);

@@ -2,18 +2,17 @@ import { conditionOf, isDeleting, type Key, setCondition } from '../../model/met
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 const STALE_AFTER = 2 * MINUTE;
 
 /** Takes back the DisruptionTarget condition of a pod that was never deleted after all. */
-export function resetStaleTargets(manager: Manager, client: Client): void {
-  const { scope } = manager;
-  const pods = manager.informers.of('Pod');
-  const queue = new WorkQueue(manager, { actor: client.actor, kind: 'Pod', sync });
+export function resetStaleTargets(context: ControllerContext): void {
+  const { scope, client } = context;
+  const pods = context.informers.of('Pod');
+  const queue = new WorkQueue(context, { kind: 'Pod', sync });
   pods.on(({ key, object }) => {
     if (object && staleAt(object) < Infinity) queue.add(key);
   });

@@ -2,27 +2,23 @@ import { ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
 import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Addresses } from './addresses.ts';
 import { Backends, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
 
-const ACTOR = 'endpoint-controller';
-
-/** Keeps one Endpoints object for each Service with a selector. Gives the queue of Service keys. */
-export function startEndpointsController(manager: Manager): WorkQueue {
-  const { informers, release, api } = manager;
-  const client = api.client(ACTOR);
+/** Keeps one Endpoints object for each Service with a selector. */
+export function startEndpointsController(context: ControllerContext): WorkQueue {
+  const { informers, release, api, client } = context;
   const services = informers.of('Service');
   const pods = informers.of('Pod');
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const queue = new WorkQueue(context, {
     kind: 'Service',
     sync,
     maxRetries: 15,
-    workers: manager.flags.controllerManager['concurrent-endpoint-syncs'],
+    workers: context.flags.controllerManager['concurrent-endpoint-syncs'],
   });
   const known = new Map<Key, Backends<Addresses>>();
   informers.of('Endpoints').on(({ key, object }) => {
@@ -31,7 +27,7 @@ export function startEndpointsController(manager: Manager): WorkQueue {
     const mirrored =
       service && !selectorOf(service) && !object.metadata.labels?.['endpointslice.kubernetes.io/skip-mirror'];
     if (mirrored && release.has('endpointSliceController'))
-      manager.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
+      context.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
   });
   return queue;
 
@@ -49,7 +45,7 @@ export function startEndpointsController(manager: Manager): WorkQueue {
       () => backendsOf(service),
     );
     const subsets = unlessEmpty(subsetsOf(backends));
-    const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': ACTOR };
+    const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': client.actor };
     const wanted = { ...inheritedLabels(service), ...managedBy };
     const labels = Object.keys(wanted).length > 0 ? wanted : undefined;
     if (current && isEqual(current.subsets, subsets) && isEqual(current.metadata.labels, labels)) return;

@@ -15,32 +15,29 @@ import {
 } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
 import { type Contents, Packing } from './packing.ts';
 
-const ACTOR = 'endpoint-slice-controller';
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
 const SERVICE_NAME = 'kubernetes.io/service-name';
 const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 
-/** Keeps the EndpointSlices of each Service with a selector. Gives the queue of Service keys. */
-export function startEndpointSliceController(manager: Manager): WorkQueue {
-  const { informers, release, api } = manager;
-  const client = api.client(ACTOR);
+/** Keeps the EndpointSlices of each Service with a selector. */
+export function startEndpointSliceController(context: ControllerContext): WorkQueue {
+  const { informers, release, api, client } = context;
   const services = informers.of('Service');
   const pods = informers.of('Pod');
   const nodes = informers.of('Node');
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const queue = new WorkQueue(context, {
     kind: 'Service',
     sync,
     maxRetries: 15,
-    workers: manager.flags.controllerManager['concurrent-service-endpoint-syncs'],
+    workers: context.flags.controllerManager['concurrent-service-endpoint-syncs'],
   });
   const ownWrites = new WeakSet<EndpointSlice>();
   const keepsTerminating = release.has('terminatingEndpoints');
@@ -100,7 +97,7 @@ export function startEndpointSliceController(manager: Manager): WorkQueue {
 
   function backendsOf(service: Service): Backends<Packing> {
     const newPacking = (): Packing =>
-      new Packing((pod) => endpointOf(pod, service), manager.flags.controllerManager['max-endpoints-per-slice']);
+      new Packing((pod) => endpointOf(pod, service), context.flags.controllerManager['max-endpoints-per-slice']);
     return new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
   }
 

@@ -11,38 +11,30 @@ import {
   withoutFinalizer,
 } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
-import { type Client, limitsOf } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { FOREGROUND, type Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 
-const ACTOR = 'garbage-collector-controller';
 const MOST_NAMED = 10;
 
 /** Deletes objects whose owners are gone, and carries out foreground and orphaning deletions. */
 export class Collector {
-  readonly client: Client;
   private readonly queues = new Map<string, WorkQueue>();
 
   constructor(
-    private readonly manager: Manager,
+    private readonly context: ControllerContext,
     private readonly graph: Graph,
-  ) {
-    const { qps, burst } = limitsOf(manager.flags.controllerManager);
-    // Twice the usual, since each deletion takes two calls.
-    this.client = manager.api.client(ACTOR, { qps: 2 * qps, burst });
-  }
+  ) {}
 
   add(object: ApiObject): void {
     const kind = groupKindOf(object);
     const queue =
       this.queues.get(kind) ??
-      new WorkQueue(this.manager, {
-        actor: ACTOR,
+      new WorkQueue(this.context, {
         kind,
-        workers: this.manager.flags.controllerManager['concurrent-gc-syncs'],
+        workers: this.context.flags.controllerManager['concurrent-gc-syncs'],
         sync: (key) => ignoring(['NotFound'], this.sync(kind, key)),
       });
     this.queues.set(kind, queue);
@@ -50,7 +42,7 @@ export class Collector {
   }
 
   private *sync(kind: string, key: Key): Task<Waiting | void> {
-    const item = yield* this.client.get(kind, key);
+    const item = yield* this.context.client.get(kind, key);
     if (isDeletingDependents(item)) return yield* this.awaitDependents(item);
     if (!isDeleting(item)) return yield* this.attemptToDelete(item);
     if (hasFinalizer(item, ORPHAN)) yield* this.orphanDependents(item);
@@ -90,7 +82,7 @@ export class Collector {
       : hasFinalizer(item, FOREGROUND)
         ? 'Foreground'
         : 'Background';
-    yield* this.client.delete(groupKindOf(item), keyOf(item), reason, {
+    yield* this.context.client.delete(groupKindOf(item), keyOf(item), reason, {
       uid: item.metadata.uid,
       propagation: dependents.length > 0 ? 'Foreground' : preferred,
     });
@@ -123,7 +115,7 @@ export class Collector {
   }
 
   private *editOwners(item: ApiObject, edit: (owner: OwnerReference) => OwnerReference | [], reason: string): Task {
-    yield* this.client.patch(
+    yield* this.context.client.patch(
       groupKindOf(item),
       keyOf(item),
       (current) => withMeta(current, { ownerReferences: unlessEmpty(current.metadata.ownerReferences?.flatMap(edit)) }),
@@ -132,6 +124,6 @@ export class Collector {
   }
 
   private *removeFinalizer(item: ApiObject, name: string, reason: string): Task {
-    yield* this.client.patch(groupKindOf(item), keyOf(item), (current) => withoutFinalizer(current, name), reason);
+    yield* this.context.client.patch(groupKindOf(item), keyOf(item), (current) => withoutFinalizer(current, name), reason);
   }
 }

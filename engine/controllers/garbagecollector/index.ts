@@ -1,19 +1,16 @@
 import { groupKindOf } from '../../model/group-kind.ts';
 import { hasFinalizer, isDeleting } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Change } from '../../client/informer.ts';
+import type { ControllerContext } from '../context.ts';
 import { Collector } from './collector.ts';
 import { Graph, isDeletingDependents, ORPHAN } from './graph.ts';
 
 /** Follows every write, and hands the collector each object whose owners or dependents may call for something. */
-export function startGarbageCollector(manager: Manager): void {
-  const { api, release, flags } = manager;
-  if (!release.has('garbageCollector') || !flags.controllerManager['enable-garbage-collector']) return;
+export function startGarbageCollector(context: ControllerContext): void {
+  const { api, release, events } = context;
   const graph = new Graph(api.instant, api.discovery);
-  const collector = new Collector(manager, graph);
-  const events = new EventRecorder(collector.client);
+  const collector = new Collector(context, graph);
 
   function onChange({ old, object, last }: Change): void {
     if (groupKindOf(last) === 'Event') return;

@@ -3,11 +3,10 @@ import { ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
 import { controllerOf, hasFinalizer, isKind, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { all, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 export const TRACKING_FINALIZER = 'batch.kubernetes.io/job-tracking';
 
@@ -18,13 +17,10 @@ export class Finalizers {
   private readonly jobs: Informer<'Job'>;
   private readonly pods: Informer<'Pod'>;
 
-  constructor(
-    manager: Manager,
-    private readonly client: Client,
-  ) {
-    this.jobs = manager.informers.of('Job');
-    this.pods = manager.informers.of('Pod');
-    const orphans = new WorkQueue(manager, { actor: client.actor, kind: 'Pod', sync: (key) => this.syncOrphan(key) });
+  constructor(private readonly context: ControllerContext) {
+    this.jobs = context.informers.of('Job');
+    this.pods = context.informers.of('Pod');
+    const orphans = new WorkQueue(context, { kind: 'Pod', sync: (key) => this.syncOrphan(key) });
     this.pods.on(({ key, object, last }) => {
       if (!object || !hasFinalizer(object, TRACKING_FINALIZER)) this.removed.delete(last.metadata.uid);
       else if (this.isOrphan(object)) orphans.add(key);
@@ -45,7 +41,7 @@ export class Finalizers {
 
   private *removeFrom(pod: Pod, reason: string): Task {
     const release = (current: Pod): Pod => withoutFinalizer(current, TRACKING_FINALIZER);
-    yield* ignoring(['NotFound'], this.client.patch('Pod', keyOf(pod), release, reason));
+    yield* ignoring(['NotFound'], this.context.client.patch('Pod', keyOf(pod), release, reason));
     const cached = this.pods.get(keyOf(pod));
     if (cached && hasFinalizer(cached, TRACKING_FINALIZER)) this.removed.add(pod.metadata.uid);
   }

@@ -3,14 +3,12 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
@@ -22,18 +20,11 @@ import { Status } from './status.ts';
 import { deadlineOf, type Verdict, verdictOn } from './verdict.ts';
 import { waitOf } from './waits.ts';
 
-const ACTOR = 'job-controller';
 const BUILT_IN = 'kubernetes.io/job-controller';
 const BATCH_PERIOD = SECOND;
 
 /** Runs a Job's pods until enough have succeeded, or it gives up. */
-export function startJobController(manager: Manager): void {
-  new JobController(manager).watch();
-}
-
-class JobController {
-  private readonly client: Client;
-  private readonly events: EventRecorder;
+export class JobController {
   private readonly jobs: Informer<'Job'>;
   private readonly ownership: Ownership<'Job', 'Pod'>;
   private readonly podControl: PodControl;
@@ -44,35 +35,29 @@ class JobController {
   /** The back-off of old releases: how many syncs in a row have failed, or met a new failed pod. */
   private readonly requeues = new Map<Key, number>();
 
-  constructor(private readonly manager: Manager) {
-    const { release, informers } = manager;
+  constructor(private readonly context: ControllerContext) {
+    const { release, informers } = context;
     this.tracks = release.has('jobTrackingFinalizers');
     const byControllerRef = this.tracks || release.has('jobControllerRef');
     const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
-    this.client = manager.api.client(ACTOR);
-    this.events = new EventRecorder(this.client);
     this.jobs = informers.of('Job');
-    this.ownership = new Ownership(manager, this.client, {
+    this.ownership = new Ownership(context, {
       owner: 'Job',
       dependent: 'Pod',
       byControllerRef,
       finalizer,
     });
-    this.podControl = new PodControl(this.client, this.events, byControllerRef);
-    this.finalizers = new Finalizers(manager, this.client);
+    this.podControl = new PodControl(context, byControllerRef);
+    this.finalizers = new Finalizers(context);
     const retryDelay = (failures: number): number =>
       release.has('jobBatchedSyncs') ? backOff(SECOND, failures, MINUTE) : delayAfter(failures + 1, release);
-    this.queue = new WorkQueue(manager, {
-      actor: ACTOR,
+    this.queue = new WorkQueue(context, {
       kind: 'Job',
       sync: (key) => this.sync(key),
       retryDelay,
-      workers: manager.flags.controllerManager['concurrent-job-syncs'],
+      workers: context.flags.controllerManager['concurrent-job-syncs'],
     });
-  }
 
-  watch(): void {
-    const { release } = this.manager;
     this.jobs.on(({ key, old, object }) => {
       const onlyStatus = object && !outcomeOf(object) && old?.metadata.generation === object.metadata.generation;
       const delay = old && onlyStatus && release.has('jobBatchedSyncs') ? BATCH_PERIOD : 0;
@@ -104,7 +89,7 @@ class JobController {
     }
     const { managedBy = BUILT_IN } = job.spec;
     if (managedBy !== BUILT_IN) return { because: `It is left to ${managedBy}, which does not run in this cluster.` };
-    if (this.manager.release.has('jobBackoffRecord')) return yield* this.syncJob(key, job);
+    if (this.context.release.has('jobBackoffRecord')) return yield* this.syncJob(key, job);
 
     // On old releases a refused call, even a mere conflict, lengthens the same back-off as a failed pod.
     const result = yield* attempt(this.syncJob(key, job));
@@ -114,7 +99,7 @@ class JobController {
   }
 
   private *syncJob(key: Key, job: Job): Task<Waiting | void> {
-    const { scope, release } = this.manager;
+    const { scope, release } = this.context;
     const satisfied = this.podControl.expectations.satisfied(key);
     const pods = yield* this.ownership.claim(job);
     const tracked = this.tracks ? pods.filter((pod) => this.finalizers.holds(pod)) : undefined;
@@ -130,7 +115,7 @@ class JobController {
     const refusal = yield* attempt(this.carryOut(job, plan, verdict));
     const refused = refusal instanceof ApiError;
 
-    const status = new Status(job, census, this.client, this.events);
+    const status = new Status(job, census, this.context);
     status.countLivePods(refused ? NO_PLAN : plan);
     if (manages) status.noteSuspension();
     const finished = yield* this.writeStatus(status, census, refused ? undefined : verdict);
@@ -161,20 +146,20 @@ class JobController {
     if (!this.tracks) status.recount(verdict);
     const allCounted = !this.tracks || (yield* status.track(this.finalizers, verdict));
     const podsRemain = census.active.length + census.terminating.length > 0;
-    const finishes = verdict && allCounted && !(podsRemain && this.manager.release.has('jobInterimConditions'));
+    const finishes = verdict && allCounted && !(podsRemain && this.context.release.has('jobInterimConditions'));
     yield* finishes ? status.finish(verdict) : status.write();
     return finishes ?? false;
   }
 
   private streakOf(key: Key, { newlySucceeded, newlyFailed }: Census): Streak {
-    if (!this.manager.release.has('jobBackoffRecord')) return NO_STREAK;
+    if (!this.context.release.has('jobBackoffRecord')) return NO_STREAK;
     // Without finalizers every pod is new to each sync.
     return extendStreak((this.tracks && this.streaks.get(key)) || NO_STREAK, newlySucceeded, newlyFailed);
   }
 
   /** A sync that meets a new failure counts as failed. With finalizers any other resets the count, so nothing backs off. */
   private backOffByQueue(key: Key, job: Job, { failed }: Census, wroteStatus: boolean): void {
-    const { release } = this.manager;
+    const { release } = this.context;
     if (failed > (job.status.failed ?? 0) && release.has('jobBackoffLimit')) {
       this.requeue(key, 'A pod has failed, so the sync is retried');
     } else if (wroteStatus || this.tracks) {
@@ -185,7 +170,7 @@ class JobController {
   private requeue(key: Key, reason: string): void {
     const requeues = (this.requeues.get(key) ?? 0) + 1;
     this.requeues.set(key, requeues);
-    this.queue.addAfter(key, delayAfter(requeues, this.manager.release), reason);
+    this.queue.addAfter(key, delayAfter(requeues, this.context.release), reason);
   }
 }
 

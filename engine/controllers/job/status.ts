@@ -3,9 +3,8 @@ import { conditionOf, holds, isDeleting, setCondition, unlessEmpty } from '../..
 import { isReady } from '../../model/pods.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Condition, Job, Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import type { Census } from './census.ts';
 import type { Finalizers } from './finalizers.ts';
 import { formatIndexes, indexOf, isIndexed } from './indexes.ts';
@@ -24,8 +23,7 @@ export class Status {
   constructor(
     job: Job,
     private readonly census: Census,
-    private readonly client: Client,
-    private readonly events: EventRecorder,
+    private readonly context: ControllerContext,
   ) {
     this.job = job;
     this.next = census.job.status;
@@ -33,7 +31,7 @@ export class Status {
 
   /** Counts the pods as they will be once the cache shows what the plan did. */
   countLivePods({ create, victims, notBefore }: Plan): void {
-    const { release } = this.client.context;
+    const { release } = this.context;
     const { active, terminating } = this.census;
     const leaving = release.has('jobCountsOwnDeletes') ? victims : [];
     this.set({
@@ -51,11 +49,11 @@ export class Status {
     const message = `Job ${verb.toLowerCase()}`;
     this.setCondition({ type: 'Suspended', status: suspend ? 'True' : 'False', reason: `Job${verb}`, message });
     if (!suspend) this.set({ startTime: this.now });
-    this.events.normal(this.job, verb, message);
+    this.context.events.normal(this.job, verb, message);
   }
 
   announce({ type, reason, message }: Verdict): void {
-    const early = this.client.context.release.has('jobInterimConditions') || reason?.endsWith('Policy');
+    const early = this.context.release.has('jobInterimConditions') || reason?.endsWith('Policy');
     if (early && !conditionOf(this.next, INTERIM[type]))
       this.setCondition({ type: INTERIM[type], status: 'True', reason, message });
   }
@@ -98,23 +96,27 @@ export class Status {
     this.setCondition({ type, status: 'True', reason, message });
     if (type === 'Complete') this.set({ completionTime: this.now });
     yield* this.write();
-    if (type === 'Failed') return this.events.warning(job, reason ?? type, message ?? '');
+    if (type === 'Failed') return this.context.events.warning(job, reason ?? type, message ?? '');
     if (this.next.active)
-      this.events.warning(job, 'TooManyActivePods', 'Too many active pods running after completion count reached');
+      this.context.events.warning(
+        job,
+        'TooManyActivePods',
+        'Too many active pods running after completion count reached',
+      );
     if (this.census.succeeded > (job.spec.completions ?? Infinity))
-      this.events.warning(
+      this.context.events.warning(
         job,
         'TooManySucceededPods',
         'Too many succeeded pods running after completion count reached',
       );
-    this.events.normal(job, 'Completed', 'Job completed');
+    this.context.events.normal(job, 'Completed', 'Job completed');
   }
 
   *write(): Task {
     if (isEqual(this.next, this.job.status)) return;
     const { succeeded, failed } = this.census;
     const reason = `Of its pods, ${this.next.active ?? 0} active, ${succeeded} succeeded, ${failed} failed`;
-    this.job = yield* this.client.updateStatus({ ...this.job, status: this.next }, reason);
+    this.job = yield* this.context.client.updateStatus({ ...this.job, status: this.next }, reason);
   }
 
   private listUncounted(pods: Pod[], verdict: Verdict | undefined): void {
@@ -144,7 +146,7 @@ export class Status {
   }
 
   private get now(): string {
-    return timestamp(this.client.context.scope.now);
+    return timestamp(this.context.scope.now);
   }
 
   private setCondition(condition: Condition): void {

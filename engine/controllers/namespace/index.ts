@@ -4,26 +4,22 @@ import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, Namespace, Pod } from '../../model/types/index.ts';
-import { limitsOf } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { conditionsFor } from './conditions.ts';
 
-const ACTOR = 'namespace-controller';
 const DELETION_GRACE = 5 * SECOND;
 const FINALIZER_ESTIMATE_SECONDS = 15;
 const MOST_NAMED = 10;
 const RECHECK = 'Look again at what remains.';
 
 /** Empties a namespace that is being deleted, and then lets it go. */
-export function startNamespaceController(manager: Manager): void {
-  const { scope, api, release } = manager;
-  const { qps, burst } = limitsOf(manager.flags.controllerManager);
-  const client = api.client(ACTOR, { qps: 20 * qps, burst: 100 * burst });
-  const namespaces = manager.informers.of('Namespace');
+export function startNamespaceController(context: ControllerContext): void {
+  const { scope, api, release, client } = context;
+  const namespaces = context.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => api.read(kind).inNamespace(name);
 
   const hasGone = (object: ApiObject): boolean => !api.read(groupKindOf(object)).get(keyOf(object));
@@ -34,7 +30,7 @@ export function startNamespaceController(manager: Manager): void {
     const namespace = namespaces.get(name);
     resting.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
-    yield manager.latencies.discovery;
+    yield context.latencies.discovery;
     const estimate = gracefulTermination(namespace, api.read('Pod').inNamespace(name));
     const kinds = api.discovery.all().flatMap(({ groupKind, namespaced }) => (namespaced ? groupKind : []));
     const pods = release.has('orderedNamespaceDeletion') ? yield* deleteContent(name, ['Pod']) : [];
@@ -79,9 +75,7 @@ export function startNamespaceController(manager: Manager): void {
       ...current,
       status: { ...current.status, conditions: found.reduce(setCondition, current.status.conditions ?? []) },
     });
-    yield* client.patch('Namespace', name, update, `Objects that remain in it: ${remaining.length}.`, {
-      subresource: 'status',
-    });
+    yield* client.patchStatus('Namespace', name, update, `Objects that remain in it: ${remaining.length}.`);
   }
 
   function* finalize(name: string): Task {
@@ -89,7 +83,7 @@ export function startNamespaceController(manager: Manager): void {
       ...current,
       spec: { finalizers: unlessEmpty(current.spec.finalizers?.filter((finalizer) => finalizer !== 'kubernetes')) },
     });
-    yield* client.patch('Namespace', name, letGo, 'Nothing remains in it.', { subresource: 'status' });
+    yield* client.patchStatus('Namespace', name, letGo, 'Nothing remains in it.');
   }
 
   /** The longest grace period of its pods in seconds, or 0 once that has passed. */
@@ -101,10 +95,9 @@ export function startNamespaceController(manager: Manager): void {
     return scope.now - timeOf(namespace.metadata.deletionTimestamp) > longest * SECOND ? 0 : longest;
   }
 
-  const queue: WorkQueue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const queue: WorkQueue = new WorkQueue(context, {
     kind: 'Namespace',
-    workers: manager.flags.controllerManager['concurrent-namespace-syncs'],
+    workers: context.flags.controllerManager['concurrent-namespace-syncs'],
     sync: (name) => ignoring(['NotFound'], sync(name)),
     retryDelay: (failures) => backOff(5, failures, MINUTE),
   });

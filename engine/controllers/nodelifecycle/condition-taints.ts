@@ -1,10 +1,9 @@
 import { ignoring } from '../../model/errors.ts';
 import { conditionOf, type Key } from '../../model/meta.ts';
 import type { Node, Taint } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';
 
 const has = (type: string, status: string) => (node: Node) => conditionOf(node.status, type)?.status === status;
@@ -20,9 +19,10 @@ const APPLIES = new Map<string, (node: Node) => boolean>([
 ]);
 
 /** Keeps each node's NoSchedule taints in step with its conditions and its cordon. */
-export function startConditionTaints(manager: Manager, client: Client): void {
-  const nodes = manager.informers.of('Node');
-  const enabled = manager.release.has('nodeConditionTaints');
+export function startConditionTaints(context: ControllerContext): void {
+  const { client, informers } = context;
+  const nodes = informers.of('Node');
+  const enabled = context.release.has('nodeConditionTaints');
 
   function* sync(name: Key): Task {
     const node = nodes.get(name);
@@ -36,7 +36,7 @@ export function startConditionTaints(manager: Manager, client: Client): void {
     yield* ignoring(['NotFound'], swapTaints(client, name, add, remove, reason));
   }
 
-  const queue = new WorkQueue(manager, { actor: 'node-taint-controller', kind: 'Node', sync, workers: 8 });
+  const queue = new WorkQueue(context, { actor: 'node-taint-controller', kind: 'Node', sync, workers: 8 });
   nodes.on(({ key }) => queue.add(key));
 }
 

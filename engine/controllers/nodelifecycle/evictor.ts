@@ -2,27 +2,21 @@ import { byNode } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { conditionOf, controllerOf, isDeleting, isKind, keyOf } from '../../model/meta.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';
 
 /** Gets the pods off an unready node: with a NoExecute taint or, on old releases, by deleting them. */
 export class Evictor {
-  constructor(
-    private readonly manager: Manager,
-    private readonly client: Client,
-    private readonly events: EventRecorder,
-  ) {}
+  constructor(private readonly context: ControllerContext) {}
 
   *evict(name: string): Task {
-    const node = this.manager.informers.of('Node').get(name);
+    const node = this.context.informers.of('Node').get(name);
     const wanted = node && taintFor(node);
     if (!node || !wanted) return;
-    if (!this.manager.release.has('taintBasedEviction')) return yield* this.deletePods(node);
+    if (!this.context.release.has('taintBasedEviction')) return yield* this.deletePods(node);
     yield* swapTaints(
-      this.client,
+      this.context.client,
       name,
       [wanted],
       [],
@@ -37,7 +31,7 @@ export class Evictor {
     const stale = present.filter(({ key }) => key !== wanted?.key);
     if (wanted && stale.length > 0)
       yield* swapTaints(
-        this.client,
+        this.context.client,
         node.metadata.name,
         [wanted],
         stale,
@@ -47,45 +41,44 @@ export class Evictor {
   }
 
   removeTaints(name: string, reason: string): Task {
-    return swapTaints(this.client, name, [], taintsOn(this.manager.informers.of('Node').get(name)), reason);
+    return swapTaints(this.context.client, name, [], taintsOn(this.context.informers.of('Node').get(name)), reason);
   }
 
   private *deletePods(node: Node): Task {
     const { name } = node.metadata;
-    const pods = this.manager.informers.of('Pod').by(byNode, name);
+    const pods = this.context.informers.of('Pod').by(byNode, name);
     if (pods.length > 0)
-      this.events.normal(node, 'DeletingAllPods', `Node ${name} event: Deleting all Pods from Node ${name}.`);
+      this.context.events.normal(node, 'DeletingAllPods', `Node ${name} event: Deleting all Pods from Node ${name}.`);
     for (const pod of pods) yield* ignoring(['NotFound', 'Conflict'], this.deletePod(pod, name));
   }
 
   private *deletePod(pod: Pod, node: string): Task {
-    const { scope, release } = this.manager;
+    const { scope, release } = this.context;
     const { name, uid } = pod.metadata;
     const key = keyOf(pod);
     const reason = `Its node ${node} has been unready for 5 minutes.`;
     const lost = { reason: 'NodeLost', message: `Node ${node} which was running pod ${name} is unresponsive` };
     if (release.has('podsOutliveSilentNode'))
-      yield* this.client.patch(
+      yield* this.context.client.patchStatus(
         'Pod',
         key,
         (current) => ({ ...current, status: { ...current.status, ...lost } }),
         reason,
-        { subresource: 'status' },
       );
     if (isKind(controllerOf(pod), 'DaemonSet')) return;
     if (!isDeleting(pod)) {
-      this.events.normal(pod, 'NodeControllerEviction', `Marking for deletion Pod ${name} from Node ${node}`);
-      yield* this.client.delete('Pod', key, reason, { uid });
+      this.context.events.normal(pod, 'NodeControllerEviction', `Marking for deletion Pod ${name} from Node ${node}`);
+      yield* this.context.client.delete('Pod', key, reason, { uid });
     }
     if (release.has('podsOutliveSilentNode')) return;
-    const force = this.client.delete(
+    const force = this.context.client.delete(
       'Pod',
       key,
       'Its grace period is over, and its node cannot confirm that it has stopped.',
       { uid, gracePeriodSeconds: 0 },
     );
     scope.after((pod.spec.terminationGracePeriodSeconds ?? 0) * SECOND, () => {
-      if (this.manager.informers.of('Pod').get(key)) scope.spawn(ignoring(['NotFound', 'Conflict'], force));
+      if (this.context.informers.of('Pod').get(key)) scope.spawn(ignoring(['NotFound', 'Conflict'], force));
     });
   }
 }

@@ -1,9 +1,9 @@
 import { attempt } from '../../model/errors.ts';
-import type { Manager } from '../../client/api.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 const POLL_PERIOD = 100;
 
@@ -63,10 +63,10 @@ export class Zones {
   private allDown = false;
 
   constructor(
-    private readonly manager: Manager,
+    private readonly context: ControllerContext,
     private readonly evict: (node: string) => Task,
   ) {
-    this.paces = pacesOf(manager.flags.controllerManager);
+    this.paces = pacesOf(context.flags.controllerManager);
   }
 
   unready(): string[] {
@@ -74,7 +74,7 @@ export class Zones {
   }
 
   record(node: string, zoneName: string, isReady: boolean): void {
-    const hasZones = this.manager.release.has('zoneStates');
+    const hasZones = this.context.release.has('zoneStates');
     const name = hasZones ? zoneName : '';
     const { normal } = this.paces;
     const zone = this.zones.get(name) ?? new Zone(normal, new TokenBucket(normal.interval, hasZones ? 1 : 10));
@@ -99,9 +99,9 @@ export class Zones {
   enqueue(node: string): void {
     const zone = this.byNode.get(node);
     // A taint that someone has taken off is put back, but the pods of a node are deleted only once.
-    const isDone = zone?.evicted.has(node) && !this.manager.release.has('taintBasedEviction');
+    const isDone = zone?.evicted.has(node) && !this.context.release.has('taintBasedEviction');
     if (!zone || isDone || zone.queue.has(node)) return;
-    zone.queue.set(node, this.manager.scope.clock.cause);
+    zone.queue.set(node, this.context.scope.clock.cause);
     this.explain(node, zone.pace);
     this.poll(zone);
   }
@@ -114,7 +114,7 @@ export class Zones {
 
   /** Sets each zone's pace from its health. Tells when all evictions have just stopped, or resumed. */
   handleDisruption(): 'stopped' | 'resumed' | undefined {
-    if (!this.manager.release.has('zoneStates')) return undefined;
+    if (!this.context.release.has('zoneStates')) return undefined;
     const zones = [...this.zones.values()].filter(({ size }) => size > 0);
     const wasAllDown = this.allDown;
     this.allDown = zones.length > 0 && zones.every(({ size, unready }) => unready.size === size);
@@ -125,7 +125,7 @@ export class Zones {
 
   /** A zone that is down altogether is emptied at the normal pace: the other zones show that the control plane is fine. */
   private paceOf({ size, unready }: Zone): Pace {
-    const flags = this.manager.flags.controllerManager;
+    const flags = this.context.flags.controllerManager;
     const isPartlyDisrupted =
       unready.size < size && unready.size > 2 && unready.size / size >= flags['unhealthy-zone-threshold'];
     if (!isPartlyDisrupted) return this.paces.normal;
@@ -134,7 +134,7 @@ export class Zones {
 
   private setPace(zone: Zone, pace: Pace): void {
     if (zone.pace === pace) return;
-    const { now } = this.manager.scope;
+    const { now } = this.context.scope;
     const wasSpent = zone.pace.interval === Infinity || zone.limiter.delay(now) > 0;
     zone.pace = pace;
     if (pace.interval < Infinity) zone.limiter = new TokenBucket(pace.interval, 1);
@@ -146,7 +146,7 @@ export class Zones {
   }
 
   private poll(zone: Zone): void {
-    const { scope } = this.manager;
+    const { scope } = this.context;
     const [first] = zone.queue;
     if (zone.timer || first === undefined || zone.pace.interval === Infinity) return;
     zone.timer = scope.after(Math.max(POLL_PERIOD, zone.limiter.delay(scope.now)), () => {
@@ -164,6 +164,7 @@ export class Zones {
   }
 
   private explain(node: string, pace: Pace | undefined): void {
-    this.manager.journal.decide('node-controller', { kind: 'Node', key: node }, pace && { because: pace.because });
+    const { journal, client } = this.context;
+    journal.decide(client.actor, { kind: 'Node', key: node }, pace && { because: pace.because });
   }
 }

@@ -3,16 +3,13 @@ import { groupKindOf } from '../../model/group-kind.ts';
 import { isEqual } from '../../util/json.ts';
 import { type Key, keyOf } from '../../model/meta.ts';
 import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import { SCALABLE_KINDS } from '../../model/scale.ts';
+import type { ControllerContext } from '../context.ts';
 import { History } from './history.ts';
 import { Reconciliation, targetKeyOf } from './reconcile.ts';
-
-const ACTOR = 'horizontal-pod-autoscaler';
 
 interface State {
   history: History;
@@ -27,15 +24,12 @@ const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
   `${groupKindOf(autoscaler.spec.scaleTargetRef)}/${targetKeyOf(autoscaler)}`;
 
 /** Scales workloads by their CPU use. An autoscaler syncs each period, but only until the last change has aged out. */
-export function startPodAutoscaler(manager: Manager): void {
-  const { scope, informers } = manager;
-  const flags = manager.flags.controllerManager;
+export function startPodAutoscaler(context: ControllerContext): void {
+  const { scope, informers } = context;
+  const flags = context.flags.controllerManager;
   const period = flags['horizontal-pod-autoscaler-sync-period'];
-  const client = manager.api.client(ACTOR);
-  const tools = { manager, client, events: new EventRecorder(client) };
   const autoscalers = informers.of('HorizontalPodAutoscaler');
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const queue = new WorkQueue(context, {
     kind: 'HorizontalPodAutoscaler',
     sync,
     workers: flags['concurrent-horizontal-pod-autoscaler-syncs'],
@@ -47,7 +41,7 @@ export function startPodAutoscaler(manager: Manager): void {
     if (!object) states.delete(key);
     else if (!old || !isEqual(old.spec, object.spec)) wake(object, true);
   });
-  manager.api.watchLoads((loaded) => {
+  context.api.watchLoads((loaded) => {
     for (const autoscaler of autoscalers.all()) wake(autoscaler, byTarget(autoscaler) === loaded);
   });
   // A workload's status changes whenever one of its pods comes, goes or changes readiness.
@@ -85,6 +79,6 @@ export function startPodAutoscaler(manager: Manager): void {
       period +
       Math.max(flags['horizontal-pod-autoscaler-cpu-initialization-period'], state.history.memoryOf(autoscaler.spec));
     if (now <= settledAt) syncNextPeriod(key, state);
-    return yield* new Reconciliation(tools, autoscaler, state.history, now).run();
+    return yield* new Reconciliation(context, autoscaler, state.history, now).run();
   }
 }

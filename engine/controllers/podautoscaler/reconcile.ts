@@ -3,14 +3,12 @@ import { isEqual } from '../../util/json.ts';
 import { keyOf, setCondition, type Key, targetOf, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, HorizontalPodAutoscaler } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { cure, patchCure } from '../shared/explain.ts';
 import { selectorOf } from '../shared/ownership.ts';
 import { isScalable, type Scalable } from '../../model/scale.ts';
+import type { ControllerContext } from '../context.ts';
 import { conditionFor, type Reason } from './conditions.ts';
 import type { History } from './history.ts';
 import { type Proposal, proposeReplicas } from './replicas.ts';
@@ -18,19 +16,13 @@ import { type Proposal, proposeReplicas } from './replicas.ts';
 export const targetKeyOf = ({ metadata, spec }: HorizontalPodAutoscaler): Key =>
   toKey(metadata.namespace, spec.scaleTargetRef.name);
 
-interface Tools {
-  manager: Manager;
-  client: Client;
-  events: EventRecorder;
-}
-
 /** One sync of one autoscaler. */
 export class Reconciliation {
   private status: HorizontalPodAutoscaler['status'];
   private waiting: Waiting | undefined;
 
   constructor(
-    private readonly tools: Tools,
+    private readonly context: ControllerContext,
     private readonly autoscaler: HorizontalPodAutoscaler,
     private readonly history: History,
     private readonly now: number,
@@ -39,8 +31,7 @@ export class Reconciliation {
   }
 
   *run(): Task<Waiting | undefined> {
-    const { client, events } = this.tools;
-    const { api } = this.tools.manager;
+    const { api, client, events } = this.context;
     const { autoscaler } = this;
     const [kind, { name }] = [groupKindOf(autoscaler.spec.scaleTargetRef), autoscaler.spec.scaleTargetRef];
     const target = api.read(kind).get(targetKeyOf(autoscaler));
@@ -80,7 +71,7 @@ export class Reconciliation {
     if (!proposal) return;
     const metric = `cpu resource${proposal.current.averageUtilization === undefined ? '' : ' utilization (percentage of request)'}`;
     this.note('ValidMetricFound', metric);
-    const stabilizes = this.tools.manager.release.has('autoscalerStabilization');
+    const stabilizes = this.context.release.has('autoscalerStabilization');
     const desired = stabilizes
       ? this.limit(current, this.stabilize(current, proposal.replicas))
       : this.pause(current, this.limit(current, proposal.replicas));
@@ -99,8 +90,7 @@ export class Reconciliation {
 
   /** The largest proposal. A metric that cannot be read might ask for more, so it rules out scaling down. */
   private propose(target: Scalable, replicas: number): Proposal | undefined {
-    const { manager, events } = this.tools;
-    const { api, informers, journal } = manager;
+    const { api, events, informers, journal } = this.context;
     const pods = informers.of('Pod').matching(target.metadata.namespace, selectorOf(target));
     const usage = api.podMetrics(pods);
     const results = (this.autoscaler.spec.metrics ?? []).map(({ type, resource }) => {
@@ -113,7 +103,7 @@ export class Reconciliation {
       const result = proposeReplicas(
         { replicas, pods, usage, now: this.now, behavior: this.autoscaler.spec.behavior },
         resource.target,
-        manager.flags.controllerManager,
+        this.context.flags.controllerManager,
       );
       const unit = resource.target.averageUtilization === undefined ? 'usage' : 'utilization';
       return typeof result === 'string' ? `failed to get cpu ${unit}: ${result}` : result;
@@ -159,7 +149,7 @@ export class Reconciliation {
 
   /** Old releases change nothing for some minutes after each change. */
   private pause(current: number, desired: number): number {
-    const flags = this.tools.manager.flags.controllerManager;
+    const flags = this.context.flags.controllerManager;
     const up = flags['horizontal-pod-autoscaler-upscale-delay'];
     const down = flags['horizontal-pod-autoscaler-downscale-delay'];
     const until = timeOf(this.status.lastScaleTime) + (desired > current ? up : down);
@@ -190,7 +180,7 @@ export class Reconciliation {
   }
 
   private *rescale(target: Scalable, replicas: number, why: string, seen = why): Task {
-    const { client, events } = this.tools;
+    const { client, events } = this.context;
     const current = target.spec.replicas;
     const resize = (latest: ApiObject): ApiObject =>
       isScalable(latest) ? { ...latest, spec: { ...latest.spec, replicas } } : latest;

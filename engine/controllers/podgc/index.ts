@@ -6,26 +6,24 @@ import { disrupted } from '../../model/pod-conditions.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
 import { Grid } from '../../client/grid.ts';
-import type { Manager } from '../../client/api.ts';
 import { all, SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
-const ACTOR = 'pod-garbage-collector';
 const CHECK_PERIOD = 20 * SECOND;
 const QUARANTINE = 40 * SECOND;
 /** In place of a node's name: the checks that are about no node. */
 const NO_NODE = '';
 
 /** Removes by force the pods that no kubelet will ever confirm as stopped, and the oldest of too many finished ones. */
-export function startPodGarbageCollector(manager: Manager): void {
-  const { scope, journal, release, informers } = manager;
-  const client = manager.api.client(ACTOR);
+export function startPodGarbageCollector(context: ControllerContext): void {
+  const { scope, journal, release, informers, client } = context;
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
-  const threshold = manager.flags.controllerManager['terminated-pod-gc-threshold'];
+  const threshold = context.flags.controllerManager['terminated-pod-gc-threshold'];
   const finished = new Set<Key>();
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
   const quarantined = new Map<string, number>();
-  const grid = new Grid<string>(scope, CHECK_PERIOD, manager.random.fresh('pod gc'), function* (causes) {
+  const grid = new Grid<string>(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (causes) {
     for (const [name, cause] of causes) {
       scope.clock.cause = cause;
       yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
@@ -45,12 +43,12 @@ export function startPodGarbageCollector(manager: Manager): void {
       grid.next(scope.now - CHECK_PERIOD + 1) + (release.has('orphanedPodQuarantine') ? QUARANTINE : 0);
     const isHeld = !node && scope.now < until && bound.length > 0;
     const because = `Its Node ${name} no longer exists. The pod garbage collector waits 40s in case it comes back, then removes the pod.`;
-    for (const pod of bound) journal.decide(ACTOR, targetOf(pod), isHeld ? { because, until } : undefined);
+    for (const pod of bound) journal.decide(client.actor, targetOf(pod), isHeld ? { because, until } : undefined);
     if (isHeld) return void quarantined.set(name, grid.add(name, until));
     quarantined.delete(name);
     if (!node)
       yield* collect(bound, `Its Node ${name} no longer exists.`, (pod) =>
-        disrupted(manager, pod, 'DeletionByPodGC', 'PodGC: node no longer exists'),
+        disrupted(context, pod, 'DeletionByPodGC', 'PodGC: node no longer exists'),
       );
     else if (isOutOfService(node))
       yield* collect(
@@ -79,7 +77,7 @@ export function startPodGarbageCollector(manager: Manager): void {
           ? mark({ ...current, status: { ...current.status, observedGeneration, phase: 'Failed' } })
           : current;
       if (!isFinished(pod) && release.has('disruptionTarget'))
-        yield* client.patch('Pod', keyOf(pod), fail, reason, { subresource: 'status' });
+        yield* client.patchStatus('Pod', keyOf(pod), fail, reason);
       yield* client.delete('Pod', keyOf(pod), reason, { uid, gracePeriodSeconds: 0 });
     }
     yield* all(doomed.map((pod) => ignoring(['NotFound', 'Conflict'], remove(pod))));

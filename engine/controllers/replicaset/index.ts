@@ -4,13 +4,11 @@ import { matches } from '../../model/labels.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { availableAt, isActive, isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Change } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { awaitingPods, becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership, selectorOf } from '../shared/ownership.ts';
@@ -23,13 +21,7 @@ import { calculateStatus, updateStatus } from './status.ts';
 
 const BURST_REPLICAS = 500;
 
-export function startReplicaSetControllers(manager: Manager): void {
-  new ReplicaSetController(manager, 'ReplicaSet', 'replicaset-controller').start();
-  new ReplicaSetController(manager, 'ReplicationController', 'replication-controller').start();
-}
-
-class ReplicaSetController {
-  private readonly client: Client;
+export class ReplicaSetController {
   private readonly ownership: Ownership<Replicated['kind'], 'Pod'>;
   private readonly podControl: PodControl;
   private readonly queue: WorkQueue;
@@ -37,25 +29,17 @@ class ReplicaSetController {
   private readonly censuses = new Map<Key, Census>();
 
   constructor(
-    private readonly manager: Manager,
+    private readonly context: ControllerContext,
     private readonly kind: Replicated['kind'],
-    actor: string,
   ) {
-    const byControllerRef = manager.release.has('controllerRef');
-    this.client = manager.api.client(actor);
-    this.ownership = new Ownership(manager, this.client, { owner: kind, dependent: 'Pod', byControllerRef });
-    this.podControl = new PodControl(this.client, new EventRecorder(this.client), byControllerRef);
+    const byControllerRef = context.release.has('controllerRef');
+    this.ownership = new Ownership(context, { owner: kind, dependent: 'Pod', byControllerRef });
+    this.podControl = new PodControl(context, byControllerRef);
     const workers =
-      manager.flags.controllerManager[kind === 'ReplicaSet' ? 'concurrent-replicaset-syncs' : 'concurrent-rc-syncs'];
-    this.queue = new WorkQueue(manager, { actor, kind, sync: (key) => this.sync(key), workers });
-  }
+      context.flags.controllerManager[kind === 'ReplicaSet' ? 'concurrent-replicaset-syncs' : 'concurrent-rc-syncs'];
+    this.queue = new WorkQueue(context, { kind, sync: (key) => this.sync(key), workers });
 
-  private get countsTerminating(): boolean {
-    return this.kind === 'ReplicaSet' && this.manager.release.has('terminatingReplicas');
-  }
-
-  start(): void {
-    this.manager.informers.of(this.kind).on(({ key, object }) => {
+    context.informers.of(this.kind).on(({ key, object }) => {
       if (!object) {
         this.podControl.expectations.forget(key);
         this.censuses.delete(key);
@@ -69,6 +53,10 @@ class ReplicaSetController {
       else this.censuses.delete(key);
       if (change) this.podChanged(set, change);
     });
+  }
+
+  private get countsTerminating(): boolean {
+    return this.kind === 'ReplicaSet' && this.context.release.has('terminatingReplicas');
   }
 
   /** Upstream syncs at every pod event. Most leave the counts as they were, and matter only to a set that is waiting. */
@@ -85,7 +73,7 @@ class ReplicaSetController {
   }
 
   private podChanged(set: Replicated, change: Change<Pod>): void {
-    const { release, scope } = this.manager;
+    const { release, scope } = this.context;
     const { minReadySeconds } = set.spec;
     this.podControl.observe(set, change);
     if (minReadySeconds && becameReady(change)) {
@@ -102,7 +90,7 @@ class ReplicaSetController {
   }
 
   private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.manager;
+    const { informers, release, scope } = this.context;
     const set = informers.of(this.kind).get(key);
     if (!set) return this.podControl.expectations.forget(key);
     const mayScale = this.podControl.expectations.satisfied(key) && !isDeleting(set);
@@ -113,10 +101,10 @@ class ReplicaSetController {
 
     const shortfall = count.shortfallAt(scope.now);
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
-    const status = calculateStatus(this.manager, set, count, shortfall, refusal);
+    const status = calculateStatus(this.context, set, count, shortfall, refusal);
     if (this.countsTerminating)
       status.terminatingReplicas = this.ownership.of(set).filter((pod) => isDeleting(pod) && !isFinished(pod)).length;
-    yield* updateStatus(this.client, set, status);
+    yield* updateStatus(this.context.client, set, status);
     if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
@@ -130,10 +118,10 @@ class ReplicaSetController {
   private *claimPods(set: Replicated): Task<Census> {
     const known = this.censuses.get(keyOf(set));
     if (known?.holdsFor(set)) return known;
-    const { now } = this.manager.scope;
+    const { now } = this.context.scope;
     const census = new Census(set, yield* this.ownership.claim(set));
     // A claim that took time has missed the events of that time.
-    if (this.ownership.byControllerRef && this.manager.scope.now === now) this.censuses.set(keyOf(set), census);
+    if (this.ownership.byControllerRef && this.context.scope.now === now) this.censuses.set(keyOf(set), census);
     else this.censuses.delete(keyOf(set));
     return census;
   }
@@ -149,19 +137,19 @@ class ReplicaSetController {
       yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.size} too few`);
     } else if (pods.size > replicas) {
       const all = [...pods.values()];
-      const sorted = amount < pods.size ? inScaleDownOrder(all, this.relatedPods(set), this.manager) : all;
+      const sorted = amount < pods.size ? inScaleDownOrder(all, this.relatedPods(set), this.context) : all;
       yield* this.podControl.manage(set, [], sorted.slice(0, amount), `${seen}: ${pods.size - replicas} too many`);
     }
   }
 
   private relatedPods(set: Replicated): Pod[] {
-    const siblings = this.manager.informers.of(this.kind).by(byController, controllerOf(set)?.uid ?? '');
+    const siblings = this.context.informers.of(this.kind).by(byController, controllerOf(set)?.uid ?? '');
     return siblings.flatMap((sibling) => this.ownership.of(sibling));
   }
 
   /** The queue keeps one timer for a set, so the timers of all but the first pod to become Ready are lost. */
   private recheckAvailability(set: Replicated, next: Pod): void {
-    const { release, scope } = this.manager;
+    const { release, scope } = this.context;
     const { replicas, minReadySeconds = 0 } = set.spec;
     if (release.has('exactAvailabilityCheck')) {
       const delay = availableAt(next, minReadySeconds) - scope.now;

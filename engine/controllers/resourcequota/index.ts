@@ -6,25 +6,21 @@ import { isFinished } from '../../model/pods.ts';
 import { quotaKinds } from '../../model/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Usage } from './usage.ts';
 
-const ACTOR = 'resourcequota-controller';
-
 /** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
-export function startResourceQuotaController(manager: Manager): void {
-  const { scope, informers, api } = manager;
-  const client = api.client(ACTOR);
+export function startResourceQuotaController(context: ControllerContext): void {
+  const { scope, informers, api, client } = context;
   const quotas = informers.of('ResourceQuota');
-  const period = manager.flags.controllerManager['resource-quota-sync-period'];
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+  const period = context.flags.controllerManager['resource-quota-sync-period'];
+  const queue = new WorkQueue(context, {
     kind: 'ResourceQuota',
     sync,
-    workers: manager.flags.controllerManager['concurrent-resource-quota-syncs'],
+    workers: context.flags.controllerManager['concurrent-resource-quota-syncs'],
   });
   const watched = new Set<string>();
   const usages = new Map<Key, Usage>();

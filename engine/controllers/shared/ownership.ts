@@ -14,10 +14,9 @@ import {
 } from '../../model/meta.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { ApiObject, LabelSelector, ObjectOf } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Change, Informer } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { selecting } from './selecting.ts';
 
 type OwnerKind = 'DaemonSet' | 'Deployment' | 'Job' | 'ReplicaSet' | 'ReplicationController' | 'StatefulSet';
@@ -39,13 +38,12 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   private readonly matchingOwners: (object: ApiObject) => readonly ObjectOf<Owner>[];
 
   constructor(
-    { informers }: Manager,
-    private readonly client: Client,
+    private readonly context: ControllerContext,
     private readonly options: Options<Owner, Kind>,
   ) {
     this.byControllerRef = options.byControllerRef;
-    this.owners = informers.of(options.owner);
-    this.dependents = informers.of(options.dependent);
+    this.owners = context.informers.of(options.owner);
+    this.dependents = context.informers.of(options.dependent);
     this.matchingOwners = selecting(this.owners, selectorOf);
   }
 
@@ -111,7 +109,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
 
   /** The cache may still show an owner that is gone, and what that adopted would be garbage collected. */
   private *checkCanAdopt(owner: ApiObject): Task {
-    const fresh = yield* this.client.get(owner.kind, keyOf(owner));
+    const fresh = yield* this.context.client.get(owner.kind, keyOf(owner));
     if (fresh.metadata.uid !== owner.metadata.uid || isDeleting(fresh))
       throw new ApiError('Conflict', `${owner.kind} ${keyOf(owner)} has just been deleted`);
   }
@@ -150,7 +148,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
       if (current.metadata.uid !== object.metadata.uid) throw new ApiError('NotFound', `${keyOf(object)} was replaced`);
       return change(current);
     };
-    return ignoring(['NotFound'], this.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
+    return ignoring(['NotFound'], this.context.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
   }
 }
 

@@ -2,22 +2,20 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { controllerReference, isDeleting, keyOf, referenceTo } from '../../model/meta.ts';
 import { CREATED_BY } from '../../model/templates.ts';
 import type { ApiObject, Draft, Pod, PodTemplate } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
 import { Expectations } from '../../client/expectations.ts';
 import type { Change } from '../../client/informer.ts';
 import { all, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 /** Creates and deletes an owner's pods, with their events, and keeps track of which of them its cache has shown. */
 export class PodControl {
   readonly expectations: Expectations;
 
   constructor(
-    private readonly client: Client,
-    private readonly events: EventRecorder,
+    private readonly context: ControllerContext,
     private readonly byControllerRef: boolean,
   ) {
-    this.expectations = new Expectations(client.context.scope);
+    this.expectations = new Expectations(context.scope);
   }
 
   /** Creates the drafts in slow-start batches and deletes the victims all at once. Then throws the first refusal. */
@@ -27,7 +25,7 @@ export class PodControl {
     let missing = drafts.length;
     const created = (): unknown => missing--;
     const creates = drafts.map((draft) => this.create(owner, draft, reason, created));
-    const { release } = this.client.context;
+    const { release } = this.context;
     const refusal = yield* attempt<unknown>(release.has('slowStart') ? slowStart(creates) : all(creates));
     this.expectations.created(key, missing);
     yield* all(victims.map((pod) => this.delete(owner, pod, reason)));
@@ -55,23 +53,23 @@ export class PodControl {
   }
 
   private *create(owner: ApiObject, draft: Draft<Pod>, reason: string, created: () => void): Task {
-    const pod = yield* attempt(this.client.create(draft, reason));
+    const pod = yield* attempt(this.context.client.create(draft, reason));
     if (pod instanceof ApiError) {
       if (isNamespaceTerminating(pod)) return;
-      this.events.warning(owner, 'FailedCreate', `Error creating: ${pod.message}`);
+      this.context.events.warning(owner, 'FailedCreate', `Error creating: ${pod.message}`);
       throw pod;
     }
     created();
-    this.events.normal(owner, 'SuccessfulCreate', `Created pod: ${pod.metadata.name}`);
+    this.context.events.normal(owner, 'SuccessfulCreate', `Created pod: ${pod.metadata.name}`);
   }
 
   private *delete(owner: ApiObject, pod: Pod, reason: string): Task {
-    const outcome = yield* attempt(this.client.delete('Pod', keyOf(pod), reason));
+    const outcome = yield* attempt(this.context.client.delete('Pod', keyOf(pod), reason));
     if (!(outcome instanceof ApiError))
-      return this.events.normal(owner, 'SuccessfulDelete', `Deleted pod: ${pod.metadata.name}`);
+      return this.context.events.normal(owner, 'SuccessfulDelete', `Deleted pod: ${pod.metadata.name}`);
     this.expectations.deleted(keyOf(owner), keyOf(pod));
     if (outcome.reason === 'NotFound') return;
-    this.events.warning(owner, 'FailedDelete', `Error deleting: ${outcome.message}`);
+    this.context.events.warning(owner, 'FailedDelete', `Error deleting: ${outcome.message}`);
     throw outcome;
   }
 }

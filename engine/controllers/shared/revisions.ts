@@ -3,9 +3,8 @@ import { isEqual } from '../../util/json.ts';
 import { controllerReference, keyOf, toKey } from '../../model/meta.ts';
 import { oldestFirst, templateOfRevision } from '../../model/templates.ts';
 import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { Ownership } from './ownership.ts';
 import { fnvHash, revisionHash, safeEncode } from './template-hash.ts';
 
@@ -35,12 +34,11 @@ export class Revisions {
   private readonly ownership: Ownership<Owner['kind'], 'ControllerRevision'>;
 
   constructor(
-    private readonly manager: Manager,
-    private readonly client: Client,
+    private readonly context: ControllerContext,
     owner: Owner['kind'],
     private readonly hashLabel: string,
   ) {
-    this.ownership = new Ownership(manager, client, { owner, dependent: 'ControllerRevision', byControllerRef: true });
+    this.ownership = new Ownership(context, { owner, dependent: 'ControllerRevision', byControllerRef: true });
   }
 
   /** Sees to it that the owner's template is its highest revision. One that comes back is renumbered. */
@@ -52,7 +50,7 @@ export class Revisions {
     if (!same) return { old, ...(yield* this.create(owner, next)) };
     if (same !== all.at(-1)) {
       const reason = `${owner.metadata.name} has this template again, so it is revision ${next}`;
-      yield* this.client.patch(same.kind, keyOf(same), (current) => ({ ...current, revision: next }), reason);
+      yield* this.context.client.patch(same.kind, keyOf(same), (current) => ({ ...current, revision: next }), reason);
     }
     return { old, latest: this.read(same), collisionCount: owner.status.collisionCount };
   }
@@ -61,11 +59,14 @@ export class Revisions {
   *truncate({ metadata, spec }: Owner, unused: readonly Revision[], excess: number): Task {
     const reason = `No pod uses it, and revisionHistoryLimit is ${spec.revisionHistoryLimit}`;
     for (const { name } of unused.slice(0, Math.max(0, excess)))
-      yield* ignoring(['NotFound'], this.client.delete('ControllerRevision', toKey(metadata.namespace, name), reason));
+      yield* ignoring(
+        ['NotFound'],
+        this.context.client.delete('ControllerRevision', toKey(metadata.namespace, name), reason),
+      );
   }
 
   private *create(owner: Owner, revision: number): Task<Omit<History, 'old'>> {
-    const { release } = this.manager;
+    const { release } = this.context;
     const { name: prefix, namespace, annotations } = owner.metadata;
     const { template } = owner.spec;
     const data = { spec: { template: { $patch: 'replace' as const, ...template } } };
@@ -79,14 +80,14 @@ export class Revisions {
       const labels = { ...template.metadata?.labels, [this.hashLabel]: hash };
       const draft: Draft<ControllerRevision> = {
         kind: 'ControllerRevision',
-        apiVersion: this.manager.api.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
+        apiVersion: this.context.api.discovery.byKind('ControllerRevision')?.versions[0] ?? owner.apiVersion,
         metadata: { name, namespace, labels, annotations, ownerReferences: [controllerReference(owner)] },
         data,
         revision,
       };
       const reason = `${prefix} has a new template: revision ${revision}`;
-      if (yield* ignoring(['AlreadyExists'], this.client.create(draft, reason))) return made;
-      if (hasTemplateOf(owner, yield* this.client.get(draft.kind, toKey(namespace, name)))) return made;
+      if (yield* ignoring(['AlreadyExists'], this.context.client.create(draft, reason))) return made;
+      if (hasTemplateOf(owner, yield* this.context.client.get(draft.kind, toKey(namespace, name)))) return made;
     }
   }
 

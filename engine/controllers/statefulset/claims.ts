@@ -11,22 +11,16 @@ import {
   withMeta,
 } from '../../model/meta.ts';
 import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { SyncError } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { lookAgain } from '../shared/explain.ts';
 import { claimName, isCondemned } from './identity.ts';
 
 /** The claims of a StatefulSet's pods. It never deletes one: it names an owner, and leaves that to the garbage collector. */
 export class Claims {
-  constructor(
-    private readonly manager: Manager,
-    private readonly client: Client,
-    private readonly events: EventRecorder,
-  ) {}
+  constructor(private readonly context: ControllerContext) {}
 
   /** Creates those that are missing. */
   *create(set: StatefulSet, podName: string): Task {
@@ -44,16 +38,16 @@ export class Claims {
       if (existing) continue;
       const labels = { ...metadata.labels, ...set.spec.selector.matchLabels };
       const outcome = yield* attempt(
-        this.client.create<PersistentVolumeClaim>(
+        this.context.client.create<PersistentVolumeClaim>(
           { kind: 'PersistentVolumeClaim', apiVersion: 'v1', metadata: { ...metadata, name, namespace, labels }, spec },
           `${podName} needs it`,
         ),
       );
       const subject = `Pod ${podName} in StatefulSet ${setName}`;
       if (!(outcome instanceof ApiError)) {
-        this.events.normal(set, 'SuccessfulCreate', `create Claim ${name} ${subject} success`);
+        this.context.events.normal(set, 'SuccessfulCreate', `create Claim ${name} ${subject} success`);
       } else if (outcome.reason !== 'AlreadyExists') {
-        this.events.warning(
+        this.context.events.warning(
           set,
           'FailedCreate',
           `create Claim ${name} for ${subject} failed error: ${outcome.message}`,
@@ -70,7 +64,12 @@ export class Claims {
       const { owner, ownerReferences } = ownershipOf(claim, set, pod);
       if (isEqual(ownerReferences, claim.metadata.ownerReferences)) continue;
       const reason = `The retention policy has it ${owner ? `deleted with ${owner.metadata.name}` : 'kept'}`;
-      yield* this.client.patch(claim.kind, keyOf(claim), (current) => withMeta(current, { ownerReferences }), reason);
+      yield* this.context.client.patch(
+        claim.kind,
+        keyOf(claim),
+        (current) => withMeta(current, { ownerReferences }),
+        reason,
+      );
       changed = true;
     }
     return changed;
@@ -92,18 +91,18 @@ export class Claims {
     if (!stale) return undefined;
     return {
       because: `When the controller last looked, the claim ${stale.metadata.name} still belonged to an earlier ${podName}. It does not watch claims.`,
-      cures: [lookAgain(set, this.manager.scope.now)],
+      cures: [lookAgain(set, this.context.scope.now)],
     };
   }
 
   /** The pod's claims, on the releases that have a retention policy. */
   private retained(set: StatefulSet, podName: string): PersistentVolumeClaim[] {
-    const templates = this.manager.release.has('statefulSetClaimRetention') ? set.spec.volumeClaimTemplates : undefined;
+    const templates = this.context.release.has('statefulSetClaimRetention') ? set.spec.volumeClaimTemplates : undefined;
     return templates?.flatMap(({ metadata }) => this.get(set, claimName(metadata.name, podName)) ?? []) ?? [];
   }
 
   private get(set: StatefulSet, name: string): PersistentVolumeClaim | undefined {
-    return this.manager.informers.of('PersistentVolumeClaim').get(toKey(set.metadata.namespace, name));
+    return this.context.informers.of('PersistentVolumeClaim').get(toKey(set.metadata.namespace, name));
   }
 }
 

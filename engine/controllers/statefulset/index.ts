@@ -2,13 +2,11 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Release } from '../../config/releases.ts';
+import type { ControllerContext } from '../context.ts';
 import { awaitingPods, becameReady, shortfallOf } from '../shared/availability.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { type History, Revisions } from '../shared/revisions.ts';
@@ -18,35 +16,24 @@ import { StatefulPodControl } from './pod-control.ts';
 import { calculateStatus } from './status.ts';
 import { heldBack } from './waits.ts';
 
-const ACTOR = 'statefulset-controller';
-
-export function startStatefulSetController(manager: Manager): void {
-  new StatefulSetController(manager).start();
-}
-
-class StatefulSetController {
-  private readonly client: Client;
+export class StatefulSetController {
   private readonly ownership: Ownership<'StatefulSet', 'Pod'>;
   private readonly revisions: Revisions;
   private readonly podControl: StatefulPodControl;
   private readonly queue: WorkQueue;
 
-  constructor(private readonly manager: Manager) {
-    const byControllerRef = manager.release.has('workloadControllerRef');
-    this.client = manager.api.client(ACTOR);
-    this.ownership = new Ownership(manager, this.client, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
-    this.revisions = new Revisions(manager, this.client, 'StatefulSet', 'controller.kubernetes.io/hash');
-    this.podControl = new StatefulPodControl(manager, this.client, new EventRecorder(this.client));
-    this.queue = new WorkQueue(manager, {
-      actor: ACTOR,
+  constructor(private readonly context: ControllerContext) {
+    const byControllerRef = context.release.has('workloadControllerRef');
+    this.ownership = new Ownership(context, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
+    this.revisions = new Revisions(context, 'StatefulSet', 'controller.kubernetes.io/hash');
+    this.podControl = new StatefulPodControl(context);
+    this.queue = new WorkQueue(context, {
       kind: 'StatefulSet',
       sync: (key) => this.sync(key),
-      workers: manager.flags.controllerManager['concurrent-statefulset-syncs'],
+      workers: context.flags.controllerManager['concurrent-statefulset-syncs'],
     });
-  }
 
-  start(): void {
-    this.manager.informers.of('StatefulSet').on(({ key }) => this.queue.add(key));
+    context.informers.of('StatefulSet').on(({ key }) => this.queue.add(key));
     this.ownership.watch((set, change) => {
       this.queue.add(keyOf(set));
       if (!set.spec.minReadySeconds || !change || !becameReady(change)) return;
@@ -56,22 +43,20 @@ class StatefulSetController {
   }
 
   private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.manager;
+    const { informers, release, scope } = this.context;
     const stored = informers.of('StatefulSet').get(key);
     if (!stored) return;
     const set = withoutLaterFields(stored, release);
     const pods = yield* this.ownership.claim(set, (pod) => ordinalOf(set, pod) >= 0);
     const history = yield* this.revisions.sync(set);
-    const control = new StatefulSetControl(this.manager, this.podControl, set, history, pods);
+    const control = new StatefulSetControl(this.context, this.podControl, set, history, pods);
     const outcome = isDeleting(set) ? undefined : yield* attempt(control.update());
     if (outcome instanceof ApiError && !release.has('statefulSetStatusOnError')) throw outcome;
 
-    const status = calculateStatus(this.manager, set, history, pods, control.replaced);
+    const status = calculateStatus(this.context, set, history, pods, control.replaced);
     if (!isEqual(status, set.status)) {
       const reason = `Of ${status.replicas} counted, ${status.readyReplicas ?? 0} Ready and ${status.updatedReplicas ?? 0} up to date`;
-      yield* this.client.patch('StatefulSet', key, (current) => ({ ...current, status }), reason, {
-        subresource: 'status',
-      });
+      yield* this.context.client.patchStatus('StatefulSet', key, (current) => ({ ...current, status }), reason);
     }
     yield* this.truncateHistory(set, history, pods);
     if (outcome instanceof ApiError) throw outcome;

@@ -1,11 +1,9 @@
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isKind, keyOf, toKey, withMeta } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { SyncError } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Claims } from './claims.ts';
 import { hasIdentityLabels, identityLabels, ordinalOf, type PodDraft } from './identity.ts';
@@ -18,16 +16,12 @@ const TRY_AGAIN = 'The POST operation against Pod could not be completed at this
 export class StatefulPodControl {
   readonly claims: Claims;
 
-  constructor(
-    private readonly manager: Manager,
-    private readonly client: Client,
-    private readonly events: EventRecorder,
-  ) {
-    this.claims = new Claims(manager, client, events);
+  constructor(private readonly context: ControllerContext) {
+    this.claims = new Claims(context);
   }
 
   *create(set: StatefulSet, draft: PodDraft, reason: string): Task<Pod> {
-    const { informers, release } = this.manager;
+    const { informers, release } = this.context;
     const { name, namespace } = draft.metadata;
     const pod = yield* attempt(this.createWithClaims(set, draft, reason));
     if (!(pod instanceof ApiError)) {
@@ -40,12 +34,12 @@ export class StatefulPodControl {
     }
     if (!release.has('statefulSetQuietNameConflict')) this.report(set, 'Create', name, TRY_AGAIN);
     const holder = informers.of('Pod').get(toKey(namespace, name));
-    throw holder ? new SyncError(pod, nameTaken(this.manager, set, holder)) : pod;
+    throw holder ? new SyncError(pod, nameTaken(this.context, set, holder)) : pod;
   }
 
   /** Gives the pod as the call leaves it. */
   *delete(set: StatefulSet, pod: Pod, reason: string): Task<Pod> {
-    const outcome = yield* attempt(this.client.delete('Pod', keyOf(pod), reason));
+    const outcome = yield* attempt(this.context.client.delete('Pod', keyOf(pod), reason));
     this.report(set, 'Delete', pod.metadata.name, outcome instanceof ApiError ? outcome.message : undefined);
     if (outcome instanceof ApiError) throw outcome;
     return isKind(outcome, 'Pod') ? outcome : pod;
@@ -53,12 +47,12 @@ export class StatefulPodControl {
 
   /** Puts back a pod's identity labels, and the owners of its claims. */
   *repair(set: StatefulSet, pod: Pod): Task {
-    const { release } = this.manager;
+    const { release } = this.context;
     const claimsChanged = yield* this.claims.applyRetention(set, pod);
     if (!claimsChanged && hasIdentityLabels(release, pod)) return;
     const identity = identityLabels(release, set, ordinalOf(set, pod));
     const relabel = (current: Pod): Pod => withMeta(current, { labels: { ...current.metadata.labels, ...identity } });
-    yield* this.client.patch('Pod', keyOf(pod), relabel, 'It lacks the labels that name it');
+    yield* this.context.client.patch('Pod', keyOf(pod), relabel, 'It lacks the labels that name it');
     this.report(set, 'Update', pod.metadata.name);
   }
 
@@ -69,20 +63,20 @@ export class StatefulPodControl {
 
   reportRecreating(set: StatefulSet, { metadata, status }: Pod): void {
     const message = (state: string): string => `StatefulSet ${keyOf(set)} is recreating ${state} Pod ${metadata.name}`;
-    if (status.phase === 'Failed') this.events.warning(set, 'RecreatingFailedPod', message('failed'));
-    else this.events.normal(set, 'RecreatingTerminatedPod', message('terminated'));
+    if (status.phase === 'Failed') this.context.events.warning(set, 'RecreatingFailedPod', message('failed'));
+    else this.context.events.normal(set, 'RecreatingTerminatedPod', message('terminated'));
   }
 
   private *createWithClaims(set: StatefulSet, draft: PodDraft, reason: string): Task<Pod> {
     yield* this.claims.create(set, draft.metadata.name);
-    const pod = yield* this.client.create<Pod>(draft, reason);
+    const pod = yield* this.context.client.create<Pod>(draft, reason);
     yield* this.claims.applyRetention(set, pod);
     return pod;
   }
 
   private report(set: StatefulSet, verb: 'Create' | 'Delete' | 'Update', pod: string, error?: string): void {
     const call = `${verb.toLowerCase()} Pod ${pod} in StatefulSet ${set.metadata.name}`;
-    if (error === undefined) this.events.normal(set, `Successful${verb}`, `${call} successful`);
-    else this.events.warning(set, `Failed${verb}`, `${call} failed error: ${error}`);
+    if (error === undefined) this.context.events.normal(set, `Successful${verb}`, `${call} successful`);
+    else this.context.events.warning(set, `Failed${verb}`, `${call} failed error: ${error}`);
   }
 }

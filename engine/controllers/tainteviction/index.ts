@@ -5,19 +5,15 @@ import { isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
 import { tolerates } from '../../model/pods.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 
 /** Deletes the pods of a node that has a NoExecute taint, each when its tolerations run out. */
-export function startTaintEvictionController(manager: Manager): void {
-  const { scope, journal, release, informers } = manager;
-  if (!manager.flags.controllerManager['enable-taint-manager']) return;
-  const actor = release.has('separateTaintEviction') ? 'taint-eviction-controller' : 'taint-controller';
-  const client = manager.api.client(actor);
-  const events = new EventRecorder(client);
+export function startTaintEvictionController(context: ControllerContext): void {
+  const { scope, journal, release, informers, client, events } = context;
+  const { actor } = client;
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
   const evictions = new Map<Key, Timer>();
 
@@ -61,9 +57,9 @@ export function startTaintEvictionController(manager: Manager): void {
     events.normal(pod, 'TaintManagerEviction', `Marking for deletion Pod ${key}`);
     const mark = (current: Pod): Pod =>
       current.metadata.uid === pod.metadata.uid
-        ? disrupted(manager, current, 'DeletionByTaintManager', 'Taint manager: deleting due to NoExecute taint')
+        ? disrupted(context, current, 'DeletionByTaintManager', 'Taint manager: deleting due to NoExecute taint')
         : current;
-    if (release.has('disruptionTarget')) yield* client.patch('Pod', key, mark, reason, { subresource: 'status' });
+    if (release.has('disruptionTarget')) yield* client.patchStatus('Pod', key, mark, reason);
     yield* client.delete('Pod', key, reason, { uid: pod.metadata.uid });
   }
 

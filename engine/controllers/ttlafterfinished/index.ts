@@ -3,22 +3,18 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-
-const ACTOR = 'ttl-after-finished-controller';
+import type { ControllerContext } from '../context.ts';
 
 /** Deletes a finished Job, pods first, once its time to live is over. */
-export function startTtlAfterFinishedController(manager: Manager): void {
-  if (!manager.release.has('ttlAfterFinished')) return;
-  const client = manager.api.client(ACTOR);
-  const jobs = manager.informers.of('Job');
-  const queue = new WorkQueue(manager, {
-    actor: ACTOR,
+export function startTtlAfterFinishedController(context: ControllerContext): void {
+  const { client } = context;
+  const jobs = context.informers.of('Job');
+  const queue = new WorkQueue(context, {
     kind: 'Job',
     sync,
-    workers: manager.flags.controllerManager['concurrent-ttl-after-finished-syncs'],
+    workers: context.flags.controllerManager['concurrent-ttl-after-finished-syncs'],
   });
 
   jobs.on(({ key, object }) => {
@@ -28,7 +24,7 @@ export function startTtlAfterFinishedController(manager: Manager): void {
   function* sync(key: Key): Task {
     const job = jobs.get(key);
     if (!job || expiryOf(job) === Infinity) return;
-    const left = expiryOf(job) - manager.scope.now;
+    const left = expiryOf(job) - context.scope.now;
     if (left > 0) return queue.addAfter(key, left, 'Its time to live ends');
     const reason = `It finished ${job.spec.ttlSecondsAfterFinished}s ago: its time to live is over`;
     yield* ignoring(

@@ -16,15 +16,12 @@ import {
   smallestMatch,
   waitsForConsumer,
 } from '../../model/volumes.ts';
-import type { Client } from '../../client/client.ts';
-import { EventRecorder } from '../../client/events.ts';
-import type { Manager } from '../../client/api.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
+import type { ControllerContext } from '../context.ts';
 import { newVolume, whyNotProvisioned } from './provisioning.ts';
 
-const ACTOR = 'persistentvolume-controller';
 /** A resync only repeats an event, so it slows to the spam filter's pace once the filter's burst is spent. */
 const SPAM_FILTER = { burst: 25, period: 5 * MINUTE };
 
@@ -33,8 +30,6 @@ const byClaimRef: Index<PersistentVolume> = ({ spec: { claimRef } }) =>
 
 /** Binds claims to volumes, provisions volumes, and reclaims those whose claim has gone. */
 export class VolumeBinder {
-  private readonly client: Client;
-  private readonly events: EventRecorder;
   /** Upstream's cache takes in its own writes at once, so it is never behind them. */
   private readonly objects: Listers;
   private readonly claimQueue: WorkQueue;
@@ -42,26 +37,20 @@ export class VolumeBinder {
   /** The claims that found no volume, and how often. */
   private readonly pending = new Map<Key, number>();
 
-  constructor(private readonly manager: Manager) {
-    this.client = manager.api.client(ACTOR);
-    this.events = new EventRecorder(this.client);
-    this.objects = manager.api.instant;
-    this.claimQueue = new WorkQueue(manager, {
-      actor: ACTOR,
+  constructor(private readonly context: ControllerContext) {
+    this.objects = context.api.instant;
+    this.claimQueue = new WorkQueue(context, {
       kind: 'PersistentVolumeClaim',
       workers: 1,
       sync: (key) => this.syncClaim(key),
     });
-    this.volumeQueue = new WorkQueue(manager, {
-      actor: ACTOR,
+    this.volumeQueue = new WorkQueue(context, {
       kind: 'PersistentVolume',
       workers: 1,
       sync: (key) => this.syncVolume(key),
     });
-  }
 
-  start(): void {
-    const { informers } = this.manager;
+    const { informers } = context;
     informers.of('PersistentVolumeClaim').on(({ key, object }) => {
       this.claimQueue.add(key);
       if (!object)
@@ -83,7 +72,7 @@ export class VolumeBinder {
   }
 
   private untilResync(): number {
-    const { scope, random, flags } = this.manager;
+    const { scope, random, flags } = this.context;
     const period = flags.controllerManager['pvclaimbinder-sync-period'];
     return period - ((scope.now + random.stream('volume resync').below(period)) % period);
   }
@@ -118,27 +107,31 @@ export class VolumeBinder {
 
     const hindrance = whyNotProvisioned(this.objects, claim, storageClass);
     if (hindrance) {
-      this.events[hindrance.type](claim, hindrance.reason, hindrance.message);
+      this.context.events[hindrance.type](claim, hindrance.reason, hindrance.message);
       return hindrance.waiting;
     }
     if (isDeleting(claim)) return undefined;
-    const volume = yield* this.client.create(
+    const volume = yield* this.context.client.create(
       newVolume(claim, storageClass),
       `No volume matches the claim ${claim.metadata.name}, so one is provisioned.`,
     );
-    this.events.normal(claim, 'ProvisioningSucceeded', `Successfully provisioned volume ${volume.metadata.name}`);
+    this.context.events.normal(
+      claim,
+      'ProvisioningSucceeded',
+      `Successfully provisioned volume ${volume.metadata.name}`,
+    );
   }
 
   private *bindNamed(claim: PersistentVolumeClaim, name: string): Task<Waiting | void> {
     const volume = this.objects.of('PersistentVolume').get(name);
     if (!volume) return { because: `It names the volume ${name}, which does not exist.` };
     if (volume.spec.claimRef && !isReservedFor(volume, claim)) {
-      this.events.warning(claim, 'FailedBinding', `volume "${name}" already bound to a different claim.`);
+      this.context.events.warning(claim, 'FailedBinding', `volume "${name}" already bound to a different claim.`);
       return { because: `It names the volume ${name}, which is reserved for another claim.` };
     }
     const problem = volume.spec.claimRef ? undefined : mismatch(volume, claim);
     if (!problem) return yield* this.bind(volume, claim);
-    this.events.warning(claim, 'VolumeMismatch', `Cannot bind to requested volume "${name}": ${problem}`);
+    this.context.events.warning(claim, 'VolumeMismatch', `Cannot bind to requested volume "${name}": ${problem}`);
     return { because: `It names the volume ${name}, which does not suit it: ${problem}.` };
   }
 
@@ -147,8 +140,12 @@ export class VolumeBinder {
     if (volume && (!volume.spec.claimRef || isReservedFor(volume, claim))) return yield* this.bind(volume, claim);
     const because = `Its volume ${claim.spec.volumeName} is gone, or belongs to another claim.`;
     if (claim.status.phase === 'Lost') return { because };
-    yield* this.client.updateStatus({ ...claim, status: { phase: 'Lost' } }, because);
-    this.events.warning(claim, 'ClaimLost', 'Bound claim has lost its PersistentVolume. Data on the volume is lost!');
+    yield* this.context.client.updateStatus({ ...claim, status: { phase: 'Lost' } }, because);
+    this.context.events.warning(
+      claim,
+      'ClaimLost',
+      'Bound claim has lost its PersistentVolume. Data on the volume is lost!',
+    );
     return { because };
   }
 
@@ -156,15 +153,20 @@ export class VolumeBinder {
   private *bind(match: PersistentVolume, claim: PersistentVolumeClaim): Task {
     const { name } = match.metadata;
     const reason = `The volume ${name} serves the claim ${claim.metadata.name}.`;
-    const volume = match.spec.claimRef?.uid ? match : yield* this.client.update(reservedFor(match, claim), reason);
+    const volume = match.spec.claimRef?.uid
+      ? match
+      : yield* this.context.client.update(reservedFor(match, claim), reason);
     if (volume.status.phase !== 'Bound') yield* this.setPhase(volume, 'Bound', reason);
     const marks = { [BIND_COMPLETED]: 'yes', ...(!claim.spec.volumeName && { [BOUND_BY_CONTROLLER]: 'yes' }) };
     const bound = isBound(claim)
       ? claim
-      : yield* this.client.update({ ...annotated(claim, marks), spec: { ...claim.spec, volumeName: name } }, reason);
+      : yield* this.context.client.update(
+          { ...annotated(claim, marks), spec: { ...claim.spec, volumeName: name } },
+          reason,
+        );
     const { accessModes, capacity } = volume.spec;
     if (bound.status.phase !== 'Bound')
-      yield* this.client.updateStatus({ ...bound, status: { phase: 'Bound', accessModes, capacity } }, reason);
+      yield* this.context.client.updateStatus({ ...bound, status: { phase: 'Bound', accessModes, capacity } }, reason);
   }
 
   private *syncVolume(name: Key): Task {
@@ -183,14 +185,14 @@ export class VolumeBinder {
     const reason = `Its claim ${claimRef.name} is gone, and its reclaim policy is ${policy}.`;
     if (phase !== 'Released') yield* this.setPhase(volume, 'Released', reason);
     else if (policy === 'Recycle')
-      yield* this.client.update({ ...volume, spec: { ...volume.spec, claimRef: undefined } }, reason);
+      yield* this.context.client.update({ ...volume, spec: { ...volume.spec, claimRef: undefined } }, reason);
     else if (policy === 'Delete' && !isDeleting(volume))
-      yield* ignoring(['NotFound'], this.client.delete('PersistentVolume', name, reason));
+      yield* ignoring(['NotFound'], this.context.client.delete('PersistentVolume', name, reason));
   }
 
   private *setPhase(volume: PersistentVolume, phase: PersistentVolume['status']['phase'], reason: string): Task {
-    yield* this.client.updateStatus(
-      { ...volume, status: { phase, lastPhaseTransitionTime: timestamp(this.manager.scope.now) } },
+    yield* this.context.client.updateStatus(
+      { ...volume, status: { phase, lastPhaseTransitionTime: timestamp(this.context.scope.now) } },
       reason,
     );
   }
