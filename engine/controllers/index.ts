@@ -7,7 +7,8 @@ import { startCronJobController } from './cronjob/index.ts';
 import { DaemonSetController } from './daemon/index.ts';
 import { DeploymentController } from './deployment/index.ts';
 import { startDisruptionController } from './disruption/index.ts';
-import { startEndpointControllers } from './endpointslice/services.ts';
+import { startEndpointsController } from './endpointslice/endpoints.ts';
+import { startEndpointSliceController } from './endpointslice/slices.ts';
 import { startGarbageCollector } from './garbagecollector/index.ts';
 import { JobController } from './job/index.ts';
 import { startNamespaceController } from './namespace/index.ts';
@@ -53,7 +54,8 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'horizontal-pod-autoscaler-controller', start: startPodAutoscaler, actor: 'horizontal-pod-autoscaler' },
     { name: 'disruption-controller', start: startDisruptionController, eventSource: 'controllermanager' },
     { name: 'resourcequota-controller', start: startResourceQuotaController },
-    { name: 'endpoints-controller', start: startEndpointControllers, actor: 'endpoint-controller' },
+    { name: 'endpoints-controller', start: startEndpointsController, actor: 'endpoint-controller' },
+    { name: 'endpointslice-controller', start: startEndpointSliceController, isEnabled: release.has('endpointSliceController'), actor: 'endpoint-slice-controller' },
     { name: 'node-lifecycle-controller', start: (context) => new NodeLifecycleController(context), actor: 'node-controller' },
     { name: 'taint-eviction-controller', start: startTaintEvictionController, isEnabled: own['enable-taint-manager'], actor: release.has('separateTaintEviction') ? undefined : 'taint-controller' },
     { name: 'pod-garbage-collector-controller', start: startPodGarbageCollector, actor: 'pod-garbage-collector' },

@@ -7,10 +7,11 @@ import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Addresses } from './addresses.ts';
+import { watchServices } from './services.ts';
 import { Backends, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
 
 /** Keeps one Endpoints object for each Service with a selector. */
-export function startEndpointsController(context: ControllerContext): WorkQueue {
+export function startEndpointsController(context: ControllerContext): void {
   const { informers, release, api, client } = context;
   const services = informers.of('Service');
   const pods = informers.of('Pod');
@@ -29,7 +30,7 @@ export function startEndpointsController(context: ControllerContext): WorkQueue 
     if (mirrored && release.has('endpointSliceController'))
       context.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
   });
-  return queue;
+  watchServices(context, queue, context.flags.controllerManager['endpoint-updates-batch-period']);
 
   function* sync(key: Key): Task {
     const service = services.get(key);

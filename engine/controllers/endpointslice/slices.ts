@@ -22,13 +22,14 @@ import type { ControllerContext } from '../context.ts';
 import { keptFor } from '../shared/selection.ts';
 import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
 import { type Contents, Packing } from './packing.ts';
+import { watchServices } from './services.ts';
 
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
 const SERVICE_NAME = 'kubernetes.io/service-name';
 const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 
 /** Keeps the EndpointSlices of each Service with a selector. */
-export function startEndpointSliceController(context: ControllerContext): WorkQueue {
+export function startEndpointSliceController(context: ControllerContext): void {
   const { informers, release, api, client } = context;
   const services = informers.of('Service');
   const pods = informers.of('Pod');
@@ -52,7 +53,7 @@ export function startEndpointSliceController(context: ControllerContext): WorkQu
     if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
       queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
   });
-  return queue;
+  watchServices(context, queue, context.flags.controllerManager['endpointslice-updates-batch-period']);
 
   function* sync(key: Key): Task<Waiting | void> {
     const service = services.get(key);
