@@ -124,6 +124,11 @@ export class Collector {
   }
 
   private *removeFinalizer(item: ApiObject, name: string, reason: string): Task {
-    yield* this.context.client.patch(groupKindOf(item), keyOf(item), (current) => withoutFinalizer(current, name), reason);
+    yield* this.context.client.patch(
+      groupKindOf(item),
+      keyOf(item),
+      (current) => withoutFinalizer(current, name),
+      reason,
+    );
   }
 }
