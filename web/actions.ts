@@ -1,7 +1,8 @@
 import type { Step, Target } from '../engine/dashboard/index.ts';
 import { ask, engine } from './engine.ts';
 import { clockTime } from './format.ts';
-import { type DialogName, type Toast, useStore } from './store.ts';
+import { type DialogName, type Toast, type ToastAction, useStore } from './store.ts';
+import type { Extras } from './worker/worker.ts';
 
 let nextToast = 0;
 
@@ -9,35 +10,47 @@ export function toast(content: Omit<Toast, 'id'>): void {
   useStore.setState(({ toasts }) => ({ toasts: [...toasts.slice(-1), { ...content, id: nextToast++ }] }));
 }
 
+/** For the toast that tells of a change. */
+export const UNDO: ToastAction = { label: 'Undo', perform: () => void engine.undo(), isForLatest: true };
+
 /** What every button does: adds a command as a step, and plays on so that its effect is seen. */
 export async function perform(run: string, files?: Record<string, string>): Promise<void> {
   const opposing = await ask('stepsOpposing', run);
-  const index = await act({ run }, files);
+  const index = await act({ run }, files, { stopping: opposing });
   if (index === undefined) return;
-  for (const step of opposing) await engine.interrupt(step);
   const text = opposing.length > 0 ? 'The drain has been stopped too: it would have gone on evicting pods.' : '';
   toast({ tone: 'info', text, command: run, stepAt: await ask('stepTime', index) });
   await engine.play();
 }
 
-/** Adds a step at the cursor and gives its index. It says so when that forks the run, or when the step is refused. */
-export async function act(step: Omit<Step, 'at'>, files?: Record<string, string>): Promise<number | undefined> {
-  const forks = useStore.getState().status?.isInPast;
-  const result = await engine.act(step, files);
+/** Adds a step at the cursor and gives its index. It says so when that changes the later steps, or when it is refused. */
+export async function act(
+  step: Omit<Step, 'at'>,
+  files?: Record<string, string>,
+  extras?: Extras,
+): Promise<number | undefined> {
+  const result = await engine.act(step, files, extras);
   if (result.error !== undefined) {
     toast({ tone: 'error', text: result.error });
     return undefined;
   }
-  if (!forks) return result.value;
-  const at = (await ask('stepTime', result.value)) ?? 0;
-  const hasLater = (await ask('stepTimes')).some((time) => time > at);
-  const drop = { label: 'Drop the later steps', perform: () => void engine.dropStepsAfter(at) };
-  toast({
-    tone: 'info',
-    text: `You acted in the past, so the run forks at ${clockTime(at)}.${hasLater ? ' The later steps are played anew.' : ''}`,
-    actions: [{ label: 'Undo', perform: () => void engine.undo() }, ...(hasLater ? [drop] : [])],
-  });
-  return result.value;
+  const { index, at, forks, hasLater, skipped } = result.value;
+  const sentences = [];
+  const actions = [UNDO];
+  const offer = (label: string, action: () => unknown) => actions.push({ label, perform: action, isForLatest: true });
+  if (forks) sentences.push(`You acted in the past, so the run forks at ${clockTime(at)}.`);
+  if (forks && hasLater) {
+    sentences.push('The later steps are played anew.');
+    offer('Drop the later steps', () => engine.dropStepsAfter(at));
+  }
+  if (skipped) {
+    const [which, them] = skipped.steps.length > 1 ? ['steps', 'They are'] : ['step', 'It is'];
+    const commands = skipped.steps.map(({ run }) => `“${run}”`).join(', ');
+    sentences.push(`The script’s later ${which} ${commands} would overwrite your change. ${them} left out.`);
+    offer(`Keep the ${which}`, () => engine.edit({ steps: skipped.among }));
+  }
+  if (sentences.length > 0) toast({ tone: 'info', text: sentences.join(' '), actions });
+  return index;
 }
 
 export const togglePlay = (): void => void (useStore.getState().status?.playing ? pause() : engine.play());
@@ -66,11 +79,8 @@ export function download(name: string, type: string, text: string): void {
   URL.revokeObjectURL(anchor.href);
 }
 
-/** A name for a file of the scenario that is open. */
-export function fileName(ending: string): string {
-  const words = useStore
-    .getState()
-    .status?.title?.toLowerCase()
-    .match(/[a-z0-9]+/g);
+/** A name for a file of a scenario, by default the open one. */
+export function fileName(ending: string, title = useStore.getState().status?.title): string {
+  const words = title?.toLowerCase().match(/[a-z0-9]+/g);
   return `${words?.slice(0, 8).join('-') ?? 'scenario'}.${ending}`;
 }

@@ -1,10 +1,10 @@
 import { type Remote, wrap } from 'comlink';
 import { useEffect, useState } from 'react';
 import { shallow } from 'zustand/shallow';
-import type { Scenario, ViewName, ViewParams, ViewResult } from '../engine/dashboard/index.ts';
+import type { ViewName, ViewParams, ViewResult } from '../engine/dashboard/index.ts';
 import { useStore } from './store.ts';
 import type { Answer, Query } from './worker/view-cache.ts';
-import type { Engine } from './worker/worker.ts';
+import type { Edit, Engine } from './worker/worker.ts';
 
 /** Seconds of silence after which the worker counts as hung. One slice of a huge cluster may take far longer. */
 const PATIENCE = 20;
@@ -50,7 +50,7 @@ export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>
 export const newWorker = (): Worker => new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
 
 interface Listeners {
-  onEdit: (scenario: Scenario) => void;
+  onEdit: (edit: Edit) => void;
   /** The worker has been ended, and nothing answers until the next `startEngine`. */
   onDeath: (cause: string) => void;
 }
@@ -58,7 +58,10 @@ interface Listeners {
 /** Starts a worker, and pulls what is on screen from it, at most once a frame, for as long as it lives. */
 export function startEngine({ onEdit, onDeath }: Listeners): void {
   const worker = newWorker();
-  worker.addEventListener('message', () => rouse());
+  worker.addEventListener('message', ({ data }: MessageEvent<{ edit?: Edit }>) => {
+    if (data.edit) onEdit(data.edit);
+    rouse();
+  });
   const remote = (engine = wrap<Engine>(worker));
   let isAlive = true;
   let silence: number | undefined;
@@ -87,7 +90,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       if (hasAnswered) silence = 0;
       const askedUpTo = nextId;
       const isDragging = performance.now() - draggedAt < STILL;
-      const { status, views, hasMore, edited } = await remote.frame(
+      const { status, views, hasMore } = await remote.frame(
         [...subscriptions.values()]
           .filter(({ name }) => !(isDragging && EDITOR_VIEWS.has(name)))
           .map(({ id, name, params }) => ({ id, name, params })),
@@ -96,7 +99,6 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
       hasAnswered = true;
       if (!shallow(status, useStore.getState().status)) useStore.setState({ status });
       for (const [id, answer] of views) subscriptions.get(id)?.receive(answer);
-      if (edited) onEdit(edited);
       if (!status.playing && !status.isBehind && views.length === 0 && !hasMore && askedUpTo === nextId)
         await new Promise<void>((resolve) => setTimeout((rouse = resolve), isDragging ? STILL : REST));
       await new Promise(requestAnimationFrame);

@@ -1,8 +1,10 @@
+import type { Scenario } from '../engine/dashboard/index.ts';
 import { toast } from './actions.ts';
-import { engine, startEngine } from './engine.ts';
-import { keepSaving, save, saveEdit, track, work } from './saving.ts';
-import { readShelf, readTab, type Work } from './storage.ts';
-import { useStore } from './store.ts';
+import { ask, engine, startEngine } from './engine.ts';
+import { clockTime } from './format.ts';
+import { changeWork, keeper, keepSaving, type Navigation, newId, saveEdit, track, visitedId } from './saving.ts';
+import { isEmbedded, useStore } from './store.ts';
+import { isWorthKeeping, withoutDraft, type Work } from './work.ts';
 
 const WELCOME = 'welcome';
 const ENTRY = '#scenario=';
@@ -18,25 +20,35 @@ let diedAt = -Infinity;
 export function begin(): void {
   startEngine({ onEdit: saveEdit, onDeath: revive });
   keepSaving();
-  addEventListener('hashchange', () => void openAddress());
+  addEventListener('popstate', () => void revisit());
   void resume().then(() => (isStarted = true));
 }
 
 async function resume(): Promise<void> {
-  const tab = readTab();
-  if (tab?.address === location.hash && (await restore(tab))) return void (tab.playing && engine.play());
+  const { resumable } = keeper;
+  const last = keeper.find(visitedId() ?? '') ?? (resumable?.address === location.hash ? resumable : undefined);
+  if (last && (await restore(last, 'replaceState'))) return void (last.playing && engine.play());
   await openAddress();
-  const [latest] = readShelf();
-  if (!latest || location.hash) return;
+  const [latest] = keeper.list().filter(({ id }) => id !== keeper.work?.id);
+  if (!latest?.saved || location.hash) return;
   const actions = [{ label: 'Go back to it', perform: () => void openWork(latest) }];
   toast({ tone: 'info', text: 'Your earlier work is kept in the gallery.', actions });
 }
 
+/** Back, Forward, or a new address. */
+async function revisit(): Promise<void> {
+  const id = visitedId();
+  if (id !== undefined && id === keeper.work?.id) return;
+  const visited = keeper.find(id ?? '');
+  await (visited ? restore(visited, 'replaceState') : openAddress());
+}
+
 async function openAddress(): Promise<void> {
   const { hash } = location;
-  if (hash === '' || hash.startsWith(ENTRY)) await loadEntry(entryIn(hash) || WELCOME, hash);
+  const options = { address: hash, navigation: 'replaceState' } as const;
+  if (hash === '' || hash.startsWith(ENTRY)) await loadEntry(entryIn(hash) || WELCOME, options);
   // With its address in front, whatever follows the "#" is read as a link and as nothing else.
-  else await open(`https://kubesim/${hash}`, '', { address: hash });
+  else await open(`https://kubesim/${hash}`, '', options);
 }
 
 /** Without what the sentence around the address has added to it. */
@@ -45,14 +57,14 @@ const entryIn = (hash: string): string => hash.slice(ENTRY.length).replace(/[._]
 export const entryAddress = (entry: string): string => ENTRY + entry;
 
 /** Opens a gallery entry, such as `reports/96090`. */
-export const openEntry = (entry: string): Promise<boolean> => loadEntry(entry, entryAddress(entry));
+export const openEntry = (entry: string): Promise<boolean> => loadEntry(entry, { address: entryAddress(entry) });
 
-async function loadEntry(entry: string, address: string): Promise<boolean> {
+async function loadEntry(entry: string, options: Options): Promise<boolean> {
   const file = `scenarios/${entry}.yaml`;
   const response = /^[\w-]+(\/[\w.-]+)?$/.test(entry) ? await fetch(file).catch(() => undefined) : undefined;
   if (!response?.ok || response.headers.get('content-type')?.includes('html'))
     return refuse(`The gallery's scenario "${entry}" could not be loaded.`);
-  return open(await response.text(), file, { entry, address });
+  return open(await response.text(), file, { ...options, entry });
 }
 
 /** A recording of a real cluster goes to the compare dialog, and anything else to the engine's reader. */
@@ -64,48 +76,60 @@ export async function openFile(file: File): Promise<void> {
 
 const hasChanges = async (file: File): Promise<boolean> => /"changes"\s*:\s*\[/.test(await file.text());
 
-/** Opens a link, a scenario or manifests in place of the run, whose edits stay in the gallery. */
-export async function open(
-  input: string | Uint8Array,
-  file: string,
-  { entry, address = '' }: { entry?: string; address?: string } = {},
-): Promise<boolean> {
-  save();
-  const hadWork = work?.saved !== undefined;
-  const result = await engine.open(input, file);
+interface Options extends Partial<Pick<Work, 'entry' | 'address' | 'isPreview'>> {
+  navigation?: Navigation;
+  /** The name of the draft that the input is. It becomes a work of its own. */
+  draft?: string;
+}
+
+/** Opens a link, a scenario or manifests in place of the open work, which Back returns to. */
+export async function open(input: string | Uint8Array, file: string, options: Options = {}): Promise<boolean> {
+  const { navigation = 'pushState', draft, ...given } = options;
+  const result = await engine.open(input, file, given.entry);
   if (result.error !== undefined) return refuse(result.error);
   deaths = 0;
-  moveTo(address);
-  show({ scenario: result.value, original: result.value, entry, time: 0 });
-  if (hadWork) toast({ tone: 'info', text: 'What you had changed is kept in the gallery, under “Your work”.' });
+  if (draft !== undefined) changeWork((work) => withoutDraft(work, draft));
+  const { scenario, time } = result.value;
+  const fresh = { id: newId(), scenario, original: scenario, drafts: [], earlierDrafts: [], address: '', time };
+  show({ ...fresh, ...given, sharedTime: time || undefined, isOwn: draft !== undefined }, navigation);
+  if (time > 0) toast({ tone: 'info', text: `This link points at ${clockTime(time)}, so the run is paused there.` });
   return true;
 }
 
-export async function openWork(saved: Work): Promise<void> {
-  save();
-  moveTo('');
-  await restore(saved);
+/** Plays the open scenario with other settings, as a copy. The work itself stays as it is. */
+export async function preview(settings: Pick<Scenario, 'kubernetes' | 'seed'>): Promise<boolean> {
+  const text = JSON.stringify({ ...(await ask('scenario')), ...settings });
+  const { entry, isPreview } = keeper.work ?? {};
+  return open(text, '', { entry, isPreview: true, navigation: isPreview ? 'replaceState' : 'pushState' });
 }
 
-async function restore(saved: Work): Promise<boolean> {
-  const { error } = await engine.restore(saved.scenario, saved.time, saved.original);
+export async function openWork(work: Work): Promise<void> {
+  const own = keeper.work;
+  if (work.id === own?.id && work.saved?.at === own.saved?.at) useStore.setState({ dialog: undefined });
+  else await restore({ ...work, address: '' }, 'pushState');
+}
+
+async function restore(work: Work, navigation: Navigation): Promise<boolean> {
+  const { error } = await engine.restore(work);
   if (error !== undefined) return refuse(`Your saved work could not be opened: ${error}`);
-  show(saved);
+  show(work, navigation);
   return true;
 }
 
-function moveTo(address: string): void {
-  if (address !== location.hash) history.pushState(null, '', location.pathname + location.search + address);
-}
-
-function show(opened: Work): void {
+function show(opened: Work, navigation: Navigation): void {
   const closed = { workload: undefined, inspected: undefined, problem: undefined, toasts: [] };
-  useStore.setState({ ...closed, entry: opened.entry, ...(isStarted && { dialog: undefined }) });
-  track(opened);
+  useStore.setState({ ...closed, ...(isStarted && { dialog: undefined }) });
+  const left = track(opened, navigation);
+  if (!left || !isWorthKeeping(left) || isEmbedded || (left.saved && opened.isPreview)) return;
+  if (left.saved)
+    return toast({ tone: 'info', text: 'What you had changed is kept in the gallery, under “Your work”.' });
+  const text =
+    'What you had changed before is not saved, because this browser’s storage is full or forbidden. Until you close or reload this page, you can return to it under “Your work” in the gallery.';
+  useStore.setState({ problem: { text, rescues: left } });
 }
 
 function refuse(text: string): false {
-  const rest = work ? ' The run on screen is the one that you had before.' : '';
+  const rest = keeper.work ? ' The run on screen is the one that you had before.' : '';
   useStore.setState({ problem: { text: text.replace(/(?<![.?])$/, '.') + rest }, dialog: undefined });
   return false;
 }
@@ -119,9 +143,10 @@ function revive(cause: string): void {
     'It is the second time, so the run is back at its start.',
     'This scenario stops it every time, and has been closed.',
   ];
+  const { work } = keeper;
   const outcome = outcomes[deaths - 1];
   if (outcome) startEngine({ onEdit: saveEdit, onDeath: revive });
-  if (work && deaths < 3) void engine.restore(work.scenario, deaths === 1 ? work.time : 0, work.original);
+  if (work && deaths < 3) void engine.restore({ ...work, time: deaths === 1 ? work.time : 0 });
   const text = `The simulation broke down (${cause}). ${(work && outcome) ?? 'Reload the page to try again.'}`;
-  useStore.setState({ problem: { text, offersDownload: work !== undefined } });
+  useStore.setState({ problem: { text, rescues: work && 'open' } });
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Target } from '../engine/dashboard/index.ts';
+import type { Work } from './work.ts';
 import type { Status } from './worker/worker.ts';
 
 export type DrawerTab = 'events' | 'terminal' | 'steps' | 'changes' | 'structure' | 'queues';
@@ -16,7 +17,14 @@ export interface Toast {
   command?: string;
   /** The step whose output is shown as it comes, by its time. */
   stepAt?: number;
-  actions?: { label: string; perform: () => void }[];
+  actions?: ToastAction[];
+}
+
+export interface ToastAction {
+  label: string;
+  perform: () => void;
+  /** It is about the latest change to the scenario, so it is taken away at the next. */
+  isForLatest?: boolean;
 }
 
 /** A recording of a real cluster: a file that the person gave, or a gallery entry's take on a release. */
@@ -25,12 +33,15 @@ export type RecordingSource = File | { entry: string; release: string };
 /** Something wrong that stays on screen until it is dismissed. */
 export interface Problem {
   text: string;
-  offersDownload?: boolean;
+  /** The work to offer as a download: the open one, or an earlier one that is not saved. */
+  rescues?: 'open' | Work;
 }
 
 interface State {
   /** Undefined until the worker's first answer. It changes every frame, so select single fields of it. */
   status: Status | undefined;
+  /** The open scenario with its history and drafts, as of their last change. */
+  work: Work | undefined;
   /** The gallery entry that the scenario was opened from, such as `reports/96090`. */
   entry: string | undefined;
   /** The workload that the editor and the charts are about. Undefined leaves the choice to them. */
@@ -48,6 +59,7 @@ interface State {
 
 export const useStore = create<State>(() => ({
   status: undefined,
+  work: undefined,
   entry: undefined,
   workload: undefined,
   inspected: undefined,

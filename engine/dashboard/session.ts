@@ -3,6 +3,7 @@ import { Rewinder } from '../journal/rewind.ts';
 import { Timeline } from '../analysis/timeline.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
+import { InputError } from '../util/input-error.ts';
 import { LIMITS } from '../util/limits.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
@@ -11,10 +12,36 @@ import type { Glimpse } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
 import { Handmade } from './editing/handmade.ts';
+import { overwritingSteps } from './editing/script.ts';
+import { History, type SavedHistory } from './history.ts';
 import { Lookahead } from './lookahead.ts';
 import { PastPeeker, peekAtPresent } from './past-peeker.ts';
 
-const MOST_UNDOS = 100;
+const MOST_SUMMARIES = 3;
+
+/** What the page stores after each change, and `Session.resume` takes back. */
+interface Edit {
+  scenario: Scenario;
+  history: SavedHistory;
+  /** The latest changes in words, the last one first. */
+  changes: string[];
+}
+
+/** As it was stored, and so not to be trusted. `length` is how long the run had become by playing. */
+interface Stored {
+  scenario: unknown;
+  original: unknown;
+  history?: unknown;
+  length?: number;
+}
+
+/** What belongs to the same change as a step, and is undone with it. */
+interface Extras {
+  /** More steps, whose times count from that step's. */
+  following?: Step[];
+  /** The indexes of running steps to interrupt. */
+  stopping?: number[];
+}
 
 /** A run of a scenario, with what is kept to look back on it. */
 class Take {
@@ -47,20 +74,39 @@ export class Session {
   /** Set once a link's replay has come to another outcome than its sender saw. */
   diverged = false;
   readonly lookahead = new Lookahead();
+  /** Steps that give way to the person: one that would overwrite what they do is taken out. */
+  script: readonly Step[] = [];
+  /** The steps that gave way to the last `act`, and the whole list of steps as it would be with them. */
+  skipped: { steps: Step[]; among: Step[] } | undefined;
   private current: Scenario;
   private take: Take;
   /** A second run that stands at the cursor, when the journal has folded that moment away. */
   private replay: Simulation | undefined;
   private returningTo = 0;
-  private readonly undos: Scenario[] = [];
-  private redos: Scenario[] = [];
 
   constructor(
     scenario: Scenario,
     private promised?: Outcome,
+    readonly history = new History(inOrder(scenario)),
   ) {
     this.current = scenario;
     this.take = new Take(scenario);
+  }
+
+  /** Throws an `InputError` if the scenario is no good. Without a history, one undo leads to the original. */
+  static resume({ scenario, original, history: saved, length = 0 }: Stored): Session {
+    const current = checkScenario(scenario);
+    const historyFrom = (stored?: unknown): History => {
+      const history = new History(original, stored);
+      history.add(inOrder(current));
+      return history;
+    };
+    try {
+      return new Session(lasting(current, length), undefined, historyFrom(saved));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return new Session(current, undefined, historyFrom());
+    }
   }
 
   /** The run that has got furthest. Its `steps` are in the order of `steps` here. */
@@ -102,22 +148,28 @@ export class Session {
 
   /** The scenario before the last change that can be undone. */
   get previous(): Scenario | undefined {
-    return this.undos.at(-1);
+    const { previous } = this.history;
+    return previous === undefined ? undefined : this.history.scenarioAt(previous);
   }
 
   get canUndo(): boolean {
-    return this.undos.length > 0;
+    return this.history.previous !== undefined;
   }
 
   get canRedo(): boolean {
-    return this.redos.length > 0;
+    return this.history.next !== undefined;
   }
 
   /** As it is saved and shared: steps in order of time, and lasting as long as it has been played. */
   get scenario(): Scenario {
-    const steps = this.current.steps?.toSorted((a, b) => milliseconds(a.at) - milliseconds(b.at));
-    const played = Math.min(LIMITS.runLength, Math.ceil(Math.max(this.cursor, this.frontier) / SECOND) * SECOND);
-    return { ...this.current, steps, ...(played > durationOf(this.current) && { duration: formatDuration(played) }) };
+    return lasting(inOrder(this.current), Math.max(this.cursor, this.frontier));
+  }
+
+  get saved(): Edit {
+    const history = this.history.saved;
+    const latest = this.history.pathTo(history.at).slice(1).slice(-MOST_SUMMARIES).toReversed();
+    const changes = latest.map((version) => history.versions[version]?.summary ?? '');
+    return { scenario: this.history.scenarioAt(history.at), history, changes };
   }
 
   seek(time: number): void {
@@ -169,21 +221,41 @@ export class Session {
    * Adds a step at the next free millisecond after the cursor, with any files that it needs, and moves there. In the
    * past that forks the run: later steps stay, and are played anew. Throws an `InputError` for a step that is no good.
    */
-  act(action: Omit<Step, 'at'>, files: Record<string, string> = {}): StepRun {
+  act(action: Omit<Step, 'at'>, files: Record<string, string> = {}, extras: Extras = {}): StepRun {
+    const { following = [], stopping = [] } = extras;
     const taken = new Set(this.simulation.steps.map(({ at }) => at));
     let at = this.place + 1;
     while (taken.has(at)) at++;
-    const step = { at: formatDuration(at), ...action };
-    const { steps = [], files: known } = this.current;
-    const next = checkScenario({ ...this.current, steps: [...steps, step], files: { ...known, ...files } });
+    const until = formatDuration(at);
+    const { steps: before = [], files: known } = this.current;
+    const later = following.map((step) => ({ ...step, at: formatDuration(at + milliseconds(step.at)) }));
+    const all = checkScenario({
+      ...lasting(this.current, Math.max(this.frontier, at, ...later.map((step) => milliseconds(step.at)))),
+      steps: [
+        ...before.map((step, i) => (stopping.includes(i) ? { ...step, until } : step)),
+        { at: until, ...action },
+        ...later,
+      ],
+      files: { ...known, ...files },
+    });
+    const { steps: among = [] } = all;
+    const [first = { at: until }, ...rest] = among.slice(before.length);
+    const skipped = overwritingSteps(all, this.script, [first, ...rest]);
+    const earlier = among.slice(0, before.length).filter((step) => !skipped.includes(step));
     // An earlier step may name a file that is new or changed, so then only a replay is true.
-    const rewrites = Object.keys(files).some((name) => steps.some(({ run }) => run?.includes(name)));
-    this.remember();
-    if (at <= this.frontier || rewrites) this.restart({ ...next, steps });
+    const rewrites = Object.keys(files).some((name) => before.some(({ run }) => run?.includes(name)));
+
+    this.cursor = this.place;
+    this.record({ ...all, steps: [...earlier, first, ...rest] });
+    this.skipped = skipped.length > 0 ? { steps: skipped, among } : undefined;
+    if (at <= this.frontier || rewrites || this.skipped) this.restart({ ...all, steps: earlier });
+    else for (const run of stopping.flatMap((i) => this.simulation.steps[i] ?? [])) this.simulation.interrupt(run, at);
     for (const [name, text] of Object.entries(files)) this.simulation.runner.files.set(name, text);
-    this.current = next;
+    this.current = { ...all, steps: [...earlier, first, ...rest] };
     this.cursor = this.returningTo = at;
-    return this.simulation.addStep(step);
+    const run = this.simulation.addStep(first);
+    for (const step of rest) this.simulation.addStep(step);
+    return run;
   }
 
   /** Ctrl+C for a step that is running at the cursor. It becomes the step's `until`. */
@@ -191,42 +263,46 @@ export class Session {
     const at = this.place + 1;
     const run = this.simulation.steps[index];
     if (!run || run.at > at || (run.finishedAt ?? Infinity) < at) return;
-    const step = { ...run.step, until: formatDuration(at) };
-    this.current = { ...this.current, steps: this.current.steps?.with(index, step) };
-    this.promised = undefined;
+    const steps = this.current.steps?.with(index, { ...run.step, until: formatDuration(at) });
+    const next = checkScenario({ ...lasting(this.current, Math.max(this.frontier, at)), steps });
+    this.cursor = this.place;
+    this.record(next);
+    this.current = next;
     this.cursor = at;
-    if (at <= this.frontier) this.restart(this.current);
+    if (at <= this.frontier) this.restart(next);
     else this.simulation.interrupt(run, at);
   }
 
-  /** Replaces the scenario, and plays it up to the cursor. */
+  /** Replaces the scenario, and plays it up to the cursor, or to its end if it has been made shorter than that. */
   edit(scenario: Scenario): void {
-    this.remember();
+    this.record(scenario);
+    this.cursor = Math.min(this.cursor, durationOf(scenario));
     this.restart(scenario);
   }
 
   undo(): void {
-    this.swap(this.undos, this.redos);
+    this.moveTo(this.history.previous);
   }
 
   redo(): void {
-    this.swap(this.redos, this.undos);
+    this.moveTo(this.history.next);
   }
 
   private get canRewind(): boolean {
     return this.isInPast && this.simulation.journal.folded === 0;
   }
 
-  private remember(): void {
-    if (this.undos.push(this.current) > MOST_UNDOS) this.undos.shift();
-    this.redos = [];
+  private record(next: Scenario): void {
+    this.history.setDuration(this.scenario.duration);
+    this.history.add(inOrder(next));
     this.promised = undefined;
   }
 
-  private swap(from: Scenario[], to: Scenario[]): void {
-    const scenario = from.pop();
-    if (!scenario) return;
-    to.push(this.current);
+  private moveTo(version: number | undefined): void {
+    if (version === undefined) return;
+    const scenario = this.history.scenarioAt(version);
+    this.history.setDuration(this.scenario.duration);
+    this.history.move(version);
     this.restart(scenario);
   }
 
@@ -237,4 +313,15 @@ export class Session {
     this.replay = undefined;
     this.revision++;
   }
+}
+
+const inOrder = (scenario: Scenario): Scenario => ({
+  ...scenario,
+  steps: scenario.steps?.toSorted((a, b) => milliseconds(a.at) - milliseconds(b.at)),
+});
+
+/** The scenario, made to last until the whole second at or after `time`. */
+function lasting(scenario: Scenario, time: number): Scenario {
+  const end = Math.min(LIMITS.runLength, Math.ceil(time / SECOND) * SECOND);
+  return end > durationOf(scenario) ? { ...scenario, duration: formatDuration(end) } : scenario;
 }

@@ -4,7 +4,7 @@ import { EditorView } from '@codemirror/view';
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import type { EditorProps } from './Editor.tsx';
-import { extensions } from './extensions.ts';
+import { extensions, forgetTyping } from './extensions.ts';
 
 /** `caret` is where the person was in the plain text box that this takes over from. */
 export default function CodeEditor(props: EditorProps & { caret: RefObject<number | undefined> }) {
@@ -14,13 +14,14 @@ export default function CodeEditor(props: EditorProps & { caret: RefObject<numbe
   // At once, so that `text` is never behind what has been typed.
   const onChange = useEffectEvent((typed: string) => flushSync(() => props.onChange(typed)));
   const onSubmit = useEffectEvent(() => props.onSubmit());
+  const onUndo = useEffectEvent(() => props.onUndo?.());
   const create = useEffectEvent(
     () =>
       new EditorView({
         parent: parent.current ?? undefined,
         doc: text,
         selection: { anchor: Math.min(caret.current ?? 0, text.length) },
-        extensions: extensions({ ...props, onChange, onSubmit }),
+        extensions: extensions({ ...props, onChange, onSubmit, onUndo }),
       }),
   );
 
@@ -33,8 +34,9 @@ export default function CodeEditor(props: EditorProps & { caret: RefObject<numbe
   useLayoutEffect(() => {
     const view = editor.current;
     const shown = view?.state.doc.toString() ?? text;
-    const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
-    if (shown !== text) view?.dispatch({ changes: difference(shown, text), annotations });
+    if (!view || shown === text) return;
+    view.dispatch({ changes: difference(shown, text), annotations: Transaction.remote.of(true) });
+    forgetTyping(view);
   }, [text]);
 
   useEffect(() => {

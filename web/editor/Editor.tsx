@@ -15,6 +15,8 @@ export interface EditorProps {
   onChange: (text: string) => void;
   /** Ctrl+Enter. */
   onSubmit: () => void;
+  /** Ctrl+Z, when no typing is left to undo. */
+  onUndo?: () => void;
 }
 
 const CodeEditor = lazy(() => import('./CodeEditor.tsx'));

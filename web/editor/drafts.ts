@@ -1,41 +1,34 @@
-import { create } from 'zustand';
+import { useShallow } from 'zustand/shallow';
+import { changeWork } from '../saving.ts';
 import { useStore } from '../store.ts';
+import { applied, broughtBack, discarded, type Draft, draftOf, typed } from '../work.ts';
 
-const KEY = 'kubesim.drafts';
+export type Drafting = ReturnType<typeof useDraft>;
 
-/** Text that has been typed and not applied. It lasts as long as the tab. */
-const useDrafts = create<ReadonlyMap<string, string>>(() => {
-  try {
-    const entries: [string, unknown][] = JSON.parse(sessionStorage.getItem(KEY) ?? '[]');
-    return new Map(entries.map(([key, text]) => [key, String(text)]));
-  } catch {
-    return new Map();
-  }
-});
-
-/** Each scenario has drafts of its own. */
-function prefix(): string {
-  const { entry, status } = useStore.getState();
-  return `${entry ?? status?.title ?? ''}\n`;
+/** One editor's part of the open work. Without a draft, the editor shows `live`. */
+export function useDraft(name: string, live: string) {
+  const draft = useStore(({ work }) => draftOf(work, name));
+  const earlier = useStore(useShallow(({ work }) => work?.earlierDrafts.filter((other) => other.name === name) ?? []));
+  const bringBack = (other: Omit<Draft, 'name'>): void =>
+    changeWork((work) => broughtBack(work, { ...other, name }, Date.now()));
+  const [last] = earlier;
+  return {
+    draft,
+    /** What the editor shows, as a draft. */
+    shown: draft ?? { name, text: live, base: live },
+    earlier,
+    type: (text: string): void => changeWork((work) => typed(work, name, text, live)),
+    discard: (): void => changeWork((work) => discarded(work, name, Date.now())),
+    undoDiscard: last && !draft && last.appliedAs === undefined ? () => bringBack(last) : undefined,
+    bringBack,
+  };
 }
 
-export function useDraft(name: string): [draft: string | undefined, setDraft: (text: string | undefined) => void] {
-  const key = prefix() + name;
-  return [useDrafts((drafts) => drafts.get(key)), (text) => write(key, text)];
-}
+/** The number of the scenario's open version. */
+export const openVersion = (): number => useStore.getState().work?.history?.at ?? 0;
+
+export const markApplied = (sent: Draft, version: number): void =>
+  changeWork((work) => applied(work, sent, version, Date.now()));
 
 /** The latest comes last. */
-export const draftNames = (): string[] =>
-  [...useDrafts.getState().keys()].flatMap((key) => (key.startsWith(prefix()) ? key.slice(prefix().length) : []));
-
-function write(key: string, text: string | undefined): void {
-  const drafts = new Map(useDrafts.getState());
-  drafts.delete(key);
-  if (text !== undefined) drafts.set(key, text);
-  useDrafts.setState(drafts, true);
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify([...drafts]));
-  } catch {
-    // Where storage is full or forbidden, a draft lasts as long as the page.
-  }
-}
+export const draftNames = (): string[] => useStore.getState().work?.drafts.map(({ name }) => name) ?? [];

@@ -2,27 +2,35 @@ import { acceptCompletion, autocompletion, type CompletionSource } from '@codemi
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { yamlLanguage } from '@codemirror/lang-yaml';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { type Extension, Transaction } from '@codemirror/state';
+import { Compartment, type Extension, Transaction } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder as showing } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { ask } from '../engine.ts';
 import type { EditorProps } from './Editor.tsx';
 
+const typing = new Compartment();
+
+/** Typing can be undone only in the text that it was done in. In another, it would mix the two. */
+export function forgetTyping(view: EditorView): void {
+  for (const extension of [[], history()]) view.dispatch({ effects: typing.reconfigure(extension) });
+}
+
 /** Tab only accepts a completion. Otherwise it moves the focus on, and Ctrl+] and Ctrl+[ indent. */
-export function extensions({ label, placeholder = '', completes, onChange, onSubmit }: EditorProps): Extension {
-  const submit = (): boolean => {
-    onSubmit();
+export function extensions({ label, placeholder = '', completes, onChange, onSubmit, onUndo }: EditorProps): Extension {
+  const handledBy = (action?: () => void) => (): boolean => {
+    action?.();
     return true;
   };
   return [
     keymap.of([
-      { key: 'Ctrl-Enter', run: submit },
-      { key: 'Meta-Enter', run: submit },
+      { key: 'Ctrl-Enter', run: handledBy(onSubmit) },
+      { key: 'Meta-Enter', run: handledBy(onSubmit) },
       { key: 'Tab', run: acceptCompletion },
       ...defaultKeymap,
       ...historyKeymap,
+      { key: 'Mod-z', run: handledBy(onUndo) },
     ]),
-    history(),
+    typing.of(history()),
     lineNumbers(),
     showing(placeholder),
     yamlLanguage,

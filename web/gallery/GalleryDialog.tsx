@@ -1,15 +1,17 @@
-import { Download, FolderOpen, Trash2 } from 'lucide-react';
+import { Download, FolderOpen } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import entries from 'virtual:gallery';
 import { download, fileName } from '../actions.ts';
 import { ask } from '../engine.ts';
-import { entryAddress, openEntry, openFile, openWork } from '../opening.ts';
-import { work } from '../saving.ts';
-import { readShelf, unshelve, type Work } from '../storage.ts';
+import { entryAddress, openEntry, openFile } from '../opening.ts';
+import { keeper } from '../saving.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { CARD, CARD_TITLE } from './card.ts';
 import Evidence from './Evidence.tsx';
 import type { GalleryEntry } from './plugin.ts';
+import { matches } from './search.ts';
+import { linesOf, titleOf, WorkCard } from './WorkCard.tsx';
 
 /** By folder. An entry in any other is listed last. */
 const SECTIONS = new Map([
@@ -28,18 +30,14 @@ const SECTIONS = new Map([
 const folderOf = ({ id }: GalleryEntry): string =>
   [...SECTIONS.keys()].find((folder) => id.startsWith(`${folder}/`)) ?? '';
 
-const CARD = 'relative flex gap-1 rounded-xl border p-3 hover:border-accent';
-/** Makes the whole card its target. */
-const CARD_TITLE = 'cursor-pointer text-left font-semibold wrap-anywhere after:absolute after:inset-0';
-
 export default function GalleryDialog() {
   const [query, setQuery] = useState('');
-  const [shelf, setShelf] = useState(readShelf);
+  const [works, setWorks] = useState(() => keeper.list());
   const picker = useRef<HTMLInputElement>(null);
-  const words = query.toLowerCase().split(/\s+/);
-  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const found = entries.filter(({ id, title, about }) => matches(`${id} ${title} ${about}`));
-  const kept = shelf.filter(({ scenario }) => matches(scenario.title ?? ''));
+  const found = entries.filter(({ id, title, about }) =>
+    matches(query, `${id.replace('reports/', 'reports/ bug issue ')} ${id} ${title} ${about}`),
+  );
+  const kept = works.filter((work) => matches(query, [work.entry, titleOf(work), ...linesOf(work)].join(' ')));
   return (
     <Dialog title="Gallery" className="h-240 w-6xl">
       <div className="flex flex-wrap gap-2 pt-1">
@@ -47,7 +45,7 @@ export default function GalleryDialog() {
           type="search"
           data-focus
           aria-label="Search by symptom"
-          placeholder="Search by symptom: Terminating, rollout, CronJob…"
+          placeholder="Search by symptom or number: Terminating, rollout, #96090…"
           className="field h-8 flex-1 basis-64 px-2.5"
           onChange={({ target }) => setQuery(target.value)}
         />
@@ -66,16 +64,16 @@ export default function GalleryDialog() {
         />
         <Button
           className="h-8"
-          disabled={!work}
+          disabled={!keeper.work}
           onClick={async () => download(fileName('yaml'), 'application/yaml', await ask('scenarioFile'))}
         >
           <Download /> Download this scenario
         </Button>
       </div>
       <div className="-mx-1 space-y-5 overflow-auto px-1 py-1">
-        <Section title="Your work" hint="Scenarios that you have changed. They are kept in this browser only.">
-          {kept.map((saved) => (
-            <WorkCard key={saved.saved?.id} saved={saved} onRemove={() => setShelf(readShelf)} />
+        <Section title="Your work" hint="Scenarios that you have changed. They never leave this browser.">
+          {kept.map((work) => (
+            <WorkCard key={work.id} work={work} onRemove={() => setWorks(keeper.list())} />
           ))}
         </Section>
         {[...SECTIONS].map(([folder, section]) => (
@@ -126,34 +124,6 @@ function EntryCard({ id, title, about, kubernetes }: GalleryEntry) {
       </a>
       <p className="mb-auto line-clamp-2 text-muted">{about.replace(/[`*[\]]|\(http\S*\)/g, '')}</p>
       <Evidence id={id} />
-    </li>
-  );
-}
-
-function WorkCard({ saved, onRemove }: { saved: Work; onRemove: () => void }) {
-  const { id = '', at = 0 } = saved.saved ?? {};
-  const title = saved.scenario.title ?? 'Untitled scenario';
-  const isOpen = id === work?.saved?.id;
-  function remove(): void {
-    if (!confirm(`Remove your changes to “${title}” for good?`)) return;
-    unshelve(id);
-    onRemove();
-  }
-  return (
-    <li className={`${CARD} items-start justify-between`}>
-      <div className="space-y-1">
-        <p className="text-xs text-muted">
-          {isOpen
-            ? 'Open now'
-            : `Changed ${new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}`}
-        </p>
-        <button type="button" className={CARD_TITLE} onClick={() => void openWork(saved)}>
-          {title}
-        </button>
-      </div>
-      <Button look="quiet" aria-label="Remove" className="relative" disabled={isOpen} onClick={remove}>
-        <Trash2 />
-      </Button>
     </li>
   );
 }

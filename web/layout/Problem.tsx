@@ -1,21 +1,33 @@
 import { TriangleAlert, X } from 'lucide-react';
 import { useState } from 'react';
 import { download, fileName, showDialog } from '../actions.ts';
-import { work } from '../saving.ts';
+import { keeper } from '../saving.ts';
 import { isEmbedded, useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
+import type { Work } from '../work.ts';
 
 /** From the page's own copy, since the worker may be dead. JSON is a scenario as much as YAML is. */
-const rescue = (): void => download(fileName('json'), 'application/json', JSON.stringify(work?.scenario, null, 2));
+function rescue(work: Work | undefined): void {
+  if (!work) return;
+  const { scenario, drafts } = work;
+  // Text that was not applied goes along as files, which no step reads.
+  const texts = drafts.map(({ name, text }) => [`draft-${name.replace(/\W+/g, '-')}.yaml`, text]);
+  const whole =
+    texts.length > 0 ? { ...scenario, files: { ...scenario.files, ...Object.fromEntries(texts) } } : scenario;
+  download(fileName('json', scenario.title ?? ''), 'application/json', JSON.stringify(whole, null, 2));
+}
 
 export function ProblemBanner() {
   const problem = useStore((state) => state.problem);
   if (!problem) return null;
+  const { rescues } = problem;
   return (
-    <div role="alert" className="flex items-center gap-3 border-b border-bad bg-bad/8 px-3 py-2">
+    <div role="alert" className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b border-bad bg-bad/8 px-3 py-2">
       <TriangleAlert className="size-4 shrink-0 text-bad" />
-      <p className="line-clamp-6 min-w-0 flex-1 wrap-anywhere">{problem.text}</p>
-      {problem.offersDownload && <Button onClick={rescue}>Download the scenario</Button>}
+      <p className="line-clamp-6 min-w-48 flex-1 wrap-anywhere">{problem.text}</p>
+      {rescues && (
+        <Button onClick={() => rescue(rescues === 'open' ? keeper.work : rescues)}>Download the scenario</Button>
+      )}
       <Button look="quiet" aria-label="Dismiss" onClick={() => useStore.setState({ problem: undefined })}>
         <X />
       </Button>

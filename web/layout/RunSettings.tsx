@@ -1,4 +1,4 @@
-import { SlidersHorizontal } from 'lucide-react';
+import { ArrowLeft, SlidersHorizontal } from 'lucide-react';
 import recorded from 'virtual:recorded-releases';
 import { useShallow } from 'zustand/shallow';
 import type { Scenario } from '../../engine/dashboard/index.ts';
@@ -17,6 +17,7 @@ export function RunSettings() {
   const [kubernetes, seed, switches = 0] = useStore(
     useShallow(({ status }) => [status?.kubernetes, status?.seed, status?.switches] as const),
   );
+  const isPreview = useStore(({ work }) => work?.isPreview);
   const releases = useView('releaseNames') ?? [];
   function commitSeed(field: HTMLInputElement): void {
     if (field.value !== '' && field.value !== String(seed)) void edit({ seed: Number(field.value) });
@@ -25,6 +26,16 @@ export function RunSettings() {
   }
   return (
     <div className="flex items-center gap-0.5">
+      {isPreview && (
+        <Button
+          className="h-8 max-sm:px-1 sm:mr-1"
+          aria-label="Back to my scenario"
+          title="This is a copy from the sweep. Go back to your own release and seed."
+          onClick={() => history.back()}
+        >
+          <ArrowLeft /> <span className="max-sm:hidden">My scenario</span>
+        </Button>
+      )}
       <select
         aria-label="Kubernetes release"
         title="Kubernetes release. ✓ has been checked against a real cluster."
@@ -50,7 +61,7 @@ export function RunSettings() {
         {switches > 0 && <span className="text-warn">{switches}</span>}
       </Button>
       <label className="flex items-center gap-1.5 pl-1 text-muted" title="Picks names, jitter and the order of races">
-        Seed
+        <span className={isPreview ? 'max-sm:sr-only' : ''}>Seed</span>
         <input
           key={seed}
           inputMode="numeric"

@@ -1,3 +1,4 @@
+import { MapPin } from 'lucide-react';
 import { memo, useState } from 'react';
 import { goTo } from '../actions.ts';
 import { noteDrag, useView } from '../engine.ts';
@@ -16,6 +17,7 @@ export function TimeSlider() {
   const { time = 0, cursor = 0, frontier = 0, duration = 0, isBehind } = useStore((state) => state.status) ?? {};
   // While it is held, the thumb follows the pointer and does not wait for the worker.
   const [held, hold] = useState<number>();
+  const sharedTime = useStore(({ work }) => work?.sharedTime);
   const share = (moment: number): string => `${(100 * moment) / (duration || 1)}%`;
   return (
     <div className="flex min-w-48 flex-1 items-center gap-3">
@@ -49,6 +51,20 @@ export function TimeSlider() {
             goTo(cursor + step * (event.shiftKey ? 10 : 1));
           }}
         />
+        {sharedTime !== undefined && sharedTime <= duration && (
+          <div className="pointer-events-none absolute inset-x-2 top-0">
+            <button
+              type="button"
+              aria-label={`Shared moment, ${clockTime(sharedTime)}`}
+              title={`Go to ${clockTime(sharedTime)}, the moment that was shared`}
+              className="pointer-events-auto absolute -top-4.5 z-10 grid size-6 -translate-x-1/2 cursor-pointer place-items-end justify-center"
+              style={{ left: share(sharedTime) }}
+              onClick={() => goTo(sharedTime)}
+            >
+              <MapPin className="size-4.5 fill-panel text-warn" />
+            </button>
+          </div>
+        )}
         {isBehind && (
           <p className="appears-late absolute -top-8 z-30 right-0 rounded-md bg-ink px-2 py-0.5 text-xs whitespace-nowrap text-panel tabular-nums">
             Simulating… {clockTime(time)} of {clockTime(cursor)}{' '}

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useView } from '../engine.ts';
-import { type Toast, useStore } from '../store.ts';
+import { isEmbedded, type Toast, useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 
@@ -11,13 +11,17 @@ const READ = 15_000;
 const dismiss = (id: number): void =>
   useStore.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
 
+/** They never cover a chart: they lie over the column beside the charts, or take room of their own. */
+const OVER_THE_COLUMN =
+  'lg:pointer-events-none lg:absolute lg:bottom-full lg:z-30 lg:max-h-none lg:w-88 lg:overflow-visible lg:pb-2 xl:w-92 2xl:w-104';
+
 export function Toasts() {
   const toasts = useStore((state) => state.toasts);
   return (
     <div
       role="log"
       aria-label="Messages"
-      className="pointer-events-none absolute inset-x-3 bottom-full z-30 mb-3 flex flex-col items-end gap-2"
+      className={`flex max-h-[30dvh] flex-col gap-2 overflow-auto px-2 not-empty:pt-2 ${isEmbedded ? '' : OVER_THE_COLUMN}`}
     >
       {toasts.map((toast) => (
         <Boundary key={toast.id} name="A message">
@@ -40,9 +44,9 @@ function Message({ id, tone, text, command, stepAt = -1, actions = [] }: Toast) 
   return (
     <div
       ref={box}
-      className={`pointer-events-auto flex max-w-[min(100%,30rem)] gap-2 rounded-xl border border-l-4 bg-panel py-1.5 pr-1.5 pl-3 shadow-lg ${hasFailed ? 'border-l-bad' : 'border-l-accent'}`}
+      className={`pointer-events-auto flex gap-2 rounded-xl border border-l-4 bg-panel py-1.5 pr-1.5 pl-3 shadow-lg ${hasFailed ? 'border-l-bad' : 'border-l-accent'}`}
     >
-      <div className="min-w-0 space-y-1.5 self-center py-0.5 wrap-anywhere">
+      <div className="min-w-0 flex-1 space-y-1.5 self-center py-0.5 wrap-anywhere">
         {text && <p>{text}</p>}
         {command && <code className="line-clamp-3 text-xs font-semibold">$ {command}</code>}
         {output && (
@@ -50,7 +54,7 @@ function Message({ id, tone, text, command, stepAt = -1, actions = [] }: Toast) 
         )}
         {Boolean(exitCode) && <p className="text-xs text-bad">It failed, with exit code {exitCode}.</p>}
         {actions.length > 0 && (
-          <div className="flex gap-2">
+          <div className="flex flex-wrap gap-2">
             {actions.map(({ label, perform }) => (
               <Button
                 key={label}

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
-import { goTo, toast } from '../actions.ts';
+import { goTo, toast, UNDO } from '../actions.ts';
 import { engine } from '../engine.ts';
 import { clockTime } from '../format.ts';
 import { Button } from '../ui/Button.tsx';
@@ -25,12 +25,10 @@ export function StepRow({ row, isLast, onEdit }: { row: Row; isLast: boolean; on
   }
 
   async function remove(): Promise<void> {
-    await changeSteps({ type: 'delete', position });
-    toast({
-      tone: 'info',
-      text: 'The step has been deleted.',
-      actions: [{ label: 'Undo', perform: () => void engine.undo() }],
-    });
+    const error = await changeSteps({ type: 'delete', position });
+    toast(
+      error ? { tone: 'error', text: error } : { tone: 'info', text: 'The step has been deleted.', actions: [UNDO] },
+    );
   }
 
   return (

@@ -1,8 +1,8 @@
 import { memo } from 'react';
 import type { SweptRelease } from '../../engine/dashboard/sweeping.ts';
 import { toast } from '../actions.ts';
-import { engine } from '../engine.ts';
 import { counted } from '../format.ts';
+import { preview } from '../opening.ts';
 import { useStore } from '../store.ts';
 
 /** One cell for each release, filled as far as its seeds meet the expectations. */
@@ -58,10 +58,11 @@ function Cell({ kubernetes, runs, met, metSeeds, unmetSeeds, unsupported, flippe
 }
 
 async function watch(kubernetes: string, seed: number): Promise<void> {
-  useStore.setState({ dialog: undefined });
-  await engine.seek(0);
-  await engine.edit({ kubernetes, seed });
-  await engine.restart();
+  if (!(await preview({ kubernetes, seed }))) return;
   const actions = [{ label: 'Back to the sweep', perform: () => useStore.setState({ dialog: 'sweep' }) }];
-  toast({ tone: 'info', text: `This is the run on ${kubernetes} with seed ${seed}.`, actions });
+  toast({
+    tone: 'info',
+    text: `This is a copy, on ${kubernetes} with seed ${seed}. Your scenario is unchanged.`,
+    actions,
+  });
 }

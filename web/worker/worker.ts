@@ -26,18 +26,19 @@ export type Result<Value> = { value: Value; error?: undefined } | { error: strin
 
 export type Status = ReturnType<typeof status>;
 export type Engine = typeof engine;
+export type Edit = Session['saved'];
+export type Extras = Parameters<Session['act']>[2];
+type Stored = Parameters<typeof Session.resume>[0];
 
 const cache = new ViewCache();
-let opened = checkScenario({ format: 1 });
-let player = new Player(new Session(opened));
+/** The scenario as of its last change. */
+let latest = checkScenario({ format: 1 });
+let player = new Player(new Session(latest));
 let openings = 0;
-/** The scenario as the page last had it. */
-let handed = opened;
-let isHanded = true;
 
 function status() {
   const { session, playing, speed, pausesAtNotes, isBehind } = player;
-  const { title, about, kubernetes = '', seed = 1, behaviours = {} } = handed;
+  const { title, about, kubernetes = '', seed = 1, behaviours = {} } = latest;
   const { objects } = session.simulation.present();
   return {
     /** Counts the scenarios that have been opened. 0 is the empty cluster that the worker starts with. */
@@ -51,7 +52,7 @@ function status() {
     time: session.time,
     cursor: session.cursor,
     frontier: session.frontier,
-    duration: Math.max(durationOf(handed), wholeSecond(session.cursor), wholeSecond(session.frontier)),
+    duration: Math.max(durationOf(latest), wholeSecond(session.cursor), wholeSecond(session.frontier)),
     playing,
     speed,
     pausesAtNotes,
@@ -82,54 +83,50 @@ function change<Value>(action: (session: Session) => Value): Result<Value> {
   }
 }
 
-/** A change to the scenario itself, which the page has to save. */
+/** A change to the scenario itself. The page hears of it before the answer, and so has saved it before all else. */
 const rewrite = <Value>(action: (session: Session) => Value): Result<Value> =>
   change((session) => {
+    const before = session.history.at;
     const value = action(session);
-    handed = session.scenario;
-    isHanded = false;
+    latest = session.scenario;
+    if (session.history.at !== before) postMessage({ edit: session.saved });
     return value;
   });
 
-function start(session: Session, time: number): Scenario {
+function start(session: Session, time: number, isScripted: boolean): void {
   player.close();
   player = new Player(session);
-  opened = handed = session.scenario;
-  isHanded = true;
+  latest = session.scenario;
   openings++;
+  if (isScripted) session.script = session.history.original.steps ?? [];
   session.seek(time);
-  return opened;
 }
 
 const engine = {
-  /** The status, those of the views on screen that have changed, and the scenario if it has been edited. */
+  /** The status, and those of the views on screen that have changed. */
   frame(queries: Query[]) {
-    const edited = isHanded ? undefined : handed;
-    isHanded = true;
     const views = cache.changed(player.session, queries, player.playing || player.isBehind);
-    return { status: status(), views, hasMore: cache.hasMore, edited };
+    return { status: status(), views, hasMore: cache.hasMore };
   },
   ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
   share: async (options: ShareOptions) => (await import('../share/worker-side.ts')).share(player.session, options),
 
-  /** Opens a link, a scenario or plain manifests, and plays it. On an error the run stays as it was. */
-  open: (input: string | Uint8Array, file: string) =>
+  /**
+   * Opens a link, a scenario or plain manifests, and plays it, unless a link points at a moment. On an error the run
+   * stays as it was. The steps of a gallery `entry` give way to what the person does.
+   */
+  open: (input: string | Uint8Array, file: string, entry?: string) =>
     change(() => {
       const text = typeof input === 'string' ? input : decodeText(input, file);
       const link = isLink(text) ? parseLink(text) : undefined;
-      const session = new Session(link?.scenario ?? readInput(text, file).scenario, link?.outcome);
-      const scenario = start(session, link?.time ?? 0);
-      player.playing = !player.isAtNote;
-      return scenario;
+      const time = link?.time ?? 0;
+      start(new Session(link?.scenario ?? readInput(text, file).scenario, link?.outcome), time, entry !== undefined);
+      player.playing = time === 0 && !player.isAtNote;
+      return { scenario: latest, time };
     }),
-  /** Opens saved work, paused. `original` is what `revert` goes back to. */
-  restore: (scenario: unknown, time: number, original: unknown = scenario) =>
-    change(() => {
-      const first = checkScenario(original);
-      const restored = start(new Session(checkScenario(scenario)), time);
-      opened = first;
-      return restored;
-    }),
+  /** Opens saved work, paused. */
+  restore: (work: Stored & { time: number; entry?: string }) =>
+    change(() => start(Session.resume(work), work.time, work.entry !== undefined)),
 
   play: () => change(() => void (player.playing = true)),
   pause: () => change(() => player.pause()),
@@ -151,12 +148,14 @@ const engine = {
   /** Plays the same steps again from 0s. */
   restart: () => change(replay),
 
-  /** Adds a step at the cursor, and gives its index among the session's steps. */
-  act: (step: Omit<Step, 'at'>, files?: Record<string, string>) =>
+  /** Adds a step at the cursor. `index` is its place among the session's steps. */
+  act: (step: Omit<Step, 'at'>, files?: Record<string, string>, extras?: Extras) =>
     rewrite((session) => {
-      const { index } = session.act(step, files);
+      const forks = session.isInPast;
+      const { index, at } = session.act(step, files, extras);
       player.pausesAt = undefined;
-      return index;
+      const hasLater = session.simulation.steps.some((run) => run.index < index && run.at > at);
+      return { index, at, forks, hasLater, skipped: session.skipped };
     }),
   interrupt: (index: number) => rewrite((session) => session.interrupt(index)),
   /** Changes keys of the scenario, and replays it to the cursor. */
@@ -168,7 +167,7 @@ const engine = {
   /** Back to the scenario as it was opened. It can be undone. */
   revert: () =>
     rewrite((session) => {
-      session.edit(opened);
+      session.edit(session.history.original);
       replay(session);
     }),
   undo: () => rewrite((session) => session.undo()),

@@ -1,16 +1,18 @@
 import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { act, toast } from '../actions.ts';
-import { useDraft } from '../editor/drafts.ts';
+import { DraftButtons } from '../editor/DraftButtons.tsx';
+import { markApplied, openVersion, useDraft } from '../editor/drafts.ts';
 import { Editor, type Fault } from '../editor/Editor.tsx';
 import { Faults } from '../editor/Faults.tsx';
+import { Meanwhile, type Winner } from '../editor/Meanwhile.tsx';
 import { useSettled } from '../editor/settled.ts';
 import { ask, engine, useView } from '../engine.ts';
 import { open } from '../opening.ts';
-import { changeSteps } from '../steps/change.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
+import type { Draft } from '../work.ts';
 import { chooseWorkload, idOf, titleOf, useOpened } from './choice.ts';
 
 const NO_FAULTS: Fault[] = [];
@@ -23,51 +25,58 @@ export function Manifest({ target }: { target?: Target }) {
   const { kind = '', key = '' } = target ?? {};
   const { focus, isLarge = false, isJson } = useOpened();
   const live = useView('editableText', { kind, key, isJson });
-  const [draft, setDraft] = useDraft(idOf(target ?? 'new'));
-  const text = draft ?? live ?? '';
+  const drafting = useDraft(idOf(target ?? 'new'), live ?? '');
+  const { draft, shown } = drafting;
+  const { text } = shown;
 
   const release = useStore(({ status }) => status?.kubernetes);
-  const check = () => ask('draftPlan', { text, target });
-  const [plan, setPlan] = useSettled(draft?.trim() ? `${release} ${draft}` : undefined, check);
+  const check = (winner?: Winner) => ask('draftPlan', { ...shown, target, winner });
+  const [plan, setPlan] = useSettled(draft?.text.trim() ? `${release} ${live} ${text}` : undefined, check);
   const faults = plan?.faults ?? NO_FAULTS;
 
-  const [sent, setSent] = useState<{ text: string; at: number; plan: ViewResult<'draftPlan'> }>();
+  const [sent, setSent] = useState<{ draft: Draft; at: number; version: number; plan: ViewResult<'draftPlan'> }>();
   const outcome = useView('sentOutcome', sent?.at ?? -1);
   const result = outcome?.at === sent?.at ? outcome : undefined;
   const finish = useEffectEvent(() => {
     if (!sent) return;
-    if (draft === sent.text) setDraft(undefined);
     const { workload, notes } = sent.plan;
+    if (draft) markApplied(sent.draft, sent.version);
     if (notes.length > 0) toast({ tone: 'info', text: notes.join(' ') });
-    if (workload && idOf(workload) !== idOf(target ?? 'new') && draft === sent.text) chooseWorkload(workload);
+    if (workload && idOf(workload) !== idOf(target ?? 'new') && text === sent.draft.text) chooseWorkload(workload);
   });
+  const finished = useRef(sent);
   useEffect(() => {
-    if (result?.hasSucceeded) finish();
-  }, [result?.hasSucceeded]);
+    // Once only: the step succeeds again whenever the run is replayed.
+    if (!result?.hasSucceeded || finished.current === sent) return;
+    finished.current = sent;
+    finish();
+  }, [result?.hasSucceeded, sent]);
+  // What came of the last Apply is shown until the text changes.
+  const said = !draft || (text === sent?.draft.text && !result?.hasSucceeded) ? result : undefined;
 
-  async function apply(): Promise<void> {
+  async function apply(winner?: Winner): Promise<void> {
     if (!text.trim()) return;
-    const next = await check();
-    const { commands } = next;
-    const [run] = commands;
-    if (next.opens) return (await open(text, '')) ? setDraft(undefined) : undefined;
-    if (run === undefined) {
-      setDraft(text);
+    const next = await check(winner);
+    const [first, ...following] = next.steps ?? [];
+    if (next.opens) return void (await open(text, '', { draft: shown.name }));
+    if (!first) {
+      setSent(undefined);
       setPlan(next);
+      // They lie over the place that says what is wrong.
+      useStore.setState({ toasts: [] });
+      if (!draft) toast({ tone: 'error', text: next.faults[0]?.message ?? 'There is nothing to apply.' });
       return goTo(next.faults[0]?.line);
     }
-    const index = await act({ run }, next.files);
+    const index = await act({ run: first.run }, next.files, { following });
+    const version = openVersion();
     const at = index === undefined ? undefined : await ask('stepTime', index);
     if (at === undefined) return;
-    const error = commands.length > 1 && (await changeSteps({ type: 'follow', at, commands }));
-    if (error) toast({ tone: 'error', text: error });
-    setSent({ text, at, plan: next });
+    setSent({ draft: shown, at, version, plan: next });
     await engine.play();
   }
 
-  function change(typed: string | undefined): void {
-    setDraft(typed === (live ?? '') ? undefined : typed);
-    setSent(undefined);
+  function change(typed: string): void {
+    drafting.type(typed);
     if (!target) useOpened.setState({ subject: 'new' });
   }
 
@@ -78,11 +87,7 @@ export function Manifest({ target }: { target?: Target }) {
           <span className="block truncate">{target ? titleOf(target) : 'New'}</span>
           {draft !== undefined && <span className="font-normal text-warn">not applied</span>}
         </h3>
-        {draft !== undefined && (
-          <Button look="quiet" onClick={() => change(undefined)}>
-            Discard
-          </Button>
-        )}
+        <DraftButtons drafting={drafting} />
         <Button
           look={draft === undefined ? 'plain' : 'primary'}
           disabled={!text.trim()}
@@ -114,21 +119,23 @@ export function Manifest({ target }: { target?: Target }) {
         focus={focus}
         onChange={change}
         onSubmit={() => void apply()}
+        onUndo={drafting.undoDiscard}
       />
       <output
         aria-label="About the manifest"
         className="block shrink-0 space-y-1 border-t bg-panel px-3 py-1.5 text-xs wrap-anywhere empty:hidden"
       >
-        <Faults faults={result?.refusal ? [{ message: result.refusal }] : faults} onGo={goTo} />
+        <Faults faults={said?.refusal ? [{ message: said.refusal }] : faults} onGo={goTo} />
+        {(!said || said.isOver) && <Meanwhile {...plan} onChoose={(winner) => void apply(winner)} />}
         {plan?.release && (
           <Button onClick={() => void engine.edit({ kubernetes: plan.release })}>Switch to {plan.release}</Button>
         )}
         {plan?.notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
-        {(result?.printed || Boolean(plan?.commands.length)) && (
+        {(said?.printed || Boolean(plan?.commands.length)) && (
           <pre className="whitespace-pre-wrap text-muted">
-            {result?.printed || plan?.commands.map((command) => `$ ${command}`).join('\n')}
+            {said?.printed || plan?.commands.map((command) => `$ ${command}`).join('\n')}
           </pre>
         )}
       </output>

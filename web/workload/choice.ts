@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Target } from '../../engine/dashboard/index.ts';
 import { useStore } from '../store.ts';
+import { draftOf, NEW } from '../work.ts';
 
 interface Opened {
   /** What the editor has open in place of the store's workload: any object, or new text. */
@@ -15,6 +16,14 @@ export const useOpened = create<Opened>(() => ({}));
 
 useStore.subscribe(({ workload, status }, before) => {
   if (workload !== before.workload || status?.openings !== before.status?.openings) useOpened.setState({}, true);
+});
+
+// To undo a paste gives its text back, in place of the objects that are gone.
+useStore.subscribe(({ work }, { work: before }) => {
+  if (work?.history === before?.history || work?.original !== before?.original) return;
+  if (!draftOf(work, NEW) || draftOf(before, NEW)) return;
+  chooseWorkload(undefined);
+  useOpened.setState({ subject: NEW });
 });
 
 /** Undefined is all of them. */

@@ -7,8 +7,10 @@ import { InputError } from '../../util/input-error.ts';
 import { faultsIn, type Paste, readPaste } from '../../scenario/manifests/paste.ts';
 import { isLink } from '../../scenario/manifests/text.ts';
 import { parseLink } from '../../scenario/link.ts';
-import { scenarioIn } from '../../scenario/read.ts';
+import type { Scenario, Step } from '../../scenario/format.ts';
+import { scenarioIn, stepsOf } from '../../scenario/read.ts';
 import type { Session } from '../session.ts';
+import { type Draft, type Rebased, rebaseManifest, rebaseScenario } from './rebase.ts';
 import { Rehearsal } from './rehearsal.ts';
 import { toText } from './tidy.ts';
 import { isWorkload } from './workloads.ts';
@@ -27,23 +29,47 @@ interface Plan extends Omit<Paste, 'manifests'> {
   release?: string;
   /** The first workload in the text. */
   workload?: Target;
+  /** The commands as steps, whose times count from the first. */
+  steps?: Step[];
 }
+
+/** What has changed since a draft began. With any conflict, nothing is to be done until the person has chosen. */
+type Meanwhile = Partial<Omit<Rebased<unknown>, 'value'>>;
 
 const MOST_FAULTS = 50;
 
 /** Reads the editor's text, and tries it on a copy of the cluster. `target` is the object that it began as. */
-export function draftPlan(session: Session, { text, target }: { text: string; target?: Target }): Plan {
+export function draftPlan(session: Session, { target, ...draft }: Draft & { target?: Target }): Plan & Meanwhile {
+  const { text } = draft;
   try {
     if (isLink(text) ? parseLink(text) : scenarioIn(text, '')) return { ...refusal([]), opens: true };
     const faults = faultsIn(text);
-    return faults.length > 0 ? refusal(faults.map(toFault)) : planPaste(session, text, target);
+    if (faults.length > 0) return refusal(faults.map(toFault));
+    const { value, ...meanwhile } = rebaseManifest(session, draft, target);
+    const plan = meanwhile.conflicts.length > 0 ? refusal([]) : planPaste(session, value, target);
+    return { ...plan, ...meanwhile, steps: stepsOf({ ...plan, manifests: [] }) };
   } catch (error) {
     if (error instanceof InputError) return refusal([toFault(error)]);
     throw error;
   }
 }
 
-export const toFault = ({ problem, place }: InputError): Fault => ({ line: place.line, message: problem });
+/** The changes that turn the scenario into what a draft of its text comes to: a key that is to go is undefined. */
+export function scenarioPlan(
+  session: Session,
+  draft: Draft,
+): Meanwhile & { changes?: Partial<Scenario>; faults: Fault[] } {
+  try {
+    const { value, ...meanwhile } = rebaseScenario(session, draft);
+    const cleared = Object.fromEntries(Object.keys(session.scenario).map((key) => [key, undefined]));
+    return { ...meanwhile, faults: [], ...(meanwhile.conflicts.length === 0 && { changes: { ...cleared, ...value } }) };
+  } catch (error) {
+    if (error instanceof InputError) return { faults: [toFault(error)] };
+    throw error;
+  }
+}
+
+const toFault = ({ problem, place }: InputError): Fault => ({ line: place.line, message: problem });
 
 const refusal = (faults: Fault[]): Plan => ({
   faults: faults.slice(0, MOST_FAULTS),

@@ -1,12 +1,9 @@
 import { formatDuration } from '../../kernel/duration.ts';
-import { InputError } from '../../util/input-error.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
-import { stepsOf } from '../../scenario/read.ts';
 import type { StepRun } from '../../simulation/steps.ts';
-import { formatScenario, parseScenario } from '../../scenario/text.ts';
+import { formatScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
 import { asDuration } from './clock-times.ts';
-import { type Fault, toFault } from './drafts.ts';
 import { outputOf, printedBy } from './output.ts';
 
 /** A step's position is its place in order of time, as the scenario is saved. */
@@ -64,8 +61,6 @@ export type StepChange =
   | { type: 'delete'; position: number }
   | { type: 'move'; position: number; by: -1 | 1 }
   | { type: 'add'; step: Step }
-  /** The rest of a paste, whose first command is the step at a time. */
-  | { type: 'follow'; at: number; commands: string[] }
   /** Expects what a command printed when it was tried on a moment. */
   | { type: 'observe'; time: number; run: string; expect: string };
 
@@ -96,10 +91,6 @@ function stepsAfter(steps: Step[], change: StepChange): Step[] {
       return steps.toSpliced(change.position, 1);
     case 'add':
       return [...steps, change.step];
-    case 'follow': {
-      const later = stepsOf({ commands: change.commands, files: {}, manifests: [], notes: [] }).slice(1);
-      return [...steps, ...later.map((step) => ({ ...step, at: formatDuration(change.at + milliseconds(step.at)) }))];
-    }
     case 'observe':
       // With "within" a step looks at once, where kubectl takes a moment to start. It goes first, to wait for no other.
       return [{ at: formatDuration(change.time), run: change.run, expect: change.expect, within: '1s' }, ...steps];
@@ -122,17 +113,6 @@ function movedTo(step: Step, { at }: Step): Step {
 export const cursorAsDuration = ({ time }: Session): string => formatDuration(time);
 
 export const scenarioAsText = ({ scenario }: Session): string => formatScenario(scenario);
-
-/** The changes that turn the scenario into the one in a text: a key that the text lacks is undefined. */
-export function scenarioChanges(session: Session, text: string): { changes?: Partial<Scenario>; faults: Fault[] } {
-  try {
-    const cleared = Object.fromEntries(Object.keys(session.scenario).map((key) => [key, undefined]));
-    return { changes: { ...cleared, ...parseScenario(text) }, faults: [] };
-  } catch (error) {
-    if (error instanceof InputError) return { faults: [toFault(error)] };
-    throw error;
-  }
-}
 
 export const latestStepTime = ({ simulation }: Session): number | undefined => simulation.steps.at(-1)?.at;
 
