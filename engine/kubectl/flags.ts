@@ -32,11 +32,16 @@ export function toggle(names: string, help: string, fallback = false): Flag<bool
   return { help, bare: 'true', shown: String(fallback), read, ...named(names) };
 }
 
-export function integer(names: string, help: string, fallback = 0): Flag<number> {
-  const parse = (given: string): number | undefined => (/^[+-]?\d{1,15}$/.test(given) ? Number(given) : undefined);
-  const read = lastOf(names, fallback, parse, (given) => `strconv.ParseInt: parsing "${given}": invalid syntax`);
-  return { help, shown: String(fallback), read, ...named(names) };
+export function integer(names: string, help: string, fallback = 0, bits = 64): Flag<number> {
+  const isInteger = (given: string): boolean => /^[+-]?\d+$/.test(given);
+  const parse = (given: string): number | undefined =>
+    isInteger(given) && BigInt.asIntN(bits, BigInt(given)) === BigInt(given) ? Number(given) : undefined;
+  const problem = (given: string): string =>
+    `strconv.ParseInt: parsing "${given}": ${isInteger(given) ? 'value out of range' : 'invalid syntax'}`;
+  return { help, shown: String(fallback), read: lastOf(names, fallback, parse, problem), ...named(names) };
 }
+
+export const int32 = (names: string, help: string, fallback = 0): Flag<number> => integer(names, help, fallback, 32);
 
 /** In milliseconds. */
 export function duration(names: string, help: string, fallback = 0): Flag<number> {

@@ -1,3 +1,5 @@
+import { MOST_WORK } from '../kernel/meter.ts';
+import { LimitError } from '../shell/budget.ts';
 import { simpleCommands } from '../shell/index.ts';
 import { compilePattern } from '../shell/pattern.ts';
 
@@ -41,6 +43,9 @@ export function whyUnmet(run: Printed & { step: Check; startedAt?: number }): Un
     failureOf(step, run) ?? (hasFailed(step, run) ? (errorsIn(stderr)[0] ?? `exit code ${exitCode}`) : '');
   if (failure) return { reason: 'failed', message: `the command failed (${brief(failure)})` };
   const output = stdout.trim();
+  const [, source] = PATTERN.exec(step.expect?.trim() ?? '') ?? [];
+  if (source !== undefined && isFound(source, output) === undefined)
+    return { reason: 'failed', message: 'searching its output for the pattern is past the limit of work' };
   return { reason: 'otherOutput', message: `it printed ${output ? JSON.stringify(brief(output)) : 'nothing'}` };
 }
 
@@ -72,16 +77,27 @@ function hasFailed({ run = '' }: Check, { exitCode, stdout, stderr }: Printed): 
 function matches(expect: string, stdout: string): boolean {
   const [wanted, output] = [expect.trim(), stdout.trim()];
   const [, source] = PATTERN.exec(wanted) ?? [];
-  if (source !== undefined) {
-    const pattern = compilePattern(source, '');
-    return typeof pattern !== 'string' && pattern.test(output);
-  }
+  if (source !== undefined) return isFound(source, output) ?? false;
   const [, operator, bound] = COMPARISON.exec(wanted) ?? [];
   if (operator === undefined) return output === wanted;
   if (!/^(-?\d+(\.\d+)?)?$/.test(output)) return false;
   const difference = Number(output) - Number(bound);
   if (operator === '!=') return difference !== 0;
   return operator.includes(difference === 0 ? '=' : difference > 0 ? '>' : '<');
+}
+
+/** Undefined if the search takes too much work. A simple pattern gets through any length of output. */
+function isFound(source: string, output: string): boolean | undefined {
+  let left = MOST_WORK + output.length / 2;
+  try {
+    const pattern = compilePattern(source, '', (work) => {
+      if ((left -= work) < 0) throw new LimitError();
+    });
+    return typeof pattern !== 'string' && pattern.test(output);
+  } catch (error) {
+    if (error instanceof LimitError) return undefined;
+    throw error;
+  }
 }
 
 /** The `expect` that this output, and no other, meets. */

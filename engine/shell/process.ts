@@ -129,7 +129,9 @@ export class Process {
   }
 
   start(task: Task<number>): void {
-    this.scope.spawn(this.run(task));
+    const slot: Slot = { task: this.run(task) };
+    this.scope.onClose(() => (slot.task = undefined));
+    this.scope.spawn(runWhileHeld(slot));
   }
 
   *wait(): Task<number> {
@@ -238,4 +240,13 @@ export class Process {
       this.exit(error.code);
     }
   }
+}
+
+interface Slot {
+  task: Task | undefined;
+}
+
+/** The timer of a killed process stays until it is due. By way of a slot, it does not keep the process in memory. */
+function* runWhileHeld(slot: Slot): Task {
+  for (let next; (next = slot.task?.next()) && !next.done;) yield next.value;
 }

@@ -31,6 +31,8 @@ export interface StepRun {
 
 const INTERRUPTED = 130;
 
+export const mayLeaveJobs = (command: string): boolean => /[^&>]&(?![&>])/.test(command);
+
 /** Runs steps in the shell, and checks their expectations. */
 export class StepRunner {
   readonly files: Map<string, string>;
@@ -101,7 +103,7 @@ export class StepRunner {
     const exitCode = yield* running.wait();
     this.finish(run, exitCode, meets(run.step, { ...run, exitCode }));
     // What it left in the background goes on, as in a terminal that stays open.
-    if (!/[^&>]&(?![&>])/.test(command)) scope.close();
+    if (!mayLeaveJobs(command)) scope.close();
   }
 
   /** `throughout` and `within`: looks now and after every change, until the answer is settled or the span ends. */

@@ -161,6 +161,10 @@ test.each([
   ['a dry run', `P=${PASS}; ${CREATE} --from-literal=a=$P --dry-run=client -o yaml`],
   ['a dry run that is applied', `${CREATE} --from-literal=a=${PASS} --dry-run=client -o yaml | kubectl apply -f -`],
   ['a step after the end', { at: '1h', run: `P=${PASS}; ${CREATE} --from-literal=a=$P` }],
+  [
+    'a job in the background',
+    [`P=${PASS}; (sleep 50; ${CREATE} --from-literal=a=$P) &`, 'kubectl create deploy web --image=a --replicas=20'],
+  ],
   ['a branch not taken', `${CREATE} --from-literal=a=old-otter || ${CREATE} --from-literal=a=${PASS}`],
   ['a manifest that is never applied', [], { files: { 's.yaml': `a: [\n---\n${MANIFEST}` } }],
   ['a manifest in a note', { note: `Apply this:\n\n\`\`\`yaml\n${MANIFEST}\`\`\`\n` }],

@@ -57,6 +57,15 @@ test.each([
   [`kubectl get nodes -o jsonpath='${'{range ..}'.repeat(30)}{@}' | head -c 0`, 'limit of 1000000 values'],
 ])('%s meets a limit', (command, words) => expect(printedBy(command)).toContain(words));
 
+test('an expectation whose pattern takes too much work is unmet', () => {
+  const steps = ['/(.?){2000}x/', '/^1.*x|99999$/'].map((pattern) => ({
+    at: '0s',
+    run: 'seq -s. 99999',
+    expect: pattern,
+  }));
+  expect(run({ steps }).steps.map(({ met }) => met)).toEqual([false, true]);
+});
+
 test('the versions of a large object fill the database', () => {
   const loop = `kubectl patch widget w --type=json -p '${copies(15)}'; while kubectl label widget w --overwrite a=$RANDOM; do :; done`;
   expect(printedBy(`kubectl create -f w.yaml; ${loop}`, { 'w.yaml': widget })).toContain('database space exceeded');

@@ -31,13 +31,13 @@ export function* blankSecrets(scenario: Scenario, moment: number): Work<Blanking
   // Nothing else can make a Secret, so most runs need no playing.
   if (!/secret|base64/i.test(whole)) return { result: 'none' };
   const original = new ObservedRun(scenario);
-  yield* play(original, original.end, 0);
+  yield* play(original, original.end, 0, () => original.areStepsOver);
   const { lists, doubts } = findValues(scenario, original);
   const findings = lists.flat();
   if (doubts.length > 0) return refused(doubts);
   const [first] = findings;
   if (!first) return { result: 'none' };
-
+  yield* play(original, original.end, 0);
   const blanker = new Blanker(
     findings.map(({ value }) => value),
     whole,
@@ -63,8 +63,8 @@ export function* blankSecrets(scenario: Scenario, moment: number): Work<Blanking
   ]);
 }
 
-function* play({ simulation, end }: ObservedRun, time: number, progress: number): Work<void> {
-  while (!simulation.runUntil(time, SLICE)) yield progress + simulation.present().time / end / 2;
+function* play({ simulation, end }: ObservedRun, time: number, progress: number, isEnough = () => false): Work<void> {
+  while (!isEnough() && !simulation.runUntil(time, SLICE)) yield progress + simulation.present().time / end / 2;
 }
 
 /** Where a common word stands more often than it is given to Secrets, nothing tells which of them is the value. */
@@ -78,8 +78,9 @@ function commonValues(scenario: Scenario, lists: Finding[][], blanker: Blanker):
     const sources = lists.map((list) => list.filter(({ value }) => value.text.trim() === text));
     const [source] = sources.flat();
     if (!source || sources.some(({ length }) => length >= standsIn.length)) return [];
-    const other = standsIn.find((place) => place !== source.place) ?? 'another place there';
-    return `${source.place} gives "${source.value.key}" a short or common value, which also stands in ${other}`;
+    const other = standsIn.find((place) => place !== source.place);
+    const where = other ? `also stands in ${other}` : 'stands there more than once';
+    return `${source.place} gives "${source.value.key}" a short or common value, which ${where}`;
   });
 }
 

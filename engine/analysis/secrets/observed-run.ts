@@ -5,7 +5,7 @@ import { isKind } from '../../model/meta.ts';
 import { durationOf, milliseconds, type Scenario } from '../../scenario/format.ts';
 import type { Io } from '../../shell/program.ts';
 import { Simulation } from '../../simulation/simulation.ts';
-import type { StepRun } from '../../simulation/steps.ts';
+import { mayLeaveJobs, type StepRun } from '../../simulation/steps.ts';
 import { valueAt } from '../../util/json.ts';
 import { MISSING_FILE, type SecretValue, valuesInArguments, valuesInSecret, valuesInText } from './values.ts';
 
@@ -36,6 +36,13 @@ export class ObservedRun {
       for (const { name, state } of entry.object.status.containerStatuses ?? [])
         if (state.terminated) this.exits.add(`${name} ${state.terminated.exitCode}`);
     });
+  }
+
+  /** Whether no more can be given to kubectl. What a step has left in the background may go on. */
+  get areStepsOver(): boolean {
+    return this.simulation.steps.every(
+      ({ finishedAt, step: { run = '' } }) => finishedAt !== undefined && !mayLeaveJobs(run),
+    );
   }
 
   /** What kubectl was given, be it then stored, rejected or only printed. */

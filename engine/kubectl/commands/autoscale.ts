@@ -2,15 +2,15 @@ import { groupKindOf } from '../../model/group-kind.ts';
 import { isScalable } from '../../model/scale.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { FILENAME, type Flag, integer, RECURSIVE, text } from '../flags.ts';
+import { FILENAME, type Flag, int32, RECURSIVE, text } from '../flags.ts';
 import { createGenerated, GENERATE_FLAGS, NAME } from '../generating.ts';
 import { groupVersionResource, resolve, resourceOf } from '../resolve.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
 
-const MIN = integer('min', 'The fewest replicas.', -1);
-const MAX = integer('max', 'The most replicas. Required.', -1);
+const MIN = int32('min', 'The fewest replicas.', -1);
+const MAX = int32('max', 'The most replicas. Required.', -1);
 const CPU_PERCENT: Flag<number> = {
-  ...integer('cpu-percent', "The average CPU use to aim for, as a percentage of the pods' requests.", -1),
+  ...int32('cpu-percent', "The average CPU use to aim for, as a percentage of the pods' requests.", -1),
   deprecated: {
     by: 'cpuPercentDeprecated',
     advice:

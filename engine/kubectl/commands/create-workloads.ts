@@ -2,14 +2,14 @@ import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { integer, list, text } from '../flags.ts';
+import { int32, list, text } from '../flags.ts';
 import { createGenerated, generator, IMAGE } from '../generating.ts';
 import { resourceOf } from '../resolve.ts';
 import { goType } from '../workloads.ts';
 
 const IMAGES = list('image', 'The images to run, one container each.');
-const REPLICAS = integer('replicas r', 'The number of replicas.', 1);
-const PORT = integer('port', 'The port that the first container exposes.', -1);
+const REPLICAS = int32('replicas r', 'The number of replicas.', 1);
+const PORT = int32('port', 'The port that the first container exposes.', -1);
 const FROM = text('from', 'Take the Job from a CronJob, such as cronjob/report.');
 const SCHEDULE = text('schedule', 'When to run, in the format of cron.');
 const RESTART = text('restart', 'The restart policy: OnFailure or Never.', 'OnFailure');

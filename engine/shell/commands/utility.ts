@@ -84,7 +84,7 @@ export const orStandardInput = (paths: string[]): string[] => (paths.length > 0 
 
 /** Commands split a line into fields or characters, which take many times its size. */
 const LONGEST_LINE = 4 * 1024 * 1024;
-/** What a line takes beside its text. */
+/** What a line takes beside its text, once it is split off. */
 const LINE_SIZE = 32;
 
 /** Visits each line as it arrives, without its line break, until `visit` gives false. */
@@ -103,10 +103,16 @@ export function* eachLine(paths: string[], shell: Process, visit: (line: string,
 
 export function* readText(paths: string[], shell: Process): Task<string> {
   let text = '';
-  yield* eachLine(paths, shell, (line, end) => {
-    shell.use(line.length + LINE_SIZE);
-    text += line + end;
-  });
+  for (const path of orStandardInput(paths)) {
+    const input = openInput(path, shell);
+    for (let piece; (piece = yield* input.read()) !== undefined; text += piece) {
+      let lines = 0;
+      for (let end = piece.indexOf('\n'); end >= 0; end = piece.indexOf('\n', end + 1)) lines++;
+      shell.session.pace.charge(lines / 16);
+      shell.session.budget.spend(lines / 4 + piece.length / 64);
+      shell.use(piece.length + lines * LINE_SIZE);
+    }
+  }
   return text;
 }
 
