@@ -3,7 +3,7 @@ import { groupKindOf } from '../model/group-kind.ts';
 import { isEqual } from '../util/json.ts';
 import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
-import type { Request } from './admission/request.ts';
+import type { Admission } from './admission/request.ts';
 import { chargeQuotas } from './admission/resource-quota.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
@@ -138,7 +138,7 @@ export class Registry {
     return filled.apiVersion === apiVersion ? filled : { ...filled, apiVersion };
   }
 
-  private request(kind: string, name: string): Request {
+  private request(kind: string, name: string): Admission {
     const { scope, release, flags, latencies, random, journal } = this.context;
     const forbidden = (why: string): ApiError =>
       new ApiError('Forbidden', `${this.discovery.qualified(kind)} "${name}" is forbidden: ${why}`);

@@ -1,67 +1,45 @@
+import { Scope } from '../kernel/scope.ts';
 import type { Resource } from '../model/discovery.ts';
-import { groupKindOf } from '../model/group-kind.ts';
-import type { DeleteOptions } from '../model/request.ts';
+import { ApiError, noSuchResource } from '../model/errors.ts';
+import { withGroup } from '../model/group-kind.ts';
+import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
+import { inKeyOrder, isKind, splitKey } from '../model/meta.ts';
+import type { Answer, Request, WatchEvent, WatchRequest } from '../model/request.ts';
+import { hasSchema } from '../model/schema/table.ts';
 import type { Table } from '../model/table.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import { initialObjects } from './bootstrap.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
-import { checkNumbers, decode, type Decoded } from './decode.ts';
-import { isGone, markedForDeletion } from './deletion.ts';
-import { ApiError } from '../model/errors.ts';
-import { EventExpiry } from './event-expiry.ts';
-import { asDisruptionTarget, chargeBudget } from './eviction.ts';
-import { parseFieldSelector } from './field-selector.ts';
+import { Decoder, isJson } from './decode.ts';
 import { Heartbeats } from './heartbeats.ts';
-import { extended, isEqual } from '../util/json.ts';
-import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
-import { isDeleting, type Key, keyOf, setCondition, splitKey, withParts } from '../model/meta.ts';
-import { builtInKind } from './kinds/index.ts';
+import type { Kind } from './kinds/kind.ts';
 import { Metrics } from './metrics.ts';
-import { type Admitted, Registry } from './registry.ts';
-import { hasSchema } from '../model/schema/table.ts';
-import { checkRequestSize, reserveStorage } from '../model/size.ts';
-import type { Author, Change } from '../model/change.ts';
+import { ACTOR, Rest } from './rest.ts';
+import { rescaled, SCALE, toScale } from './scale.ts';
+import { selectionOf } from './selectors.ts';
 import { Store } from './store.ts';
-import { timestamp } from '../model/time.ts';
-import type { ApiObject, Draft, ObjectOf, Pod } from '../model/types/index.ts';
 import { tableOf } from './table.ts';
 
-interface WriteOptions extends Author {
-  /** Checks everything and stores nothing. */
-  dryRun?: boolean;
-  /** A person made the object, so its size and its numbers are checked. Those of a controller need no check. */
-  isUntrusted?: boolean;
-}
-
-export interface UpdateOptions extends WriteOptions {
-  /**
-   * `status` changes only the status and metadata, and a Namespace's `spec.finalizers`. Without it, everything else
-   * changes.
-   */
-  subresource?: 'status';
-}
-
-const ACTOR = 'kube-apiserver';
-
-/** The API's verbs. Each takes no time, and throws an `ApiError` when it refuses. Components call through a `Client`. */
+/** Answers requests. That takes no time, and a refusal is an `ApiError`. Components call through a `Client`. */
 export class ApiServer {
   readonly discovery: Catalog;
+  readonly decoder: Decoder;
   readonly heartbeats: Heartbeats;
   readonly metrics: Metrics;
   /** By node name. A kubelet is listed while it runs and can be reached. */
   readonly kubelets = new Map<string, KubeletEndpoint>();
-  private readonly registry: Registry;
-  private readonly eventExpiry: EventExpiry;
+  private readonly rest: Rest;
 
   constructor(
     private readonly context: Context,
     readonly store = new Store(context),
   ) {
     this.discovery = new Catalog(context.release);
+    this.decoder = new Decoder(this.discovery, context);
     this.heartbeats = new Heartbeats(context.scope);
     this.metrics = new Metrics(store);
-    this.registry = new Registry(context, store, this.discovery);
-    this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer);
+    this.rest = new Rest(context, store, this.discovery);
     for (const kind of store.kinds())
       if (!hasSchema(kind)) for (const object of store.of(kind).all()) this.discovery.learnFrom(object);
   }
@@ -69,167 +47,82 @@ export class ApiServer {
   /** Creates what a new cluster starts with. */
   bootstrap(): void {
     for (const draft of initialObjects(this.context.release))
-      this.create(draft, { actor: ACTOR, reason: 'Every cluster has it.' });
+      this.rest.create(draft, { actor: ACTOR, reason: 'Every cluster has it.', key: '', options: {} });
   }
 
-  /** Turns a person's manifest into a draft. */
-  decode(manifest: unknown): Decoded {
-    return decode(manifest, this.discovery, this.context);
-  }
-
-  tableOf(object: ApiObject): Table {
-    return tableOf(this.discovery.rulesFor(object), [object], this.context);
-  }
-
-  fieldSelector(text: string, { kind, versions }: Resource): (object: ApiObject) => boolean {
-    return parseFieldSelector(text, this.discovery.rulesFor({ kind, apiVersion: versions[0] }));
-  }
-
-  get<Kind extends string>(kind: Kind, key: Key): ObjectOf<Kind> {
-    const object = this.store.of(kind).get(key);
-    if (!object) throw new ApiError('NotFound', `${this.discovery.qualified(kind)} "${splitKey(key).name}" not found`);
-    return object;
-  }
-
-  /** A Node is the one kind whose draft may bring its status. */
-  create<T extends ApiObject>(draft: Draft<T>, options: WriteOptions): T;
-  create(draft: Draft, options: WriteOptions): ApiObject {
-    if (options.isUntrusted) checkRequest(draft);
-    const admitted = this.registry.created(draft);
-    const [kind, { metadata }] = [groupKindOf(draft), admitted.object];
-    const key = keyOf(admitted.object);
-    if (this.store.of(kind).get(key))
-      throw new ApiError('AlreadyExists', `${this.discovery.qualified(kind)} "${metadata.name}" already exists`);
-    if (this.discovery.rulesFor(draft).storedOnly)
-      this.context.journal.notice(
-        `${builtInKind({ kind: draft.kind }) ? kind : draft.kind} objects are stored and listed, but have no effect.`,
-      );
-    return this.write('ADDED', key, admitted, options);
-  }
-
-  /** An empty `resourceVersion` makes the write unconditional. */
-  update<T extends ApiObject>(given: T, options: UpdateOptions): T;
-  update(given: ApiObject, options: UpdateOptions): ApiObject {
-    const key = keyOf(given);
-    return this.replace(key, this.get(groupKindOf(given), key), given, options);
-  }
-
-  /** Applies `change` to the current version, so it cannot conflict. */
-  patch<Kind extends string>(
-    kind: Kind,
-    key: Key,
-    change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
-    options: UpdateOptions,
-  ): ObjectOf<Kind> {
-    const old = this.get(kind, key);
-    const changed = change(old);
-    if (groupKindOf(changed) !== kind || (changed.metadata !== old.metadata && keyOf(changed) !== key))
+  handle<const Asked extends Request>(request: Asked): Answer<Asked>;
+  handle(request: Request): ApiObject | ApiObject[] | Table {
+    const { verb, subresource, options } = request;
+    if (verb === 'create' && !subresource) return this.create(request);
+    const resource = this.resourceAt(request);
+    const rules = this.rulesAt(resource, request);
+    if (verb === 'list') {
+      const objects = this.list(resource, rules, request);
+      return options.asTable ? tableOf(rules, objects, this.context) : objects;
+    }
+    const old = this.store.of(resource.groupKind).get(request.key);
+    if (!old)
       throw new ApiError(
-        'BadRequest',
-        `the name of the object (${changed.metadata.name}) does not match the name on the URL (${old.metadata.name})`,
+        'NotFound',
+        `${withGroup(resource.plural, resource.group)} "${splitKey(request.key).name}" not found`,
       );
-    return this.replace(key, old, changed, options);
+    const object = verb === 'get' ? old : this.change(old, rules, request);
+    const shown = subresource === 'scale' ? toScale(object, rules) : object;
+    return options.asTable ? tableOf(subresource === 'scale' ? SCALE : rules, [shown], this.context) : shown;
   }
 
-  /** Gives the object as the call leaves it, or its last version. */
-  delete(kind: string, key: Key, options: DeleteOptions & Author): ApiObject {
-    const old = this.get(kind, key);
-    this.checkUid(old, options.uid);
-    const rules = this.discovery.rulesFor(old);
-    const marked = markedForDeletion(rules, old, options, this.context);
-    if (options.dryRun || isEqual(marked, old)) return old;
-    if (!isGone(rules, marked)) return this.store.commit('MODIFIED', marked, options, key);
-    return this.store.commit('DELETED', kind === 'Pod' || isDeleting(old) ? marked : old, options, key);
-  }
-
-  bind(pod: Pod, nodeName: string, author: Author): Pod {
-    const key = keyOf(pod);
-    const current = this.get('Pod', key);
-    const { name } = pod.metadata;
-    this.checkUid(current, pod.metadata.uid);
-    if (isDeleting(current)) throw this.conflict(current, `pod ${name} is being deleted, cannot be assigned to a host`);
-    if (current.spec.nodeName)
-      throw this.conflict(current, `pod ${name} is already assigned to node "${current.spec.nodeName}"`);
-    const conditions = setCondition(current.status.conditions, {
-      type: 'PodScheduled',
-      status: 'True',
-      lastProbeTime: null,
-      lastTransitionTime: timestamp(this.context.scope.now),
+  /** Tells of each change from now on, until the scope closes. */
+  watch(request: WatchRequest, scope: Scope, listener: (event: WatchEvent) => void): void {
+    const resource = this.resourceAt(request);
+    const rules = this.rulesAt(resource, request);
+    const { covers } = selectionOf(request, rules);
+    const tell = (type: WatchEvent['type'], object: ApiObject): void =>
+      listener({ type, object, table: request.options.asTable ? tableOf(rules, [object], this.context) : undefined });
+    this.store.watch(scope, resource.groupKind, ({ type, object, previous }) => {
+      const wasCovered = previous !== undefined && covers(previous);
+      if (type !== 'DELETED' && covers(object)) tell(wasCovered ? 'MODIFIED' : 'ADDED', object);
+      else if (wasCovered) tell('DELETED', type === 'DELETED' ? object : previous);
     });
-    const [spec, status] = [extended(current.spec, { nodeName }), extended(current.status, { conditions })];
-    return this.store.commit('MODIFIED', withParts(current, current.metadata, spec, status), author, key);
   }
 
-  /** A delete that a PodDisruptionBudget may refuse with `TooManyRequests`. */
-  evict(key: Key, options: DeleteOptions & Author): ApiObject {
-    const { release, scope } = this.context;
-    const pod = this.get('Pod', key);
-    this.checkUid(pod, options.uid);
-    const budget = chargeBudget(pod, this.store, this.context);
-    if (options.dryRun) return pod;
-    if (budget)
-      this.store.commit('MODIFIED', budget, {
-        actor: ACTOR,
-        reason: `Evicting ${pod.metadata.name} uses one allowed disruption.`,
-      });
-    if (release.has('disruptionTarget'))
-      this.update(asDisruptionTarget(pod, scope.now), { ...options, subresource: 'status' });
-    return this.delete('Pod', key, options);
+  private create(request: Request): ApiObject {
+    const draft = this.decoder.draftOf(request);
+    if (isJson(request.body)) this.discovery.learnFrom(draft);
+    this.rulesAt(this.resourceAt(request), request);
+    return this.rest.create(draft, request);
   }
 
-  private replace<T extends ApiObject>(key: Key, old: T, given: T, options: UpdateOptions): T;
-  private replace(key: Key, old: ApiObject, given: ApiObject, options: UpdateOptions): ApiObject {
-    if (options.isUntrusted) checkRequest(given);
-    this.checkUid(old, given.metadata.uid);
-    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
-      throw this.conflict(
-        old,
-        'the object has been modified; please apply your changes to the latest version and try again',
-      );
-    const { labels, annotations, ownerReferences, finalizers } = given.metadata;
-    const metadata =
-      given.metadata === old.metadata
-        ? old.metadata
-        : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
-    const rules = this.discovery.rulesFor(old);
-    const spec = rules.statusWritesSpec ? given.spec : old.spec;
-    const admitted = options.subresource
-      ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
-      : this.registry.updated(withParts(given, metadata, given.spec, old.status), old);
-    if (isEqual(admitted.object, old)) return old;
-    return this.write(isGone(rules, admitted.object) ? 'DELETED' : 'MODIFIED', key, admitted, options);
+  private list({ groupKind }: Resource, rules: Kind, request: Request): ApiObject[] {
+    const { labels, covers } = selectionOf(request, rules);
+    const labelled = this.store.of(groupKind).matching(request.namespace, labels);
+    const objects = request.options.fieldSelector ? labelled.filter(covers) : labelled;
+    return request.options.inCreationOrder ? objects : inKeyOrder(objects);
   }
 
-  private write(type: Change['type'], key: Key, { object, quotas }: Admitted, options: WriteOptions): ApiObject {
-    if (options.dryRun) return object;
-    if (options.isUntrusted && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
-    for (const quota of quotas)
-      this.store.commit('MODIFIED', quota, {
-        actor: ACTOR,
-        reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
-      });
-    const stored = this.store.commit(type, object, options, key);
-    if (groupKindOf(stored) === 'Event') this.eventExpiry.renew(key, stored);
-    return stored;
+  private change(old: ApiObject, rules: Kind, request: Request): ApiObject {
+    const { verb, subresource, body } = request;
+    if (verb === 'delete') return this.rest.delete(old, request);
+    if (verb !== 'create') {
+      const next = subresource === 'scale' ? rescaled(old, rules, body) : this.decoder.nextVersion(old, request);
+      return this.rest.update(old, next, request);
+    }
+    if (isKind(old, 'Pod') && subresource === 'eviction') return this.rest.evict(old, request);
+    if (isKind(old, 'Pod') && subresource === 'binding' && body?.type === 'node')
+      return this.rest.bind(old, body.value, request);
+    throw noSuchResource();
   }
 
-  private checkUid(object: ApiObject, uid: string | undefined): void {
-    if (uid && uid !== object.metadata.uid)
-      throw this.conflict(
-        object,
-        `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${object.metadata.uid}`,
-      );
+  private resourceAt(request: WatchRequest): Resource {
+    const resource = this.discovery.at(request);
+    if (!resource) throw noSuchResource();
+    return resource;
   }
 
-  private conflict(object: ApiObject, why: string): ApiError {
-    return new ApiError(
-      'Conflict',
-      `Operation cannot be fulfilled on ${this.discovery.qualified(groupKindOf(object))} "${object.metadata.name}": ${why}`,
-    );
+  /** The rules of the version that is asked for. Passes on their warning. */
+  private rulesAt({ kind, versions }: Resource, { apiVersion = versions[0], options }: WatchRequest): Kind {
+    const rules = this.discovery.rulesFor({ apiVersion, kind });
+    const warning = rules.warning?.(this.context.release);
+    if (warning) options.warn?.(warning);
+    return rules;
   }
-}
-
-function checkRequest(draft: Draft): void {
-  checkRequestSize(draft);
-  checkNumbers(draft);
 }

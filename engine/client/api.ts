@@ -3,7 +3,8 @@ import type { Discovery } from '../model/discovery.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
-import type { ObjectOf, Pod } from '../model/types/index.ts';
+import type { RequestOptions, WatchEvent, WatchRequest } from '../model/request.ts';
+import type { Draft, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { Client, type Limits } from './client.ts';
@@ -51,6 +52,25 @@ export class Api {
   /** Stands for a GET or a LIST whose few milliseconds do not matter. Unlike an informer, it is never stale. */
   read<Kind extends string>(kind: Kind): Lister<ObjectOf<Kind>> {
     return this.connection.server.store.of(kind);
+  }
+
+  /** Tells of each change that the request covers, without lag, until `scope` closes. */
+  watch(request: WatchRequest, listener: (event: WatchEvent) => void, scope = this.connection.scope): void {
+    this.connection.server.watch(request, scope, listener);
+  }
+
+  /** Stands for a client's own reading of a manifest, with the schema that the server publishes. It sends nothing. */
+  decode(manifest: unknown, options: RequestOptions): Draft {
+    return this.connection.server.decoder.decode(manifest, options);
+  }
+
+  /** The way through the API server to a node's kubelet, while that runs and can be reached. */
+  kubelet(node: string): KubeletEndpoint | undefined {
+    return this.connection.server.kubelets.get(node);
+  }
+
+  lastLeaseRenewal(node: string): number | undefined {
+    return this.connection.server.heartbeats.lastRenewal(node);
   }
 
   /** The resource metrics API: the millicores that each pod uses. A pod on a silent node has no metrics. */

@@ -1,8 +1,15 @@
+import type { Resource } from '../model/discovery.ts';
 import { ApiError } from '../model/errors.ts';
-import { groupKindOf } from '../model/group-kind.ts';
-import { type Key, keyOf, toKey } from '../model/meta.ts';
-import type { UpdateOptions } from '../apiserver/server.ts';
-import type { DeleteOptions } from '../model/request.ts';
+import { type GroupKind, groupKindOf } from '../model/group-kind.ts';
+import { type Key, keyOf, type Target, toKey } from '../model/meta.ts';
+import {
+  addressOf,
+  type Answer,
+  type Body,
+  type DeleteOptions,
+  type Request,
+  type RequestOptions,
+} from '../model/request.ts';
 import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
@@ -20,7 +27,12 @@ export const limitsOf = (flags: Record<`kube-api-${keyof Limits}`, number>): Lim
   burst: flags['kube-api-burst'],
 });
 
-type Options = Pick<UpdateOptions, 'dryRun' | 'subresource' | 'isUntrusted'>;
+type Options = RequestOptions & Pick<Request, 'subresource'>;
+
+/** A request, but for what the client fills in. */
+type Asked = Omit<Request, 'group' | 'resource' | 'apiVersion' | 'actor'>;
+
+const NO_OPTIONS: Options = Object.freeze({});
 
 /**
  * A component's way to the API. A call waits for the rate limit, takes a few milliseconds, and throws an `ApiError`
@@ -45,44 +57,56 @@ export class Client {
     return this.connection;
   }
 
-  get<Kind extends string>(kind: Kind, key: Key): Task<ObjectOf<Kind>> {
-    return this.call('get', kind, key, '', () => this.connection.server.get(kind, key));
+  /** Any request, in the resource's first version. The other calls are typed short forms of this one. */
+  request<const T extends Asked>(resource: Resource, asked: T): Task<Answer<T>>;
+  request(resource: Resource, asked: Asked): Task<unknown> {
+    return this.send(resource.groupKind, { ...addressOf(resource), ...asked, actor: this.actor });
+  }
+
+  get<Kind extends string>(kind: Kind, key: Key): Task<ObjectOf<Kind>>;
+  get(kind: GroupKind, key: Key): Task<unknown> {
+    return this.call('get', kind, key, '');
   }
 
   /** In order of creation. Without a namespace, from all of them. */
-  list<Kind extends string>(kind: Kind, namespace?: string, selector: LabelSelector = {}): Task<ObjectOf<Kind>[]> {
-    return this.call('list', kind, '', '', () => this.connection.server.store.of(kind).matching(namespace, selector));
+  list<Kind extends string>(kind: Kind, namespace?: string, selector?: LabelSelector): Task<ObjectOf<Kind>[]>;
+  list(kind: GroupKind, namespace?: string, labelSelector?: LabelSelector): Task<unknown> {
+    return this.call('list', kind, '', '', undefined, { labelSelector, inCreationOrder: true }, namespace);
   }
 
-  create<T extends ApiObject>(draft: Draft<T>, reason: string, options?: Options): Task<T> {
+  create<T extends ApiObject>(draft: Draft<T>, reason: string, options?: Options): Task<T>;
+  create(draft: Draft, reason: string, options?: Options): Task<unknown> {
     const { namespace, name, generateName = '' } = draft.metadata;
-    return this.call('create', groupKindOf(draft), toKey(namespace, name ?? generateName), reason, () =>
-      this.connection.server.create(draft, this.signed(reason, options)),
-    );
+    const key = toKey(namespace, name ?? generateName);
+    return this.call('create', groupKindOf(draft), key, reason, { type: 'draft', value: draft }, options);
   }
 
   /** Conflicts if the object has changed since this version was read. */
-  update<T extends ApiObject>(object: T, reason: string, options?: Options): Task<T> {
-    return this.call('update', groupKindOf(object), keyOf(object), reason, () =>
-      this.connection.server.update(object, this.signed(reason, options)),
-    );
+  update<T extends ApiObject>(object: T, reason: string, options?: Options): Task<T>;
+  update(object: ApiObject, reason: string, options?: Options): Task<unknown> {
+    return this.call('update', groupKindOf(object), keyOf(object), reason, { type: 'object', value: object }, options);
   }
 
   updateStatus<T extends ApiObject>(object: T, reason: string): Task<T> {
     return this.update(object, reason, { subresource: 'status' });
   }
 
-  /** The server applies `change` to its current version. */
+  /** The server applies `change` to its current version, so it cannot conflict. */
   patch<Kind extends string>(
     kind: Kind,
     key: Key,
     change: (current: ObjectOf<Kind>) => ObjectOf<Kind>,
     reason: string,
     options?: Options,
-  ): Task<ObjectOf<Kind>> {
-    return this.call('patch', kind, key, reason, () =>
-      this.connection.server.patch(kind, key, change, this.signed(reason, options)),
-    );
+  ): Task<ObjectOf<Kind>>;
+  patch(
+    kind: GroupKind,
+    key: Key,
+    change: (current: ApiObject) => ApiObject,
+    reason: string,
+    options?: Options,
+  ): Task<unknown> {
+    return this.call('patch', kind, key, reason, { type: 'edit', value: change }, options);
   }
 
   patchStatus<Kind extends string>(
@@ -94,38 +118,51 @@ export class Client {
     return this.patch(kind, key, change, reason, { subresource: 'status' });
   }
 
-  delete(kind: string, key: Key, reason: string, options?: DeleteOptions): Task<ApiObject> {
-    return this.call('delete', kind, key, reason, () =>
-      this.connection.server.delete(kind, key, { actor: this.actor, reason, ...options }),
-    );
+  scale({ kind, key }: Target, replicas: number, reason: string, options?: Options): Task<unknown> {
+    const body: Body = { type: 'merge', value: { spec: { replicas } } };
+    return this.call('patch', kind, key, reason, body, { ...options, subresource: 'scale' });
   }
 
-  bind(pod: Pod, node: string, reason: string): Task<Pod> {
-    return this.call('bind', 'Pod', keyOf(pod), reason, () =>
-      this.connection.server.bind(pod, node, { actor: this.actor, reason }),
-    );
+  delete(kind: GroupKind, key: Key, reason: string, options?: DeleteOptions): Task<ApiObject>;
+  delete(kind: GroupKind, key: Key, reason: string, options?: DeleteOptions): Task<unknown> {
+    return this.call('delete', kind, key, reason, undefined, options);
   }
 
-  evict(key: Key, reason: string, options?: DeleteOptions): Task<ApiObject> {
-    return this.call('evict', 'Pod', key, reason, () =>
-      this.connection.server.evict(key, { actor: this.actor, reason, ...options }),
-    );
+  bind(pod: Pod, node: string, reason: string): Task<unknown> {
+    const options: Options = { subresource: 'binding', uid: pod.metadata.uid };
+    return this.call('create', 'Pod', keyOf(pod), reason, { type: 'node', value: node }, options);
   }
 
-  private signed(reason: string, options: Options | undefined): UpdateOptions {
-    const { dryRun, subresource, isUntrusted } = options ?? {};
-    return { actor: this.actor, reason, dryRun, subresource, isUntrusted };
+  evict(key: Key, reason: string, options?: DeleteOptions): Task<unknown> {
+    return this.call('create', 'Pod', key, reason, undefined, { ...options, subresource: 'eviction' });
   }
 
-  private *call<Result>(verb: string, kind: string, key: Key, reason: string, perform: () => Result): Task<Result> {
+  /** Makes every typed request in one shape, which keeps the server's code fast. */
+  private call(
+    verb: Request['verb'],
+    kind: GroupKind,
+    key: Key,
+    reason: string,
+    body?: Body,
+    options = NO_OPTIONS,
+    namespace?: string,
+  ): Task<unknown> {
+    const { group, plural: resource } = this.connection.server.discovery.addressOf(kind);
+    const { actor } = this;
+    const { subresource } = options;
+    return this.send(kind, { verb, group, resource, namespace, key, subresource, body, options, actor, reason });
+  }
+
+  private *send(kind: GroupKind, request: Request): Task<unknown> {
+    const { key, reason } = request;
     const { scope, journal, network, latencies } = this.connection;
-    yield this.bucket(kind).reserve(scope.now) + this.latency.within(latencies.request);
+    yield this.bucket(request.group).reserve(scope.now) + this.latency.within(latencies.request);
     try {
       if (network?.connected === false) {
         yield latencies.dialTimeout;
         throw new ApiError('Unreachable', 'dial tcp: connect: no route to host');
       }
-      const result = perform();
+      const result = this.connection.server.handle(request);
       yield this.latency.within(latencies.reply);
       return result;
     } catch (error) {
@@ -134,7 +171,7 @@ export class Client {
           type: 'failure',
           actor: this.actor,
           reason,
-          verb,
+          verb: verbOf(request),
           target: { kind, key },
           error: error.reason,
           message: error.message,
@@ -144,8 +181,7 @@ export class Client {
     }
   }
 
-  private bucket(kind: string): TokenBucket {
-    const group = this.connection.server.discovery.byKind(kind)?.group;
+  private bucket(group: string): TokenBucket {
     if (!group) return this.coreBucket;
     const bucket = this.buckets?.get(group) ?? this.newBucket();
     (this.buckets ??= new Map()).set(group, bucket);
@@ -156,3 +192,7 @@ export class Client {
     return new TokenBucket(SECOND / this.limits.qps, this.limits.burst);
   }
 }
+
+/** As the journal tells it. */
+const verbOf = ({ verb, subresource }: Request): string =>
+  subresource === 'binding' ? 'bind' : subresource === 'eviction' ? 'evict' : verb;

@@ -1,9 +1,9 @@
+import type { Component } from '../client/api.ts';
 import { ApiError } from '../model/errors.ts';
 import type { Discovery } from '../model/discovery.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import { Client } from '../client/client.ts';
-import type { Connection } from '../client/connection.ts';
+import type { Client } from '../client/client.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Release } from '../config/releases.ts';
@@ -70,9 +70,10 @@ export class Call {
   readonly throttled: Client;
   readonly release: Release;
   readonly discovery: Discovery;
+  private readonly warnings = new Set<string>();
 
   constructor(
-    readonly connection: Connection,
+    readonly connection: Component,
     readonly io: Io,
     readonly line: CommandLine,
     /** A drain adds itself, for whoever ran the command to show. */
@@ -81,10 +82,10 @@ export class Call {
     this.args = line.args;
     const typed = line.words.join(' ');
     this.reason = `Someone ran kubectl ${typed.length > REASON_LENGTH ? `${typed.slice(0, REASON_LENGTH)}…` : typed}`;
-    this.client = new Client(connection, 'kubectl', UNLIMITED);
-    this.throttled = new Client(connection, 'kubectl', CLIENT_GO_LIMITS);
+    this.client = connection.api.client('kubectl', UNLIMITED);
+    this.throttled = connection.api.client('kubectl', CLIENT_GO_LIMITS);
     this.release = connection.release;
-    this.discovery = connection.server.discovery;
+    this.discovery = connection.api.discovery;
   }
 
   get now(): number {
@@ -116,6 +117,12 @@ export class Call {
   warn(line: string): void {
     this.io.err(`${line}\n`);
   }
+
+  /** Prints each of the server's warnings once. */
+  readonly relayWarning = (text: string): void => {
+    if (!this.warnings.has(text)) this.warn(`Warning: ${text}`);
+    this.warnings.add(text);
+  };
 
   /** Prints an error and sets the exit code, but lets the command go on. */
   fail(error: unknown): void {

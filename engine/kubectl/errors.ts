@@ -28,7 +28,7 @@ function refusalText(error: ApiError): string {
   if (!details) return `The request is invalid: ${message}`;
   const { kind, name, causes } = details;
   const listed = causes.length === 1 ? causes : causes.map((cause) => `\n* ${cause}`);
-  return `The ${kind} "${name}" is invalid: ${listed.join('')}`;
+  return `The ${kind ? `${kind} "${name}"` : 'request'} is invalid: ${listed.join('')}`;
 }
 
 /** As Go joins errors: `[one, two]`. */

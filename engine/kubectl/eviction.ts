@@ -27,7 +27,7 @@ export function* removePod(call: Call, pod: Pod, deadline: number): Task<string 
   if (call.get(DRY_RUN) !== 'none') return undefined;
 
   const start = call.now;
-  const patience = skippedAt(call, call.connection.server.store.of('Pod').get(keyOf(pod)) ?? pod);
+  const patience = skippedAt(call, call.connection.api.read('Pod').get(keyOf(pod)) ?? pod);
   if (yield* watchUntil(call, targetOf(pod), Math.min(deadline, patience), isGone(pod))) {
     yield* untilNextPoll(call, start);
     yield* lookUp(call, pod);
@@ -73,7 +73,7 @@ function* askUntil(call: Call, pod: Pod, deadline: number): Task<string | undefi
 }
 
 function budgetWait({ connection }: Call, { metadata, spec }: Pod): Waiting {
-  const budgets = connection.server.store.of('PodDisruptionBudget').inNamespace(metadata.namespace);
+  const budgets = connection.api.read('PodDisruptionBudget').inNamespace(metadata.namespace);
   return {
     because: `kubectl drain wants this pod off ${spec.nodeName}, but a PodDisruptionBudget refuses. It asks again every 5 seconds.`,
     on: budgets.filter((budget) => matches(budget.spec.selector, metadata.labels)).map(targetOf),

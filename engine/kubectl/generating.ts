@@ -1,5 +1,6 @@
 // What the commands that make an object from flags share.
 import { ApiError, attempt } from '../model/errors.ts';
+import { toKey } from '../model/meta.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
@@ -7,7 +8,7 @@ import type { Call, Command } from './command.ts';
 import { Failure, UsageError } from './errors.ts';
 import { type Flag, NAMESPACE, text } from './flags.ts';
 import { bodyOf, SAVE_CONFIG, VALIDATE } from './sending.ts';
-import { create, DRY_RUN, report, UNMODELLED, WRITE_FLAGS } from './writing.ts';
+import { DRY_RUN, recorded, report, UNMODELLED, WRITE_FLAGS, writeOptions } from './writing.ts';
 
 export const GENERATE_FLAGS = [...WRITE_FLAGS, SAVE_CONFIG, VALIDATE];
 export const NAME = text('name', 'The name of the new object, if not the same.');
@@ -36,8 +37,15 @@ export function* createGenerated(
     report(call, shown, operation);
     return shown;
   }
-  const body = bodyOf({ value, namespace }, call.get(SAVE_CONFIG));
-  const result = yield* attempt(create(call, call.connection.server.decode(body).draft));
+  const body = {
+    type: 'manifest',
+    value: recorded(call, bodyOf({ value, namespace }, call.get(SAVE_CONFIG))),
+  } as const;
+  const options = { ...writeOptions(call), fieldValidation: 'Ignore' } as const;
+  const key = toKey(namespace, metadata.name);
+  const result = yield* attempt(
+    call.client.request(resource, { verb: 'create', key, body, options, reason: call.reason }),
+  );
   if (result instanceof ApiError) throw noun ? new Failure(`failed to create ${noun} ${result.message}`) : result;
   if (operation) report(call, result, operation);
   return result;

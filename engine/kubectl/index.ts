@@ -1,3 +1,4 @@
+import { Api } from '../client/api.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { suspend, type Task } from '../kernel/task.ts';
@@ -22,7 +23,7 @@ export function kubectl(connection: Connection): (args: string[], io: Io, drains
     const scope = yield* suspend<Scope>((parent, resume) => resume(parent.child()));
     try {
       const line = parse(ROOT, args[0] === 'help' ? [...args.slice(1), '--help'] : args, connection.release);
-      const call = new Call({ ...connection, scope }, io, line, drains);
+      const call = new Call({ ...connection, scope, api: new Api({ ...connection, scope }) }, io, line, drains);
       yield* run(call);
       return call.exitCode;
     } catch (error) {

@@ -1,5 +1,4 @@
-import { ApiError } from '../model/errors.ts';
-import { groupKindOf } from '../model/group-kind.ts';
+import { checkManifest } from '../model/schema/check.ts';
 import { compareText, isList, isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
 import type { Resource } from '../model/discovery.ts';
 import type { Task } from '../kernel/task.ts';
@@ -54,16 +53,19 @@ function itemsOf(value: unknown): unknown[] {
   return isList(items) && textAt(value, 'kind').endsWith('List') ? items.flatMap(itemsOf) : [value];
 }
 
-function place(call: Call, value: unknown, source: string): Manifest {
+export function place(call: Call, value: unknown, source: string): Manifest {
   const missing = ['apiVersion', 'kind'].filter((field) => !textAt(value, field)).map((field) => `${field} not set`);
   if (!isRecord(value) || missing.length > 0) {
     throw invalidData(source, aggregate(missing));
   }
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
-  inspect(call, value, source);
-  const resource = call.discovery.byKind(groupKindOf({ apiVersion, kind }));
-  if (!resource?.versions.includes(apiVersion)) {
+  // Of the faults in an object, kubectl itself sees those in its metadata.
+  const { problems } = checkManifest('', { metadata: value.metadata });
+  const unreadable = problems.find(({ message }) => /^json: cannot unmarshal .* ObjectMeta\.metadata\./.test(message));
+  if (unreadable) throw new Failure(`unable to decode "${source}": ${unreadable.message}`);
+  const resource = call.discovery.mappingFor({ apiVersion, kind });
+  if (!resource) {
     throw new Failure(
       `resource mapping not found for name: "${name}" namespace: "${own}" from "${source}": no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`,
     );
@@ -74,15 +76,4 @@ function place(call: Call, value: unknown, source: string): Manifest {
     );
   }
   return { value, source, resource, name, namespace: resource.namespaced ? own || call.namespace : undefined };
-}
-
-/** Decoding tells the server of a custom kind. Of the faults that it finds, kubectl itself sees those in metadata. */
-function inspect({ connection }: Call, value: JsonObject, source: string): void {
-  try {
-    connection.server.decode(value);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    const [problem] = /json: cannot unmarshal .* ObjectMeta\.metadata\..*/.exec(error.message) ?? [];
-    if (problem) throw new Failure(`unable to decode "${source}": ${problem}`);
-  }
 }

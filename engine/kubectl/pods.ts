@@ -9,7 +9,7 @@ import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { duration, text, toggle } from './flags.ts';
 import { splitOnce } from './parse.ts';
-import { covers, resourceOf } from './resolve.ts';
+import { resourceOf, watchQuery } from './resolve.ts';
 import { goType, selectorOf } from './workloads.ts';
 
 export const CONTAINER = text('container c', 'Which container, if not the first.');
@@ -32,10 +32,9 @@ export function* podsOf(call: Call, object: ApiObject, cannot: string): Task<[Po
   if (isKind(object, 'Pod')) return [object];
   const [labels, { namespace }] = [selectorOf(object), object.metadata];
   if (!labels) throw new Failure(`${cannot} ${goType(object)}: selector for ${goType(object)} not implemented`);
-  const { scope, server } = call.connection;
-  const query = { resource: resourceOf(call, 'pods'), namespace, labels };
+  const query = { resource: resourceOf(call, 'pods'), namespace, labelSelector: labels };
   const appeared = new Signal();
-  server.store.watch(scope, 'Pod', (change) => covers(query, change.object) && appeared.notify());
+  watchQuery(call, query, () => appeared.notify());
   do {
     const [first, ...rest] = (yield* call.client.list('Pod', namespace, labels)).toSorted(healthiestFirst);
     if (first) return [first, ...rest];
@@ -61,9 +60,8 @@ export function defaultContainer(call: Call, { metadata, spec }: Pod): string {
 
 /** `doing` words the start of the error for a kubelet that cannot be reached. */
 export function* kubeletOf(call: Call, pod: Pod, doing: (address: string) => string): Task<KubeletEndpoint> {
-  const { kubelets } = call.connection.server;
   const name = pod.spec.nodeName ?? '';
-  const kubelet = kubelets.get(name);
+  const kubelet = call.connection.api.kubelet(name);
   if (kubelet) return kubelet;
   const node = yield* call.client.get('Node', name);
   const address = `${node.status.addresses?.[0]?.address ?? name}:10250`;

@@ -1,6 +1,5 @@
 // Before the server cascaded deletions, kubectl emptied a workload itself.
 import { groupKindOf } from '../model/group-kind.ts';
-import { isScalable } from '../model/scale.ts';
 import { ignoring } from '../model/errors.ts';
 import { valueAt } from '../util/json.ts';
 import { matches } from '../model/labels.ts';
@@ -20,7 +19,8 @@ export function* reap(call: Call, object: ApiObject): Task {
   if (isKind(object, 'DaemonSet')) return yield* reapDaemonSet(call, object);
   if (isKind(object, 'Job')) return yield* reapJob(call, object);
   if (isKind(object, 'ReplicationController') && (yield* hasTwin(call, object))) return;
-  if (!isScalable(object)) return;
+  if (!isKind(object, 'ReplicationController') && !isKind(object, 'ReplicaSet') && !isKind(object, 'StatefulSet'))
+    return;
   const timeout = TIMEOUT + 10 * SECOND * object.spec.replicas;
   yield* changeAndPoll(call, object, (current) => withSpec(current, { replicas: 0 }), timeout, 'replicas');
 }

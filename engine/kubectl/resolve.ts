@@ -1,14 +1,14 @@
-import { ApiError, ignoring } from '../model/errors.ts';
+import { ApiError, attempt, ignoring } from '../model/errors.ts';
 import type { Resource } from '../model/discovery.ts';
-import { matches } from '../model/labels.ts';
-import { keyOf, toKey } from '../model/meta.ts';
+import { toKey } from '../model/meta.ts';
+import { addressOf, type WatchEvent } from '../model/request.ts';
+import type { Table } from '../model/table.ts';
 import type { ApiObject, LabelSelector } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
-import { Failure } from './errors.ts';
+import { Failure, notModelled } from './errors.ts';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILENAME, IGNORE_NOT_FOUND, SELECTOR } from './flags.ts';
 import { type Manifest, manifestsOf } from './manifests.ts';
-import { parseLabelSelector } from '../model/selectors.ts';
 
 /** One object by name, or without a name all of a kind that meet the selectors. */
 export interface Query {
@@ -16,8 +16,9 @@ export interface Query {
   /** Undefined for every namespace, and for a kind without them. */
   namespace?: string;
   name?: string;
-  labels?: LabelSelector;
-  fields?: (object: ApiObject) => boolean;
+  labelSelector?: string | LabelSelector;
+  fieldSelector?: string;
+  subresource?: 'status' | 'scale';
   /** Set when `-f` named the object. */
   manifest?: Manifest;
 }
@@ -52,37 +53,61 @@ export function* queriesOf(call: Call, args: readonly string[], { bareKind = fal
   return [...resources].map((resource) => bySelectors(call, resource));
 }
 
-/** Lists are in the order of their keys, as etcd gives them. */
-export function* fetchAll(
+export function fetchAll(call: Call, queries: readonly Query[], ignoreMissing?: boolean): Task<ApiObject[]> {
+  return gather(call, queries, (query) => fetch(call, query), ignoreMissing);
+}
+
+export function* gather<Item>(
   call: Call,
   queries: readonly Query[],
+  ask: (query: Query) => Task<Item[]>,
   ignoreMissing = call.get(IGNORE_NOT_FOUND),
-): Task<ApiObject[]> {
-  const found: ApiObject[][] = [];
+): Task<Item[]> {
+  const found: Item[][] = [];
   yield* call.each(queries, function* (query) {
-    found.push((yield* ignoring(ignoreMissing ? ['NotFound'] : [], fetch(call, query))) ?? []);
+    found.push((yield* ignoring(ignoreMissing ? ['NotFound'] : [], ask(query))) ?? []);
   });
   return found.flat();
 }
 
-export function* fetch({ client }: Call, { resource, namespace, name, labels, fields }: Query): Task<ApiObject[]> {
-  if (name !== undefined) return [yield* client.get(resource.groupKind, toKey(namespace, name))];
-  const listed = yield* client.list(resource.groupKind, namespace, labels);
-  return inKeyOrder(fields ? listed.filter(fields) : listed);
+export function* fetch(call: Call, query: Query): Task<ApiObject[]> {
+  return [yield* namingSelectors(query, call.client.request(query.resource, readOf(call, query)))].flat();
 }
 
-export function inKeyOrder<T extends ApiObject>(objects: readonly T[]): T[] {
-  return objects
-    .map((object) => ({ key: keyOf(object), object }))
-    .toSorted((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ object }) => object);
+export function fetchTable(call: Call, query: Query): Task<Table> {
+  const read = readOf(call, query);
+  return namingSelectors(
+    query,
+    call.client.request(query.resource, { ...read, options: { ...read.options, asTable: true } }),
+  );
 }
 
-/** Whether the query covers an object of its kind: for watches. */
-export function covers({ namespace, name, labels = {}, fields }: Query, object: ApiObject): boolean {
-  const { metadata } = object;
-  if (namespace !== undefined && metadata.namespace !== namespace) return false;
-  return name === undefined ? matches(labels, metadata.labels) && (fields?.(object) ?? true) : metadata.name === name;
+/** Tells of each change to what the query covers, until the command ends. */
+export function watchQuery(call: Call, query: Query, listener: (event: WatchEvent) => void, asTable = false): void {
+  const read = readOf(call, query);
+  call.connection.api.watch({ ...addressOf(query.resource), ...read, options: { ...read.options, asTable } }, listener);
+}
+
+const readOf = (call: Call, { namespace, name, labelSelector, fieldSelector, subresource }: Query) => ({
+  verb: name === undefined ? ('list' as const) : ('get' as const),
+  namespace,
+  key: name === undefined ? '' : toKey(namespace, name),
+  subresource,
+  options: { labelSelector, fieldSelector, warn: call.relayWarning },
+  reason: '',
+});
+
+function* namingSelectors<Result>(
+  { resource, labelSelector = '', fieldSelector = '' }: Query,
+  task: Task<Result>,
+): Task<Result> {
+  const result = yield* attempt(task);
+  if (!(result instanceof ApiError)) return result;
+  if (result.reason !== 'BadRequest' || typeof labelSelector !== 'string') throw result;
+  throw new ApiError(
+    result.reason,
+    `Unable to find "${groupVersionResource(resource)}" that match label selector "${labelSelector}", field selector "${fieldSelector}": ${result.message}`,
+  );
 }
 
 export function resourceOf({ discovery }: Call, typed: string): Resource {
@@ -118,23 +143,12 @@ function byName(call: Call, resource: Resource, name: string): Query {
   return { resource, name, namespace: resource.namespaced ? call.namespace : undefined };
 }
 
-function bySelectors(call: Call, resource: Resource): Query {
-  const [labels, fields] = [call.get(SELECTOR), call.get(FIELD_SELECTOR)];
-  try {
-    return {
-      resource,
-      namespace: resource.namespaced && !call.get(ALL_NAMESPACES) ? call.namespace : undefined,
-      labels: parseLabelSelector(labels),
-      fields: call.connection.server.fieldSelector(fields, resource),
-    };
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    throw new ApiError(
-      error.reason,
-      `Unable to find "${groupVersionResource(resource)}" that match label selector "${labels}", field selector "${fields}": ${error.message}`,
-    );
-  }
-}
+const bySelectors = (call: Call, resource: Resource): Query => ({
+  resource,
+  namespace: resource.namespaced && !call.get(ALL_NAMESPACES) ? call.namespace : undefined,
+  labelSelector: call.get(SELECTOR),
+  fieldSelector: call.get(FIELD_SELECTOR),
+});
 
 export const groupVersionResource = ({ group, versions, plural }: Resource): string =>
   `${group ? '' : '/'}${versions[0]}, Resource=${plural}`;
@@ -145,3 +159,10 @@ Example resource specifications include:
    '--filename=rsrc.json'
    '<resource> <name>'
    '<resource>'`;
+
+/** Reads `--subresource`. */
+export function subresourceOf(given: string): Query['subresource'] {
+  if (given === 'status' || given === 'scale') return given;
+  if (given) throw notModelled(`the subresource ${given}`);
+  return undefined;
+}

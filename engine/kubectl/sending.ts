@@ -1,29 +1,29 @@
 // How what a person wrote becomes an object that can be sent.
-import type { Decoded } from '../apiserver/decode.ts';
 import { ApiError } from '../model/errors.ts';
-import { groupKindOf } from '../model/group-kind.ts';
-import { goValue, isEqual, isRecord, type JsonObject, valueAt } from '../util/json.ts';
+import { toKey } from '../model/meta.ts';
+import type { WriteOptions } from '../model/request.ts';
+import { isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
 import { matches } from '../model/labels.ts';
-import type { ApiObject, Draft } from '../model/types/index.ts';
+import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure, invalidData } from './errors.ts';
 import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
-import { type Manifest, manifestsOf } from './manifests.ts';
+import { type Manifest, manifestsOf, place } from './manifests.ts';
 import { toJson } from './printers/text.ts';
 import { parseLabelSelector } from '../model/selectors.ts';
-import { RECORD, WRITE_FLAGS } from './writing.ts';
+import { DRY_RUN, RECORD, recorded, WRITE_FLAGS, writeOptions } from './writing.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-export const VALIDATE: Flag<'strict' | 'warn' | 'ignore'> = {
+export const VALIDATE: Flag<WriteOptions['fieldValidation']> = {
   ...text('validate', 'What an unknown field leads to: strict (or true), warn, or ignore (or false).', 'strict'),
   bare: 'strict',
   read(texts) {
     const given = texts.at(-1) ?? 'strict';
-    if (given === 'strict' || given === 'warn' || given === 'ignore') return given;
-    const on = parseBoolean(given);
-    if (on !== undefined) return on ? 'strict' : 'ignore';
+    if (given === 'warn') return 'Warn';
+    const on = given === 'strict' || (given !== 'ignore' && parseBoolean(given));
+    if (on !== undefined) return on ? 'Strict' : 'Ignore';
     throw new Failure(
       `invalid - validate option "${given}"; must be one of: strict (or true), warn, ignore (or false)`,
     );
@@ -37,10 +37,13 @@ export const SEND_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, VALIDATE, RECORD
 export function* eachManifest(call: Call, verb: string, visit: (manifest: Manifest) => Task): Task {
   const selector = parseLabelSelector(call.get(SELECTOR));
   const manifests = (yield* manifestsOf(call)).filter(
-    ({ value }) => !call.get(SELECTOR) || matches(selector, call.connection.server.decode(value).draft.metadata.labels),
+    ({ value }) =>
+      !call.get(SELECTOR) ||
+      matches(selector, call.connection.api.decode(value, { fieldValidation: 'Ignore' }).metadata.labels),
   );
   if (manifests.length === 0 && call.exitCode === 0) throw new Failure(`no objects passed to ${verb}`);
-  yield* call.each(manifests, visit);
+  // A definition earlier in the file may tell more of a custom kind.
+  yield* call.each(manifests, (one) => visit(one.resource.isGuessed ? place(call, one.value, one.source) : one));
 }
 
 /** Says which file a refusal came from. */
@@ -65,55 +68,39 @@ export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace
   return annotated(`${toJson(annotated())}\n`);
 }
 
-/** Decodes a body, and treats unknown fields as `--validate` says. `patched` is the object that it was merged into. */
-export function validated(call: Call, body: unknown, source: string, patched?: ApiObject): Draft {
-  const { draft, fieldErrors } = patched
-    ? decodePatched(call, body, difference(patched, body))
-    : call.connection.server.decode(body);
-  const { kind, apiVersion } = draft;
-  const mode = call.get(VALIDATE);
-  if (mode === 'warn') for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
-  if (mode !== 'strict' || fieldErrors.length === 0) return draft;
-  const problems = fieldErrors.join(', ');
-  if (!call.release.has('serverFieldValidation')) throw invalidData(source, `ValidationError(${kind}): ${problems}`);
-  if (patched) throw invalidPatch(difference(patched, body), `strict decoding error: ${problems}`);
-  const cannot = `${kind} in version "${apiVersion.replace(/.*\//, '')}" cannot be handled as a ${kind}`;
-  throw new ApiError('BadRequest', `${cannot}: strict decoding error: ${problems}`);
-}
-
-/** The server blames a value of the wrong type on the patch, and in other words than on a whole object. */
-export function decodePatched(call: Call, object: unknown, patch: unknown): Decoded {
+/** Sends what a file holds, whole or as a patch. Unknown fields are treated as `--validate` says. */
+export function* sendManifest(
+  call: Call,
+  manifest: Manifest,
+  verb: 'create' | 'update' | 'patch',
+  value: unknown,
+): Task<Draft> {
+  const { resource, namespace, name } = manifest;
+  if (call.get(DRY_RUN) === 'client') return validated(call, manifest, value);
+  if (verb !== 'patch' && !call.release.has('serverFieldValidation')) validated(call, manifest, value);
+  const body =
+    verb === 'patch' ? { type: 'merge' as const, value } : { type: 'manifest' as const, value: recorded(call, value) };
+  const key = toKey(namespace, name || textAt(value, 'metadata', 'generateName'));
+  const options = { ...writeOptions(call), fieldValidation: call.get(VALIDATE) };
   try {
-    return call.connection.server.decode(object);
+    return yield* call.client.request(resource, { verb, namespace, key, body, options, reason: call.reason });
   } catch (error) {
-    const [, given, wanted] = (error instanceof ApiError && WRONG_TYPE.exec(error.message)) || [];
-    if (!wanted) throw error;
-    const isNumberForText = given === 'number' && wanted === 'string';
-    throw invalidPatch(patch, isNumberForText ? 'cannot convert int64 to string' : `unrecognized type: ${wanted}`);
+    throw asOldKubectl(call, manifest, error);
   }
 }
 
-const WRONG_TYPE = /cannot unmarshal (\w+) into .* of type (\w+)$/;
-
-const invalidPatch = (patch: unknown, problem: string): Failure =>
-  new Failure(`The request is invalid: patch: Invalid value: ${JSON.stringify(goValue(patch))}: ${problem}`);
-
-/** The merge patch that turns `from` into `to`. */
-export function difference(from: unknown, to: unknown): unknown {
-  if (!isRecord(from) || !isRecord(to)) return to ?? null;
-  const changed = Object.keys({ ...from, ...to }).filter((key) => !isEqual(valueAt(from, key), valueAt(to, key)));
-  return Object.fromEntries(changed.map((key) => [key, difference(valueAt(from, key), valueAt(to, key))]));
+/** Reads a manifest without sending it. */
+export function validated(call: Call, manifest: Manifest, value: unknown): Draft {
+  try {
+    return call.connection.api.decode(value, { fieldValidation: call.get(VALIDATE), warn: call.relayWarning });
+  } catch (error) {
+    throw asOldKubectl(call, manifest, error);
+  }
 }
 
-/** The draft as the next version of an object. */
-export function succeeding(old: ApiObject, draft: Draft): ApiObject {
-  const { name, namespace, uid, resourceVersion, creationTimestamp } = old.metadata;
-  if (draft.metadata.name !== name)
-    throw new ApiError(
-      'BadRequest',
-      `the name of the object (${draft.metadata.name ?? ''}) does not match the name on the URL (${name})`,
-    );
-  if (groupKindOf(draft) !== groupKindOf(old) || draft.metadata.namespace !== namespace)
-    throw new ApiError('BadRequest', 'the kind and namespace of an object cannot be changed');
-  return { ...draft, metadata: { uid, resourceVersion, creationTimestamp, ...draft.metadata, name } };
+/** Before the server refused unknown fields, kubectl did, in words of its own. */
+function asOldKubectl({ release }: Call, { source, resource }: Manifest, error: unknown): unknown {
+  if (!(error instanceof ApiError) || release.has('serverFieldValidation')) return error;
+  const [, problems] = error.message.split('strict decoding error: ');
+  return problems ? invalidData(source, `ValidationError(${resource.kind}): ${problems}`) : error;
 }

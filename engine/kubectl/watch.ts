@@ -1,6 +1,7 @@
 import { ignoring } from '../model/errors.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import { type Key, keyOf, targetOf } from '../model/meta.ts';
+import { addressOf } from '../model/request.ts';
 import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
@@ -16,15 +17,16 @@ export function* watchUntil<Kind extends string>(
   deadline: number,
   isDone: (object: ObjectOf<Kind> | undefined) => boolean,
 ): Task<boolean> {
-  const { store } = call.connection.server;
+  const { api } = call.connection;
   const scope = call.connection.scope.child();
-  const versions = [store.of(kind).get(key)];
+  const versions = [api.read(kind).get(key)];
   const changed = new Signal();
-  store.watch(scope, kind, (change) => {
-    if (change.key !== key) return;
-    versions.push(change.type === 'DELETED' ? undefined : change.object);
+  const onChange = (): void => {
+    versions.push(api.read(kind).get(key));
     changed.notify();
-  });
+  };
+  const resource = call.discovery.byKind(kind);
+  if (resource) api.watch({ ...addressOf(resource), key, options: {} }, onChange, scope);
   try {
     while (!versions.splice(0).some(isDone)) if (!(yield* changed.wait(Math.max(0, deadline - call.now)))) return false;
     return true;

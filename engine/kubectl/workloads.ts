@@ -1,4 +1,4 @@
-import { isRecord, valueAt } from '../util/json.ts';
+import { isRecord, withValueAt } from '../util/json.ts';
 import { isKind } from '../model/meta.ts';
 import type { ApiObject, LabelSelector, PodSpec, PodTemplate } from '../model/types/index.ts';
 
@@ -32,11 +32,6 @@ export const withSpec = (object: ApiObject, fields: Record<string, unknown>): Ap
   ...object,
   spec: { ...(isRecord(object.spec) && object.spec), ...fields },
 });
-
-export function withValueAt(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
-  if (key === undefined) return value;
-  return { ...(isRecord(parent) && parent), [key]: withValueAt(valueAt(parent, key), rest, value) };
-}
 
 /** As Go's `%T` prints an object, which several of kubectl's errors do. */
 export const goType = ({ apiVersion, kind }: ApiObject): string => `*${apiVersion.replace(/.*\//, '')}.${kind}`;

@@ -1,7 +1,7 @@
 // What the commands that change objects share: dry runs, --record, and the line that says what was done.
-import { groupKindOf } from '../model/group-kind.ts';
-import { compareText, isEqual } from '../util/json.ts';
-import { keyOf } from '../model/meta.ts';
+import { targetOf } from '../model/meta.ts';
+import type { RequestOptions } from '../model/request.ts';
+import { compareText, isEqual, withValueAt } from '../util/json.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
@@ -33,32 +33,22 @@ export const WRITE_FLAGS = [DRY_RUN, OUTPUT];
 export const CHANGE_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, SELECTOR, ALL, RECORD];
 export const UNMODELLED = 'allow-missing-template-keys field-manager k kustomize show-managed-fields template';
 
-export function* create(call: Call, draft: Draft): Task<Draft> {
-  const dryRun = call.get(DRY_RUN);
-  if (dryRun === 'client') return draft;
-  return yield* call.client.create(recorded(call, draft), call.reason, {
-    dryRun: dryRun === 'server',
-    isUntrusted: true,
-  });
-}
+export const writeOptions = (call: Call): RequestOptions => ({
+  dryRun: call.get(DRY_RUN) === 'server',
+  isUntrusted: true,
+  warn: call.relayWarning,
+});
 
 /** Has the server apply `edit` to its current version of the object. */
-export function* change(
-  call: Call,
-  object: ApiObject,
-  edit: (current: ApiObject) => ApiObject,
-  subresource?: 'status',
-): Task<ApiObject> {
-  const dryRun = call.get(DRY_RUN);
-  if (dryRun === 'client') return edit(object);
-  const options = { dryRun: dryRun === 'server', subresource, isUntrusted: true };
-  return yield* call.client.patch(
-    groupKindOf(object),
-    keyOf(object),
-    (now) => recorded(call, edit(now)),
-    call.reason,
-    options,
-  );
+export function* change(call: Call, object: ApiObject, edit: (current: ApiObject) => ApiObject): Task<ApiObject> {
+  if (call.get(DRY_RUN) === 'client') return edit(object);
+  const { kind, key } = targetOf(object);
+  return yield* call.client.patch(kind, key, (now) => recorded(call, edit(now)), call.reason, writeOptions(call));
+}
+
+/** After a write that cannot carry it, `--record` takes a patch of its own. */
+export function* recordAfter(call: Call, object: ApiObject): Task {
+  if (call.get(RECORD)) yield* change(call, object, (current) => current);
 }
 
 /** Sends nothing, and gives undefined, if `edit` changes nothing. */
@@ -93,10 +83,11 @@ export function kindOf({ release }: Call, { kind, apiVersion }: Draft): string {
   return kind.toLowerCase() + (version && release.has('kubectlNamesGroups') ? `.${group}` : '');
 }
 
-function recorded<T extends Draft>(call: Call, object: T): T {
+/** The object or the manifest, with this command as its change-cause if `--record` asks for that. */
+export function recorded<T>(call: Call, object: T): T;
+export function recorded(call: Call, object: unknown): unknown {
   if (!call.get(RECORD)) return object;
   const flags = [...call.line.flags].flatMap(([{ name }, texts]) => texts.map((value) => `--${name}=${value}`));
   const cause = [call.line.path, ...call.args, ...flags.toSorted(compareText)].join(' ');
-  const annotations = { ...object.metadata.annotations, [CHANGE_CAUSE]: cause };
-  return { ...object, metadata: { ...object.metadata, annotations } };
+  return withValueAt(object, ['metadata', 'annotations', CHANGE_CAUSE], cause);
 }

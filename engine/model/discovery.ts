@@ -1,5 +1,5 @@
 import { Release } from '../config/releases.ts';
-import { type GroupKind, withGroup } from './group-kind.ts';
+import { type GroupKind, groupKindOf, groupOf, type TypeMeta, withGroup } from './group-kind.ts';
 import type { ScalePaths } from './scale.ts';
 
 export interface Resource {
@@ -16,6 +16,8 @@ export interface Resource {
   /** Such as `all`, which `kubectl get` takes in place of a kind. */
   categories: readonly string[];
   scale?: ScalePaths;
+  /** A custom kind without a definition. Its names and its scope are a guess, and it takes any version. */
+  isGuessed?: boolean;
 }
 
 /** The kinds that a cluster serves, as its clients see them. */
@@ -30,6 +32,18 @@ export class Discovery {
 
   byKind(kind: GroupKind): Resource | undefined {
     return this.resources.get(kind);
+  }
+
+  /** The resource that a manifest is sent to, if there is one. A custom kind needs no definition. */
+  mappingFor({ apiVersion, kind }: Required<TypeMeta>): Resource | undefined {
+    const [group, groupKind] = [groupOf(apiVersion), groupKindOf({ apiVersion, kind })];
+    const known = this.byKind(groupKind);
+    if (known) return known.isGuessed || known.versions.includes(apiVersion) ? known : undefined;
+    // A built-in kind's name in another of Kubernetes' own groups is a mistake.
+    if (groupKind === kind || !/^[A-Z]\w*$/.test(kind) || (group.endsWith('.k8s.io') && this.byKind(kind)))
+      return undefined;
+    const names = { groupKind, kind, group, plural: pluralOf(kind), shortNames: [], categories: [] };
+    return { ...names, versions: [apiVersion], namespaced: !kind.startsWith('Cluster'), isGuessed: true };
   }
 
   /** By a name as people type it: `deploy`, `Deployment`, `deployments.apps`, `deployments.v1.apps`. Built-in kinds come first. */

@@ -1,17 +1,34 @@
 import type { Task } from '../kernel/task.ts';
 
-export type Reason =
-  | 'AlreadyExists'
-  | 'BadRequest'
-  | 'Conflict'
-  | 'Forbidden'
-  | 'InternalError'
-  | 'Invalid'
-  | 'MethodNotAllowed'
-  | 'NotFound'
-  | 'RequestEntityTooLarge'
-  | 'TooManyRequests'
-  | 'Unreachable';
+/** The HTTP code of each reason. */
+const CODES = {
+  BadRequest: 400,
+  Forbidden: 403,
+  NotFound: 404,
+  MethodNotAllowed: 405,
+  AlreadyExists: 409,
+  Conflict: 409,
+  RequestEntityTooLarge: 413,
+  UnsupportedMediaType: 415,
+  Invalid: 422,
+  TooManyRequests: 429,
+  InternalError: 500,
+  /** The request never arrived, so no server gave a code. */
+  Unreachable: 0,
+};
+
+export type Reason = keyof typeof CODES;
+
+/** What the API answers in place of an object when it refuses. */
+export interface Status {
+  apiVersion: 'v1';
+  kind: 'Status';
+  status: 'Failure';
+  reason: Reason;
+  code: number;
+  message: string;
+  details?: { kind: string; name: string; causes: { field: string; message: string }[] };
+}
 
 /** A refused call. `message` is the API server's own wording. */
 export class ApiError extends Error {
@@ -23,7 +40,21 @@ export class ApiError extends Error {
   ) {
     super(message);
   }
+
+  get status(): Status {
+    const { reason, message } = this;
+    const details = this.details && { ...this.details, causes: this.details.causes.map(toCause) };
+    return { apiVersion: 'v1', kind: 'Status', status: 'Failure', reason, code: CODES[reason], message, details };
+  }
 }
+
+function toCause(text: string): { field: string; message: string } {
+  const end = text.indexOf(': ');
+  return { field: text.slice(0, end), message: text.slice(end + 2) };
+}
+
+export const noSuchResource = (): ApiError =>
+  new ApiError('NotFound', 'the server could not find the requested resource');
 
 /** Gives a refusal as a value. Any other exception is a fault of the engine, and passes through. */
 export function* attempt<Result>(call: Task<Result>): Task<Result | ApiError> {

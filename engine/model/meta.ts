@@ -17,6 +17,14 @@ export const toKey = (namespace: string | undefined, name: string): Key => (name
 
 export const keyOf = ({ metadata }: ApiObject): Key => toKey(metadata.namespace, metadata.name);
 
+/** As etcd lists them. */
+export function inKeyOrder<T extends ApiObject>(objects: readonly T[]): T[] {
+  return objects
+    .map((object) => ({ key: keyOf(object), object }))
+    .toSorted((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ object }) => object);
+}
+
 export function splitKey(key: Key): { namespace?: string; name: string } {
   const slash = key.indexOf('/');
   return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };

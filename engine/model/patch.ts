@@ -8,8 +8,10 @@ import { checkRequestSize, MAX_REQUEST_BYTES, sizeOf, tooLarge } from './size.ts
 
 const MAX_JSON_PATCH_OPERATIONS = 10_000;
 
+export const PATCHERS = { json: applyJsonPatch, merge: applyMergePatch, strategic: applyStrategicPatch };
+
 /** RFC 6902. */
-export function applyJsonPatch(object: unknown, patch: unknown): unknown {
+function applyJsonPatch(object: unknown, patch: unknown): unknown {
   if (!isList(patch))
     throw new ApiError(
       'BadRequest',
@@ -51,7 +53,7 @@ export function applyMergePatch(object: unknown, patch: unknown): unknown {
 }
 
 /** Like a merge patch, but lists are merged by the keys that the schema gives, and `$` directives are followed. */
-export function applyStrategicPatch(object: unknown, patch: unknown): unknown {
+function applyStrategicPatch(object: unknown, patch: unknown): unknown {
   if (!isRecord(patch)) throw new ApiError('BadRequest', 'invalid JSON document');
   return patchStruct(object, patch, structOf(groupKindOf(typeMetaOf(object))));
 }
@@ -59,6 +61,13 @@ export function applyStrategicPatch(object: unknown, patch: unknown): unknown {
 /** What `kubectl apply` makes of an object: it sets what `modified` has, and removes what only `lastApplied` had. */
 export function threeWayMerge(kind: string, lastApplied: unknown, modified: unknown, current: unknown): unknown {
   return isRecord(modified) ? mergeStruct(lastApplied, modified, current, structOf(kind)) : modified;
+}
+
+/** The merge patch that turns `from` into `to`. */
+export function difference(from: unknown, to: unknown): unknown {
+  if (!isRecord(from) || !isRecord(to)) return to ?? null;
+  const changed = Object.keys({ ...from, ...to }).filter((key) => !isEqual(valueAt(from, key), valueAt(to, key)));
+  return Object.fromEntries(changed.map((key) => [key, difference(valueAt(from, key), valueAt(to, key))]));
 }
 
 const structOf = (kind: string): string => (hasSchema(kind) ? kind : 'object');

@@ -1,3 +1,66 @@
+import type { Author, Change } from './change.ts';
+import type { Resource } from './discovery.ts';
+import type { Key } from './meta.ts';
+import type { Table } from './table.ts';
+import type { ApiObject, Draft, LabelSelector } from './types/index.ts';
+
+/** A call to the API. Components, kubectl and the dashboard all make theirs in this shape, and in no other. */
+export interface Request extends Author {
+  verb: 'get' | 'list' | 'create' | 'update' | 'patch' | 'delete';
+  /** Empty for the core group. */
+  group: string;
+  /** As in a URL: `deployments`. */
+  resource: string;
+  /** The preferred one, if not given. A built-in kind always answers in its preferred version. */
+  apiVersion?: string;
+  /** Where to list, watch or create. A list or a watch without it covers every namespace. */
+  namespace?: string;
+  /** The object's name, after its namespace if it has one. Empty for a whole collection. */
+  key: Key;
+  /** `status` and `scale` are read and written. A pod's `binding` and `eviction` are created. */
+  subresource?: 'status' | 'scale' | 'binding' | 'eviction';
+  body?: Body;
+  options: RequestOptions;
+}
+
+export type WatchRequest = Pick<Request, 'group' | 'resource' | 'apiVersion' | 'namespace' | 'key' | 'options'>;
+
+export type PatchType = 'json' | 'merge' | 'strategic';
+
+export type Body =
+  // Any JSON, which the server decodes and checks.
+  | { type: 'manifest' | PatchType; value: unknown }
+  // What code in this process has made, and which has the right types already.
+  | { type: 'draft'; value: Draft }
+  | { type: 'object'; value: ApiObject }
+  | { type: 'edit'; value(current: ApiObject): ApiObject }
+  | { type: 'node'; value: string };
+
+export type RequestOptions = ReadOptions &
+  WriteOptions &
+  DeleteOptions & {
+    /** Is told each warning, as a `Warning` header would. */
+    warn?: (text: string) => void;
+  };
+
+export interface ReadOptions {
+  labelSelector?: string | LabelSelector;
+  fieldSelector?: string;
+  /** Answers with the rows of `kubectl get`. */
+  asTable?: boolean;
+  /** Spares the sorting of a list by key. */
+  inCreationOrder?: boolean;
+}
+
+export interface WriteOptions {
+  /** Checks everything and stores nothing. */
+  dryRun?: boolean;
+  /** What an unknown field leads to. */
+  fieldValidation?: 'Strict' | 'Warn' | 'Ignore';
+  /** A person's words went into a typed body, so its size and its numbers are checked as those of JSON are. */
+  isUntrusted?: boolean;
+}
+
 export interface DeleteOptions {
   gracePeriodSeconds?: number;
   /** Without it, Jobs, ReplicationControllers and the beta workloads orphan their dependents. */
@@ -6,3 +69,27 @@ export interface DeleteOptions {
   uid?: string;
   dryRun?: boolean;
 }
+
+export type Answer<Asked> = Asked extends { options: { asTable: true } }
+  ? Table
+  : Asked extends { verb: 'list' }
+    ? ApiObject[]
+    : ApiObject;
+
+/** An object that enters or leaves a watch's selection is added or deleted. */
+export interface WatchEvent {
+  type: Change['type'];
+  object: ApiObject;
+  /** With `asTable`: the object's one row. */
+  table?: Table;
+}
+
+export const addressOf = ({
+  group,
+  plural,
+  versions,
+}: Resource): Pick<Request, 'group' | 'resource' | 'apiVersion'> => ({
+  group,
+  resource: plural,
+  apiVersion: versions[0],
+});

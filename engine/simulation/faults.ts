@@ -110,7 +110,9 @@ function pod(cluster: Cluster, { words: [action, name, ...rest], flags, namespac
 }
 
 function boundPod({ connection }: Cluster, namespace: string, name: string): { pod: Pod; node: string } {
-  const found = connection.server.get('Pod', toKey(namespace, name.replace(/^pods?\//, '')));
+  const podName = name.replace(/^pods?\//, '');
+  const found = connection.server.store.of('Pod').get(toKey(namespace, podName));
+  if (!found) throw new ApiError('NotFound', `pods "${podName}" not found`);
   if (!found.spec.nodeName) throw new InputError(`pod "${name}" is not on a node yet`);
   return { pod: found, node: found.spec.nodeName };
 }

@@ -12,6 +12,11 @@ export function valueAt(value: unknown, ...path: string[]): unknown {
   return found;
 }
 
+export function withValueAt(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  return { ...(isRecord(parent) && parent), [key]: withValueAt(valueAt(parent, key), rest, value) };
+}
+
 /** Equality as JSON: key order and keys that hold undefined do not count. Shared structure is skipped. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;

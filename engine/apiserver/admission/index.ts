@@ -6,7 +6,7 @@ import { milli } from '../../model/quantity.ts';
 import type { ApiObject, Node, PersistentVolumeClaim } from '../../model/types/index.ts';
 import { withLimitDefaults } from './limit-range.ts';
 import { withAlwaysPull, withDefaultTolerations, withPriority } from './pod.ts';
-import { isEnabled, type Request } from './request.ts';
+import { isEnabled, type Admission } from './request.ts';
 import { withServiceAccount } from './service-account.ts';
 
 const NOT_READY = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' } as const;
@@ -15,7 +15,7 @@ const NOT_READY = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' } 
 export const POLICY_KINDS = ['Namespace', 'LimitRange', 'ServiceAccount', 'PriorityClass'];
 
 /** The mutating plugins that are on by default, in upstream's order. */
-export function admitCreate(object: ApiObject, request: Request): ApiObject {
+export function admitCreate(object: ApiObject, request: Admission): ApiObject {
   if (isEnabled('NamespaceLifecycle', request)) checkNamespace(object, request);
   if (isKind(object, 'Pod')) {
     const pod = withServiceAccount(withLimitDefaults(object, request), request);
@@ -36,7 +36,7 @@ export function admitCreate(object: ApiObject, request: Request): ApiObject {
   return object;
 }
 
-export function admitUpdate(object: ApiObject, old: ApiObject, request: Request): ApiObject {
+export function admitUpdate(object: ApiObject, old: ApiObject, request: Admission): ApiObject {
   if (
     isKind(object, 'PersistentVolumeClaim') &&
     isKind(old, 'PersistentVolumeClaim') &&
@@ -52,7 +52,7 @@ export function admitUpdate(object: ApiObject, old: ApiObject, request: Request)
   });
 }
 
-function checkNamespace({ metadata: { namespace } }: ApiObject, { store, forbidden }: Request): void {
+function checkNamespace({ metadata: { namespace } }: ApiObject, { store, forbidden }: Admission): void {
   if (namespace === undefined) return;
   const found = store.of('Namespace').get(namespace);
   if (!found) throw new ApiError('NotFound', `namespaces "${namespace}" not found`);
@@ -60,7 +60,7 @@ function checkNamespace({ metadata: { namespace } }: ApiObject, { store, forbidd
     throw forbidden(`unable to create new content in namespace ${namespace} because it is being terminated`);
 }
 
-function withNotReadyTaint(node: Node, { release }: Request): Node {
+function withNotReadyTaint(node: Node, { release }: Admission): Node {
   const { taints = [] } = node.spec;
   // A node that starts out Ready stands for one that joined before the run began.
   if (!release.has('nodeConditionTaints') || holds(node.status, 'Ready')) return node;
@@ -68,13 +68,13 @@ function withNotReadyTaint(node: Node, { release }: Request): Node {
   return { ...node, spec: { ...node.spec, taints: [...taints, { ...NOT_READY }] } };
 }
 
-function withDefaultClass(claim: PersistentVolumeClaim, request: Request): PersistentVolumeClaim {
+function withDefaultClass(claim: PersistentVolumeClaim, request: Admission): PersistentVolumeClaim {
   if (claim.spec.storageClassName !== undefined || !isEnabled('DefaultStorageClass', request)) return claim;
   const newest = request.store.of('StorageClass').all().findLast(isDefaultClass);
   return newest ? { ...claim, spec: { ...claim.spec, storageClassName: newest.metadata.name } } : claim;
 }
 
-function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim, request: Request): void {
+function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim, request: Admission): void {
   const grows = milli(spec.resources?.requests?.storage) > milli(old.spec.resources?.requests?.storage);
   if (!grows || old.status.phase !== 'Bound') return;
   if (!request.store.of('StorageClass').get(spec.storageClassName ?? '')?.allowVolumeExpansion)
@@ -84,7 +84,7 @@ function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim
   request.journal.notice('Volume expansion is not modelled: a claim keeps its capacity.');
 }
 
-function protect(object: ApiObject, shortName: string, request: Request): ApiObject {
+function protect(object: ApiObject, shortName: string, request: Admission): ApiObject {
   const finalizer = `kubernetes.io/${shortName}-protection`;
   const isOn = request.release.has('storageProtection') && isEnabled('StorageObjectInUseProtection', request);
   if (!isOn || hasFinalizer(object, finalizer)) return object;

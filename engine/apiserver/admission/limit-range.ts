@@ -5,11 +5,11 @@ import { isKind, withMeta } from '../../model/meta.ts';
 import { allContainers, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import type { ApiObject, Container, LimitRange, Pod, Resources } from '../../model/types/index.ts';
-import { isEnabled, type Request } from './request.ts';
+import { isEnabled, type Admission } from './request.ts';
 
 type Limit = NonNullable<LimitRange['spec']['limits']>[number];
 
-export function withLimitDefaults(pod: Pod, request: Request): Pod {
+export function withLimitDefaults(pod: Pod, request: Admission): Pod {
   const limits = limitsFor(pod, request).filter(({ type }) => type === 'Container');
   if (limits.length === 0) return pod;
   const notes: string[] = [];
@@ -34,7 +34,7 @@ export function withLimitDefaults(pod: Pod, request: Request): Pod {
   return withMeta({ ...pod, spec }, { annotations: { ...pod.metadata.annotations, ...note } });
 }
 
-export function checkLimits(object: ApiObject, request: Request): void {
+export function checkLimits(object: ApiObject, request: Admission): void {
   if (!isKind(object, 'Pod') && !isKind(object, 'PersistentVolumeClaim')) return;
   const faults = limitsFor(object, request).flatMap((limit) =>
     subjectsOf(object, limit.type).flatMap((resources) => violations(limit, resources)),
@@ -42,7 +42,7 @@ export function checkLimits(object: ApiObject, request: Request): void {
   if (faults.length > 0) throw request.forbidden(listed([...new Set(faults)]));
 }
 
-const limitsFor = ({ metadata }: ApiObject, request: Request): Limit[] =>
+const limitsFor = ({ metadata }: ApiObject, request: Admission): Limit[] =>
   request.store
     .of('LimitRange')
     .inNamespace(metadata.namespace)

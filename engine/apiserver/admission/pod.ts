@@ -2,11 +2,11 @@ import type { Index } from '../../model/collection.ts';
 import { extended } from '../../util/json.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { Container, PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
-import { isEnabled, type Request } from './request.ts';
+import { isEnabled, type Admission } from './request.ts';
 
 const byDefault: Index<PriorityClass> = ({ globalDefault }) => (globalDefault ? 'default' : undefined);
 
-export function withPriority(spec: PodSpec, request: Request): PodSpec {
+export function withPriority(spec: PodSpec, request: Admission): PodSpec {
   const { store, release, forbidden } = request;
   if (!release.has('podPriority') || !isEnabled('Priority', request)) return spec;
   const classes = store.of('PriorityClass');
@@ -28,13 +28,13 @@ export function withPriority(spec: PodSpec, request: Request): PodSpec {
   return extended(spec, { priorityClassName: found?.metadata.name, priority, preemptionPolicy });
 }
 
-export function withAlwaysPull(spec: PodSpec, { flags }: Request): PodSpec {
+export function withAlwaysPull(spec: PodSpec, { flags }: Admission): PodSpec {
   if (!flags.apiServer['enable-admission-plugins'].includes('AlwaysPullImages')) return spec;
   const pulled = (container: Container): Container => ({ ...container, imagePullPolicy: 'Always' });
   return { ...spec, containers: spec.containers.map(pulled), initContainers: spec.initContainers?.map(pulled) };
 }
 
-export function withDefaultTolerations(spec: PodSpec, request: Request): PodSpec {
+export function withDefaultTolerations(spec: PodSpec, request: Admission): PodSpec {
   if (!request.release.has('defaultTolerations') || !isEnabled('DefaultTolerationSeconds', request)) return spec;
   const { defaults, completed } = tolerationsFor(request.flags);
   const tolerations = spec.tolerations ? completed(spec.tolerations) : defaults;
@@ -42,7 +42,7 @@ export function withDefaultTolerations(spec: PodSpec, request: Request): PodSpec
 }
 
 /** Pods share these lists, so that each is made, checked and stored once. */
-const tolerationsFor = memoized(({ apiServer }: Request['flags']) => {
+const tolerationsFor = memoized(({ apiServer }: Admission['flags']) => {
   const defaults = (['not-ready', 'unreachable'] as const).map((state): Toleration => ({
     key: `node.kubernetes.io/${state}`,
     operator: 'Exists',

@@ -5,12 +5,12 @@ import type { ApiError } from '../../model/errors.ts';
 import type { Store } from '../store.ts';
 
 /** What an admission plugin has to hand. */
-export interface Request extends Context {
+export interface Admission extends Context {
   readonly store: Store;
   readonly discovery: Discovery;
   /** The refusal of this request, to be thrown. */
   readonly forbidden: (why: string) => ApiError;
 }
 
-export const isEnabled = (plugin: Plugin, { flags }: Request): boolean =>
+export const isEnabled = (plugin: Plugin, { flags }: Admission): boolean =>
   !flags.apiServer['disable-admission-plugins'].includes(plugin);

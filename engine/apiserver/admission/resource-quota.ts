@@ -4,10 +4,10 @@ import { allContainers } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import { chargeFor, formatUsage, splitResource } from '../../model/quota.ts';
 import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
-import { isEnabled, type Request } from './request.ts';
+import { isEnabled, type Admission } from './request.ts';
 
 /** Refuses a write that a quota has no room for. Gives the quotas that it draws on, as they are after it. */
-export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Request): ResourceQuota[] {
+export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Admission): ResourceQuota[] {
   const quotas = request.store.of('ResourceQuota');
   if (quotas.size === 0 || object.metadata.namespace === undefined || !isEnabled('ResourceQuota', request)) return [];
   return quotas.inNamespace(object.metadata.namespace).flatMap((quota) => charged(quota, object, old, request) ?? []);
@@ -17,7 +17,7 @@ function charged(
   quota: ResourceQuota,
   object: ApiObject,
   old: ApiObject | undefined,
-  { scope, discovery, forbidden }: Request,
+  { scope, discovery, forbidden }: Admission,
 ): ResourceQuota | undefined {
   const { name: quotaName } = quota.metadata;
   // The limits that count are those that the controller has copied to the status.

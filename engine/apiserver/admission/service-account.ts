@@ -5,7 +5,7 @@ import { toKey } from '../../model/meta.ts';
 import { nameSuffix } from '../names.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../../model/types/index.ts';
-import { isEnabled, type Request } from './request.ts';
+import { isEnabled, type Admission } from './request.ts';
 
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -21,7 +21,7 @@ const projectedToken = memoized((_cluster: Release): Volume['projected'] => ({
   defaultMode: 0o644,
 }));
 
-export function withServiceAccount(pod: Pod, request: Request): Pod {
+export function withServiceAccount(pod: Pod, request: Admission): Pod {
   if (!isEnabled('ServiceAccount', request)) return pod;
   const name = pod.spec.serviceAccountName ?? 'default';
   const key = toKey(pod.metadata.namespace, name);
@@ -43,7 +43,7 @@ export function withServiceAccount(pod: Pod, request: Request): Pod {
 function tokenVolume(
   { metadata }: Pod,
   account: ServiceAccount | undefined,
-  { release, random }: Request,
+  { release, random }: Admission,
 ): Volume | undefined {
   if (release.has('boundServiceAccountTokens')) {
     // Upstream draws a name for each pod. One for all of an owner's pods lets them go on sharing their containers.

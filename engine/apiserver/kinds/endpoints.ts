@@ -6,6 +6,8 @@ export const endpoints: Kind<Endpoints> = {
   names: { kind: 'Endpoints', resource: 'endpoints', short: ['ep'] },
   served: CORE,
   generation: false,
+  warning: (release) =>
+    release.has('endpointsDeprecated') && 'v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice',
   columns: [NAME, column('Endpoints', addressesText), AGE],
 };
 

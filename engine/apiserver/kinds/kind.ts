@@ -21,6 +21,8 @@ export interface Kind<T extends ApiObject = ApiObject> {
   clusterScoped?: boolean;
   /** Nothing in the model acts on these objects, and the user is told so. */
   storedOnly?: boolean;
+  /** What each request for this kind is warned of. */
+  warning?(release: Release): string | false;
   /** A DNS subdomain, if not given. */
   nameFormat?: Format;
   /** Whether `metadata.generation` counts changes, or the behaviour with which it does. True, if not given. */

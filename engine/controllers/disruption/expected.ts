@@ -2,8 +2,8 @@ import type { Listers } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, isKind, toKey } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
+import { scaleOf } from '../../model/scale.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
-import { isScalable, type Scalable, SCALABLE_KINDS } from '../../model/scale.ts';
 import type { Api } from '../../client/api.ts';
 import type { Census } from './census.ts';
 
@@ -29,19 +29,20 @@ export function expectedOf(
     };
 
   const pods = census.representatives();
-  const workloads = new Set<Scalable>();
+  const workloads = new Map<ApiObject, number>();
   for (const pod of pods) {
     const reference = controllerOf(pod);
     if (!reference) continue;
-    if (!SCALABLE_KINDS.includes(groupKindOf(reference)))
+    if (!discovery.byKind(groupKindOf(reference))?.scale)
       return `${discovery.qualified(groupKindOf(reference))} does not implement the scale subresource`;
     const owner = resolve(reference, pod, instant);
     const parent = owner && controllerOf(owner);
     const workload = parent && isKind(parent, 'Deployment') ? (resolve(parent, pod, instant) ?? owner) : owner;
-    if (!isScalable(workload)) return `found no controllers for pod "${pod.metadata.name}"`;
-    workloads.add(workload);
+    const paths = workload && discovery.byKind(groupKindOf(workload))?.scale;
+    if (!paths) return `found no controllers for pod "${pod.metadata.name}"`;
+    workloads.set(workload, scaleOf(workload, paths).desired);
   }
-  const expectedPods = [...workloads].reduce((sum, workload) => sum + workload.spec.replicas, 0);
+  const expectedPods = [...workloads.values()].reduce((sum, replicas) => sum + replicas, 0);
   const desiredHealthy =
     maxUnavailable === undefined
       ? scaled(minAvailable, expectedPods, Math.ceil)

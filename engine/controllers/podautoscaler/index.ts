@@ -6,7 +6,6 @@ import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import { SCALABLE_KINDS } from '../../model/scale.ts';
 import type { ControllerContext } from '../context.ts';
 import { History } from './history.ts';
 import { Reconciliation, targetKeyOf } from './reconcile.ts';
@@ -45,7 +44,7 @@ export function startPodAutoscaler(context: ControllerContext): void {
     for (const autoscaler of autoscalers.all()) wake(autoscaler, byTarget(autoscaler) === loaded);
   });
   // A workload's status changes whenever one of its pods comes, goes or changes readiness.
-  for (const kind of SCALABLE_KINDS)
+  for (const { groupKind: kind } of context.api.discovery.all().filter(({ scale }) => scale))
     informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach((one) => wake(one, false)));
 
   function wake(autoscaler: HorizontalPodAutoscaler, isCause: boolean): void {

@@ -1,13 +1,12 @@
 import { groupKindOf } from '../../model/group-kind.ts';
+import { type Scale, scaleOf } from '../../model/scale.ts';
 import { isEqual } from '../../util/json.ts';
-import { keyOf, setCondition, type Key, targetOf, toKey } from '../../model/meta.ts';
+import { type Key, setCondition, targetOf, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, HorizontalPodAutoscaler } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import { cure, patchCure } from '../shared/explain.ts';
-import { selectorOf } from '../shared/ownership.ts';
-import { isScalable, type Scalable } from '../../model/scale.ts';
 import type { ControllerContext } from '../context.ts';
 import { conditionFor, type Reason } from './conditions.ts';
 import type { History } from './history.ts';
@@ -15,6 +14,8 @@ import { type Proposal, proposeReplicas } from './replicas.ts';
 
 export const targetKeyOf = ({ metadata, spec }: HorizontalPodAutoscaler): Key =>
   toKey(metadata.namespace, spec.scaleTargetRef.name);
+
+type Scalable = Scale & { object: ApiObject };
 
 /** One sync of one autoscaler. */
 export class Reconciliation {
@@ -35,8 +36,9 @@ export class Reconciliation {
     const { autoscaler } = this;
     const [kind, { name }] = [groupKindOf(autoscaler.spec.scaleTargetRef), autoscaler.spec.scaleTargetRef];
     const target = api.read(kind).get(targetKeyOf(autoscaler));
-    if (isScalable(target)) {
-      yield* this.scale(target);
+    const paths = api.discovery.byKind(kind)?.scale;
+    if (target && paths) {
+      yield* this.scale({ object: target, ...scaleOf(target, paths) });
     } else {
       const missing = `${api.discovery.qualified(kind)} "${name}" not found`;
       const problem = target ? 'the server could not find the requested resource' : missing;
@@ -52,13 +54,13 @@ export class Reconciliation {
 
   private *scale(target: Scalable): Task {
     const { minReplicas = 1, maxReplicas } = this.autoscaler.spec;
-    const current = target.spec.replicas;
+    const current = target.desired;
     this.note('SucceededGetScale');
     this.status = { ...this.status, currentReplicas: current };
     if (current === 0 && minReplicas > 0) {
       this.note('ScalingDisabled');
       this.status = { ...this.status, desiredReplicas: 0 };
-      const cures = [cure('Start it again', 'scale', target, `--replicas=${minReplicas}`)];
+      const cures = [cure('Start it again', 'scale', target.object, `--replicas=${minReplicas}`)];
       this.waiting = { because: 'A target that has been scaled to 0 is left alone.', cures };
       return;
     }
@@ -91,7 +93,7 @@ export class Reconciliation {
   /** The largest proposal. A metric that cannot be read might ask for more, so it rules out scaling down. */
   private propose(target: Scalable, replicas: number): Proposal | undefined {
     const { api, events, informers, journal } = this.context;
-    const pods = informers.of('Pod').matching(target.metadata.namespace, selectorOf(target));
+    const pods = informers.of('Pod').matching(target.object.metadata.namespace, target.selector);
     const usage = api.podMetrics(pods);
     const results = (this.autoscaler.spec.metrics ?? []).map(({ type, resource }) => {
       if (type !== 'Resource' || resource?.name !== 'cpu') {
@@ -123,9 +125,9 @@ export class Reconciliation {
     const needsRequest = problem.includes('missing request');
     this.waiting = {
       because: `It cannot work out a replica count: ${problem}.`,
-      on: [targetOf(target)],
+      on: [targetOf(target.object)],
       cures: needsRequest
-        ? [cure('Give its pods a CPU request', 'set resources', target, '--requests=cpu=100m')]
+        ? [cure('Give its pods a CPU request', 'set resources', target.object, '--requests=cpu=100m')]
         : undefined,
     };
     return undefined;
@@ -181,10 +183,8 @@ export class Reconciliation {
 
   private *rescale(target: Scalable, replicas: number, why: string, seen = why): Task {
     const { client, events } = this.context;
-    const current = target.spec.replicas;
-    const resize = (latest: ApiObject): ApiObject =>
-      isScalable(latest) ? { ...latest, spec: { ...latest.spec, replicas } } : latest;
-    yield* client.patch<string>(target.kind, keyOf(target), resize, `${seen}: from ${current} to ${replicas}`);
+    const current = target.desired;
+    yield* client.scale(targetOf(target.object), replicas, `${seen}: from ${current} to ${replicas}`);
     this.history.recordChange(this.now, replicas - current);
     this.note('SucceededRescale', String(replicas));
     this.status = { ...this.status, desiredReplicas: replicas, lastScaleTime: timestamp(this.now) };

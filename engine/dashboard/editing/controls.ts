@@ -1,9 +1,10 @@
-import { isScalable } from '../../model/scale.ts';
 import { isKind, keyOf, splitKey, type Target, targetOf } from '../../model/meta.ts';
+import { scaleOf } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { commandName } from '../../model/command-name.ts';
-import { templateOf, withValueAt } from '../../kubectl/workloads.ts';
+import { templateOf } from '../../kubectl/workloads.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
+import { valueAt, withValueAt } from '../../util/json.ts';
 import type { Session } from '../session.ts';
 import { asDuration } from './clock-times.ts';
 
@@ -38,9 +39,10 @@ function controlsOf(session: Session, { kind, key }: Target): Control[] {
   const name = commandName({ kind, key });
   const containers = spec.containers.slice(0, MOST_CONTAINERS);
   const controls: Control[] = [];
-  if (isScalable(object)) {
+  const scale = session.simulation.connection.server.discovery.byKind(kind)?.scale;
+  if (scale) {
     const command = (value: string): string => `kubectl scale ${name} --replicas=${quote(value)}`;
-    controls.push({ label: 'Replicas', value: String(object.spec.replicas), input: 'number', command });
+    controls.push({ label: 'Replicas', value: String(scaleOf(object, scale).desired), input: 'number', command });
   }
   if (isKind(object, 'Job')) controls.push(field(object, 'Parallelism', 'parallelism', object.spec.parallelism));
   // A Job's template cannot be changed, and of a pod only the images can.
@@ -55,8 +57,10 @@ function controlsOf(session: Session, { kind, key }: Target): Control[] {
   controls.push(...strategyControls(object));
   const countsAvailable =
     kind !== 'StatefulSet' || session.simulation.connection.release.has('statefulSetMinReadySeconds');
-  if ((isScalable(object) || isKind(object, 'DaemonSet')) && countsAvailable)
-    controls.push(field(object, 'minReadySeconds', 'minReadySeconds', object.spec.minReadySeconds));
+  if ((scale || isKind(object, 'DaemonSet')) && countsAvailable)
+    controls.push(
+      field(object, 'minReadySeconds', 'minReadySeconds', Number(valueAt(object.spec, 'minReadySeconds')) || undefined),
+    );
   if (kind !== 'Job' && kind !== 'Pod') {
     const path = `${kind === 'CronJob' ? 'jobTemplate.spec.' : ''}template.spec.terminationGracePeriodSeconds`;
     controls.push(field(object, 'Grace period (s)', path, spec.terminationGracePeriodSeconds));

@@ -1,8 +1,10 @@
+import { successorOf } from '../../apiserver/decode.ts';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
 import type { Collection, Objects } from '../../model/collection.ts';
 import type { Context } from '../../apiserver/context.ts';
-import { ApiError } from '../../model/errors.ts';
-import { groupKindOf } from '../../model/group-kind.ts';
+import { ApiError, noSuchResource } from '../../model/errors.ts';
+import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
+import { addressOf } from '../../model/request.ts';
 import { isEqual, type JsonObject } from '../../util/json.ts';
 import { keyOf, type Target, toKey } from '../../model/meta.ts';
 import { applyMergePatch, threeWayMerge } from '../../model/patch.ts';
@@ -13,12 +15,10 @@ import { Journal } from '../../journal/journal.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Random } from '../../kernel/random.ts';
 import { Scope } from '../../kernel/scope.ts';
-import { bodyOf, LAST_APPLIED, succeeding } from '../../kubectl/sending.ts';
+import { bodyOf, LAST_APPLIED } from '../../kubectl/sending.ts';
 import type { Release } from '../../config/releases.ts';
 import type { Session } from '../session.ts';
 import { manifestOf, tidy } from './tidy.ts';
-
-const AUTHOR = { actor: 'you', reason: 'A dry run.' };
 
 /** A dry run: an API server of its own, on a copy of the cursor's moment. Its methods throw an `ApiError` to refuse. */
 export class Rehearsal {
@@ -42,21 +42,20 @@ export class Rehearsal {
   }
 
   targetOf(manifest: JsonObject): Target {
-    const { draft } = this.server.decode(manifest);
+    const draft = this.server.decoder.decode(manifest);
     const [kind, { metadata }] = [groupKindOf(draft), draft];
-    const isNamespaced = this.server.discovery.byKind(kind)?.namespaced;
+    const isNamespaced = this.server.discovery.mappingFor(draft)?.namespaced;
     return { kind, key: toKey(isNamespaced ? (metadata.namespace ?? 'default') : undefined, metadata.name ?? '') };
   }
 
   /** As `kubectl apply`, once a missing namespace has been created. */
   apply(manifest: JsonObject): void {
     const live = this.liveOf(manifest);
-    if (live) return this.update(live, merge(lastApplied(live), manifest, live));
-    const { draft } = this.server.decode(manifest);
-    const { namespace: name } = draft.metadata;
+    if (live) return this.send('update', merge(lastApplied(live), manifest, live), keyOf(live));
+    const { namespace: name } = this.server.decoder.decode(manifest).metadata;
     if (name && !this.server.store.of('Namespace').get(name))
-      this.server.create(this.server.decode({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }).draft, AUTHOR);
-    this.server.create(draft, AUTHOR);
+      this.send('create', { apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+    this.send('create', manifest);
   }
 
   /**
@@ -68,7 +67,8 @@ export class Rehearsal {
     if (!live) return this.apply(manifest);
     const shown = tidy(live, this.release);
 
-    const settle = (merged: unknown) => withDefaults(this.successor(live, merged), this.release);
+    const settle = (merged: unknown) =>
+      withDefaults(successorOf(live, this.server.decoder.decode(merged)), this.release);
     const wanted = settle(merge(shown, manifest, live));
     try {
       if (isEqual(settle(merge(lastApplied(live), manifest, live)), wanted)) return this.apply(manifest);
@@ -78,7 +78,7 @@ export class Rehearsal {
     const replacement = applyMergePatch(merge(shown, manifest, live, manifestOf(live, this.release)), {
       metadata: { annotations: { [LAST_APPLIED]: null } },
     });
-    this.update(live, replacement);
+    this.send('update', replacement, keyOf(live));
     return replacement;
   }
 
@@ -87,12 +87,11 @@ export class Rehearsal {
     return this.server.store.of(kind).get(key);
   }
 
-  private update(live: ApiObject, manifest: unknown): void {
-    this.server.update(this.successor(live, manifest), AUTHOR);
-  }
-
-  private successor(live: ApiObject, manifest: unknown): ApiObject {
-    return succeeding(live, this.server.decode(manifest).draft);
+  private send(verb: 'create' | 'update', value: unknown, key = ''): void {
+    const resource = this.server.discovery.mappingFor(typeMetaOf(value));
+    if (!resource) throw noSuchResource();
+    const body = { type: 'manifest', value } as const;
+    this.server.handle({ verb, ...addressOf(resource), key, body, options: {}, actor: 'you', reason: 'A dry run.' });
   }
 }
 

@@ -7,7 +7,7 @@ import type { ApiObject, Event, Pod } from '../../model/types/index.ts';
 import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
 import { commandName } from '../../model/command-name.ts';
 import type { Moment } from '../../journal/moment.ts';
-import { cellsOf } from '../../kubectl/printers/table.ts';
+import { cellsOf, rowsOf } from '../../kubectl/printers/table.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeSight } from '../node-sight.ts';
 import { sightOf, straysAt } from '../pod-sight.ts';
@@ -34,7 +34,8 @@ export function inspection(session: Session, target: Target) {
   const object = moment.objects.of(target.kind).get(target.key);
   const { release, server } = session.simulation.connection;
   const viewer = { release, scope: moment };
-  const cells = object ? cellsOf(tableOf(server.discovery.rulesFor(object), [object], viewer), WIDE, '') : [];
+  const rows = object ? rowsOf(tableOf(server.discovery.rulesFor(object), [object], viewer)) : [];
+  const cells = rows.flatMap((row) => cellsOf(row, WIDE, ''));
   const pod = isKind(object, 'Pod') ? object : undefined;
   const isNode = target.kind === 'Node';
   const node = isNode ? nodeSight(target.key, moment) : undefined;

@@ -1,7 +1,7 @@
 import { ApiError, ignoring } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, toKey } from '../../model/meta.ts';
-import { threeWayMerge } from '../../model/patch.ts';
+import { isEqual, textAt } from '../../util/json.ts';
+import { isDeleting } from '../../model/meta.ts';
+import { difference, threeWayMerge } from '../../model/patch.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
@@ -10,18 +10,9 @@ import { ALL, FILENAME, OUTPUT, RECURSIVE, SELECTOR, toggle } from '../flags.ts'
 import type { Manifest } from '../manifests.ts';
 import { toJson } from '../printers/text.ts';
 import { toYaml } from '../printers/yaml.ts';
-import { resolve } from '../resolve.ts';
-import {
-  bodyOf,
-  difference,
-  eachManifest,
-  LAST_APPLIED,
-  naming,
-  SEND_FLAGS,
-  succeeding,
-  validated,
-} from '../sending.ts';
-import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+import { fetch, resolve } from '../resolve.ts';
+import { bodyOf, eachManifest, LAST_APPLIED, naming, SEND_FLAGS, sendManifest } from '../sending.ts';
+import { DRY_RUN, recorded, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
 import { recreate } from './replace.ts';
 
@@ -61,14 +52,14 @@ export const apply: Command = {
 };
 
 function* applyManifest(call: Call, manifest: Manifest): Task {
-  const { resource, namespace, name, value } = manifest;
+  const { resource, name, value } = manifest;
   if (!name) {
-    const { generateName } = call.connection.server.decode(value).draft.metadata;
+    const generateName = textAt(value, 'metadata', 'generateName');
     throw new Failure(
       generateName ? `from ${generateName}: cannot use generate name with apply` : 'resource name may not be empty',
     );
   }
-  const current = yield* ignoring(['NotFound'], call.client.get(resource.groupKind, toKey(namespace, name)));
+  const [current] = (yield* ignoring(['NotFound'], fetch(call, manifest))) ?? [];
   if (!current) return report(call, yield* createManifest(call, manifest, true), 'created');
   if (!lastApplied(current)) {
     call.warn(
@@ -76,21 +67,17 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
     );
   }
   if (isDeleting(current)) call.warn(`Warning: Detected changes to resource ${name} which is currently being deleted.`);
-  const body = bodyOf(manifest, true);
-  const merge = (object: ApiObject): unknown =>
-    threeWayMerge(resource.groupKind, lastApplied(object) ?? {}, body, object);
+  const merged = threeWayMerge(resource.groupKind, lastApplied(current) ?? {}, bodyOf(manifest, true), current);
   // A budget's selector is replaced as a whole, so it is in every patch.
-  const isSame = isEqual(merge(current), current) && value.apiVersion !== 'policy/v1';
+  const isSame = isEqual(merged, current) && value.apiVersion !== 'policy/v1';
   if (isSame || call.get(DRY_RUN) === 'client')
     return report(call, current, isSame && call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
-  const edit = (object: ApiObject): ApiObject =>
-    succeeding(object, validated(call, merge(object), manifest.source, object));
+  const patch = difference(current, recorded(call, merged));
   try {
-    report(call, yield* naming('patching', manifest, change(call, current, edit)), 'configured');
+    report(call, yield* naming('patching', manifest, sendManifest(call, manifest, 'patch', patch)), 'configured');
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    if (!call.get(FORCE) || error.reason !== 'Invalid')
-      throw withPatch(error, manifest, difference(current, merge(current)));
+    if (!call.get(FORCE) || error.reason !== 'Invalid') throw withPatch(error, manifest, patch);
     report(call, yield* recreate(call, manifest, true), 'configured');
   }
 }

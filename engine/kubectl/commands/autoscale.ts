@@ -1,5 +1,4 @@
 import { groupKindOf } from '../../model/group-kind.ts';
-import { isScalable } from '../../model/scale.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { FILENAME, type Flag, int32, RECURSIVE, text } from '../flags.ts';
@@ -37,7 +36,7 @@ export const autoscale: Command = {
 
     yield* call.each(yield* resolve(call), function* (object) {
       const { apiVersion, kind, metadata } = object;
-      if (!isScalable(object))
+      if (!call.discovery.byKind(groupKindOf(object))?.scale)
         throw new Failure(
           `cannot autoscale a ${kind}: could not find scale subresource for ${groupVersionResource(resourceOf(call, groupKindOf(object)))} in discovery information`,
         );

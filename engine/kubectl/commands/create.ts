@@ -4,8 +4,8 @@ import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { FILENAME, SELECTOR } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
-import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, validated } from '../sending.ts';
-import { create as send, report, UNMODELLED } from '../writing.ts';
+import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, sendManifest } from '../sending.ts';
+import { report, UNMODELLED } from '../writing.ts';
 import { GENERATORS } from './create-generators.ts';
 
 export const create: Command = {
@@ -24,10 +24,5 @@ export const create: Command = {
   },
 };
 
-export function createManifest(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
-  function* attempt(): Task<Draft> {
-    const draft = validated(call, bodyOf(manifest, remembered), manifest.source);
-    return yield* send(call, { ...draft, metadata: { ...draft.metadata, resourceVersion: undefined } });
-  }
-  return naming('creating', manifest, attempt());
-}
+export const createManifest = (call: Call, manifest: Manifest, remembered: boolean): Task<Draft> =>
+  naming('creating', manifest, sendManifest(call, manifest, 'create', bodyOf(manifest, remembered)));

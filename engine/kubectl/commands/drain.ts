@@ -1,6 +1,6 @@
 import { byNode } from '../../model/collection.ts';
 import { matches } from '../../model/labels.ts';
-import { isKind, keyOf, toKey } from '../../model/meta.ts';
+import { inKeyOrder, isKind, keyOf, toKey } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { creatorOf } from '../../model/templates.ts';
 import type { Pod } from '../../model/types/index.ts';
@@ -11,7 +11,6 @@ import type { Call, Command, Drain } from '../command.ts';
 import { aggregate } from '../errors.ts';
 import { EVICTION_FLAGS, removePod, skippedAt } from '../eviction.ts';
 import { type Flag, SELECTOR, text, TIMEOUT, toggle } from '../flags.ts';
-import { inKeyOrder } from '../resolve.ts';
 import { parseLabelSelector } from '../../model/selectors.ts';
 import { deadlineAfter } from '../watch.ts';
 import { DRY_RUN, report } from '../writing.ts';
@@ -61,7 +60,7 @@ function* drainNode(call: Call, record: Drain): Task<string[]> {
   const { node } = record;
   const selector = parseLabelSelector(call.get(POD_SELECTOR));
   const onNode = (): Pod[] =>
-    inKeyOrder(call.connection.server.store.of('Pod').by(byNode, node)).filter(
+    inKeyOrder(call.connection.api.read('Pod').by(byNode, node)).filter(
       (pod) => matches(selector, pod.metadata.labels) && call.now < skippedAt(call, pod),
     );
   const verdicts = onNode().map((pod) => ({ pod, ...judge(call, pod) }));
@@ -95,7 +94,7 @@ function judge(call: Call, pod: Pod): { refusal?: string; needs?: Flag[]; warnin
   if (isFinished(pod)) return {};
   const creator = creatorOf(pod);
   if (creator && isKind(creator, 'DaemonSet')) {
-    const isOrphan = !call.connection.server.store.of('DaemonSet').get(toKey(pod.metadata.namespace, creator.name));
+    const isOrphan = !call.connection.api.read('DaemonSet').get(toKey(pod.metadata.namespace, creator.name));
     const missing = `daemonsets.apps "${creator.name}" not found`;
     if (isOrphan) return call.get(FORCE) ? { warning: missing } : { refusal: missing, needs: [FORCE] };
     if (call.get(IGNORE_DAEMONSETS)) return { warning: 'ignoring DaemonSet-managed Pods', stays: true };

@@ -22,22 +22,21 @@ export const events: Command = {
   *run(call) {
     if (!call.release.has('eventsCommand')) throw new Failure('unknown command "events" for "kubectl"');
     const namespace = call.get(ALL_NAMESPACES) ? undefined : call.namespace;
-    const query = { resource: resourceOf(call, 'events'), namespace, fields: filterOf(call) };
+    const query = { resource: resourceOf(call, 'events'), namespace };
+    const isWanted = filterOf(call);
     const print = printerOf(call);
     const lastSeen = (event: Event): number => timeOf(occurrences(event, call.connection).last);
-    const listed = (yield* fetch(call, query))
-      .filter((object) => isKind(object, 'Event'))
-      .toSorted((a, b) => lastSeen(a) - lastSeen(b));
+    const listed = (yield* fetch(call, query)).filter(isWanted).toSorted((a, b) => lastSeen(a) - lastSeen(b));
     if (listed.length > 0) call.io.out(print(listed));
     else call.warn(`No events found${namespace ? ` in ${namespace} namespace` : ''}.`);
     if (!call.get(WATCH)) return;
-    yield* follow(call, query, (object, type) => {
-      if (type !== 'DELETED' && isKind(object, 'Event')) call.io.out(print([object]));
+    yield* follow(call, query, ({ object, type }) => {
+      if (type !== 'DELETED' && isWanted(object)) call.io.out(print([object]));
     });
   },
 };
 
-function filterOf(call: Call): (object: ApiObject) => boolean {
+function filterOf(call: Call): (object: ApiObject) => object is Event {
   const types = call.get(TYPES).map((type) => type.toLowerCase());
   if (types.some((type) => type !== 'normal' && type !== 'warning')) {
     throw new Failure('valid --types are Normal or Warning');
@@ -45,7 +44,7 @@ function filterOf(call: Call): (object: ApiObject) => boolean {
   const [typed, name] = call.get(FOR).split('/');
   if (typed && !name) throw new Failure('--for must be in resource/name form');
   const kind = typed && resourceOf(call, typed).groupKind;
-  return (event) =>
+  return (event): event is Event =>
     isKind(event, 'Event') &&
     (types.length === 0 || types.includes(event.type.toLowerCase())) &&
     (!kind || (groupKindOf(event.involvedObject) === kind && event.involvedObject.name === name));

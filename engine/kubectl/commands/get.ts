@@ -18,9 +18,9 @@ import {
 } from '../flags.ts';
 import { customColumns, sortedBy } from '../printers/columns.ts';
 import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
-import { type Cells, cellsOf, TablePrinter } from '../printers/table.ts';
+import { bareRow, type Cells, cellsOf, type Row, rowsOf, TablePrinter } from '../printers/table.ts';
 import { toJson } from '../printers/text.ts';
-import { fetchAll, type Query } from '../resolve.ts';
+import { fetch, fetchTable, gather, type Query, subresourceOf } from '../resolve.ts';
 import { CHUNK_SIZE, follow, missingType, NO_HEADERS, queriesToRead, sayNoneFound, WATCH } from './reading.ts';
 
 const OUTPUT = text('output o', 'How to print: wide, json, yaml, name, jsonpath=TEMPLATE or custom-columns=SPEC.');
@@ -31,6 +31,7 @@ const SHOW_LABELS = toggle('show-labels', 'Add a column with all labels.');
 const LABEL_COLUMNS = list('label-columns L', 'Add a column for each of these labels.');
 const SHOW_KIND = toggle('show-kind', 'Put the kind before each name.');
 const SHOW_ALL = toggle('show-all a', 'On old releases, list finished pods too.');
+const SUBRESOURCE = text('subresource', 'Show the status or the scale of the objects.');
 const ALLOW_MISSING = toggle('allow-missing-template-keys', 'Let a template name a field that is absent.', true);
 
 export const get: Command = {
@@ -52,16 +53,18 @@ export const get: Command = {
     SHOW_KIND,
     SHOW_ALL,
     ALLOW_MISSING,
+    SUBRESOURCE,
     WATCH,
     WATCH_ONLY,
     WATCH_EVENTS,
   ],
-  unmodelled: 'kustomize k raw server-print show-managed-fields subresource template',
+  unmodelled: 'kustomize k raw server-print show-managed-fields template',
   takes: 'any',
   readOnly: true,
   *run(call) {
     checkFlags(call);
-    const queries = yield* queriesToRead(call);
+    const subresource = subresourceOf(call.get(SUBRESOURCE));
+    const queries = (yield* queriesToRead(call)).map((query) => ({ ...query, subresource }));
     const output = call.get(OUTPUT);
     const isTable = /^(wide$|custom-columns|$)/.test(output);
     const isWatch = call.get(WATCH) || call.get(WATCH_ONLY);
@@ -89,14 +92,22 @@ function checkFlags(call: Call): void {
   }
 }
 
+/** The server lays out only the standard tables. */
+const wantsTable = (call: Call): boolean => /^(wide)?$/.test(call.get(OUTPUT));
+
+const fetchRows = (call: Call, queries: Query[]): Task<Row[]> =>
+  gather(call, queries, function* (query) {
+    return wantsTable(call) ? rowsOf(yield* fetchTable(call, query)) : (yield* fetch(call, query)).map(bareRow);
+  });
+
 function* printTables(call: Call, queries: Query[]): Task {
   const custom = customColumns(call, call.get(OUTPUT));
-  const objects = yield* fetchAll(call, queries);
+  const rows = yield* fetchRows(call, queries);
   const table = (): TablePrinter => new TablePrinter(call.connection, !call.get(NO_HEADERS));
-  if (custom) return call.io.out(table().print(sorted(call, objects).map(custom.cellsOf), custom.headings));
+  if (custom) return call.io.out(table().print(sorted(call, rows).map(custom.cellsOf), custom.headings));
   const withKind = call.get(SHOW_KIND) || spansKinds(queries);
   const hidesFinished = !call.release.has('finishedPodsListed') && !call.get(SHOW_ALL) && !queries[0]?.name;
-  const shown = hidesFinished ? objects.filter((object) => !(isKind(object, 'Pod') && isFinished(object))) : objects;
+  const shown = hidesFinished ? rows.filter(({ object }) => !(isKind(object, 'Pod') && isFinished(object))) : rows;
   const tables = runsOfOneKind(shown)
     .map((run) => (call.get(SORT_BY) ? (sortedBy(call.get(SORT_BY), run) ?? []) : run))
     .map((run) => table().print(run.map(standardCells(call, withKind))))
@@ -107,30 +118,29 @@ function* printTables(call: Call, queries: Query[]): Task {
 
 const spansKinds = (queries: Query[]): boolean => new Set(queries.map(({ resource }) => resource)).size > 1;
 
-function runsOfOneKind(objects: ApiObject[]): ApiObject[][] {
-  const runs: ApiObject[][] = [];
-  for (const [index, object] of objects.entries()) {
-    const before = objects[index - 1];
-    if (!before || groupKindOf(object) !== groupKindOf(before)) runs.push([]);
-    runs.at(-1)?.push(object);
+function runsOfOneKind(rows: Row[]): Row[][] {
+  const kinds = rows.map(({ object }) => groupKindOf(object));
+  const runs: Row[][] = [];
+  for (const [index, row] of rows.entries()) {
+    if (kinds[index] !== kinds[index - 1]) runs.push([]);
+    runs.at(-1)?.push(row);
   }
   return runs;
 }
 
-function standardCells(call: Call, withKind: boolean): (object: ApiObject) => Cells {
+function standardCells(call: Call, withKind: boolean): (row: Row) => Cells {
   const options = {
     wide: call.get(OUTPUT) === 'wide',
     showLabels: call.get(SHOW_LABELS),
     labelColumns: call.get(LABEL_COLUMNS),
     withNamespace: call.get(ALL_NAMESPACES),
   };
-  return (object) =>
-    cellsOf(call.connection.server.tableOf(object), options, withKind ? kindPrefix(object, call.release) : '');
+  return (row) => cellsOf(row, options, withKind ? kindPrefix(row.object, call.release) : '');
 }
 
 function* printWhole(call: Call, queries: Query[]): Task {
   const print = wholePrinter(call);
-  const items = sorted(call, yield* fetchAll(call, queries));
+  const items = sorted(call, yield* fetchRows(call, queries)).map(({ object }) => object);
   const isSingle = queries.length === 1 && queries[0]?.name !== undefined;
   if (isSingle || call.get(OUTPUT) === 'name') call.io.out(items.map(print).join(''));
   else if (items.length > 0 || !call.get(IGNORE_NOT_FOUND)) call.io.out(print(listOf(items)));
@@ -142,14 +152,14 @@ const wholePrinter = (call: Call) =>
     allowMissingKeys: call.get(ALLOW_MISSING),
   });
 
-function sorted(call: Call, objects: ApiObject[]): ApiObject[] {
+function sorted(call: Call, rows: Row[]): Row[] {
   const field = call.get(SORT_BY);
-  const inOrder = field ? sortedBy(field, objects) : objects;
+  const inOrder = field ? sortedBy(field, rows) : rows;
   if (!inOrder) throw new Failure(`couldn't find any field with path "{${field}}" in the list of objects`);
   return inOrder;
 }
 
-type WatchPrinter = (objects: ApiObject[], type: string) => string;
+type WatchPrinter = (rows: Row[], type: string) => string;
 
 function* watch(call: Call, queries: Query[], print: WatchPrinter): Task {
   const [query] = queries;
@@ -166,18 +176,23 @@ function* watch(call: Call, queries: Query[], print: WatchPrinter): Task {
         : 'warning: --watch requested, --sort-by will be ignored for watch events received',
     );
   }
-  const objects = yield* fetchAll(call, queries);
+  const rows = yield* fetchRows(call, queries);
   if (call.exitCode !== 0) return;
-  if (!call.get(WATCH_ONLY)) call.io.out(print(sorted(call, objects), 'ADDED'));
-  yield* follow(call, query, (object, type) => call.io.out(print([object], type)));
+  if (!call.get(WATCH_ONLY)) call.io.out(print(sorted(call, rows), 'ADDED'));
+  yield* follow(
+    call,
+    query,
+    ({ type, object, table }) => call.io.out(print(table ? rowsOf(table) : [bareRow(object)], type)),
+    wantsTable(call),
+  );
 }
 
 function rowPrinter(call: Call): WatchPrinter {
   const table = new TablePrinter(call.connection, !call.get(NO_HEADERS));
   const cells = customColumns(call, call.get(OUTPUT))?.cellsOf ?? standardCells(call, call.get(SHOW_KIND));
-  return (objects, type) => {
+  return (rows, type) => {
     const lead: Cells = call.get(WATCH_EVENTS) ? [['EVENT', type.padEnd('MODIFIED'.length)]] : [];
-    return table.print(objects.map((object) => [...lead, ...cells(object)]));
+    return table.print(rows.map((row) => [...lead, ...cells(row)]));
   };
 }
 
@@ -187,6 +202,6 @@ function changePrinter(call: Call): WatchPrinter {
     if (call.get(OUTPUT) === 'json') return `{"type":"${type}","object":${toJson(object)}}\n`;
     return print(call.get(OUTPUT) === 'name' ? object : { type, object });
   };
-  return (objects, type) =>
-    objects.map((object) => (call.get(WATCH_EVENTS) ? printEvent(object, type) : print(object))).join('');
+  return (rows, type) =>
+    rows.map(({ object }) => (call.get(WATCH_EVENTS) ? printEvent(object, type) : print(object))).join('');
 }

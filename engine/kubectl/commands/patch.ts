@@ -1,13 +1,13 @@
-import { isEqual, valueAt } from '../../util/json.ts';
-import type { ApiObject } from '../../model/types/index.ts';
+import { keyOf } from '../../model/meta.ts';
+import { PATCHERS } from '../../model/patch.ts';
+import { isEqual, isRecord } from '../../util/json.ts';
+import type { ApiObject, Draft } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
-import { Failure, notModelled } from '../errors.ts';
+import { Failure } from '../errors.ts';
 import { FILENAME, RECURSIVE, text } from '../flags.ts';
 import { readPatch } from '../patches.ts';
-import { resolve } from '../resolve.ts';
-import { decodePatched, difference, succeeding } from '../sending.ts';
-import { withSpec } from '../workloads.ts';
-import { change, RECORD, report, UNMODELLED, WRITE_FLAGS } from '../writing.ts';
+import { fetch, queriesOf, subresourceOf } from '../resolve.ts';
+import { DRY_RUN, RECORD, recordAfter, report, UNMODELLED, WRITE_FLAGS, writeOptions } from '../writing.ts';
 
 const PATCH = text('patch p', 'The patch, in JSON or YAML.');
 const PATCH_FILE = text('patch-file', 'A file that holds the patch.');
@@ -21,24 +21,35 @@ export const patch: Command = {
   unmodelled: `${UNMODELLED} local`,
   takes: 'any',
   *run(call) {
-    const apply = readPatch(call.get(TYPE), patchText(call));
-    const subresource = call.get(SUBRESOURCE);
-    if (!['', 'status', 'scale'].includes(subresource)) throw notModelled(`the subresource ${subresource}`);
-    const edit = (current: ApiObject): ApiObject => {
-      const patched = apply(current);
-      const { draft, fieldErrors } = decodePatched(call, patched, difference(current, patched));
-      if (call.release.has('serverFieldValidation'))
-        for (const problem of fieldErrors) call.warn(`Warning: ${problem}`);
-      if (subresource !== 'scale') return succeeding(current, draft);
-      return withSpec(current, { replicas: valueAt(draft, 'spec', 'replicas') });
-    };
-    yield* call.each(yield* resolve(call), function* (object) {
-      const result = yield* change(call, object, edit, subresource === 'status' ? subresource : undefined);
-      const shown = subresource === 'scale' ? { ...result, apiVersion: 'autoscaling/v1', kind: 'Scale' } : result;
-      report(call, shown, isEqual(result, object) ? 'patched (no change)' : 'patched');
+    const body = readPatch(call.get(TYPE), patchText(call));
+    const subresource = subresourceOf(call.get(SUBRESOURCE));
+    yield* call.each(yield* queriesOf(call, call.args), function* (query) {
+      for (const object of yield* fetch(call, { ...query, subresource })) {
+        const request = {
+          verb: 'patch',
+          key: keyOf(object),
+          subresource,
+          body,
+          options: writeOptions(call),
+          reason: call.reason,
+        } as const;
+        const result =
+          call.get(DRY_RUN) === 'client'
+            ? patchedHere(object, body)
+            : yield* call.client.request(query.resource, request);
+        if (subresource !== 'scale') yield* recordAfter(call, object);
+        report(call, result, isEqual(result, object) ? 'patched (no change)' : 'patched');
+      }
     });
   },
 };
+
+function patchedHere(object: ApiObject, { type, value }: ReturnType<typeof readPatch>): Draft {
+  const patched = PATCHERS[type](object, value);
+  if (!isRecord(patched) || !isRecord(patched.metadata))
+    throw new Failure('the patch must leave an object with metadata');
+  return { ...patched, apiVersion: object.apiVersion, kind: object.kind, metadata: patched.metadata };
+}
 
 function patchText(call: Call): string {
   const [given, path] = [call.get(PATCH), call.get(PATCH_FILE)];

@@ -1,5 +1,4 @@
 import { ignoring } from '../../model/errors.ts';
-import { toKey } from '../../model/meta.ts';
 import type { Draft } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
@@ -7,8 +6,9 @@ import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeleti
 import { Failure, UsageError } from '../errors.ts';
 import { FILENAME, OUTPUT, TIMEOUT } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
-import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, succeeding, validated } from '../sending.ts';
-import { change, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+import { fetch } from '../resolve.ts';
+import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, sendManifest, validated } from '../sending.ts';
+import { DRY_RUN, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
 
 export const replace: Command = {
@@ -34,9 +34,8 @@ export const replace: Command = {
 
 /** Deletes the object, waits until it is gone, and creates it again. */
 export function* recreate(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
-  const { resource, namespace, name, source } = manifest;
-  validated(call, bodyOf(manifest, remembered), source);
-  const old = yield* ignoring(['NotFound'], call.client.get(resource.groupKind, toKey(namespace, name)));
+  validated(call, manifest, bodyOf(manifest, remembered));
+  const [old] = (yield* ignoring(['NotFound'], fetch(call, manifest))) ?? [];
   if (old) {
     yield* deleteObject(call, old, call.get(GRACE_PERIOD));
     if (call.given(FORCE) && !call.get(OUTPUT)) reportDeletion(call, old, 'deleted');
@@ -46,9 +45,6 @@ export function* recreate(call: Call, manifest: Manifest, remembered: boolean): 
 }
 
 function* overwrite(call: Call, manifest: Manifest): Task<Draft> {
-  const { resource, namespace, name, source } = manifest;
-  const draft = validated(call, bodyOf(manifest, call.get(SAVE_CONFIG)), source);
-  if (call.get(DRY_RUN) === 'client') return draft;
-  const old = yield* call.client.get(resource.groupKind, toKey(namespace, name));
-  return yield* change(call, old, (current) => succeeding(current, draft));
+  if (call.get(DRY_RUN) !== 'client') yield* fetch(call, manifest);
+  return yield* sendManifest(call, manifest, 'update', bodyOf(manifest, call.get(SAVE_CONFIG)));
 }

@@ -1,6 +1,6 @@
-import { isScalable } from '../../model/scale.ts';
-import { ApiError, attempt } from '../../model/errors.ts';
+import { ApiError, attempt, noSuchResource } from '../../model/errors.ts';
 import { isKind, targetOf } from '../../model/meta.ts';
+import { scaleOf, withReplicas } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
@@ -9,7 +9,7 @@ import { duration, integer } from '../flags.ts';
 import { fetch, queriesOf } from '../resolve.ts';
 import { watchUntil } from '../watch.ts';
 import { withSpec } from '../workloads.ts';
-import { change, CHANGE_FLAGS, DRY_RUN, report, UNMODELLED } from '../writing.ts';
+import { change, CHANGE_FLAGS, DRY_RUN, recordAfter, report, UNMODELLED, writeOptions } from '../writing.ts';
 
 const REPLICAS = integer('replicas', 'The new number of replicas. Required.');
 const CURRENT_REPLICAS = integer('current-replicas', 'Scale only if there are this many now.', -1);
@@ -39,19 +39,19 @@ export const scale: Command = {
 function* scaleObject(call: Call, object: ApiObject): Task {
   const [replicas, expected] = [call.get(REPLICAS), call.get(CURRENT_REPLICAS)];
   // The reapers needed to scale Jobs, and both went together.
-  const scalesJob = isKind(object, 'Job') && !call.release.has('serverSideDeletion');
-  if (!isScalable(object) && !scalesJob)
-    throw new ApiError('NotFound', 'the server could not find the requested resource');
-  if (isScalable(object) && expected >= 0 && expected !== object.spec.replicas)
-    throw new Failure(`Expected replicas to be ${expected}, was ${object.spec.replicas}`);
-  const scaled = yield* change(call, object, (now) =>
-    withSpec(now, scalesJob ? { parallelism: replicas } : { replicas }),
-  );
+  if (isKind(object, 'Job') && !call.release.has('serverSideDeletion'))
+    return report(call, yield* change(call, object, (now) => withSpec(now, { parallelism: replicas })), 'scaled');
+  const target = targetOf(object);
+  const paths = call.discovery.byKind(target.kind)?.scale;
+  if (!paths) throw noSuchResource();
+  const { desired } = scaleOf(object, paths);
+  if (expected >= 0 && expected !== desired) throw new Failure(`Expected replicas to be ${expected}, was ${desired}`);
+  if (call.get(DRY_RUN) !== 'client') yield* call.client.scale(target, replicas, call.reason, writeOptions(call));
+  yield* recordAfter(call, object);
   if (call.get(TIMEOUT) > 0 && call.get(DRY_RUN) === 'none') {
-    const isScaled = (now: ApiObject | undefined): boolean =>
-      !now || !isScalable(now) || (now.status.replicas ?? 0) === replicas;
-    if (!(yield* watchUntil(call, targetOf(object), call.now + call.get(TIMEOUT), isScaled)))
+    const isScaled = (now: ApiObject | undefined): boolean => !now || scaleOf(now, paths).current === replicas;
+    if (!(yield* watchUntil(call, target, call.now + call.get(TIMEOUT), isScaled)))
       throw new Failure(`timed out waiting for "${object.metadata.name}" to be synced`);
   }
-  report(call, scaled, 'scaled');
+  report(call, withReplicas(object, paths, replicas), 'scaled');
 }

@@ -17,7 +17,7 @@ import {
 } from '../flags.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
-import { covers, fetch, fetchAll, queriesOf, type Query } from '../resolve.ts';
+import { fetch, fetchAll, queriesOf, type Query, watchQuery } from '../resolve.ts';
 import { awaitObject, isGone, timedOut } from '../watch.ts';
 import { report, UNMODELLED } from '../writing.ts';
 
@@ -55,9 +55,8 @@ export const wait: Command = {
 };
 
 function* awaitCreation(call: Call, query: Query, deadline: number): Task {
-  const { scope, server } = call.connection;
   const appeared = new Signal();
-  server.store.watch(scope, query.resource.groupKind, ({ object }) => covers(query, object) && appeared.notify());
+  watchQuery(call, query, () => appeared.notify());
   while (!(yield* ignoring(['NotFound'], fetch(call, query)))?.length)
     if (!(yield* appeared.wait(Math.max(0, deadline - call.now))))
       throw new Failure('timed out waiting for the condition');

@@ -1,9 +1,9 @@
+import type { Component } from '../../client/api.ts';
 import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject, Event, Labels } from '../../model/types/index.ts';
-import type { Connection } from '../../client/connection.ts';
 import { eventInterval, eventSource, NONE } from '../../model/cells.ts';
 import { callForKind, type Describers, fields, heading, indented, type Lines, render, section } from './lines.ts';
 import { describeNode } from './node.ts';
@@ -12,7 +12,7 @@ import { SERVICE_DESCRIBERS } from './services.ts';
 import { VOLUME_DESCRIBERS } from './volumes.ts';
 import { WORKLOAD_DESCRIBERS } from './workloads.ts';
 
-export function describeObject(object: ApiObject, connection: Connection, showEvents: boolean): string {
+export function describeObject(object: ApiObject, connection: Component, showEvents: boolean): string {
   const body = callForKind(DESCRIBERS, object, connection) ?? describeAnything(object, connection);
   return render([body, showEvents && !WITHOUT_EVENTS.has(groupKindOf(object)) && describeEvents(object, connection)]);
 }
@@ -53,7 +53,7 @@ const sizes = (base64: Labels | undefined, gap: string): Lines =>
     ([key, text]) => `${key}:${gap}${Math.floor(text.replaceAll('=', '').length * 0.75)} bytes`,
   );
 
-function describeAnything(object: ApiObject, connection: Connection): Lines {
+function describeAnything(object: ApiObject, connection: Component): Lines {
   const shown = { name: undefined, namespace: undefined, labels: undefined, annotations: undefined };
   return [heading(object, connection), outline({ ...object, metadata: { ...object.metadata, ...shown } })];
 }
@@ -78,14 +78,14 @@ function labelOf(key: string): string {
 
 const byInvolvedName: Index<Event> = ({ involvedObject }) => involvedObject.name;
 
-function describeEvents(object: ApiObject, connection: Connection): Lines {
+function describeEvents(object: ApiObject, connection: Component): Lines {
   const [kind, { metadata }] = [groupKindOf(object), object];
-  const { release, server } = connection;
+  const { release, api } = connection;
   // A kubelet's events name their node in place of its uid.
   const isAbout = ({ involvedObject: about }: Event): boolean =>
     groupKindOf(about) === kind && (kind === 'Node' || about.uid === metadata.uid);
-  const rows = server.store
-    .of('Event')
+  const rows = api
+    .read('Event')
     .by(byInvolvedName, metadata.name)
     .filter(isAbout)
     .toSorted((a, b) => timeOf(a.lastTimestamp) - timeOf(b.lastTimestamp))

@@ -1,4 +1,4 @@
-import type { Connection } from '../../client/connection.ts';
+import type { Component } from '../../client/api.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import type { ApiObject, Condition, Kinds, Labels, Modelled, ObjectMeta } from '../../model/types/index.ts';
 import { controllerOf } from '../../model/meta.ts';
@@ -9,7 +9,7 @@ import { align } from '../printers/text.ts';
 /** Text whose tabs part cells. What is false or undefined is left out. */
 export type Lines = string | false | undefined | Lines[];
 
-export type Describers = ByKind<Connection, Lines>;
+export type Describers = ByKind<Component, Lines>;
 
 export const flatten = (lines: Lines): string[] =>
   Array.isArray(lines) ? lines.flatMap(flatten) : typeof lines === 'string' ? [lines] : [];

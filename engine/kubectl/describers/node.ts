@@ -1,3 +1,4 @@
+import type { Component } from '../../client/api.ts';
 import { byNode } from '../../model/collection.ts';
 import { compareText } from '../../util/json.ts';
 import { keyOf } from '../../model/meta.ts';
@@ -5,7 +6,6 @@ import { isFinished, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
-import type { Connection } from '../../client/connection.ts';
 import { rolesOf, since, UNSET } from '../../model/cells.ts';
 import { longDate } from '../printers/text.ts';
 import { fields, grid, indented, labelling, type Lines, pairs, section } from './lines.ts';
@@ -23,9 +23,9 @@ const SYSTEM_INFO = {
   'Kube-Proxy Version': 'kubeProxyVersion',
 };
 
-export function describeNode(node: Node, connection: Connection): Lines {
+export function describeNode(node: Node, connection: Component): Lines {
   const { metadata, spec, status } = node;
-  const renewed = connection.server.heartbeats.lastRenewal(metadata.name);
+  const renewed = connection.api.lastLeaseRenewal(metadata.name);
   const taints = (spec.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`);
   const conditions = (status.conditions ?? []).map((condition) => [
     `${condition.type} `,
@@ -67,9 +67,9 @@ export function describeNode(node: Node, connection: Connection): Lines {
   ];
 }
 
-function describeUsage({ metadata, status: { allocatable = {} } }: Node, connection: Connection): Lines {
-  const pods = connection.server.store
-    .of('Pod')
+function describeUsage({ metadata, status: { allocatable = {} } }: Node, connection: Component): Lines {
+  const pods = connection.api
+    .read('Pod')
     .by(byNode, metadata.name)
     .filter((pod) => !isFinished(pod))
     .toSorted((a, b) => compareText(keyOf(a), keyOf(b)));

@@ -1,5 +1,5 @@
+import type { Component } from '../../client/api.ts';
 import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../model/types/index.ts';
-import type { Connection } from '../../client/connection.ts';
 import { metricsOf, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { sortedEntries } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
@@ -80,10 +80,10 @@ const scalingRules = ({ stabilizationWindowSeconds: window, selectPolicy, polici
   ),
 ];
 
-function describeNamespace(namespace: Namespace, connection: Connection): Lines {
+function describeNamespace(namespace: Namespace, connection: Component): Lines {
   const { metadata, status } = namespace;
-  const quotas = connection.server.store.of('ResourceQuota').inNamespace(metadata.name);
-  const ranges = connection.server.store.of('LimitRange').inNamespace(metadata.name);
+  const quotas = connection.api.read('ResourceQuota').inNamespace(metadata.name);
+  const ranges = connection.api.read('LimitRange').inNamespace(metadata.name);
   const conditions = (status.conditions ?? []).map((condition) => [
     condition.type,
     condition.status,

@@ -1,6 +1,6 @@
+import type { Component } from '../../client/api.ts';
 import { keyOf } from '../../model/meta.ts';
 import type { EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
-import type { Connection } from '../../client/connection.ts';
 import { firstFew, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { type Describers, fields, grid, heading, indented, type Lines, section, sectionOrNone } from './lines.ts';
 
@@ -42,7 +42,7 @@ export const SERVICE_DESCRIBERS: Describers = {
   ],
 };
 
-function describeService(service: Service, connection: Connection): Lines {
+function describeService(service: Service, connection: Component): Lines {
   const { spec } = service;
   const isDualStack = connection.release.has('dualStackServices');
   return [
@@ -74,13 +74,13 @@ function describeService(service: Service, connection: Connection): Lines {
   ];
 }
 
-function readyAddresses(service: Service, { name = '' }: ServicePort, { server, release }: Connection): string {
+function readyAddresses(service: Service, { name = '' }: ServicePort, { api, release }: Component): string {
   const at = (ports: EndpointPort[] | null | undefined, addresses: string[]): string[] => {
     const target = ports?.find((port) => (port.name ?? '') === name);
     return target ? addresses.map((address) => `${address}:${target.port}`) : [];
   };
   if (!release.has('endpointSliceController')) {
-    const subsets = server.store.of('Endpoints').get(keyOf(service))?.subsets ?? [];
+    const subsets = api.read('Endpoints').get(keyOf(service))?.subsets ?? [];
     return (
       firstFew(
         subsets.flatMap(({ ports, addresses = [] }) =>
@@ -93,7 +93,7 @@ function readyAddresses(service: Service, { name = '' }: ServicePort, { server, 
     );
   }
   const matchLabels = { 'kubernetes.io/service-name': service.metadata.name };
-  const slices = server.store.of('EndpointSlice').matching(service.metadata.namespace, { matchLabels });
+  const slices = api.read('EndpointSlice').matching(service.metadata.namespace, { matchLabels });
   const ready = slices.flatMap(({ ports, endpoints }) =>
     at(
       ports,

@@ -18,8 +18,8 @@ import {
 export const VOLUME_DESCRIBERS: Describers = {
   PersistentVolumeClaim(claim, connection) {
     const { metadata, spec, status } = claim;
-    const users = connection.server.store
-      .of('Pod')
+    const users = connection.api
+      .read('Pod')
       .inNamespace(metadata.namespace)
       .filter((pod) => pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim?.claimName === metadata.name));
     return [

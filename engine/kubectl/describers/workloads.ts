@@ -1,3 +1,4 @@
+import type { Component } from '../../client/api.ts';
 import { controllerOf } from '../../model/meta.ts';
 import { findNewReplicaSet } from '../../model/templates.ts';
 import type {
@@ -8,7 +9,6 @@ import type {
   ReplicaSet,
   ReplicationController,
 } from '../../model/types/index.ts';
-import type { Connection } from '../../client/connection.ts';
 import { jobDuration, NONE, selectorText, UNSET, type Viewer } from '../../model/cells.ts';
 import { goValue } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
@@ -129,7 +129,7 @@ export const WORKLOAD_DESCRIBERS: Describers = {
   },
 };
 
-function describeDeployment(deployment: Deployment, connection: Connection): Lines {
+function describeDeployment(deployment: Deployment, connection: Component): Lines {
   const { release } = connection;
   const { metadata, spec, status } = deployment;
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0, unavailableReplicas = 0 } = status;
@@ -164,7 +164,7 @@ function describeDeployment(deployment: Deployment, connection: Connection): Lin
 function describeReplicas(
   set: ReplicaSet | ReplicationController,
   selector: LabelSelector,
-  connection: Connection,
+  connection: Component,
 ): Lines {
   return [
     identity(set),
@@ -179,18 +179,13 @@ function describeReplicas(
 }
 
 /** Before owners were recorded, whatever the selector matches. */
-function dependents<Kind extends string>(
-  kind: Kind,
-  owner: ApiObject,
-  selector: LabelSelector,
-  connection: Connection,
-) {
-  const matching = connection.server.store.of(kind).matching(owner.metadata.namespace, selector);
+function dependents<Kind extends string>(kind: Kind, owner: ApiObject, selector: LabelSelector, connection: Component) {
+  const matching = connection.api.read(kind).matching(owner.metadata.namespace, selector);
   if (!connection.release.has('workloadControllerRef')) return matching;
   return matching.filter((object) => controllerOf(object)?.uid === owner.metadata.uid);
 }
 
-function podsStatus(owner: ApiObject, selector: LabelSelector, connection: Connection): Lines {
+function podsStatus(owner: ApiObject, selector: LabelSelector, connection: Component): Lines {
   const pods = dependents('Pod', owner, selector, connection);
   const count = (phase: string, label = phase): string =>
     `${pods.filter(({ status }) => status.phase === phase).length} ${label}`;

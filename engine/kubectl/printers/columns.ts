@@ -1,17 +1,16 @@
 import { compareText, goValue } from '../../util/json.ts';
 import { milli } from '../../model/quantity.ts';
-import type { ApiObject } from '../../model/types/index.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
 import { NONE } from '../../model/cells.ts';
 import { templateFile } from './index.ts';
-import type { Cells } from './table.ts';
+import type { Cells, Row } from './table.ts';
 
 interface CustomColumns {
   headings: string[];
-  cellsOf: (object: ApiObject) => Cells;
+  cellsOf: (row: Row) => Cells;
 }
 
 /** Undefined if `output` asks for another format. */
@@ -27,7 +26,7 @@ export function customColumns(call: Call, output: string): CustomColumns | undef
   });
   return {
     headings: columns.map(({ heading }) => heading),
-    cellsOf: (object) =>
+    cellsOf: ({ object }) =>
       columns.map(({ heading, path }) => {
         const values = path.find(object).flat();
         return [heading, values.length > 0 ? values.map(goValue).join(',') : NONE];
@@ -42,11 +41,11 @@ function specsIn(file: string): string[] {
 }
 
 /** Objects that lack the field come first. Undefined if all of them do. */
-export function sortedBy(field: string, objects: ApiObject[]): ApiObject[] | undefined {
+export function sortedBy(field: string, rows: Row[]): Row[] | undefined {
   const path = JsonPath.relaxed(field);
-  const keyed = objects.map((object) => ({ object, value: path.find(object)[0]?.[0] }));
+  const keyed = rows.map((row) => ({ row, value: path.find(row.object)[0]?.[0] }));
   if (keyed.length > 0 && keyed.every(({ value }) => value === undefined)) return undefined;
-  return keyed.toSorted((a, b) => compareValues(a.value, b.value)).map(({ object }) => object);
+  return keyed.toSorted((a, b) => compareValues(a.value, b.value)).map(({ row }) => row);
 }
 
 /** Numbers and quantities by size, and text so that `web-2` comes before `web-10`. */

@@ -1,4 +1,5 @@
 import type { Table } from '../../model/table.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { goValue, valueAt } from '../../util/json.ts';
 import { selectorText, type Viewer } from '../../model/cells.ts';
 import { align } from './text.ts';
@@ -12,11 +13,18 @@ interface TableOptions {
 
 export type Cells = [heading: string, text: string][];
 
+/** An object with its line of a table, which is empty if no table was asked for. */
+export type Row = Table['rows'][number] & Pick<Table, 'columns'>;
+
+export const rowsOf = ({ columns, rows }: Table): Row[] => rows.map((row) => ({ ...row, columns }));
+
+export const bareRow = (object: ApiObject): Row => ({ object, cells: [], columns: [] });
+
 /** An object's line in the table of its kind. `prefix` stands before its name. */
-export function cellsOf({ columns, rows: [row] }: Table, table: TableOptions, prefix: string): Cells {
-  const { namespace, labels } = row?.object.metadata ?? {};
+export function cellsOf({ columns, cells: values, object }: Row, table: TableOptions, prefix: string): Cells {
+  const { namespace, labels } = object.metadata;
   const cells = columns.flatMap(({ name, wide }, i): Cells => {
-    const text = `${name === 'Name' ? prefix : ''}${row?.cells[i]}`.replace(/\n[^]*/, '...');
+    const text = `${name === 'Name' ? prefix : ''}${values[i]}`.replace(/\n[^]*/, '...');
     return wide && !table.wide ? [] : [[name.toUpperCase(), text]];
   });
   if (table.withNamespace && namespace) cells.unshift(['NAMESPACE', namespace]);

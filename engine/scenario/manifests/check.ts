@@ -131,10 +131,7 @@ export function newestServing(manifests: readonly Manifest[], file: string): { m
   ];
   const unservedOn = (minor: number): Manifest[] => {
     const discovery = new Catalog(new Release(minor));
-    return distinct.filter(({ apiVersion, kind }) => {
-      discovery.learnFrom({ apiVersion, kind, metadata: {} });
-      return !discovery.byKind(groupKindOf({ apiVersion, kind }))?.versions.includes(apiVersion);
-    });
+    return distinct.filter((manifest) => !discovery.mappingFor(manifest));
   };
   const unserved = unservedOn(NEWEST_MINOR);
   let [removed] = unserved;

@@ -1,0 +1,157 @@
+import type { Change } from '../model/change.ts';
+import { ApiError } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import { isDeleting, isKind, type Key, keyOf, setCondition, withParts } from '../model/meta.ts';
+import type { Request } from '../model/request.ts';
+import { checkRequestSize, reserveStorage } from '../model/size.ts';
+import { timestamp } from '../model/time.ts';
+import type { ApiObject, Draft, Pod } from '../model/types/index.ts';
+import { extended, isEqual } from '../util/json.ts';
+import { Catalog } from './catalog.ts';
+import type { Context } from './context.ts';
+import { checkNumbers, isJson } from './decode.ts';
+import { isGone, markedForDeletion } from './deletion.ts';
+import { EventExpiry } from './event-expiry.ts';
+import { asDisruptionTarget, chargeBudget } from './eviction.ts';
+import { builtInKind } from './kinds/index.ts';
+import { type Admitted, Registry } from './registry.ts';
+import { Store } from './store.ts';
+
+export const ACTOR = 'kube-apiserver';
+
+/** What the verbs need of a request, once its object has been found and its body read. */
+export type Write = Pick<Request, 'actor' | 'reason' | 'key' | 'subresource' | 'body' | 'options'>;
+
+/** The verbs that write. `old` is always the object's current version. */
+export class Rest {
+  private readonly registry: Registry;
+  private readonly eventExpiry: EventExpiry;
+
+  constructor(
+    private readonly context: Context,
+    private readonly store: Store,
+    private readonly discovery: Catalog,
+  ) {
+    this.registry = new Registry(context, store, discovery);
+    this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer);
+  }
+
+  create(draft: Draft, request: Write): ApiObject {
+    if (isUntrusted(request)) checkRequest(draft);
+    const admitted = this.registry.created(draft);
+    const [kind, key] = [groupKindOf(draft), keyOf(admitted.object)];
+    if (this.store.of(kind).get(key))
+      throw new ApiError(
+        'AlreadyExists',
+        `${this.discovery.qualified(kind)} "${admitted.object.metadata.name}" already exists`,
+      );
+    if (this.discovery.rulesFor(draft).storedOnly)
+      this.context.journal.notice(
+        `${builtInKind({ kind: draft.kind }) ? kind : draft.kind} objects are stored and listed, but have no effect.`,
+      );
+    return this.write('ADDED', key, admitted, request);
+  }
+
+  /** An empty `resourceVersion` makes the write unconditional. The status changes only through its subresource. */
+  update(old: ApiObject, given: ApiObject, request: Write): ApiObject {
+    if (isUntrusted(request)) checkRequest(given);
+    this.checkUid(old, given.metadata.uid);
+    if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
+      throw this.conflict(
+        old,
+        'the object has been modified; please apply your changes to the latest version and try again',
+      );
+    const { labels, annotations, ownerReferences, finalizers } = given.metadata;
+    const metadata =
+      given.metadata === old.metadata
+        ? old.metadata
+        : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
+    const rules = this.discovery.rulesFor(old);
+    const spec = rules.statusWritesSpec ? given.spec : old.spec;
+    const admitted =
+      request.subresource === 'status'
+        ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
+        : this.registry.updated(withParts(given, metadata, given.spec, old.status), old);
+    if (isEqual(admitted.object, old)) return old;
+    return this.write(isGone(rules, admitted.object) ? 'DELETED' : 'MODIFIED', request.key, admitted, request);
+  }
+
+  /** Gives the object as the call leaves it, or its last version. */
+  delete(old: ApiObject, request: Write): ApiObject {
+    const { key, options } = request;
+    this.checkUid(old, options.uid);
+    const rules = this.discovery.rulesFor(old);
+    const marked = markedForDeletion(rules, old, options, this.context);
+    if (options.dryRun || isEqual(marked, old)) return old;
+    if (!isGone(rules, marked)) return this.store.commit('MODIFIED', marked, request, key);
+    return this.store.commit('DELETED', isDeleting(old) || rules.gracePeriod ? marked : old, request, key);
+  }
+
+  bind(pod: Pod, nodeName: string, request: Write): Pod {
+    const { name } = pod.metadata;
+    this.checkUid(pod, request.options.uid);
+    if (isDeleting(pod)) throw this.conflict(pod, `pod ${name} is being deleted, cannot be assigned to a host`);
+    if (pod.spec.nodeName) throw this.conflict(pod, `pod ${name} is already assigned to node "${pod.spec.nodeName}"`);
+    const conditions = setCondition(pod.status.conditions, {
+      type: 'PodScheduled',
+      status: 'True',
+      lastProbeTime: null,
+      lastTransitionTime: timestamp(this.context.scope.now),
+    });
+    const [spec, status] = [extended(pod.spec, { nodeName }), extended(pod.status, { conditions })];
+    return this.store.commit('MODIFIED', withParts(pod, pod.metadata, spec, status), request, request.key);
+  }
+
+  /** A delete that a PodDisruptionBudget may refuse with `TooManyRequests`. */
+  evict(pod: Pod, request: Write): ApiObject {
+    const { release, scope } = this.context;
+    this.checkUid(pod, request.options.uid);
+    const budget = chargeBudget(pod, this.store, this.context);
+    if (request.options.dryRun) return pod;
+    if (budget)
+      this.store.commit('MODIFIED', budget, {
+        actor: ACTOR,
+        reason: `Evicting ${pod.metadata.name} uses one allowed disruption.`,
+      });
+    if (!release.has('disruptionTarget')) return this.delete(pod, request);
+    return this.delete(
+      this.update(pod, asDisruptionTarget(pod, scope.now), { ...request, subresource: 'status' }),
+      request,
+    );
+  }
+
+  private write(type: Change['type'], key: Key, { object, quotas }: Admitted, request: Write): ApiObject {
+    if (request.options.dryRun) return object;
+    if (isUntrusted(request) && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
+    for (const quota of quotas)
+      this.store.commit('MODIFIED', quota, {
+        actor: ACTOR,
+        reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
+      });
+    const stored = this.store.commit(type, object, request, key);
+    if (isKind(stored, 'Event')) this.eventExpiry.renew(key, stored);
+    return stored;
+  }
+
+  private checkUid(object: ApiObject, uid: string | undefined): void {
+    if (uid && uid !== object.metadata.uid)
+      throw this.conflict(
+        object,
+        `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${object.metadata.uid}`,
+      );
+  }
+
+  private conflict(object: ApiObject, why: string): ApiError {
+    return new ApiError(
+      'Conflict',
+      `Operation cannot be fulfilled on ${this.discovery.qualified(groupKindOf(object))} "${object.metadata.name}": ${why}`,
+    );
+  }
+}
+
+function checkRequest(draft: Draft): void {
+  checkRequestSize(draft);
+  checkNumbers(draft);
+}
+
+const isUntrusted = ({ body, options }: Write): boolean => options.isUntrusted ?? isJson(body);
