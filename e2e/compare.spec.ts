@@ -92,7 +92,7 @@ test('two releases, two seeds and an edit are compared', async ({ page }) => {
   await openEntry(page, 'more-reports/115817');
   const dialog = await openDialog(page, 'Compare');
   await expect(dialog.getByRole('status')).toHaveText(
-    /First difference at 0:3\d.*Terminating: 1.25 has 1 and 1.28 has 0/,
+    /First difference at 0:3\d.*after SIGTERM: 1.25 has 1 and 1.28 has 0. They agree again from 0:4\d/,
   );
   await expect(dialog.getByRole('row', { name: /^1.25/ })).toContainText(/4\ds/);
   await expect(dialog.getByRole('img', { name: /^Termination progress/ })).toHaveCount(2);

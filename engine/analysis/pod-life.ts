@@ -18,6 +18,8 @@ export interface PodLife {
   workload?: Target;
   /** The hash of the template that it was made from. */
   revision?: string;
+  /** That template, as its workload has it. */
+  template?: Template;
   node?: string;
   createdAt: number;
   goneAt?: number;
@@ -35,6 +37,9 @@ export interface PodLife {
   hung?: Set<string>;
   truths?: Truth[];
 }
+
+/** A pod template without what a controller adds to it. Two are the same if they are equal. */
+export type Template = Record<'labels' | 'annotations' | 'spec', unknown>;
 
 export interface Readiness {
   readyAt: number;

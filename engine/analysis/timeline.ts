@@ -84,6 +84,7 @@ export class Timeline {
   private addWorkload(time: number, object: ApiObject, isGone: boolean): void {
     const root = this.rootOf(object);
     const workload = root ?? this.workload(targetOf(object)) ?? this.track(object);
+    if (root && !this.roots.has(object.metadata.uid)) root.followDependent(object);
     if (isGone) this.roots.delete(object.metadata.uid);
     else this.roots.set(object.metadata.uid, workload);
     if (!root) workload.follow(time, isGone ? undefined : object);
@@ -122,8 +123,7 @@ export class Timeline {
     else if (!staysAvailable) this.setStage(life, time, stage);
 
     if (workload !== former) {
-      former?.resize(time, life, -1);
-      workload?.resize(time, life, 1);
+      former?.withdraw(time, life);
       if (workload) this.roots.set(uid, workload);
       else this.roots.delete(uid);
     }
@@ -136,11 +136,8 @@ export class Timeline {
     const former = this.workloadOf(life);
     former?.pods.delete(life);
     former?.move(time, stage, undefined);
-    life.workload = workload.target;
-    workload.pods.add(life);
+    workload.admit(life);
     workload.move(time, undefined, stage);
-    const { revisions } = workload;
-    if (life.revision && !revisions.has(life.revision)) revisions.set(life.revision, revisions.size);
   }
 
   private workloadOf({ workload }: PodLife): WorkloadLife | undefined {

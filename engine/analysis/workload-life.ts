@@ -1,8 +1,9 @@
-import { isEqual, valueAt } from '../util/json.ts';
-import type { Target } from '../model/meta.ts';
+import { isEqual, isRecord, valueAt } from '../util/json.ts';
+import { isDeleting, type Target } from '../model/meta.ts';
+import { TEMPLATE_HASH } from '../model/templates.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { SECOND } from '../kernel/task.ts';
-import { append, type PodLife, type Stage } from './pod-life.ts';
+import { append, type PodLife, type Stage, type Template } from './pod-life.ts';
 import { record } from './series.ts';
 
 export interface Counts {
@@ -10,9 +11,6 @@ export interface Counts {
   desired: number;
   ready: number;
   available: number;
-  updated: number;
-  /** Its pods that exist, the Terminating ones included. */
-  existing: number;
 }
 
 /** How many pods are in each stage. */
@@ -20,8 +18,8 @@ export type Census = Record<Stage | 'time', number>;
 
 /** A recording's clock and its cluster's may differ by this much. */
 const CLOCK_SKEW = 300;
-const COUNTED = ['desired', 'ready', 'available', 'updated', 'existing'] as const;
-const NO_COUNTS: Counts = { time: 0, desired: 0, ready: 0, available: 0, updated: 0, existing: 0 };
+const COUNTED = ['desired', 'ready', 'available'] as const;
+const NO_COUNTS: Counts = { time: 0, desired: 0, ready: 0, available: 0 };
 const NO_PODS: Census = {
   time: 0,
   pending: 0,
@@ -54,13 +52,16 @@ export class Cohort {
 /** A workload that no other owns. One that is deleted and made again under its name carries on here. */
 export class WorkloadLife extends Cohort {
   /** When its pod template changed. */
-  readonly rollouts: number[] = [];
+  readonly rollouts: { time: number; template: Template }[] = [];
+  /** When its deletion began, unless it has been made again since. */
+  deletedAt: number | undefined;
   /** The hashes of its pods' templates, numbered from 0 as they first appeared. */
   readonly revisions = new Map<string, number>();
   /** A Job's pods are meant to finish, so nothing counts them as available. */
   readonly serves: boolean;
   private object: ApiObject | undefined;
-  private existing = 0;
+  /** By hash. */
+  private readonly templates = new Map<string, Template>();
   /** Its Ready pods, with the time that their condition gives: those not counted as available yet, and those that are. */
   private readonly uncounted = new Map<PodLife, number>();
   private readonly counted = new Map<PodLife, number>();
@@ -78,7 +79,8 @@ export class WorkloadLife extends Cohort {
   follow(time: number, object: ApiObject | undefined): void {
     const { minReady } = this;
     if (!isEqual(valueAt(object?.spec, 'template'), valueAt(this.object?.spec, 'template')) && object)
-      this.rollouts.push(time);
+      this.rollouts.push({ time, template: templateOf(object) });
+    this.deletedAt = object && !isDeleting(object) ? undefined : (this.deletedAt ?? time);
     this.object = object;
     if (this.minReady !== minReady) {
       for (const [life, since] of this.uncounted) {
@@ -90,11 +92,20 @@ export class WorkloadLife extends Cohort {
     this.discount(time);
   }
 
-  /** A pod has come under its control, or left it. */
-  resize(time: number, life: PodLife, change: 1 | -1): void {
-    this.existing += change;
-    if (change < 0) this.withdraw(time, life);
-    this.count(time);
+  /** A ReplicaSet says which template its hash stands for. */
+  followDependent(object: ApiObject): void {
+    const hash = object.metadata.labels?.[TEMPLATE_HASH];
+    if (hash) this.templates.set(hash, templateOf(object));
+  }
+
+  /** Takes in a pod. A hash that is not known yet stands for the present template. */
+  admit(life: PodLife): void {
+    const { revision } = life;
+    life.workload = this.target;
+    life.template = this.templates.get(revision ?? '') ?? this.rollouts.at(-1)?.template;
+    this.pods.add(life);
+    if (revision && life.template) this.templates.set(revision, life.template);
+    if (revision && !this.revisions.has(revision)) this.revisions.set(revision, this.revisions.size);
   }
 
   /** `since` is when the pod turned Ready by its own condition, and Infinity while it is not. */
@@ -110,7 +121,8 @@ export class WorkloadLife extends Cohort {
     return Number(valueAt(this.object?.spec, 'minReadySeconds') ?? 0) * SECOND;
   }
 
-  private withdraw(time: number, life: PodLife): void {
+  /** A pod is no longer Ready, or has left its control. */
+  withdraw(time: number, life: PodLife): void {
     const readiness = life.readiness.at(-1);
     if (!readiness || !(this.counted.delete(life) || this.uncounted.delete(life))) return;
     readiness.lostAt = time;
@@ -119,7 +131,7 @@ export class WorkloadLife extends Cohort {
 
   private count(time: number): void {
     const last = this.counts.at(-1) ?? NO_COUNTS;
-    const counts = { time, ...countsOf(this.object), existing: this.existing };
+    const counts = { time, ...countsOf(this.object) };
     if (COUNTED.some((key) => counts[key] !== last[key])) {
       record(this.counts, counts);
       const sum = { ...(this.whole.counts.at(-1) ?? NO_COUNTS), time };
@@ -152,7 +164,14 @@ export class WorkloadLife extends Cohort {
   }
 }
 
-export function countsOf(object: ApiObject | undefined): Omit<Counts, 'time' | 'existing'> {
+function templateOf({ spec }: ApiObject): Template {
+  const part = (...path: string[]): unknown => valueAt(spec, 'template', ...path);
+  const labels = part('metadata', 'labels');
+  const { [TEMPLATE_HASH]: _, ...own } = isRecord(labels) ? labels : {};
+  return { labels: own, annotations: part('metadata', 'annotations'), spec: part('spec') };
+}
+
+export function countsOf(object: ApiObject | undefined): Omit<Counts, 'time'> {
   const first = (part: unknown, ...fields: string[]): number | undefined =>
     fields.map((field) => valueAt(part, field)).find((value) => typeof value === 'number');
   const { spec, status } = object ?? {};
@@ -164,6 +183,5 @@ export function countsOf(object: ApiObject | undefined): Omit<Counts, 'time' | '
     desired: first(spec, 'replicas', 'parallelism') ?? first(status, 'desiredNumberScheduled') ?? 0,
     ready: ready ?? available,
     available,
-    updated: first(status, 'updatedReplicas', 'updatedNumberScheduled') ?? 0,
   };
 }

@@ -45,7 +45,7 @@ describe('pod lifecycles', () => {
     expect(kinds(lanes[0].bars)).toEqual(['pending', 'creating', 'running', 'ready', 'available', 'terminating']);
     for (const { marks } of chart('availability').lanes)
       expect(kinds(marks)).toEqual(['turnedReady', 'due', 'counted']);
-    expect(timeline.workloads[0].rollouts.map(seconds)).toEqual([0, 30]);
+    expect(timeline.workloads[0].rollouts.map(({ time }) => seconds(time))).toEqual([0, 30]);
     expect(chart('lifecycles', { from: 100_000 }).lanes.map(({ revision }) => revision)).toEqual([1, 1]);
   });
 

@@ -1,13 +1,16 @@
-import { type ReactNode, startTransition, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, startTransition, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { clockTime } from '../format.ts';
 import { type Layout, layOut, MARGIN, type Range, roomIn, type Size } from './layout.ts';
 import { Legend } from './Legend.tsx';
-import { type ChartData, type StepMark, TITLES } from './looks.ts';
+import { type ChartData, type StepMark, type Tally, TITLES } from './looks.ts';
 import { Plot } from './Plot.tsx';
 import { type Handlers, Pointer } from './Pointer.tsx';
-import { callouts, EMPTY, headline, laneName, lanePlace, story } from './words.ts';
+import { callouts, EMPTY, headline, laneName, lanePlace, story, summary } from './words.ts';
 
 interface Props extends Handlers {
   data: ChartData;
+  /** While the cursor is in the past: what the heading says in place of the figures of all that is drawn. */
+  past?: Tally;
   range: Range;
   steps?: StepMark[];
   /** It needs a height, or a parent that gives it one. */
@@ -27,6 +30,7 @@ const SCROLL_PER_LANE = 20;
 /** Any of the three charts. It knows only its props, so it draws a recording as well as the live run. */
 export function Chart({
   data,
+  past,
   range,
   steps = [],
   className = '',
@@ -55,7 +59,8 @@ export function Chart({
     return () => observer.disconnect();
   }, [kind, onRoom]);
 
-  const layout = size && layOut(data, range, size);
+  const layout = useMemo(() => size && layOut(data, range, size), [data, range, size]);
+  const label = `${TITLES[kind]}: ${summary(data, range.to, past)}`;
   const hidden = onScroll && layout ? Math.max(0, total - roomIn(kind, layout)) : 0;
   const isExcerpt = !onScroll && lanes.length > 0 && lanes.length < total;
   return (
@@ -69,9 +74,9 @@ export function Chart({
         </h2>
         <p
           data-exported
-          className={`ml-1 min-w-12 flex-1 truncate text-xs ${data.flagged > 0 ? 'font-semibold text-bad' : 'text-muted'}`}
+          className={`ml-1 min-w-12 flex-1 truncate text-xs ${(past ?? data).flagged > 0 ? 'font-semibold text-bad' : 'text-muted'}`}
         >
-          {headline(data)}
+          {total > 0 && (past ? `${headline(past)} (by ${clockTime(past.until)})` : headline(data))}
         </p>
         {tools}
       </header>
@@ -83,7 +88,7 @@ export function Chart({
         {layout && (
           <div className="absolute inset-x-0" style={{ height: layout.height + hidden * SCROLL_PER_LANE }}>
             <div className="sticky top-0" style={{ height: layout.height }}>
-              <Plot {...{ data, range, steps, layout, hatch, isExcerpt }} />
+              <Plot {...{ data, range, steps, layout, hatch, label, isExcerpt }} />
               <div
                 className="absolute overflow-hidden"
                 style={{ left: layout.left, right: MARGIN.right, top: MARGIN.top - 3, bottom: MARGIN.bottom }}

@@ -75,6 +75,7 @@ function LiveChart({ kind, range, steps, className = '', children }: Props) {
   const [room, setRoom] = useState<number>();
   const [first, setFirst] = useState<number>();
   const data = useView('chart', { kind, workload, ...range, room, first });
+  const past = useView('pastTally', { kind, workload, ...range });
   const frame = useRef<HTMLDivElement>(null);
   const isCrowded = data && room !== undefined && data.total > room;
   const isListed = first !== undefined;
@@ -117,7 +118,7 @@ function LiveChart({ kind, range, steps, className = '', children }: Props) {
     <div ref={frame} className={`grid min-h-0 grid-cols-1 grid-rows-1 ${className}`}>
       {data && (
         <Chart
-          {...{ data, range, steps, tools }}
+          {...{ data, past, range, steps, tools }}
           onRoom={setRoom}
           onScroll={isListed ? setFirst : undefined}
           onHover={(hoverTime) => useStore.setState({ hoverTime })}

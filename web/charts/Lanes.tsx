@@ -1,7 +1,7 @@
 import { type Layout, shorten, textWidth } from './layout.ts';
 import { BAD, BARS, type ChartData, INK, type Lane, looksOf, MARKS, MUTED, PANEL } from './looks.ts';
 import { box, Fill, Marks } from './shapes.tsx';
-import { callouts, laneName, revisionLetter } from './words.ts';
+import { callouts, laneName } from './words.ts';
 
 /** From this height, a lane's callout has a line of its own. */
 const TWO_LINES = 32;
@@ -57,7 +57,7 @@ export function Lanes({ data, layout, hatch }: { data: ChartData; layout: Layout
 function LaneWords({ kind, lane, layout, y }: { kind: ChartData['kind']; lane: Lane; layout: Layout; y: number }) {
   const { x, left } = layout;
   const callout = placeCallout(callouts(kind, lane), lane, layout, y);
-  const letter = lane.revision === undefined ? '' : revisionLetter(lane.revision);
+  const { letter = '' } = lane;
   const taken = [...lane.marks.map(({ at }) => x(at) - 5), ...(callout?.isOver ? [callout.x] : [])];
   return (
     <>
@@ -131,9 +131,9 @@ function placeCallout(texts: string[], lane: Lane, { x, row, left, width: edge }
 
 /** Thin lanes are named by the run: pods of one workload and template. */
 function Groups({ lanes, layout: { left, lanesTop, row } }: { lanes: Lane[]; layout: Layout }) {
-  const labels = lanes.map(({ workload, revision }) => {
+  const labels = lanes.map(({ workload, letter }) => {
     const name = workload?.key.split('/').at(-1) ?? 'Pods';
-    return revision === undefined ? name : `${name} ${revisionLetter(revision)}`;
+    return letter ? `${name} ${letter}` : name;
   });
   const starts = [...labels.keys()].filter((index) => labels[index] !== labels[index - 1]);
   return starts.map((start, index) => {

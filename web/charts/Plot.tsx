@@ -1,10 +1,10 @@
+import { memo } from 'react';
 import { Curve } from 'recharts';
 import { Axes } from './Axes.tsx';
 import { Lanes } from './Lanes.tsx';
 import { type Layout, MARGIN, type Range } from './layout.ts';
-import { BARS, type ChartData, FONT_SIZE, INK, MUTED, PANEL, SERIES, STACK, type StepMark, TITLES } from './looks.ts';
+import { BARS, type ChartData, FONT_SIZE, INK, MUTED, PANEL, SERIES, STACK, type StepMark } from './looks.ts';
 import { Fill, Hatch } from './shapes.tsx';
-import { summary } from './words.ts';
 
 interface Props {
   data: ChartData;
@@ -12,14 +12,15 @@ interface Props {
   steps: StepMark[];
   layout: Layout;
   hatch: string;
+  /** Stands for the picture. */
+  label: string;
   /** Whether the lanes are a few that stand for many. */
   isExcerpt: boolean;
 }
 
 /** The picture: the axes, and over them all that moves. */
-export function Plot({ data, range, steps, layout, hatch, isExcerpt }: Props) {
+export function Plot({ data, range, steps, layout, hatch, label, isExcerpt }: Props) {
   const { width, height, left, bottom, seriesHeight, most, ticks, x } = layout;
-  const { counts, census, until } = data;
   return (
     <>
       <div aria-hidden className="absolute inset-0">
@@ -28,7 +29,7 @@ export function Plot({ data, range, steps, layout, hatch, isExcerpt }: Props) {
       <svg
         // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- An img element cannot hold shapes.
         role="img"
-        aria-label={`${TITLES[data.kind]}: ${summary(data, range.to)}`}
+        aria-label={label}
         className="absolute inset-0"
         width={width}
         height={height}
@@ -42,9 +43,7 @@ export function Plot({ data, range, steps, layout, hatch, isExcerpt }: Props) {
           strokeOpacity={0.14}
         />
         <Steps steps={steps} layout={layout} />
-        {counts && <Counts counts={counts} until={until} layout={layout} />}
-        {census && <Density census={census} until={until} layout={layout} hatch={hatch} />}
-        <Lanes data={data} layout={layout} hatch={hatch} />
+        <Series data={data} layout={layout} hatch={hatch} />
         {isExcerpt && (
           <text x={12} y={height - 8} fill={MUTED} fontStyle="italic">
             {data.flagged > 0 ? 'worst' : 'newest'} {data.lanes.length} only
@@ -54,6 +53,15 @@ export function Plot({ data, range, steps, layout, hatch, isExcerpt }: Props) {
     </>
   );
 }
+
+/** Moving the cursor changes the label, and must not redraw these. */
+const Series = memo(({ data, layout, hatch }: Pick<Props, 'data' | 'layout' | 'hatch'>) => (
+  <>
+    {data.counts && <Counts counts={data.counts} until={data.until} layout={layout} />}
+    {data.census && <Density census={data.census} until={data.until} layout={layout} hatch={hatch} />}
+    <Lanes data={data} layout={layout} hatch={hatch} />
+  </>
+));
 
 /** A step that only looks is a hollow mark with no line. */
 function Steps({ steps, layout: { x, bottom } }: Pick<Props, 'steps' | 'layout'>) {

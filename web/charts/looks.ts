@@ -3,6 +3,7 @@ import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { STAGES } from '../ui/stages.ts';
 
 export type ChartData = ViewResult<'chart'>;
+export type Tally = NonNullable<ViewResult<'pastTally'>>;
 export type Lane = ChartData['lanes'][number];
 export type BarKind = Lane['bars'][number]['kind'];
 export type MarkKind = Lane['marks'][number]['kind'];

@@ -1,6 +1,6 @@
 // What the charts say in words: beside a lane, in a tooltip, and to a screen reader.
 import { clockTime, counted, span } from '../format.ts';
-import { BARS, type ChartData, type Lane, MARKS, STACK } from './looks.ts';
+import { BARS, type ChartData, type Lane, MARKS, STACK, type Tally } from './looks.ts';
 
 const MOST_LINES = 9;
 const TRUTHS = new Map([
@@ -17,14 +17,13 @@ export const EMPTY: Record<ChartData['kind'], string> = {
 };
 
 /** The chart's finding, in a few words. */
-export function headline({ kind, total, flagged, worst, lanes }: ChartData): string {
-  if (total === 0) return '';
+export function headline({ kind, total, gone, flagged, worst, worstName = '' }: Tally): string {
+  if (total === 0) return 'No pods';
   const pods = counted(total, 'pod');
-  if (kind === 'lifecycles') return pods;
+  if (kind === 'lifecycles') return gone > 0 ? `${pods}, ${gone.toLocaleString('en')} gone` : pods;
   const fault = kind === 'availability' ? 'late' : 'overdue';
   if (flagged === 0) return `${pods}, none ${fault}`;
-  const only = flagged === 1 && lanes.find(({ isFlagged }) => isFlagged);
-  if (only && only.name.length <= 12) return `${only.name}: ${span(worst)} ${fault}`;
+  if (flagged === 1 && worstName.length <= 12) return `${worstName}: ${span(worst)} ${fault}`;
   return `${flagged.toLocaleString('en')} of ${total.toLocaleString('en')} ${fault}, up to ${span(worst)}`;
 }
 
@@ -51,14 +50,10 @@ export function callouts(kind: ChartData['kind'], lane: Lane): string[] {
     : [marks.some((mark) => mark.kind === 'sigkill') ? `killed, gone in ${took}` : `gone in ${took}`];
 }
 
-/** A, B, C and so on: a rollback renumbers a revision, so numbers would mislead. */
-export const revisionLetter = (revision: number): string =>
-  String.fromCodePoint(65 + (revision % 26)) + (revision < 26 ? '' : Math.floor(revision / 26));
-
 export const laneName = ({ name, namesake }: Lane): string => (namesake > 1 ? `${name} #${namesake}` : name);
 
-export function lanePlace({ node, revision }: Lane): string {
-  const parts = [node && `on ${node}`, revision !== undefined && `template ${revisionLetter(revision)}`];
+export function lanePlace({ node, letter }: Lane): string {
+  const parts = [node && `on ${node}`, letter && `template ${letter}`];
   return parts.filter(Boolean).join(', ');
 }
 
@@ -81,12 +76,12 @@ export function numbersAt({ counts, census }: ChartData, time: number): string[]
 }
 
 /** Stands for the picture. Lanes that are named tell their own stories. */
-export function summary(data: ChartData, end: number): string {
-  const time = Math.min(end, data.until);
+export function summary(data: ChartData, end: number, past?: Tally): string {
+  const time = Math.min(end, (past ?? data).until);
   const numbers = numbersAt(data, time);
-  const worst = data.lanes.filter(({ isFlagged }) => isFlagged).slice(0, 3);
+  const worst = past ? [] : data.lanes.filter(({ isFlagged }) => isFlagged).slice(0, 3);
   const sentences = [
-    data.total === 0 ? 'No pods' : headline(data),
+    headline(past ?? data),
     ...(numbers.length > 0 ? [`At ${clockTime(time)}: ${numbers.join(', ')}`] : []),
     ...worst.map((lane) => `${laneName(lane)}: ${callouts(data.kind, lane)[0]}`),
   ];

@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'react';
-import type { Scenario, Target } from '../../engine/dashboard/index.ts';
-import type { SideBySide } from '../../engine/dashboard/side-by-side.ts';
+import type { Compared, Scenario, Target } from '../../engine/dashboard/index.ts';
 import { Progress } from '../sweep/Progress.tsx';
 import { Field } from './fields.tsx';
 import { PairedCharts } from './PairedCharts.tsx';
-import { nameOf, Summary } from './Summary.tsx';
+import { Summary } from './Summary.tsx';
 import type { OwnWorker } from './useOwnWorker.ts';
+import { nameOf } from './words.ts';
 
 export interface Side {
   label: string;
@@ -15,7 +15,7 @@ export interface Side {
 interface Outcome {
   /** The sides and the workload that it answers. */
   key?: string;
-  view?: ReturnType<SideBySide['view']>;
+  view?: Compared;
   labels?: string[];
   error?: string;
 }

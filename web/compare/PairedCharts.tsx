@@ -1,9 +1,9 @@
 import { useMemo, useState } from 'react';
 import { Chart } from '../charts/Chart.tsx';
-import { Badge, type Compared } from './Summary.tsx';
+import { Badge, type Props } from './Summary.tsx';
 
 /** Each of the three charts once for each run, one above the other so that they share their time axis. */
-export function PairedCharts({ view: { runs, end, difference }, labels }: Compared) {
+export function PairedCharts({ view: { runs, end, difference }, labels }: Props) {
   const [hoverTime, setHoverTime] = useState<number>();
   const range = useMemo(() => ({ from: 0, to: Math.max(end, 1000) }), [end]);
   const at = (time: number) => ({ left: `${(100 * time) / range.to}%` });

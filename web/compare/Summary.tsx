@@ -1,36 +1,19 @@
-import type { Target } from '../../engine/dashboard/index.ts';
-import type { SideBySide } from '../../engine/dashboard/side-by-side.ts';
-import { clockTime, span } from '../format.ts';
+import type { Compared } from '../../engine/dashboard/index.ts';
+import { figuresIn, findingOf, nameOf } from './words.ts';
 
-export interface Compared {
-  view: ReturnType<SideBySide['view']>;
+export interface Props {
+  view: Compared;
   labels: string[];
 }
 
-type Run = Compared['view']['runs'][number];
-
-const lasting = (figure: Run['figures']['rollout']): string | undefined =>
-  figure && (figure.isOpen ? `over ${span(figure.time)}, unfinished` : span(figure.time));
-
-const FIGURES = Object.entries<(run: Run) => string | number | undefined>({
-  'Time to finish the rollout': ({ figures }) => lasting(figures.rollout),
-  'Fewest pods available': ({ figures }) => figures.fewestAvailable,
-  'Most pods at once': ({ figures }) => figures.mostPods,
-  'Longest termination': ({ figures }) => lasting(figures.longestTermination),
-  'Expectations met': ({ expectations, verdict }) =>
-    verdict && expectations > 0 ? `${expectations - verdict.unmet.length} of ${expectations}` : undefined,
-});
-
-export const nameOf = ({ kind, key }: Target): string => `${kind} ${key.replace(/^default\//, '')}`;
-
 /** The first difference in a sentence, and the numbers that people care about. */
-export function Summary({ view, labels }: Compared) {
+export function Summary({ view, labels }: Props) {
   const { runs, subject } = view;
-  const figures = FIGURES.filter(([, of]) => runs.some((run) => of(run) !== undefined));
+  const figures = figuresIn(view).filter(([, of]) => runs.some((run) => of(run) !== undefined));
   return (
     <div className="flex items-start gap-x-6 gap-y-2 max-lg:flex-col">
       <div className="grid gap-1 wrap-anywhere lg:flex-1">
-        {runs.length > 1 && <FirstDifference view={view} labels={labels} />}
+        {runs.length > 1 && <Finding view={view} labels={labels} />}
         {runs.map(({ verdict }, side) => {
           const problem = verdict?.refusals[0]?.message ?? verdict?.stopped;
           return (
@@ -75,21 +58,14 @@ export function Summary({ view, labels }: Compared) {
   );
 }
 
-function FirstDifference({ view: { difference, tolerance }, labels }: Compared) {
-  const box = 'block border-l-4 pl-3 text-base';
-  if (!difference)
-    return (
-      <output className={`${box} border-good`}>
-        <b>No meaningful difference.</b> The same happens to the pods in both, within {span(tolerance)}.
-      </output>
-    );
-  const { time, workload, what, values, until } = difference;
+function Finding({ view, labels }: Props) {
+  const { lead, parts } = findingOf(view);
   return (
-    <output className={`${box} border-warn`}>
-      <b>First difference at {clockTime(time)}.</b> {what.charAt(0).toUpperCase() + what.slice(1)}
-      {workload && ` in ${nameOf(workload)}`}: <Badge side={0} label={labels[0]} /> has {values[0]} and{' '}
-      <Badge side={1} label={labels[1]} /> has {values[1]}.{' '}
-      {until === undefined ? 'They do not agree again.' : `They agree again ${span(until - time)} later.`}
+    <output className={`block border-l-4 pl-3 text-base ${view.difference ? 'border-warn' : 'border-good'}`}>
+      <b>{lead}</b>{' '}
+      {parts.map((part, index) =>
+        typeof part === 'string' ? part : <Badge key={index} side={part.side} label={labels[part.side]} />,
+      )}
     </output>
   );
 }

@@ -1,6 +1,4 @@
-import { checkScenario, InputError, type Scenario, type Target } from '../../engine/dashboard/index.ts';
-import { SideBySide } from '../../engine/dashboard/side-by-side.ts';
-import { checkRecordingSize, readRecording, type Recording } from '../../engine/analysis/recording.ts';
+import { checkScenario, InputError, loadComparing, type Recording, type Scenario, type SideBySide, type Target } from '../../engine/dashboard/index.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 50;
@@ -12,6 +10,7 @@ let current: { key: string; runs: SideBySide } | undefined;
 /** What the compare dialog's own worker does. An `InputError` reaches the page as a rejection with its message. */
 export const comparing = {
   async readRecording(file: File) {
+    const { checkRecordingSize, readRecording } = await loadComparing();
     checkRecordingSize(file.size, file.name);
     recording = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
     current = undefined;
@@ -20,13 +19,14 @@ export const comparing = {
     return { kubernetes, isReal, scenario: isAlone ? undefined : scenario, whyAlone: isAlone ? scenario.message : '' };
   },
   /** Plays on for a slice. Gives the progress, or the comparison once the runs have ended. `'recording'` is the last one read. */
-  compare(sources: (Scenario | 'recording')[], workload?: Target) {
+  async compare(sources: (Scenario | 'recording')[], workload?: Target) {
+    const loaded = await loadComparing();
     const key = JSON.stringify(sources);
     if (current?.key !== key) {
       const checked = sources.flatMap<Scenario | Recording>((source) =>
         source === 'recording' ? (recording ?? []) : checkScenario(source),
       );
-      current = { key, runs: new SideBySide(checked) };
+      current = { key, runs: new loaded.SideBySide(checked) };
     }
     const deadline = performance.now() + SLICE;
     while (!current.runs.work(BUDGET)) if (performance.now() > deadline) return current.runs.progress;

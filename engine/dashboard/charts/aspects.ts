@@ -43,7 +43,8 @@ const termination: Aspect = {
   start: (life) =>
     endOf(life, Infinity) === life.termination?.requestedAt ? undefined : life.termination?.requestedAt,
   end: endOf,
-  excess: ({ termination, goneAt }, until) => Math.max(0, (goneAt ?? until) - (termination?.deadline ?? Infinity)),
+  excess: ({ termination, goneAt = Infinity }, until) =>
+    Math.max(0, Math.min(goneAt, until) - (termination?.deadline ?? Infinity)),
   draw(life, until, timeline) {
     if (!life.termination) return { bars: [], marks: [] };
     const { requestedAt, deadline, preStopAt, sigtermAt, sigkillAt, exitedAt = until } = life.termination;
@@ -82,7 +83,7 @@ const waitEnd = (readiness: Readiness | undefined, until: number): number =>
   readiness?.countedAt ?? readiness?.lostAt ?? until;
 
 export const latenessOf = (readiness: Readiness, until: number): number =>
-  Math.max(0, waitEnd(readiness, until) - readiness.dueAt);
+  Math.max(0, Math.min(waitEnd(readiness, until), until) - readiness.dueAt);
 
 const marksAt = (...times: [Mark['kind'], number | undefined][]): Mark[] =>
   times.flatMap(([kind, at]) => (at === undefined ? [] : [{ kind, at }]));

@@ -3,13 +3,13 @@ import type { Target } from '../../model/meta.ts';
 import { type PodLife, USUAL_LAG } from '../../analysis/pod-life.ts';
 import { thin } from '../../analysis/series.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
-import type { Census, Cohort, Counts } from '../../analysis/workload-life.ts';
+import { type Census, Cohort, type Counts } from '../../analysis/workload-life.ts';
 import { ASPECTS } from './aspects.ts';
 import { type Drawing, type Lane, lanesOf, type Range } from './lanes.ts';
 
 export interface Subject {
   kind: keyof typeof ASPECTS;
-  /** All of them, if there is no such workload. */
+  /** Without one, all pods. */
   workload?: Target;
   /** How far the run is known. What has not ended is drawn up to here. */
   until: number;
@@ -22,17 +22,24 @@ export interface ChartQuery extends Subject, Range {
   first?: number;
 }
 
-export interface ChartData {
+/** What a chart's heading says of its range, as things stood at `until`. */
+export interface Tally {
   kind: Subject['kind'];
   until: number;
-  /** How many pods have a lane in the range. Folded, `lanes` has the worst few, or `census` stands for them. */
+  /** How many pods have a lane, and how many of those have gone. */
   total: number;
+  gone: number;
+  /** How many are late or overdue, the worst time, and whose that is. */
+  flagged: number;
+  worst: number;
+  worstName?: string;
+}
+
+export interface ChartData extends Tally {
+  /** Folded, these are the worst few, or `census` stands for them. */
   lanes: Lane[];
   census?: Census[];
   counts?: Counts[];
-  /** How many are late or overdue, and the worst time. */
-  flagged: number;
-  worst: number;
   /** Pods that went before this time have been forgotten. */
   foldedUntil: number;
 }
@@ -43,17 +50,9 @@ const SERIES_PARTS = 160;
 
 /** What one chart draws of a range of time. Its size does not depend on the cluster's. */
 export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
-  const { kind, from, to, until, room = 8, first } = query;
+  const { kind, workload, until, room = 8, first } = query;
   const aspect = ASPECTS[kind];
-  const cohort = cohortOf(timeline, query);
-  const lives: PodLife[] = [];
-  const flagged: { life: PodLife; excess: number }[] = [];
-  for (const life of cohort.pods) {
-    if ((aspect.start(life) ?? Infinity) > to || (from > 0 && aspect.end(life, until) < from)) continue;
-    lives.push(life);
-    const excess = aspect.excess(life, until);
-    if (excess >= USUAL_LAG) flagged.push({ life, excess });
-  }
+  const { lives, flagged, tally } = survey(timeline, query);
 
   // A thin lane has no room to say how late it is, so it is better to show only the worst.
   const most = flagged.length > 0 ? room : Math.min(MOST_LANES, room * THIN_LANES_PER_NAMED);
@@ -70,25 +69,47 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
     return { ...aspect.draw(life, until, timeline), excess, isFlagged: excess >= USUAL_LAG };
   }
   return {
-    kind,
-    until,
-    total: lives.length,
+    ...tally,
     lanes: lanesOf(choose(), draw, timeline, query),
-    census: hasCensus ? thin(cohort.census, query, SERIES_PARTS) : undefined,
-    counts: kind === 'availability' ? thin(countsFor(timeline, query), query, SERIES_PARTS) : undefined,
-    flagged: flagged.length,
-    worst: flagged.reduce((most, { excess }) => Math.max(most, excess), 0),
+    census: hasCensus ? thin(cohortOf(timeline, workload).census, query, SERIES_PARTS) : undefined,
+    counts: kind === 'availability' ? thin(countsFor(timeline, workload), query, SERIES_PARTS) : undefined,
     foldedUntil: timeline.foldedUntil,
   };
 }
 
-export const cohortOf = (timeline: Timeline, { workload }: Subject): Cohort =>
-  (workload && timeline.workload(workload)) ?? timeline.whole;
-
-export function countsFor(timeline: Timeline, { workload }: Subject): Counts[] {
-  const life = workload && timeline.workload(workload);
-  return life ? (life.serves ? life.counts : []) : timeline.whole.counts;
+/** The pods that have a lane, and those among them that are late or overdue. */
+export function survey(timeline: Timeline, { kind, workload, from, to, until }: Subject & Range) {
+  const aspect = ASPECTS[kind];
+  const lives: PodLife[] = [];
+  const flagged: { life: PodLife; excess: number }[] = [];
+  let gone = 0;
+  for (const life of cohortOf(timeline, workload).pods) {
+    if ((aspect.start(life) ?? Infinity) > Math.min(to, until) || (from > 0 && aspect.end(life, until) < from))
+      continue;
+    lives.push(life);
+    if ((life.goneAt ?? Infinity) <= until) gone++;
+    const excess = aspect.excess(life, until);
+    if (excess >= USUAL_LAG) flagged.push({ life, excess });
+  }
+  const [worst] = worstOf(flagged, 1);
+  const tally: Tally = {
+    kind,
+    until,
+    total: lives.length,
+    gone,
+    flagged: flagged.length,
+    worst: worst ? aspect.excess(worst, until) : 0,
+    worstName: worst?.name,
+  };
+  return { lives, flagged, tally };
 }
+
+/** A workload that the run does not have has no pods. */
+export const cohortOf = (timeline: Timeline, workload: Target | undefined): Cohort =>
+  workload ? (timeline.workload(workload) ?? new Cohort()) : timeline.whole;
+
+export const countsFor = (timeline: Timeline, workload: Target | undefined): Counts[] =>
+  workload && !timeline.workload(workload)?.serves ? [] : cohortOf(timeline, workload).counts;
 
 /** By workload, and oldest first, but pods of one name together. Sorting a huge cluster is not worth its time. */
 function inOrder(lives: PodLife[]): PodLife[] {

@@ -55,7 +55,7 @@ const NOT_TEXT =
 /** Every pod of a chart, over the whole run. */
 export function podsCsv(timeline: Timeline, subject: Subject): string {
   const table = TABLES[subject.kind];
-  const rows = [...cohortOf(timeline, subject).pods].flatMap((life) => {
+  const rows = [...cohortOf(timeline, subject.workload).pods].flatMap((life) => {
     const { key, name, uid, workload, revision, node } = life;
     const owner = workload && `${workload.kind}/${splitKey(workload.key).name}`;
     const pod = [splitKey(key).namespace, name, uid, owner, revision, node];
@@ -67,7 +67,7 @@ export function podsCsv(timeline: Timeline, subject: Subject): string {
 }
 
 export function countsCsv(timeline: Timeline, subject: Subject): string {
-  const rows = countsFor(timeline, subject).map((one) => [one.time / SECOND, one.desired, one.ready, one.available]);
+  const rows = countsFor(timeline, subject.workload).map((one) => [one.time / SECOND, one.desired, one.ready, one.available]);
   return csv([['time_s', 'desired', 'ready', 'available'], ...rows]);
 }
 

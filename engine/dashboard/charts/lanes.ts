@@ -11,6 +11,8 @@ export interface Lane extends Drawing {
   workload: Target | undefined;
   /** Which of its workload's templates it has, from 0, if there are several. */
   revision: number | undefined;
+  /** What that template is called. */
+  letter: string | undefined;
   /** 2 for the second pod of its name on the chart, and so on. */
   namesake: number;
 }
@@ -63,10 +65,9 @@ export function lanesOf(lives: PodLife[], draw: (life: PodLife) => Drawing, time
   const parts = Math.min(MOST_BARS_IN_LANE, MOST_BARS / lives.length);
   return lives.map((life) => {
     const { uid, key, name, node, workload } = life;
-    const revisions = workload && timeline.workload(workload)?.revisions;
     const namesake = (seen.get(key) ?? 0) + 1;
     seen.set(key, namesake);
-    const revision = revisions && revisions.size > 1 ? revisions.get(life.revision ?? '') : undefined;
+    const revision = revisionOf(life, timeline);
     return {
       uid,
       target: { kind: 'Pod', key },
@@ -74,11 +75,21 @@ export function lanesOf(lives: PodLife[], draw: (life: PodLife) => Drawing, time
       node,
       workload,
       revision,
+      letter: revision === undefined ? undefined : revisionLetter(revision),
       namesake,
       ...fit(draw(life), range, parts),
     };
   });
 }
+
+export function revisionOf({ workload, revision = '' }: PodLife, timeline: Timeline): number | undefined {
+  const revisions = workload && timeline.workload(workload)?.revisions;
+  return revisions && revisions.size > 1 ? revisions.get(revision) : undefined;
+}
+
+/** A, B, C and so on: a rollback renumbers a revision, so numbers would mislead. */
+export const revisionLetter = (revision: number): string =>
+  String.fromCodePoint(65 + (revision % 26)) + (revision < 26 ? '' : Math.floor(revision / 26));
 
 /** Leaves out what is outside the range and, from a crowded lane, what is too fine to see. */
 function fit(drawing: Drawing, { from, to }: Range, parts: number): Drawing {

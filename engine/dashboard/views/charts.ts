@@ -1,6 +1,6 @@
 import type { Target } from '../../model/meta.ts';
 import { onlyReads } from '../../simulation/peek.ts';
-import { chartOf, type ChartQuery, type Subject } from '../charts/chart.ts';
+import { chartOf, type ChartQuery, type Subject, survey } from '../charts/chart.ts';
 import { countsCsv, podsCsv } from '../charts/csv.ts';
 import type { Range } from '../charts/lanes.ts';
 import type { Session } from '../session.ts';
@@ -10,11 +10,22 @@ const LONGEST_LABEL = 160;
 const MOST_WORKLOADS = 200;
 
 /** It shows all that has been played, wherever the cursor is, so that moving the cursor redraws nothing. */
-export const chart = ({ timeline, frontier }: Session, query: Omit<ChartQuery, 'until'>) =>
-  chartOf(timeline, { ...query, until: frontier });
+export const chart = (session: Session, query: Omit<ChartQuery, 'until'>) =>
+  chartOf(session.timeline, asPlayed(session, query));
 
-export const chartCsv = ({ timeline, frontier }: Session, query: Omit<Subject, 'until'> & { of: 'pods' | 'counts' }) =>
-  (query.of === 'pods' ? podsCsv : countsCsv)(timeline, { ...query, until: frontier });
+/** A chart's heading at the cursor, while that is in the past. */
+export const pastTally = (session: Session, query: Omit<Subject, 'until'> & Range) =>
+  session.isInPast ? survey(session.timeline, { ...asPlayed(session, query), until: session.cursor }).tally : undefined;
+
+export const chartCsv = (session: Session, query: Omit<Subject, 'until'> & { of: 'pods' | 'counts' }) =>
+  (query.of === 'pods' ? podsCsv : countsCsv)(session.timeline, asPlayed(session, query));
+
+/** A workload that was chosen in another run is not on offer in this one, which shows all pods instead. */
+const asPlayed = <Query extends Pick<Subject, 'workload'>>({ timeline, frontier }: Session, query: Query) => ({
+  ...query,
+  workload: query.workload && timeline.workload(query.workload)?.target,
+  until: frontier,
+});
 
 /** The commands in a range. `acts` is false for one that only looks. */
 export function chartSteps({ simulation }: Session, { from, to }: Range) {
