@@ -41,6 +41,15 @@ test('pods that are counted late are called out, and exported', async ({ page })
     await expect(page.getByText(text, { exact: true }).first()).toBeVisible();
 });
 
+test('in the past, a heading tells only what has happened by then', async ({ page }) => {
+  await openEntry(page, 'reports/101319', '2m20s');
+  const delay = chart(page, 'Availability delay');
+  await expect(delay).toContainText(/[23] of 4 late/);
+  await goTo(page, '30s');
+  await expect(delay).toContainText('4 pods, none late (by 0:30)');
+  await expect(picture(delay)).toHaveAccessibleName(/none late. At 0:30: 4 desired, 4 ready, 0 available/);
+});
+
 test('a stuck pod says what it waits for, and opens by mouse and keyboard', async ({ page }) => {
   await openEntry(page, 'reports/96090', '3m');
   const termination = chart(page, 'Termination progress');

@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page, test } from '@playwright/test';
-import { clock, expectAccessible, goTo, openDrawer, openEntry } from './dashboard.ts';
+import { clock, expectAccessible, goTo, openDrawer, openEntry, openScenario } from './dashboard.ts';
 
 const inspector = (page: Page): Locator => page.getByRole('complementary', { name: 'Inspector' });
 
@@ -73,6 +73,18 @@ test("a queue shows its back-off, and the object's history its retries", async (
   await expectAccessible(page);
   await goTo(page, '9s');
   await expect(page.getByText('No controller waits for anything')).toBeVisible();
+});
+
+test('a workload that can make no pods says why, and leads to the cure', async ({ page }) => {
+  const patch = `'{"spec":{"template":{"spec":{"serviceAccountName":"app"}}}}'`;
+  const run = `kubectl create deployment web --image=web:1 && kubectl patch deployment web -p ${patch}`;
+  await openScenario(page, { format: 1, steps: [{ at: '0s', run }] }, '20s');
+  const note = page.getByRole('region', { name: 'What is happening' }).getByRole('note');
+  await expect(note).toContainText(/Deployment web cannot make pods.*serviceaccount "app" not found/);
+  await note.getByRole('button', { name: 'web' }).click();
+  await expect(inspector(page)).toContainText(/Next move at 0:2\d, in \S+, at the latest/);
+  await inspector(page).getByRole('button', { name: 'Create the ServiceAccount app' }).click();
+  await expect(note).toBeHidden();
 });
 
 test('a lesson pauses at each note, and ends with something to try', async ({ page }) => {

@@ -67,11 +67,18 @@ export class WorkQueue {
     if (earlier?.due === due) return;
     const dropped = earlier !== undefined && earlier.due < due;
     const failures = this.failures.get(key) ?? 0;
-    scope.clock.because(this.firstToAsk(key, due), () =>
+    const first = this.firstToAsk(key, due);
+    scope.clock.because(dropped ? scope.clock.cause : first, () =>
       journal.causing({ type: 'wakeup', actor, reason, target: { kind, key }, due, dropped, failures }, () => {
         if (!dropped) this.setTimer(key, due);
       }),
     );
+  }
+
+  /** For a deadline that every sync asks for again, so the journal is not told when an earlier timer is kept. */
+  addAtDeadline(key: Key, due: number, reason: string): void {
+    if (due < (this.dueAt(key) ?? Infinity)) this.addAfter(key, due - this.context.scope.now, reason);
+    else if (due < Infinity) this.firstToAsk(key, due);
   }
 
   /** When the key's timer fires, if it has one. */
@@ -152,9 +159,11 @@ export class WorkQueue {
     }
     const waiting =
       error instanceof SyncError ? error.waiting : { because: `Its sync stops at a refused call: ${error.message}` };
-    return { until: this.dueAt(key), ...waiting };
+    return { until: this.dueAt(key), isRefused: isAgainstRule(error), ...waiting };
   }
 }
+
+export const isAgainstRule = ({ reason }: ApiError): boolean => reason === 'Forbidden' || reason === 'Invalid';
 
 /** A refusal together with what it means for the object being synced. */
 export class SyncError extends ApiError {

@@ -8,10 +8,8 @@ export { durationOf, milliseconds, type Scenario, type Step } from '../scenario/
 export { isLink } from '../scenario/manifests/text.ts';
 export { readInput } from '../scenario/input.ts';
 export { parseLink } from '../scenario/link.ts';
-export type { Compared } from './compare/side-by-side.ts';
+export type { Compared, Recording, SideBySide } from './compare/index.ts';
 export const loadComparing = () => import('./compare/index.ts');
-export type { Recording } from '../analysis/recording.ts';
-export type { SideBySide } from './compare/side-by-side.ts';
 export type { PodSight } from './pod-sight.ts';
 export { Session } from './session.ts';
 export { render, type ViewName, type ViewParams, type ViewResult } from './views.ts';

@@ -50,6 +50,8 @@ export interface Waiting {
   until?: number;
   /** `until` ends a back-off: the actor does not try sooner, and may try later. */
   isBackOff?: boolean;
+  /** Whether a failed call was against a rule, such as a quota, rather than a race that a retry will win. */
+  isRefused?: boolean;
   /** The objects whose own waits explain this one. */
   on?: Target[];
   cures?: Cure[];

@@ -5,15 +5,20 @@ import { findingOf } from '../../web/compare/words.ts';
 import { clockTime } from '../../web/format.ts';
 import { SideBySide } from '../dashboard/compare/index.ts';
 import { render, Session } from '../dashboard/index.ts';
-import { check, release, scenarios } from './random-scenarios.ts';
+import { check, release, scenarios, WORKLOADS } from './random-scenarios.ts';
 
 const END = 150_000;
-const WORKLOADS = [
-  { kind: 'Deployment', key: 'default/web' },
-  { kind: 'StatefulSet', key: 'default/db' },
-  { kind: 'Job', key: 'default/once' },
+const STAGES = [
+  'pending',
+  'creating',
+  'running',
+  'ready',
+  'available',
+  'failing',
+  'terminating',
+  'succeeded',
+  'failed',
 ];
-const STAGES = ['pending', 'creating', 'running', 'ready', 'available', 'failing', 'terminating', 'succeeded', 'failed'];
 const BARS = {
   'pods in all': STAGES,
   'pods Terminating': ['terminating'],
@@ -46,24 +51,37 @@ function readCharts(session, workload) {
     isThere ? render(session, 'chart', { kind, workload, from: 0, to: END, first: 0, room: 300 }).lanes : [];
   const [lives, stops] = [lanesOf('lifecycles'), lanesOf('termination')];
   const csv = isThere ? render(session, 'chartCsv', { kind: 'availability', workload, of: 'counts' }) : '';
-  const rows = csv.trim().split('\r\n').slice(1).map((row) => row.split(',').map(Number));
+  const rows = csv
+    .trim()
+    .split('\r\n')
+    .slice(1)
+    .map((row) => row.split(',').map(Number));
   const line = (column) => (at) => rows.findLast(([second]) => Math.round(second * 1000) <= at)?.[column] ?? 0;
   const barsOf = (lanes) => lanes.flatMap((lane) => lane.bars);
   const bars = [...barsOf(lives), ...barsOf(stops).filter(({ kind }) => kind !== 'stray')];
   const losses = lives.flatMap((lane) =>
-    lane.bars.filter(({ kind }, i) => /^(ready|available) (creating|running|failing)$/.test(`${lane.bars[i - 1]?.kind} ${kind}`)),
+    lane.bars.filter(({ kind }, i) =>
+      /^(ready|available) (creating|running|failing)$/.test(`${lane.bars[i - 1]?.kind} ${kind}`),
+    ),
   );
   const marks = [...lives, ...stops].flatMap((lane) => lane.marks);
-  const under = (some, kinds) => (at) => some.filter(({ kind, from, to }) => kinds.includes(kind) && from <= at && at < to).length;
+  const under = (some, kinds) => (at) =>
+    some.filter(({ kind, from, to }) => kinds.includes(kind) && from <= at && at < to).length;
   const marked = (wanted) => (time) => marks.filter(({ kind, at }) => kind === wanted && at <= time).length;
   const ofTemplate = (letter) => under(barsOf(lives.filter((lane) => (lane.letter ?? 'A') === letter)), STAGES);
   return {
     lives,
     stops,
-    moments: [...bars.flatMap(({ from, to }) => [from, to]), ...marks.map(({ at }) => at), ...rows.map(([second]) => Math.round(second * 1000))],
+    moments: [
+      ...bars.flatMap(({ from, to }) => [from, to]),
+      ...marks.map(({ at }) => at),
+      ...rows.map(([second]) => Math.round(second * 1000)),
+    ],
     counts: {
       ...Object.fromEntries(Object.entries(BARS).map(([what, kinds]) => [what, under(bars, kinds)])),
-      ...Object.fromEntries([...(workload ? 'ABCDEFG' : '')].map((one) => [`pods of template ${one}`, ofTemplate(one)])),
+      ...Object.fromEntries(
+        [...(workload ? 'ABCDEFG' : '')].map((one) => [`pods of template ${one}`, ofTemplate(one)]),
+      ),
       'pods desired': line(1),
       'pods counted as ready': line(2),
       'pods counted as available': line(3),
@@ -93,11 +111,15 @@ function timesApart(moments, x, y) {
   const highest = Math.max(...moments.flatMap((at) => [x(at), y(at)]));
   for (let level = 1; level <= highest; level++)
     for (const isBeyond of [(value) => value >= level, (value) => value < level])
-      for (const [own, other] of [[x, y], [y, x]]) {
+      for (const [own, other] of [
+        [x, y],
+        [y, x],
+      ]) {
         const near = stretches(moments, (at) => isBeyond(other(at)));
         for (const { from, to } of stretches(moments, (at) => isBeyond(own(at)))) {
           const starts = [from, ...near.map((one) => one.to + 3000).filter((at) => at > from && at < to)];
-          if (to - from > 2000) times.push(...starts.filter((at) => !near.some((one) => one.from - 3000 <= at && at < one.to + 3000)));
+          if (to - from > 2000)
+            times.push(...starts.filter((at) => !near.some((one) => one.from - 3000 <= at && at < one.to + 3000)));
         }
       }
   return times;
@@ -108,7 +130,9 @@ const idOf = ({ what, workload }) => `${what}${workload ? ` (${workload.kind} ${
 function holdSentence(view, sessions) {
   const counts = (view.subject ? [view.subject] : [...WORKLOADS, undefined]).flatMap((workload) => {
     const [a, b] = sessions.map((session) => readCharts(session, workload));
-    const moments = [...new Set([-Infinity, ...a.moments, ...b.moments])].filter((at) => at < END).toSorted((x, y) => x - y);
+    const moments = [...new Set([-Infinity, ...a.moments, ...b.moments])]
+      .filter((at) => at < END)
+      .toSorted((x, y) => x - y);
     return Object.keys(a.counts).map((what) => {
       const [x, y] = [a.counts[what], b.counts[what]];
       const unequal = stretches(moments, (at) => x(at) !== y(at));
@@ -120,34 +144,35 @@ function holdSentence(view, sessions) {
   const { lead, parts } = findingOf(view);
   const sentence = `${lead} ${parts.map((part) => (typeof part === 'string' ? part : 'AB'[part.side])).join('')}`;
   const gaps = counts.flatMap((count) => count.gaps);
-  if (gaps.length === 0) {
-    expect(sentence).toMatch(/^No meaningful difference/);
-    return 'alike';
-  }
+  expect(sentence.startsWith('No meaningful difference')).toBe(gaps.length === 0);
+  if (gaps.length === 0) return 'alike';
 
   const named = (id) => counts.find((count) => count.id.toLowerCase() === id.toLowerCase());
+  const against = (id, time) => named(id).at(time).join(' against ');
   const start = Math.min(...gaps.map(({ from }) => from));
-  const [, clock, id, a, b] = /^First difference at (\S+)\. (.+?): A has (\d+) and B has (\d+)/.exec(sentence);
-  expect([view.difference.time, clock]).toEqual([start, clockTime(start)]);
-  expect(named(id).gaps[0].from).toBe(start);
+  const [, clock, id, a, b, growth, ending] =
+    /^First difference at (\S+)\. (.+?): A has (\d+) and B has (\d+)(.*?)\. (.*)$/.exec(sentence);
+  const { time, widest, until, remaining } = view.difference;
+  expect([time, named(id).gaps[0].from, clock]).toEqual([start, start, clockTime(start)]);
   expect([Number(a), Number(b)]).toEqual(named(id).at(start));
-  const { widest, until } = view.difference;
-  if (widest) {
-    const when = clockTime(widest.time) === clock ? 'a moment later' : `at ${clockTime(widest.time)}`;
-    expect(sentence).toContain(`then ${named(id).at(widest.time).join(' against ')} ${when}`);
-  }
+  const when = widest && clockTime(widest.time) !== clock ? `at ${clockTime(widest.time)}` : 'a moment later';
+  expect(growth).toBe(widest ? `, then ${against(id, widest.time)} ${when}` : '');
 
-  const differAt = (time) => counts.filter((count) => new Set(count.at(time)).size > 1);
-  if (differAt(END - 1).length > 0) {
-    const [, lasting = id, values] = /still differ at the end(?:, in (.+))?: (.+)\.$/.exec(sentence);
-    expect(differAt(END - 1)).toContain(named(lasting));
-    expect(values).toBe(named(lasting).at(END - 1).join(' against '));
-    return 'apart';
-  }
-  expect(sentence).toContain(`They agree again from ${clockTime(until)}.`);
-  expect([differAt(until), gaps.filter(({ to }) => to > until)]).toEqual([[], []]);
-  expect(differAt(until - 1)).not.toEqual([]);
-  return 'rejoined';
+  const differAt = (at) => counts.filter((count) => new Set(count.at(at)).size > 1);
+  const lasting = remaining && idOf(remaining.name);
+  const isTrue = lasting
+    ? differAt(END - 1).includes(named(lasting))
+    : differAt(until - 1).length > 0 &&
+      [until, END - 1].flatMap(differAt).length === 0 &&
+      gaps.every(({ to }) => to <= until);
+  const other = lasting && named(lasting) !== named(id) ? `, in ${lasting}` : '';
+  expect({ ending, isTrue }).toEqual({
+    ending: lasting
+      ? `They still differ at the end${other}: ${against(lasting, END - 1)}.`
+      : `They agree again from ${clockTime(until)}.`,
+    isTrue: true,
+  });
+  return lasting ? 'apart' : 'rejoined';
 }
 
 function holdFigures({ figures, charts }, session, workload) {
@@ -182,7 +207,8 @@ function holdRollout({ time, outcome }, session, { kind, key }, available) {
     const areNew = pods.every(({ spec }) => spec.containers[0].image === imageOf(changed));
     return replicas > 0 && areNew && pods.length === replicas && available(at) >= replicas;
   }
-  if (outcome === 'finished') expect([time > 0 && isRolledOut(start + time - 1), isRolledOut(start + time)]).toEqual([false, true]);
+  if (outcome === 'finished')
+    expect([time > 0 && isRolledOut(start + time - 1), isRolledOut(start + time)]).toEqual([false, true]);
   else {
     const { type, object } = writes.at(-1);
     expect(isRolledOut(END - 1)).toBe(false);

@@ -92,7 +92,10 @@ describe('two runs', () => {
 
   test('differ when one replaces its only pod within seconds, and the other never does', () => {
     const { files, ...rest } = report(36117);
-    const single = { ...rest, files: { 'deployment.yaml': files['deployment.yaml'].replace('replicas: 3', 'replicas: 1') } };
+    const single = {
+      ...rest,
+      files: { 'deployment.yaml': files['deployment.yaml'].replace('replicas: 3', 'replicas: 1') },
+    };
     const view = compare(single, { ...single, kubernetes: '1.7' });
     expect(sentenceOf(view)).toBe(
       'First difference at 0:35. Pods created so far (Deployment fika-io): A has 2 and B has 3. They still differ at the end: 2 against 3.',
@@ -105,7 +108,9 @@ describe('two runs', () => {
     const { time, name, values, widest } = compare(...sides).difference;
     expect(name.what).toBe('pods created so far');
     const made = sides.map((side) =>
-      run(side).versions('Pod').filter(({ type, object }) => type === 'ADDED' && object.metadata.labels['pod-template-hash']),
+      run(side)
+        .versions('Pod')
+        .filter(({ type, object }) => type === 'ADDED' && object.metadata.labels['pod-template-hash']),
     );
     const createdBy = (at) => made.map((pods) => pods.filter(({ t }) => t <= at / 1000).length);
     expect([createdBy(time - 1), createdBy(time), createdBy(widest.time)]).toEqual([[1, 1], values, widest.values]);
@@ -113,20 +118,31 @@ describe('two runs', () => {
 
   test('differ when a pod of one is unready for only a moment', () => {
     const web = pod('web', { readinessProbe: { tcpSocket: { port: 80 }, periodSeconds: 1, failureThreshold: 1 } });
-    const { difference } = compare(applying(web, []), applying(web, [['20s', 'pod hang web; sleep 1; pod recover web']]));
+    const { difference } = compare(
+      applying(web, []),
+      applying(web, [['20s', 'pod hang web; sleep 1; pod recover web']]),
+    );
     expect(difference?.name.what).toBe('losses of readiness so far');
   });
 
   test('do not agree again because one count does', () => {
     const web = workload('Deployment', 'web', { replicas: 2 });
-    const steps = [['20s', 'kubectl scale deployment/web --replicas=3'], ['30s', 'kubectl scale deployment/web --replicas=2']];
+    const steps = [
+      ['20s', 'kubectl scale deployment/web --replicas=3'],
+      ['30s', 'kubectl scale deployment/web --replicas=2'],
+    ];
     const view = compare(applying(web, []), applying(web, steps));
-    expect(sentenceOf(view)).toMatch(/at 0:20. Pods desired.* still differ at the end, in pods created so far.*2 against 3/);
+    expect(sentenceOf(view)).toMatch(
+      /at 0:20. Pods desired.* still differ at the end, in pods created so far.*2 against 3/,
+    );
   });
 
   test('are of the workload that is shown, even where one run lacks it', () => {
     const both = [workload('Deployment', 'web', { replicas: 2 }), workload('Deployment', 'api', { replicas: 3 })];
-    const steps = [['20s', 'kubectl scale deployment/api --replicas=1'], ['30s', 'kubectl create deployment new --image=web:1']];
+    const steps = [
+      ['20s', 'kubectl scale deployment/api --replicas=1'],
+      ['30s', 'kubectl create deployment new --image=web:1'],
+    ];
     const runs = play(applying(both, []), applying(both, steps));
     const shown = (name) => runs.view({ kind: 'Deployment', key: `default/${name}` });
     expect(sentenceOf(runs.view())).toMatch(/at 0:20. Pods desired \(Deployment api\)/);
@@ -168,7 +184,10 @@ describe('the figures', () => {
     ['DaemonSet', { updateStrategy: { type: 'OnDelete' } }],
     ['ReplicaSet', {}],
   ])('call no rollout finished that a %s does not begin', (kind, spec) => {
-    const steps = [['10s', `kubectl patch ${kind}/web --type=merge -p '${JSON.stringify({ spec })}'`], setImage(kind, 'web:2')];
+    const steps = [
+      ['10s', `kubectl patch ${kind}/web --type=merge -p '${JSON.stringify({ spec })}'`],
+      setImage(kind, 'web:2'),
+    ];
     expect(rolloutAfter(workload(kind, 'web'), steps)).toMatch(/unfinished$/);
   });
 

@@ -8,6 +8,12 @@ const PROBED = podSpec({
   livenessProbe: { httpGet: { port: 80 }, initialDelaySeconds: 20 },
 });
 
+export const WORKLOADS = [
+  { kind: 'Deployment', key: 'default/web' },
+  { kind: 'StatefulSet', key: 'default/db' },
+  { kind: 'Job', key: 'default/once' },
+];
+
 const any = fc.constantFrom;
 const join = (...parts) =>
   fc

@@ -10,7 +10,7 @@ const TRUTHS = new Map([
 ]);
 
 export const EMPTY: Record<ChartData['kind'], string> = {
-  lifecycles: 'No pods in this stretch of time. Apply a workload, and each pod gets a lane.',
+  lifecycles: 'No pods in this stretch of time. Each pod that a workload makes gets a lane.',
   availability: 'No pod of a Deployment or a set turns Ready in this stretch of time.',
   termination:
     'No pod is stopping. Delete one, scale down or change the image to see preStop, SIGTERM and the deadline.',

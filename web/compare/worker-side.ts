@@ -1,4 +1,12 @@
-import { checkScenario, InputError, loadComparing, type Recording, type Scenario, type SideBySide, type Target } from '../../engine/dashboard/index.ts';
+import {
+  checkScenario,
+  InputError,
+  loadComparing,
+  type Recording,
+  type Scenario,
+  type SideBySide,
+  type Target,
+} from '../../engine/dashboard/index.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 50;

@@ -1,13 +1,16 @@
 import { Check, CircleDashed, Play, TriangleAlert, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { engine, useView } from '../engine.ts';
 import { counted } from '../format.ts';
 import { isEmbedded, useStore } from '../store.ts';
 import { callAttention } from '../ui/attention.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
+
+const Obstacle = lazy(() => import('../why/Obstacle.tsx'));
 
 /** What is happening at the cursor, and whatever should be known before trusting the run. */
 export function Now() {
@@ -59,6 +62,9 @@ export function Now() {
           )}
         </div>
       </div>
+      <Boundary name="What holds up a workload">
+        <Obstacle />
+      </Boundary>
       {stopped && <Caution>{stopped}</Caution>}
       {diverged && (
         <Caution>

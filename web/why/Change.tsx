@@ -33,6 +33,12 @@ export default function Change({ entry }: { entry: number }) {
   return (
     <div className="space-y-3">
       {ORIGINS[causes.origin] && <p className="text-muted">{ORIGINS[causes.origin]}</p>}
+      {causes.rival && (
+        <p className="wrap-anywhere text-warn">
+          Which step led to this is not known. One timer served both the step below and{' '}
+          <code>{causes.rival.reason}</code> at {preciseTime(causes.rival.time)}.
+        </p>
+      )}
       <ol aria-label="Causes, earliest first" className="ml-1.5 space-y-1.5 border-l pl-3.5">
         {causes.links.map(({ line, between, count }) => (
           <li key={line.id} className="space-y-1.5">

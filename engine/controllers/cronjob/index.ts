@@ -6,7 +6,7 @@ import { controllerOf, isDeleting, isKind, type Key, keyOf, toKey } from '../../
 import { memoized } from '../../util/memoize.ts';
 import { timestamp } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
+import { isAgainstRule, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
@@ -71,7 +71,8 @@ export function startCronJobController(context: ControllerContext): void {
     if (outcome instanceof ApiError && !polls) throw outcome;
     if (outcome instanceof ApiError) {
       enqueue(key);
-      return { because: `Its Job was refused: ${outcome.message}`, until: queue.dueAt(key) };
+      const because = `Its Job was refused: ${outcome.message}`;
+      return { because, until: queue.dueAt(key), isRefused: isAgainstRule(outcome) };
     }
     if (!cronJob.spec.suspend) wakeAtNextStart(jobs.cronJob);
     return outcome;

@@ -105,10 +105,8 @@ export class DeploymentController {
   }
 
   private requeueStuckDeployment(deployment: Deployment): void {
-    const key = keyOf(deployment);
     const due = progressDeadline(deployment) + SECOND;
-    if (due < (this.queue.dueAt(key) ?? Infinity))
-      this.queue.addAfter(key, due - this.context.scope.now, 'Without progress, its deadline will have passed by then');
+    this.queue.addAtDeadline(keyOf(deployment), due, 'Without progress, its deadline will have passed by then');
   }
 
   private olderOverlapping(deployment: Deployment): Deployment | undefined {

@@ -1,4 +1,5 @@
 // The wording that the workload controllers' waits share.
+import { isAgainstRule } from '../../client/work-queue.ts';
 import type { ApiError } from '../../model/errors.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { type Target, targetOf } from '../../model/meta.ts';
@@ -23,18 +24,20 @@ const inNamespaceOf = ({ metadata: { namespace } }: ApiObject, command: string):
 export const patchCure = (label: string, object: ApiObject, spec: object): Cure =>
   cure(label, 'patch', object, `-p '${JSON.stringify({ spec })}'`);
 
-export function podsRefused({ message }: ApiError, owner: ApiObject): Waiting {
+export function podsRefused(error: ApiError, owner: ApiObject): Waiting {
+  const { message } = error;
+  const isRefused = isAgainstRule(error);
   // Each attempt has a name of its own, which is left out so that the wait stays the same.
   const because = `The API server refuses its pods: ${message.replace(/^pods? "[^"]*" is (forbidden|invalid): /i, '')}.`;
   const [, account] = /serviceaccount "(.+)" not found/.exec(message) ?? [];
   const [, priority] = /no PriorityClass with name (\S+) was found/.exec(message) ?? [];
   const missing = account ?? priority;
-  if (!missing) return { because };
+  if (!missing) return { because, isRefused };
   const label = `Create the ${account ? 'ServiceAccount' : 'PriorityClass'} ${missing}`;
   const run = account
     ? inNamespaceOf(owner, `kubectl create serviceaccount ${account}`)
     : `kubectl create priorityclass ${priority} --value=1000`;
-  return { because, cures: [thenLookAgain({ label, run }, owner, missing)] };
+  return { because, isRefused, cures: [thenLookAgain({ label, run }, owner, missing)] };
 }
 
 /** For a cure that the controller would otherwise notice only when its back-off ends. */

@@ -67,7 +67,12 @@ export function podsCsv(timeline: Timeline, subject: Subject): string {
 }
 
 export function countsCsv(timeline: Timeline, subject: Subject): string {
-  const rows = countsFor(timeline, subject.workload).map((one) => [one.time / SECOND, one.desired, one.ready, one.available]);
+  const rows = countsFor(timeline, subject.workload).map((one) => [
+    one.time / SECOND,
+    one.desired,
+    one.ready,
+    one.available,
+  ]);
   return csv([['time_s', 'desired', 'ready', 'available'], ...rows]);
 }
 

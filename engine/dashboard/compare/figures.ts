@@ -56,13 +56,14 @@ function rolloutOf({ rollouts, deletedAt = Infinity }: WorkloadLife, drawn: Draw
   const living = drawn.living();
   const old = drawn.living(drawn.pods.filter(({ template }) => !isEqual(template, change.template)));
   const changes = [desired, available, living, old].flatMap(({ times }) => times);
-  const moments = [change.time, ...changes.filter((at) => at > change.time && at < deletedAt).toSorted((a, b) => a - b)];
+  const moments = [
+    change.time,
+    ...changes.filter((at) => at > change.time && at < deletedAt).toSorted((a, b) => a - b),
+  ];
   const wanted = moments.filter((at) => desired.at(at) > 0);
   if (wanted.length === 0) return undefined;
   const doneAt = wanted.find(
-    (at) =>
-old.at(at) === 0 && living.at(at) === desired.at(at) &&
-      available.at(at) >= desired.at(at),
+    (at) => old.at(at) === 0 && living.at(at) === desired.at(at) && available.at(at) >= desired.at(at),
   );
   if (doneAt !== undefined) return { time: doneAt - change.time, outcome: 'finished' };
   if (deletedAt < to) return { time: deletedAt - change.time, outcome: 'deleted' };

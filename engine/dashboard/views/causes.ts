@@ -4,6 +4,7 @@ import type { ApiObject } from '../../model/types/index.ts';
 import { type Entry, isChange } from '../../journal/entries.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { toYaml } from '../../kubectl/printers/yaml.ts';
+import { isEqual } from '../../util/json.ts';
 import { type EntryLine, lineOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';
 
@@ -43,7 +44,29 @@ export function causes({ journal, revision }: Session, id: number) {
     } else between.push(line);
   }
   const origin = first.type === 'step' ? 'step' : first.cause === 0 ? 'cluster' : 'folded';
-  return { links, origin, versions: versionsOf(reported ?? last), revision } as const;
+  const rival = origin === 'step' ? rivalOf(first, chain, journal) : undefined;
+  return { links, origin, rival, versions: versionsOf(reported ?? last), revision } as const;
+}
+
+/**
+ * A work queue keeps one timer for a key, so one sync may serve two steps, and the chain shows only the one that set the
+ * timer. Gives another step that asked for the same.
+ */
+function rivalOf(step: Entry, chain: EntryLine[], journal: Journal): EntryLine | undefined {
+  let budget = MOST_SEARCHED;
+  for (const { id } of chain) {
+    const timer = journal.entry(id);
+    if (timer?.type !== 'wakeup') continue;
+    for (let other = journal.entry(id + 1); other && budget-- > 0; other = journal.entry(other.id + 1)) {
+      if (journal.startTime + other.time >= timer.due) break;
+      if (other.type !== 'wakeup' || !other.dropped || other.reason !== timer.reason) continue;
+      if (!isEqual(other.target, timer.target)) continue;
+      let root: Entry | undefined = other;
+      while (root && root.type !== 'step' && budget-- > 0) root = journal.entry(root.cause);
+      if (root?.type === 'step' && root !== step) return lineOf(root, journal.startTime);
+    }
+  }
+  return undefined;
 }
 
 /** An Event tells of a write that the same sync made just before, and only that write says what the actor saw. */

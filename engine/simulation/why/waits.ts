@@ -1,6 +1,7 @@
+import { suitsNode } from '../../model/labels.ts';
 import { isDeleting, isKind, targetOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
-import type { ApiObject, Node, Pod } from '../../model/types/index.ts';
+import type { ApiObject, DaemonSet, Node, Pod } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
 import { commandName } from '../../model/command-name.ts';
 import type { Cure, MachineState, Waiting } from '../../journal/entries.ts';
@@ -20,7 +21,11 @@ export function waitsOf(object: ApiObject, moment: Moment, release: Release): Wa
   const current = said.filter(({ actor }) => !silence || !actor.startsWith('kubelet')).map(({ waiting }) => waiting);
   const waits = [silence, ...current, finalizerWait(object)].filter((waiting) => waiting !== undefined);
   if (waits.length > 0) return waits;
-  const because = isKind(object, 'Pod') ? nextInLife(object) : undefined;
+  const because = isKind(object, 'Pod')
+    ? nextInLife(object)
+    : isKind(object, 'DaemonSet')
+      ? noNodeFor(object, moment)
+      : undefined;
   return because ? [{ because }] : [];
 }
 
@@ -29,6 +34,17 @@ function nextInLife(pod: Pod): string | undefined {
   if (isDeleting(pod)) return 'It has been deleted, and goes once its kubelet has dealt with it and confirms that.';
   if (pod.status.phase !== 'Pending') return undefined;
   return pod.spec.nodeName ? 'Its kubelet is setting it up.' : "It waits for its turn in the scheduler's queue.";
+}
+
+/** Its controller is content, but whoever made it expects pods. */
+function noNodeFor({ metadata, spec, status }: DaemonSet, { objects }: Moment): string | undefined {
+  if (status.desiredNumberScheduled !== 0 || status.observedGeneration !== metadata.generation) return undefined;
+  const { nodeName } = spec.template.spec;
+  const nodes = objects.of('Node').all();
+  if (nodes.length === 0) return 'It runs one pod on each node, and there is no node.';
+  return nodes.some((node) => (!nodeName || nodeName === node.metadata.name) && suitsNode(spec.template.spec, node))
+    ? 'Every node that it selects has a taint that its pods do not tolerate.'
+    : 'No node matches its nodeSelector, node affinity and nodeName.';
 }
 
 function faultOf(node: string, state: MachineState | undefined): { text: string; cures: Cure[] } | undefined {

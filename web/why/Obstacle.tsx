@@ -1,0 +1,22 @@
+import { TriangleAlert } from 'lucide-react';
+import { useView } from '../engine.ts';
+import { counted } from '../format.ts';
+import { ObjectLink } from './ObjectLink.tsx';
+
+/** Says why a workload makes no pods. Its name opens the cures. */
+export default function Obstacle() {
+  const obstacle = useView('obstacle');
+  if (!obstacle) return null;
+  const { target, because, others } = obstacle;
+  return (
+    <div role="note" className="flex gap-2 border-t px-3 py-1.5 wrap-anywhere">
+      <TriangleAlert className="mt-0.5 size-4 shrink-0 text-warn" />
+      <p className="line-clamp-4 lg:line-clamp-2" title={because}>
+        <b>
+          <ObjectLink target={target} /> cannot make pods{others > 0 && `, like ${counted(others, 'other workload')}`}.
+        </b>{' '}
+        {because}
+      </p>
+    </div>
+  );
+}
