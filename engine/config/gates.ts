@@ -4,8 +4,9 @@ import type { Behaviour, OptIn } from './releases.ts';
 export interface Gate {
   /** The first release that has it. */
   since: number;
-  /** The first in which it is beta. Before that it is alpha, unless it was stable from the start. */
+  /** The first in which it is beta. Before that it is alpha. */
   beta?: number;
+  /** It is stable and yet not locked, so neither AllAlpha nor AllBeta stands for it. */
   isStable?: true;
   /** The first in which it cannot be switched off. */
   locked?: number;
@@ -18,7 +19,7 @@ export interface Gate {
 
 // prettier-ignore
 const TABLE: Record<string, Gate> = {
-  OrderedNamespaceDeletion: { since: 30, beta: 30, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
+  OrderedNamespaceDeletion: { since: 33, beta: 33, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
   NamespaceDefaultLabelName: { since: 21, beta: 21, locked: 22, removed: 24, turnsOn: ['namespaceNameLabel'] },
   RootCAConfigMap: { since: 20, beta: 20, locked: 21, removed: 23, turnsOn: ['rootCaConfigMap'] },
   PodDeletionCost: { since: 21, beta: 22, turnsOn: ['podDeletionCost'] },
@@ -83,7 +84,7 @@ const TABLE: Record<string, Gate> = {
   InPlacePodVerticalScaling: { since: 27, beta: 33, turnsOn: ['resourcesInStatus'], but: 'resizing a pod is not modelled' },
   PodObservedGenerationTracking: { since: 33, beta: 34, turnsOn: ['podGeneration'] },
   PodLevelResources: { since: 32, beta: 34, turnsOn: ['podLevelResources'] },
-  StorageObjectInUseProtection: { since: 10, beta: 10, removed: 25, turnsOn: ['storageProtection'] },
+  StorageObjectInUseProtection: { since: 10, isStable: true, removed: 25, turnsOn: ['storageProtection'] },
   ImmutableEphemeralVolumes: { since: 18, beta: 19, locked: 21, removed: 24, turnsOn: ['immutableConfig'] },
   BoundServiceAccountTokenVolume: { since: 13, beta: 21, locked: 22, removed: 23, turnsOn: ['boundServiceAccountTokens'] },
   ServerSideFieldValidation: { since: 23, beta: 25, locked: 27, removed: 32, turnsOn: ['serverFieldValidation'] },
