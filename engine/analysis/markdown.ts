@@ -1,11 +1,12 @@
+import { describeSettings } from '../config/configuration.ts';
 import { DEFAULTS, type Scenario } from '../scenario/format.ts';
 import type { StepRun } from '../simulation/steps.ts';
 import { transcript } from './transcript.ts';
 
 /** A report that is ready for a bug thread. Whatever comes from the scenario is inside code, where it can only be text. */
 export function markdownReport(scenario: Scenario, steps: readonly StepRun[], url: string): string {
-  const { title, kubernetes, seed = DEFAULTS.seed, behaviours = {}, files = {} } = scenario;
-  const switches = Object.entries(behaviours).map(([name, on]) => `${name} ${on ? 'on' : 'off'}`);
+  const { title, kubernetes, seed = DEFAULTS.seed, files = {} } = scenario;
+  const switches = describeSettings(scenario).map(inline);
   const reached = steps.filter(({ startedAt }) => startedAt !== undefined);
   const parts = [
     title && `### ${inline(title)}`,

@@ -7,6 +7,7 @@ import { WORKLOAD_KINDS } from './timeline.ts';
 import { countsOf } from './workload-life.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { whyUnmet } from '../scenario/expectation.ts';
+import { describeSettings } from '../config/configuration.ts';
 import { DEFAULTS, type Scenario, type Step } from '../scenario/format.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
@@ -63,7 +64,8 @@ function verdictOf(run: StepRun): string | undefined {
 }
 
 /** How the run ended: each workload, what it waits for, and what was not modelled. */
-export function summary(simulation: Simulation, { seed = DEFAULTS.seed }: Scenario): string {
+export function summary(simulation: Simulation, scenario: Scenario): string {
+  const settings = describeSettings(scenario).join(', ');
   const moment = simulation.present();
   const { release } = simulation.connection;
   const pods = moment.objects.of('Pod').all();
@@ -73,7 +75,7 @@ export function summary(simulation: Simulation, { seed = DEFAULTS.seed }: Scenar
   const checks = simulation.steps.filter(({ step }) => step.expect !== undefined);
   const lines = [
     simulation.stopped?.reason,
-    `After ${formatDuration(moment.time)} on Kubernetes ${release.name}, seed ${seed}:`,
+    `After ${formatDuration(moment.time)} on Kubernetes ${release.name}, seed ${scenario.seed ?? DEFAULTS.seed}${settings && `, with ${settings}`}:`,
     ...workloads.slice(0, MOST_LISTED).map((object) => {
       const waits = printReasons(explain(moment, release, targetOf(object)), moment)
         .trimEnd()

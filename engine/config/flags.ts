@@ -1,4 +1,5 @@
 import { HOUR, MINUTE, SECOND } from '../kernel/task.ts';
+import { CONTROLLER_ALIASES } from './controllers.ts';
 import type { Behaviour } from './releases.ts';
 import { bool, decimal, duration, list, period, portRange, type Syntax, whole, withZero } from './syntax.ts';
 
@@ -76,7 +77,7 @@ const API_SERVER = {
 
 // prettier-ignore
 const CONTROLLER_MANAGER = {
-  controllers: flag(list(/^(\*|-?[a-z][-a-z]*)$/, '*,-deployment-controller'), ['*'], { what: 'Which controllers run: * for all, a name for one, and -name to leave one out.' }),
+  controllers: flag(list(/^(\*|-?[a-z][-a-z]*)$/, '*,-deployment-controller'), ['*'], { items: ['*', ...Object.entries(CONTROLLER_ALIASES).flat()], what: 'Which controllers run: * for all, a name for one, and -name to leave one out.' }),
   'kube-api-qps': flag(qps, 20, { what: 'How many API calls a second each controller may make. 0 means 5, and -1 no limit.' }),
   'kube-api-burst': flag(burst, 30, { what: 'How many API calls a controller may make at once after a rest.' }),
   'node-monitor-period': flag(period, 5 * SECOND, { what: 'How often the health of nodes is checked.' }),

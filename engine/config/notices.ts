@@ -16,13 +16,13 @@ function gateNotice(name: string): string | undefined {
   return gate.but && `The feature gate ${name} is modelled only in part: ${gate.but}.`;
 }
 
-export function flagNotice({ component, written, flag, text }: Setting, release: Release): string | undefined {
+function flagNotice({ component, written, flag, text }: Setting, release: Release): string | undefined {
   const subject = `${component}'s ${written}`;
   if (!flag) return `${subject} is not modelled, and has no effect here.`;
   const { needs, until, items } = flag;
   if (needs && !release.has(needs)) return `${subject} has no effect: this cluster lacks ${needs}.`;
   if (until && release.has(until)) return `${subject} has no effect: this cluster has ${until}.`;
-  const others = text.split(',').filter((item) => items && item.trim() && !items.includes(item.trim()));
+  const others = text.split(',').filter((item) => items && item.trim() && !items.includes(item.trim().replace(/^-/, '')));
   return others.length > 0
     ? `In ${subject}, these are not modelled and have no effect: ${others.join(', ')}.`
     : undefined;

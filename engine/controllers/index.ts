@@ -3,6 +3,7 @@ import { type Limits, limitsOf } from '../client/client.ts';
 import type { Context } from '../client/connection.ts';
 import { EventRecorder } from '../client/events.ts';
 import type { ControllerContext } from './context.ts';
+import { isControllerEnabled } from '../config/controllers.ts';
 import { startCronJobController } from './cronjob/index.ts';
 import { DaemonSetController } from './daemon/index.ts';
 import { DeploymentController } from './deployment/index.ts';
@@ -68,7 +69,12 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'persistentvolumeclaim-protection-controller', start: startClaimProtection, actor: 'pvc-protection-controller' },
     { name: 'persistentvolume-protection-controller', start: startVolumeProtection, actor: 'pv-protection-controller' },
   ];
-  return all.filter(({ isEnabled = true }) => isEnabled);
+  // Until it was a controller of its own, taint eviction ran inside the node lifecycle controller.
+  const listedAs = (name: string): string =>
+    name === 'taint-eviction-controller' && !release.has('separateTaintEviction') ? 'node-lifecycle-controller' : name;
+  return all.filter(
+    ({ name, isEnabled = true }) => isEnabled && isControllerEnabled(listedAs(name), flags.controllerManager.controllers),
+  );
 }
 
 /** kube-controller-manager: every controller, over one set of informers. */

@@ -1,15 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { markdownReport } from '../../analysis/markdown.ts';
+import { summary } from '../../analysis/transcript.ts';
 import { Sweep } from '../../analysis/sweep/sweep.ts';
 import { runTrial } from '../../analysis/sweep/trial.ts';
+import { configure } from '../../config/configuration.ts';
+import { CONTROLLER_ALIASES } from '../../config/controllers.ts';
 import { FLAGS } from '../../config/flags.ts';
 import { GATES } from '../../config/gates.ts';
 import { knownFlags } from '../../config/known-names.ts';
 import { readRealNames } from '../../config/real-names.ts';
 import { DIFFERENCES, OPT_IN } from '../../config/releases.ts';
+import { controllersOf } from '../../controllers/index.ts';
 import { createCluster, InputError } from '../../index.ts';
 import { checkScenario } from '../../scenario/check.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
+import { Simulation } from '../../simulation/simulation.ts';
 import { pod, run, workload, yaml } from '../run.ts';
 import { applying, autoscaled, claim, last, service, sh, statefulSet } from './objects.ts';
 
@@ -126,11 +131,12 @@ test('a sweep counts a release without the gate as unsupported', () => {
   ]);
 });
 
-test('a report says how the cluster was configured, as text', () => {
+test('a report and a printed run say how the cluster was configured', () => {
   const scenario = read(`featureGates: { HostnameOverride: true }\n${kubelet('max-pods: 5, root-dir: "<b>*x*"')}`);
   expect(markdownReport(scenario, [], 'https://example.com')).toContain(
     'seed 1, with `HostnameOverride=true`, `kubelet max-pods=5`, `kubelet root-dir=<b>*x*`.',
   );
+  expect(summary(new Simulation(scenario), scenario)).toContain('1.34, seed 1, with HostnameOverride=true, kubelet max-pods=5');
 });
 
 describe('the tables', () => {
@@ -149,6 +155,11 @@ describe('the tables', () => {
     const ASKED = [17, 18, 20, 21, 22, 23, 24, 25, 29, 30, 31, 32, 33, 34];
     const states = (from, to, lock) => ASKED.map((minor) => (minor < from || minor > to ? 'unknown' : minor < lock ? 'free' : 'locked'));
     expect(states(since, removed - 1, locked)).toEqual(states(first, last, lockedFrom));
+  });
+
+  test('the flag `controllers` knows every controller, by real names', () => {
+    expect(Object.keys(CONTROLLER_ALIASES)).toEqual(controllersOf(configure(34, {})).map(({ name }) => name));
+    expect(readRealNames().controllers).toEqual(expect.arrayContaining(Object.entries(CONTROLLER_ALIASES).flat()));
   });
 
   test.each(Object.keys(FLAGS))('the modelled flags of %s are real', (component) => {
