@@ -16,9 +16,9 @@ const UNLISTED_GATES = words(`AdvancedAuditing AggregatedDiscoveryRemoveBetaType
   AllowInsecureKubeletCertificateSigningRequests AllowOverwriteTerminationGracePeriodSeconds
   AllowServiceLBStatusOnNonLB AttachVolumeLimit CSINodeInfo CustomResourceDefaulting CustomResourcePublishOpenAPI
   CustomResourceSubresources CustomResourceValidation CustomResourceWebhookConversion DefaultHostNetworkHostPortsInPodTemplates
-  DisableNodeKubeProxyVersion EnableAggregatedDiscoveryTimeout ExecProbeTimeout ExternalPolicyForExternalIP
+  DisableNodeKubeProxyVersion ExecProbeTimeout ExternalPolicyForExternalIP
   GitRepoVolumeDriver KMSv1 KubeletRegistrationGetOnExistsOnly LegacyServiceAccountTokenTracking LegacySidecarContainers
-  MinimizeIPTablesRestore MountContainers NodeLease OrderedNamespaceDeletion PodPriority PodShareProcessNamespace
+  MinimizeIPTablesRestore NodeLease OrderedNamespaceDeletion PodPriority PodShareProcessNamespace
   ResourceQuotaScopeSelectors ScheduleDaemonSetPods APISelfSubjectReview ServiceLoadBalancerFinalizer
   ServiceNodePortStaticSubrange SkipReadOnlyValidationGCE StorageNamespaceIndex StorageObjectInUseProtection
   SupportIPVSProxyMode TaintNodesByCondition VolumeSubpath VolumeSubpathEnvExpansion WatchBookmark
@@ -33,6 +33,7 @@ const EARLIER_GATES = {
   CustomPodDNS: [9, 16],
   DynamicProvisioningScheduling: [11, 12],
   DynamicVolumeProvisioning: [3, 12],
+  EnableAggregatedDiscoveryTimeout: [16, 16],
   EnableEquivalenceClassCache: [8, 16],
   ExperimentalCriticalPodAnnotation: [5, 16],
   GCERegionalPersistentDisk: [10, 16],
@@ -40,6 +41,7 @@ const EARLIER_GATES = {
   Initializers: [7, 14],
   KubeletConfigFile: [8, 10],
   KubeletPluginsWatcher: [11, 16],
+  MountContainers: [9, 16],
   MountPropagation: [8, 14],
   PVCProtection: [9, 10],
   PersistentLocalVolumes: [7, 16],

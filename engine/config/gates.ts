@@ -6,7 +6,7 @@ export interface Gate {
   since: number;
   /** The first in which it is beta. Before that it is alpha. */
   beta?: number;
-  /** It is stable and yet not locked, so neither AllAlpha nor AllBeta stands for it. */
+  /** It was stable before it was locked, so neither AllAlpha nor AllBeta stands for it. */
   isStable?: true;
   /** The first in which it cannot be switched off. */
   locked?: number;
@@ -19,9 +19,9 @@ export interface Gate {
 
 // prettier-ignore
 const TABLE: Record<string, Gate> = {
-  OrderedNamespaceDeletion: { since: 33, beta: 33, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
+  OrderedNamespaceDeletion: { since: 32, beta: 32, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
   NamespaceDefaultLabelName: { since: 21, beta: 21, locked: 22, removed: 24, turnsOn: ['namespaceNameLabel'] },
-  RootCAConfigMap: { since: 20, beta: 20, locked: 21, removed: 23, turnsOn: ['rootCaConfigMap'] },
+  RootCAConfigMap: { since: 20, beta: 20, locked: 21, removed: 22, turnsOn: ['rootCaConfigMap'] },
   PodDeletionCost: { since: 21, beta: 22, turnsOn: ['podDeletionCost'] },
   LogarithmicScaleDown: { since: 21, beta: 22, locked: 31, turnsOn: ['logarithmicScaleDown'] },
   DeploymentReplicaSetTerminatingReplicas: { since: 33, turnsOn: ['terminatingReplicas'] },
@@ -29,7 +29,7 @@ const TABLE: Record<string, Gate> = {
   DaemonSetUpdateSurge: { since: 21, beta: 22, locked: 25, removed: 27, turnsOn: ['daemonSetSurge'] },
   StatefulSetMinReadySeconds: { since: 22, beta: 23, locked: 25, removed: 27, turnsOn: ['statefulSetMinReadySeconds'] },
   StatefulSetAutoDeletePVC: { since: 23, beta: 27, locked: 32, turnsOn: ['statefulSetClaimRetention'] },
-  StatefulSetStartOrdinal: { since: 26, beta: 27, locked: 31, turnsOn: ['statefulSetStartOrdinal'] },
+  StatefulSetStartOrdinal: { since: 26, beta: 27, locked: 31, removed: 34, turnsOn: ['statefulSetStartOrdinal'] },
   MaxUnavailableStatefulSet: { since: 24, turnsOn: ['statefulSetMaxUnavailable'] },
   PodIndexLabel: { since: 28, beta: 28, locked: 32, turnsOn: ['podIndexLabels'] },
   TTLAfterFinished: { since: 12, beta: 21, locked: 23, removed: 25, turnsOn: ['ttlAfterFinished'] },
@@ -84,7 +84,7 @@ const TABLE: Record<string, Gate> = {
   InPlacePodVerticalScaling: { since: 27, beta: 33, turnsOn: ['resourcesInStatus'], but: 'resizing a pod is not modelled' },
   PodObservedGenerationTracking: { since: 33, beta: 34, turnsOn: ['podGeneration'] },
   PodLevelResources: { since: 32, beta: 34, turnsOn: ['podLevelResources'] },
-  StorageObjectInUseProtection: { since: 10, isStable: true, removed: 25, turnsOn: ['storageProtection'] },
+  StorageObjectInUseProtection: { since: 10, isStable: true, locked: 23, removed: 25, turnsOn: ['storageProtection'] },
   ImmutableEphemeralVolumes: { since: 18, beta: 19, locked: 21, removed: 24, turnsOn: ['immutableConfig'] },
   BoundServiceAccountTokenVolume: { since: 13, beta: 21, locked: 22, removed: 23, turnsOn: ['boundServiceAccountTokens'] },
   ServerSideFieldValidation: { since: 23, beta: 25, locked: 27, removed: 32, turnsOn: ['serverFieldValidation'] },

@@ -22,7 +22,9 @@ function flagNotice({ component, written, flag, text }: Setting, release: Releas
   const { needs, until, items } = flag;
   if (needs && !release.has(needs)) return `${subject} has no effect: this cluster lacks ${needs}.`;
   if (until && release.has(until)) return `${subject} has no effect: this cluster has ${until}.`;
-  const others = text.split(',').filter((item) => items && item.trim() && !items.includes(item.trim().replace(/^-/, '')));
+  const others = text
+    .split(',')
+    .filter((item) => items && item.trim() && !items.includes(item.trim().replace(/^-/, '')));
   return others.length > 0
     ? `In ${subject}, these are not modelled and have no effect: ${others.join(', ')}.`
     : undefined;

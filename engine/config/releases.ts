@@ -319,14 +319,6 @@ export function isOnByDefault(name: Behaviour, minor: number): boolean {
   return since <= minor || alsoIn === minor;
 }
 
-/** Where an entry names no pull request, its link is the changelog of its release. */
-export function describeDifference(name: Behaviour): { description: string; url: string } {
-  const { since, approximate, pr, what }: Difference = DIFFERENCES[name];
-  const page = pr ? `pull/${pr}` : `blob/master/CHANGELOG/CHANGELOG-1.${since}.md`;
-  const description = approximate ? `${what} The release is approximate.` : what;
-  return { description, url: `https://github.com/kubernetes/kubernetes/${page}` };
-}
-
 /** Today's model plus the listed differences. Code asks `has` and never compares versions. */
 export class Release {
   /** Such as `1.19`. */

@@ -73,7 +73,8 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
   const listedAs = (name: string): string =>
     name === 'taint-eviction-controller' && !release.has('separateTaintEviction') ? 'node-lifecycle-controller' : name;
   return all.filter(
-    ({ name, isEnabled = true }) => isEnabled && isControllerEnabled(listedAs(name), flags.controllerManager.controllers),
+    ({ name, isEnabled = true }) =>
+      isEnabled && isControllerEnabled(listedAs(name), flags.controllerManager.controllers),
   );
 }
 

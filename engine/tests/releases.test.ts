@@ -1,6 +1,7 @@
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { describeDifference, DIFFERENCES, NEWEST_MINOR, OLDEST_MINOR } from '../config/releases.ts';
+import { describeDifference } from '../config/descriptions.ts';
+import { DIFFERENCES, NEWEST_MINOR, OLDEST_MINOR } from '../config/releases.ts';
 import { podSpec, run, workload } from './run.ts';
 
 const ENTRIES = Object.entries(DIFFERENCES);
@@ -17,6 +18,8 @@ To see what one change does, switch its entry on any release, in the dashboard's
 kubernetes: '1.19'
 behaviours: { exactAvailabilityCheck: true }
 \`\`\`
+
+Where upstream has a feature gate for an entry, [the gate](configuration.md) switches it too.
 
 **Since** is the first release that behaves this way by default. It comes from upstream's release notes, history and
 threads, or from recordings of real clusters; "about" marks a release that none of them pins down. **Source** is the pull

@@ -2,14 +2,8 @@ import { isChange } from '../../journal/entries.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { claimHolds, symptomShows } from '../../analysis/claims.ts';
 import { stageOf } from '../../analysis/pod-life.ts';
-import {
-  describeDifference,
-  DIFFERENCES,
-  isBehaviour,
-  isOnByDefault,
-  NEWEST_MINOR,
-  OLDEST_MINOR,
-} from '../../config/releases.ts';
+import { describeDifference } from '../../config/descriptions.ts';
+import { DIFFERENCES, isBehaviour, isOnByDefault, NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { whyUnmet } from '../../scenario/expectation.ts';
 import { durationOf, minorOf } from '../../scenario/format.ts';

@@ -44,7 +44,7 @@ test.each([
   [manager('node-monitor-period: 0s'), /from 100ms to/],
   [manager('concurrent-job-syncs: 0'), /must be a whole number from 1/],
   [manager('leader-elect: maybe'), /must be true or false, not "maybe"/],
-  [manager('node-monitor-period:'), /node-monitor-period (must be a value|is missing)/],
+  [manager('node-monitor-period: [1s, ~]'), /must be a value, or a list or a mapping/],
   [manager('pod-eviction-timeout: 1m'), /does not exist in Kubernetes 1.34/],
   [manager('controllers: "*,-deploymnt"'), /unknown controller, "deploymnt". Did you mean "deployment"/],
   ['flags: { kube-apiserver: { disable-admission-plugins: LimitRange } }', /Did you mean "LimitRanger"/],
@@ -94,19 +94,30 @@ test('a dropped field names the gate that would keep it', () => {
 test('AllAlpha and AllBeta stand for the gates of their stage, a gate beats them, and a behaviour beats a gate', () => {
   const has = (settings) => {
     const result = run({ ...applying([workload('ReplicaSet', 'web')]), ...settings });
-    return [last(result, 'ReplicaSet').status.terminatingReplicas === 0, last(result, 'Pod').status.observedGeneration === 1];
+    return [
+      last(result, 'ReplicaSet').status.terminatingReplicas === 0,
+      last(result, 'Pod').status.observedGeneration === 1,
+    ];
   };
   expect(has({})).toEqual([false, true]);
   expect(has({ featureGates: { AllAlpha: true } })).toEqual([true, true]);
   expect(has({ featureGates: { AllBeta: false } })).toEqual([false, false]);
   expect(has({ featureGates: { AllBeta: false, PodObservedGenerationTracking: true } })).toEqual([false, true]);
-  expect(has({ featureGates: { PodObservedGenerationTracking: true }, behaviours: { podGeneration: false } })).toEqual([false, false]);
+  expect(has({ featureGates: { PodObservedGenerationTracking: true }, behaviours: { podGeneration: false } })).toEqual([
+    false,
+    false,
+  ]);
 });
 
 test('a field of a configuration file does what its flag does, and a scenario keeps it as written', () => {
   const digest = (flags) => run({ ...applying([workload('ReplicaSet', 'web', { replicas: 5 })]), flags }).digest;
-  const fields = { kubelet: { maxPods: 4, systemReserved: { cpu: '1' } }, 'kube-scheduler': { clientConnection: { burst: 1 } } };
-  expect(digest(fields)).toBe(digest({ kubelet: { 'max-pods': '4', 'system-reserved': 'cpu=1' }, 'kube-scheduler': { kube_api_burst: 1 } }));
+  const fields = {
+    kubelet: { maxPods: 4, systemReserved: { cpu: '1' } },
+    'kube-scheduler': { clientConnection: { burst: 1 } },
+  };
+  expect(digest(fields)).toBe(
+    digest({ kubelet: { 'max-pods': '4', 'system-reserved': 'cpu=1' }, 'kube-scheduler': { kube_api_burst: 1 } }),
+  );
   const scenario = read(kubelet('systemReserved: { cpu: 1 }, registerWithTaints: [{ key: a, effect: NoSchedule }]'));
   expect(parseScenario(formatScenario(scenario))).toEqual(scenario);
 });
@@ -124,7 +135,7 @@ test('a sweep counts a release without the gate as unsupported', () => {
   });
   const sweep = new Sweep(scenario, ['1.23', '1.24']);
   const plan = sweep.plan(1);
-  for (let next = plan.next(); !next.done; ) next = plan.next(next.value.map((trial) => runTrial(scenario, trial)));
+  for (let next = plan.next(); !next.done;) next = plan.next(next.value.map((trial) => runTrial(scenario, trial)));
   expect(sweep.releases).toMatchObject([
     { runs: 0, unsupported: expect.stringContaining('MaxUnavailableStatefulSet does not exist in Kubernetes 1.23') },
     { runs: 1, met: 1, flipped: false },
@@ -136,7 +147,9 @@ test('a report and a printed run say how the cluster was configured', () => {
   expect(markdownReport(scenario, [], 'https://example.com')).toContain(
     'seed 1, with `HostnameOverride=true`, `kubelet max-pods=5`, `kubelet root-dir=<b>*x*`.',
   );
-  expect(summary(new Simulation(scenario), scenario)).toContain('1.34, seed 1, with HostnameOverride=true, kubelet max-pods=5');
+  expect(summary(new Simulation(scenario), scenario)).toContain(
+    '1.34, seed 1, with HostnameOverride=true, kubelet max-pods=5',
+  );
 });
 
 describe('the tables', () => {
@@ -153,7 +166,8 @@ describe('the tables', () => {
     const row = readRealNames().gates.find((line) => line.startsWith(`${name} `));
     const [first, last, lockedFrom = Infinity] = row.split(' ').slice(1, 4).map(Number);
     const ASKED = [17, 18, 20, 21, 22, 23, 24, 25, 29, 30, 31, 32, 33, 34];
-    const states = (from, to, lock) => ASKED.map((minor) => (minor < from || minor > to ? 'unknown' : minor < lock ? 'free' : 'locked'));
+    const states = (from, to, lock) =>
+      ASKED.map((minor) => (minor < from || minor > to ? 'unknown' : minor < lock ? 'free' : 'locked'));
     expect(states(since, removed - 1, locked)).toEqual(states(first, last, lockedFrom));
   });
 
@@ -169,8 +183,17 @@ describe('the tables', () => {
 });
 
 const BUSY = applying(
-  [...autoscaled(2, {}), service('web'), claim({ storageClassName: '' }), pod('crash', sh('exit 1')), pod('homeless', {}, { nodeSelector: { no: 'where' } })],
-  ['1s kubectl create quota most --hard=pods=9; load deployment/web 400m', '4s node power-off node-2; node pressure node-1 disk'],
+  [
+    ...autoscaled(2, {}),
+    service('web'),
+    claim({ storageClassName: '' }),
+    pod('crash', sh('exit 1')),
+    pod('homeless', {}, { nodeSelector: { no: 'where' } }),
+  ],
+  [
+    '1s kubectl create quota most --hard=pods=9; load deployment/web 400m',
+    '4s node power-off node-2; node pressure node-1 disk',
+  ],
   { nodes: 2, duration: '40s', featureGates: { KubeletCrashLoopBackOffMax: true } },
 );
 
@@ -182,7 +205,9 @@ const extremes = (candidates) =>
       Object.fromEntries(
         Object.entries(table).flatMap(([name, { syntax }]) => {
           const text = candidates.find((candidate) => typeof syntax.parse(candidate) === 'number');
-          return text && knownFlags(component).get(name.split('.')[0]).last === 34 && name !== 'max-pods' ? [[name, text]] : [];
+          return text && knownFlags(component).get(name.split('.')[0]).last === 34 && name !== 'max-pods'
+            ? [[name, text]]
+            : [];
         }),
       ),
     ]),

@@ -1,37 +1,96 @@
 import { expect, test } from 'vitest';
 import { FLAGS } from '../../config/flags.ts';
-import { pod, podSpec, run, workload } from '../run.ts';
-import { applying, autoscaled, claim, condition, cronJob, job, last, names, object, placed, PROBE, restarts, service, sh, statefulSet, when } from './objects.ts';
+import { pod, run, workload } from '../run.ts';
+import {
+  applying,
+  autoscaled,
+  claim,
+  condition,
+  cronJob,
+  job,
+  last,
+  names,
+  object,
+  placed,
+  PROBE,
+  restarts,
+  service,
+  sh,
+  statefulSet,
+  when,
+} from './objects.ts';
 
-const between = (least, most) => expect.toSatisfy((value) => value >= least && value <= most, `from ${least} to ${most}`);
+const between = (least, most) =>
+  expect.toSatisfy((value) => value >= least && value <= most, `from ${least} to ${most}`);
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(`n${i}`)).flat();
 const count = (kind) => (result) => result.objects(kind).length;
 const web = pod('web');
 const node = (result) => last(result, 'Node');
-const tolerated = (state) => (result) => last(result, 'Pod').spec.tolerations.find(({ key }) => key.endsWith(state)).tolerationSeconds;
+const tolerated = (state) => (result) =>
+  last(result, 'Pod').spec.tolerations.find(({ key }) => key.endsWith(state)).tolerationSeconds;
 const unknownAt = (result) => when(result, 'Node', (one) => condition(one, 'Ready') === 'Unknown');
 const evictedAt = (result) => when(result, 'Pod', ({ metadata }) => metadata.deletionTimestamp);
-const evictedNodes = (result) => result.objects('Node').filter(({ spec }) => spec.taints?.some(({ effect }) => effect === 'NoExecute')).length;
+const evictedNodes = (result) =>
+  result.objects('Node').filter(({ spec }) => spec.taints?.some(({ effect }) => effect === 'NoExecute')).length;
 const scaledAt = (replicas) => (result) => when(result, 'Deployment', ({ spec }) => spec.replicas === replicas);
 const lastAt = (kind) => (result) => result.versions(kind).at(-1).t;
 const pulledAt = (result) => result.events('Pulled').map(({ t }) => Math.floor(t / 10) * 10);
 
-const deadNode = (duration, rest) => applying([web], ['3s node power-off --hosting web'], { nodes: 2, duration, ...rest });
-const deadNodes = (dead, nodes, rest) => ({ nodes, duration: '100s', steps: Array.from({ length: dead }, (_, i) => `0s node power-off node-${i + 1}`), ...rest });
+const deadNode = (duration, rest) =>
+  applying([web], ['3s node power-off --hosting web'], { nodes: 2, duration, ...rest });
+const deadNodes = (dead, nodes, rest) => ({
+  nodes,
+  duration: '100s',
+  steps: Array.from({ length: dead }, (_, i) => `0s node power-off node-${i + 1}`),
+  ...rest,
+});
 const manager = (flags) => ({ flags: { 'kube-controller-manager': flags } });
-const pods = (replicas, rest) => applying([workload('ReplicaSet', 'web', { replicas })], [], { duration: '30s', ...rest });
-const loaded = (replicas, loads, rest, container) => applying(autoscaled(replicas, undefined, container), loads.map((load) => load.replace(' ', ' load deployment/web ')), rest);
-const PULLS = applying(['a', 'b', 'c'].map((name) => pod(name, { image: `big:${name}` })), [], { images: { big: { pullTime: '10s' } }, duration: '35s' });
-const UNREADY_POD = (at, rest) => applying(autoscaled(2, { minReplicas: 2 }, { readinessProbe: PROBE }), [`${at}s pod hang $(kubectl get pod -o jsonpath='{.items[0].metadata.name}')`, `${at + 5}s load deployment/web 160m`], { duration: `${at + 25}s`, ...rest });
-const cordoned = (steps, rest) => applying([web], [], { kubernetes: '1.32', steps: ['0s kubectl cordon node-1; kubectl apply -f app.yaml', ...steps], duration: '60s', ...rest });
+const pods = (replicas, rest) =>
+  applying([workload('ReplicaSet', 'web', { replicas })], [], { duration: '30s', ...rest });
+const loaded = (replicas, loads, rest, container) =>
+  applying(
+    autoscaled(replicas, undefined, container),
+    loads.map((load) => load.replace(' ', ' load deployment/web ')),
+    rest,
+  );
+const PULLS = applying(
+  ['a', 'b', 'c'].map((name) => pod(name, { image: `big:${name}` })),
+  [],
+  { images: { big: { pullTime: '10s' } }, duration: '35s' },
+);
+const UNREADY_POD = (at, rest) =>
+  applying(
+    autoscaled(2, { minReplicas: 2 }, { readinessProbe: PROBE }),
+    [
+      `${at}s pod hang $(kubectl get pod -o jsonpath='{.items[0].metadata.name}')`,
+      `${at + 5}s load deployment/web 160m`,
+    ],
+    { duration: `${at + 25}s`, ...rest },
+  );
+const cordoned = (steps, rest) =>
+  applying([web], [], {
+    kubernetes: '1.32',
+    steps: ['0s kubectl cordon node-1; kubectl apply -f app.yaml', ...steps],
+    duration: '60s',
+    ...rest,
+  });
 const scheduledAt = (result) => result.events('Scheduled').at(-1).t;
-const deleted = (cascade) => applying([workload('ReplicaSet', 'web')], [`3s kubectl delete rs web --cascade=${cascade} --wait=false`]);
+const deleted = (cascade) =>
+  applying([workload('ReplicaSet', 'web')], [`3s kubectl delete rs web --cascade=${cascade} --wait=false`]);
 
 /** Four objects wait for a controller that starts. With one worker, its first calls about them are made in turn. */
 function inTurn(actor, objects, { before = [], meanwhile = [] } = {}) {
   const setUp = before.length + meanwhile.length > 0 ? ['0s kubectl apply -f app.yaml', ...before] : [];
-  const steps = [...setUp, '10s control-plane stop', ...(setUp.length > 0 ? meanwhile : ['11s kubectl apply -f app.yaml']), '70s control-plane start'];
-  const span = ({ journal }) => journal.filter((entry) => entry.actor === actor && entry.object && entry.object.kind !== 'Event' && entry.time >= 70_000)[3].time;
+  const steps = [
+    ...setUp,
+    '10s control-plane stop',
+    ...(setUp.length > 0 ? meanwhile : ['11s kubectl apply -f app.yaml']),
+    '70s control-plane start',
+  ];
+  const span = ({ journal }) =>
+    journal.filter(
+      (entry) => entry.actor === actor && entry.object && entry.object.kind !== 'Event' && entry.time >= 70_000,
+    )[3].time;
   return [1, { nodes: 1, files: { 'app.yaml': times(4, objects) }, steps, duration: '90s' }, span];
 }
 
@@ -125,7 +184,8 @@ const CASES = {
   },
 };
 
-const rows = (table) => Object.entries(table).flatMap(([component, flags]) => Object.entries(flags).map((flag) => [component, ...flag]));
+const rows = (table) =>
+  Object.entries(table).flatMap(([component, flags]) => Object.entries(flags).map((flag) => [component, ...flag]));
 
 test('every flag has a case', () => {
   const namesIn = (table) => rows(table).map(([component, name]) => `${component} ${name}`);
@@ -139,8 +199,13 @@ test.each(rows(CASES))('%s %s', (component, name, [value, scenario, read, ...exp
   expect([before, after]).toEqual(expected.length > 0 ? expected : [before, between(before, Infinity)]);
 });
 
-const limitRange = object('v1', 'LimitRange', 'small', { spec: { limits: [{ type: 'Container', default: { cpu: '1' } }] } });
-const storageClass = { ...object('storage.k8s.io/v1', 'StorageClass', 'fast', { provisioner: 'example.com/disks' }), metadata: { name: 'fast', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } } };
+const limitRange = object('v1', 'LimitRange', 'small', {
+  spec: { limits: [{ type: 'Container', default: { cpu: '1' } }] },
+});
+const storageClass = {
+  ...object('storage.k8s.io/v1', 'StorageClass', 'fast', { provisioner: 'example.com/disks' }),
+  metadata: { name: 'fast', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+};
 const exitCode = (result) => result.steps.at(-1).exitCode;
 
 /** For each admission plugin: a scenario, a reading, and what that is with the plugin and without it. */
@@ -158,8 +223,11 @@ const PLUGINS = {
   ResourceQuota: [{ steps: ['0s kubectl create quota none --hard=pods=0', '2s kubectl run web --image=web'] }, exitCode, 1, 0],
 };
 
-test.each(FLAGS['kube-apiserver']['disable-admission-plugins'].items)('the admission plugin %s can be disabled', (name) => {
-  const [scenario, read, ...expected] = PLUGINS[name];
-  const flags = { 'kube-apiserver': { 'disable-admission-plugins': name } };
-  expect([read(run(scenario)), read(run({ ...scenario, flags }))]).toEqual(expected);
-});
+test.each(FLAGS['kube-apiserver']['disable-admission-plugins'].items)(
+  'the admission plugin %s can be disabled',
+  (name) => {
+    const [scenario, read, ...expected] = PLUGINS[name];
+    const flags = { 'kube-apiserver': { 'disable-admission-plugins': name } };
+    expect([read(run(scenario)), read(run({ ...scenario, flags }))]).toEqual(expected);
+  },
+);

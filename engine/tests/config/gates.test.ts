@@ -1,7 +1,25 @@
 import { expect, test } from 'vitest';
 import { GATES } from '../../config/gates.ts';
 import { pod, podSpec, run, workload } from '../run.ts';
-import { applying, autoscaled, claim, claimSpec, condition, cronJob, job, last, names, object, placed, PROBE, restarts, service, sh, statefulSet, when } from './objects.ts';
+import {
+  applying,
+  autoscaled,
+  claim,
+  claimSpec,
+  condition,
+  cronJob,
+  job,
+  last,
+  names,
+  object,
+  placed,
+  PROBE,
+  restarts,
+  service,
+  sh,
+  statefulSet,
+  when,
+} from './objects.ts';
 
 const web = pod('web');
 const lastPod = (result) => last(result, 'Pod');
@@ -19,11 +37,21 @@ const labelled = (one, labels) => ({ ...one, metadata: { ...one.metadata, labels
 
 const spreading = (constraint) => ({
   topologySpreadConstraints: [
-    { maxSkew: 1, topologyKey: 'zone', whenUnsatisfiable: 'DoNotSchedule', labelSelector: { matchLabels: { app: 'web' } }, ...constraint },
+    {
+      maxSkew: 1,
+      topologyKey: 'zone',
+      whenUnsatisfiable: 'DoNotSchedule',
+      labelSelector: { matchLabels: { app: 'web' } },
+      ...constraint,
+    },
   ],
 });
 const spread = (constraint, steps = [], nodes = ZONES) =>
-  applying([workload('Deployment', 'web', { replicas: 0 }, podSpec({}, spreading(constraint)))], [...steps, '2s kubectl scale deployment web --replicas=3'], { nodes });
+  applying(
+    [workload('Deployment', 'web', { replicas: 0 }, podSpec({}, spreading(constraint)))],
+    [...steps, '2s kubectl scale deployment web --replicas=3'],
+    { nodes },
+  );
 const avoiding = (term) => ({
   affinity: {
     podAntiAffinity: {
@@ -142,11 +170,17 @@ test.each(Object.entries(CASES))('%s', (name, [minor, scenario, read, off, on]) 
 
 test('with maxUnavailable, an outdated pod that is not ready holds up the update', () => {
   const spec = { replicas: 2, podManagementPolicy: 'Parallel' };
-  const scenario = applying([statefulSet(spec, podSpec({ image: 'bad', readinessProbe: PROBE }))], ['3s kubectl set image sts db app=web'], {
-    images: { bad: { healthyAfter: 'never' } },
-  });
+  const scenario = applying(
+    [statefulSet(spec, podSpec({ image: 'bad', readinessProbe: PROBE }))],
+    ['3s kubectl set image sts db app=web'],
+    {
+      images: { bad: { healthyAfter: 'never' } },
+    },
+  );
   const result = run({ ...scenario, featureGates: { MaxUnavailableStatefulSet: true } });
   expect(when(result, 'Pod', ({ metadata }) => metadata.deletionTimestamp)).toBeUndefined();
-  expect(result.waits('StatefulSet', 'default/db')[0].because).toMatch(/may leave 1 pod unavailable.* db-0 to be Running/);
+  expect(result.waits('StatefulSet', 'default/db')[0].because).toMatch(
+    /may leave 1 pod unavailable.* db-0 to be Running/,
+  );
   expect(when(run(scenario), 'Pod', ({ metadata }) => metadata.deletionTimestamp)).toBeGreaterThan(3);
 });

@@ -20,7 +20,9 @@ export const jobSpec = (script, spec) => ({
 export const job = (script, spec, name = 'work') => object('batch/v1', 'Job', name, { spec: jobSpec(script, spec) });
 
 export const cronJob = (spec, name = 'often', apiVersion = 'batch/v1') =>
-  object(apiVersion, 'CronJob', name, { spec: { schedule: '* * * * *', jobTemplate: { spec: jobSpec('true') }, ...spec } });
+  object(apiVersion, 'CronJob', name, {
+    spec: { schedule: '* * * * *', jobTemplate: { spec: jobSpec('true') }, ...spec },
+  });
 
 export const statefulSet = (spec, template, name = 'db') =>
   workload('StatefulSet', name, { serviceName: name, ...spec }, template);
@@ -28,7 +30,11 @@ export const statefulSet = (spec, template, name = 'db') =>
 export const service = (name, spec) =>
   object('v1', 'Service', name, { spec: { selector: { app: name }, ports: [{ port: 80 }], ...spec } });
 
-export const claimSpec = (spec) => ({ accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...spec });
+export const claimSpec = (spec) => ({
+  accessModes: ['ReadWriteOnce'],
+  resources: { requests: { storage: '1Gi' } },
+  ...spec,
+});
 
 export const claim = (spec) => object('v1', 'PersistentVolumeClaim', 'data', { spec: claimSpec(spec) });
 
@@ -43,7 +49,12 @@ export const autoscaled = (replicas, spec, container, name = 'web') => [
       scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name },
       maxReplicas: 50,
       ...(spec
-        ? { metrics: [{ type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 50 } } }], ...spec }
+        ? {
+            metrics: [
+              { type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 50 } } },
+            ],
+            ...spec,
+          }
         : { targetCPUUtilizationPercentage: 50 }),
     },
   }),
