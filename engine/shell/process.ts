@@ -154,6 +154,7 @@ export class Process {
     this.session.budget.hold(-this.kept - this.inUse);
     this.scope.close();
     this.session.processes.delete(this.pid);
+    this.jobs.clear();
     this.changed.notify();
     this.onExit?.();
     if (this.pid === 1) for (const other of this.session.processes.values()) other.signal(KILL);

@@ -13,8 +13,9 @@ import { Random } from '../kernel/random.ts';
 import { Scope } from '../kernel/scope.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import { isReadOnly, kubectl } from '../kubectl/index.ts';
-import { simpleCommands, start } from '../shell/index.ts';
+import { type Running, simpleCommands, start } from '../shell/index.ts';
 import type { Files, Program } from '../shell/program.ts';
+import { LIMITS } from '../util/limits.ts';
 import { program } from './faults.ts';
 import { whyProgram } from './why/program.ts';
 
@@ -64,7 +65,14 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
   for (const node of (isPresent ? live.server.kubelets : moment.facts.machines).keys())
     server.kubelets.set(node, kubelet);
   const client = kubectl({ ...context, server });
-  const running = start(['sh', '-c', command], {
+  const write = (stream: 'stdout' | 'stderr') => (text: string) => {
+    if (glimpse.stdout.length + glimpse.stderr.length + text.length <= LIMITS.printed) glimpse[stream] += text;
+    else {
+      glimpse.stderr += `\nkubesim: stopped at the limit of ${LIMITS.printed} characters of output\n`;
+      running.signal('INT');
+    }
+  };
+  const running: Running = start(['sh', '-c', command], {
     scope: context.scope,
     files: copyOf(files, noteRead),
     random: context.random.stream('shell'),
@@ -74,8 +82,8 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
       ...[...CHANGING].map((name): [string, Program] => [name, program(refuse, ['--hosting', '-c'])]),
       ['why', whyProgram(live, () => moment)],
     ]),
-    out: (text) => (glimpse.stdout += text),
-    err: (text) => (glimpse.stderr += text),
+    out: write('stdout'),
+    err: write('stderr'),
   });
   context.scope.spawn(
     (function* () {

@@ -31,6 +31,13 @@ test('a fight that is left for a day stops at the limit of pods created', () => 
   expect(run({ kubernetes: '1.2', steps, duration: '24h' }).stopped).toContain('130 pods created');
 });
 
+test('output is cut off in steps together, and in a command that is only looked at', () => {
+  LIMITS.printed = 100;
+  const watched = { at: '2s', run: 'seq 99; echo end', expect: '/end/', within: '1s' };
+  const { steps } = run({ steps: ['0s seq 30', '1s seq 30; sleep 1', watched] });
+  expect(steps.map(({ stderr }) => stderr.includes('limit of 100 characters'))).toEqual([false, true, true]);
+});
+
 test('a damaged schedule gives an error or a later time', () => {
   const field = fc.constantFrom(
     '*',
