@@ -115,6 +115,8 @@ test.each([
   ['base64 of a line', ...applying(yaml(secret({ data: { a: base64(`${PASS}\n`) } })), { title: `${PASS}!` })],
   ['wrapped base64', ...applying(yaml(secret({ data: { a: base64(LONG).replace(/.{64}/g, '$&\n') } })))],
   ['data that is no base64', ...applying(yaml(secret({ data: { a: PASS } })))],
+  ['a misspelt field', ...applying(MANIFEST.replace('stringData', 'stringdata'))],
+  ['a kustomization', [], { files: { k: `secretGenerator:\n- literals: [a=${PASS}]\n  envs: [e]`, e: 'B=old-otter' } }],
   ['a rejected name', ...applying(MANIFEST.replace('db', 'D_B'))],
   [
     'the last-applied annotation',
@@ -207,6 +209,8 @@ test.each([
     {},
     'Step 1 (at 0s) does not get as far',
   ],
+  ['standard input', `echo ${PASS} | ${CREATE} --from-file=a=/dev/stdin`, {}, 'Step 1 (at 0s) seems to hold'],
+  ['a key given twice', ...applying(`${MANIFEST}  password: old-otter\n`), 'The file s.yaml seems to'],
   ['a syntax error', `${CREATE} --from-literal='a=${PASS}`, {}, 'Step 1 (at 0s) seems to hold a Secret'],
   [
     'broken YAML',

@@ -51,8 +51,7 @@ export class ObservedRun {
     return this.calls.flatMap(({ step, args, files, input }) => {
       const texts = [input, ...files.values()].filter((text) => !read.has(text));
       for (const text of texts) read.add(text);
-      const withInput = new Map([...files, ['/dev/stdin', input]]);
-      const values = [...valuesInArguments(args, withInput), ...texts.flatMap((text) => valuesInText(text, files))];
+      const values = [...valuesInArguments(args, files), ...texts.flatMap((text) => valuesInText(text, files))];
       return values.map((value) => ({ step, value: value === MISSING_FILE ? { key: '', text: '' } : value }));
     });
   }

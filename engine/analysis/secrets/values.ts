@@ -42,7 +42,7 @@ function valuesInFlag(flag: string, given: string, files: FileReader): SecretVal
     const path = source.replace(/^.*=/, '').replace(/^\.\//, '');
     const folder = path === '.' ? '' : path.replace(/\/?$/, '/');
     const names = files.get(path) === undefined ? [...files.keys()].filter((name) => name.startsWith(folder)) : [path];
-    if (names.length === 0) return [MISSING_FILE];
+    if (names.length === 0) return [path.startsWith('/dev/') ? UNREADABLE : MISSING_FILE];
     return names.flatMap((name) => {
       const text = files.get(name) ?? '';
       if (flag === '--patch-file') return valuesInPatch(text);
@@ -66,20 +66,21 @@ function valuesInPatch(text: string): SecretValue[] {
   });
 }
 
-/** Of a Secret, or of a merge patch for one. */
+/** Of a Secret, or of a merge patch for one. A field that is misspelt or indented too far counts too. */
 export function valuesInSecret(secret: unknown): SecretValue[] {
-  const entries = (field: string): [string, string][] => {
-    const map = valueAt(secret, field);
-    return Object.entries(isRecord(map) ? map : {}).flatMap(([key, value]) =>
-      textsIn(value).map((text): [string, string] => [key, text]),
-    );
-  };
+  const fields = [secret, valueAt(secret, 'metadata'), valueAt(secret, 'spec')].flatMap(entriesOf);
+  const entries = (name: RegExp): [string, string][] =>
+    fields
+      .flatMap(([field, map]) => (name.test(field) ? entriesOf(map) : []))
+      .flatMap(([key, value]) => textsIn(value).map((text): [string, string] => [key, text]));
   const decoded = ([key, text]: [string, string]): SecretValue => {
     const encoded = text.replace(/\s/g, '');
     return isBase64(encoded) ? { key, text: fromBase64(encoded), encoded } : { key, text };
   };
-  return [...entries('data').map(decoded), ...entries('stringData').map(([key, text]) => ({ key, text }))];
+  return [...entries(/^data$/i).map(decoded), ...entries(/^string.?data$/i).map(([key, text]) => ({ key, text }))];
 }
+
+const entriesOf = (map: unknown): [string, unknown][] => (isRecord(map) ? Object.entries(map) : []);
 
 /** A value that lacks its quotes may have been read as a list or a mapping. */
 const textsIn = (value: unknown): string[] =>
@@ -103,6 +104,7 @@ export function valuesInText(text: string, files: FileReader): SecretValue[] {
     const words = simpleCommands(line)?.[0] ?? line.split(/\s+/);
     return valuesInArguments(words, files).filter((value) => !value.text.includes('$…'));
   });
+  if (/^secretGenerator:/m.test(text)) quoted.push(...valuesInKustomization(text, files));
   if (!showsSecret(text)) return quoted;
   const blocks = [...text.matchAll(/^ *(```+|~~~+).*\n([^]*?)^ *\1/gm)].map(([, , block = '']) => block);
   const parts = [text, ...blocks].flatMap((part) => part.split(/^---(?=\s)/m)).filter(showsSecret);
@@ -117,8 +119,17 @@ export function valuesInText(text: string, files: FileReader): SecretValue[] {
   ];
 }
 
+function valuesInKustomization(text: string, files: FileReader): SecretValue[] {
+  const generators = valueAt(documentsIn(text)?.[0], 'secretGenerator');
+  if (!isList(generators)) return [UNREADABLE];
+  const flags = Object.entries({ literals: '--from-literal', files: '--from-file', envs: '--from-env-file' });
+  return flags
+    .flatMap(([field, flag]) => textsIn(generators.map((it) => valueAt(it, field))).flatMap((given) => valuesInFlag(flag, given, files)))
+    .filter((value) => value !== MISSING_FILE);
+}
+
 const showsSecret = (text: string): boolean =>
-  /kind[\\"'\s]*:[\\"'\s]*Secret/i.test(text) && /\b(data|stringData)[\\"'\s]*:/.test(text);
+  /kind[\\"'\s]*:[\\"'\s]*Secret/i.test(text) && /\b(string.?)?data[\\"'\s]*:/i.test(text);
 
 /** A text inside an object may be a manifest itself, as the last-applied annotation is. */
 function valuesInObject(value: unknown, files: FileReader): SecretValue[] {
@@ -137,11 +148,11 @@ function objectsIn(text: string): unknown[] | undefined {
   return documents?.some(hasNoKind) ? undefined : documents;
 }
 
-/** Every scalar stays as it was written. Undefined if it is no YAML. */
+/** Every scalar stays as it was written. Undefined if it is no YAML, or if a key that is given twice would hide a value. */
 function documentsIn(text: string): unknown[] | undefined {
   const dialect = (scalar: string): string | null => (/^(null|~)$/.test(scalar) ? null : scalar);
   try {
-    return parseYaml(text, { file: '', dialect, allowsDuplicates: true }).map(({ value }) => value);
+    return parseYaml(text, { file: '', dialect }).map(({ value }) => value);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
