@@ -175,7 +175,7 @@ test.each([
 ])('a value is blanked: %s', (_, steps, rest) => expect(checked(scenarioOf(steps, rest))).toBe('blanked'));
 
 test('any value is blanked, or no link is made', () => {
-  const odd = fc.string({ unit: fc.constantFrom(...' \n\t"\'\\$%&#:{}<é😀n1') });
+  const odd = fc.string({ unit: fc.constantFrom('😀', ...' \n\t"\'\\$%&#:{}<én1'.split('')) });
   const ways = [
     (value) => scenarioOf(`${CREATE} --from-literal=${quote(`a=${value}`)}`),
     (value) => scenarioOf(...applying(yaml(secret({ stringData: { a: value } })))),

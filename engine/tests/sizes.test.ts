@@ -137,7 +137,7 @@ describe('the library', () => {
         call(value);
         return [];
       } catch (error) {
-        return error instanceof InputError ? [] : [`${call}: ${error}`];
+        return error instanceof InputError ? [] : [`${call}: ${String(error)}`];
       }
     };
     expect(calls.flatMap((call) => WRONG.flatMap((value) => faultsOf(call, value)))).toEqual([]);

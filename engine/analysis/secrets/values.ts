@@ -124,7 +124,9 @@ function valuesInKustomization(text: string, files: FileReader): SecretValue[] {
   if (!isList(generators)) return [UNREADABLE];
   const flags = Object.entries({ literals: '--from-literal', files: '--from-file', envs: '--from-env-file' });
   return flags
-    .flatMap(([field, flag]) => textsIn(generators.map((it) => valueAt(it, field))).flatMap((given) => valuesInFlag(flag, given, files)))
+    .flatMap(([field, flag]) =>
+      textsIn(generators.map((it) => valueAt(it, field))).flatMap((given) => valuesInFlag(flag, given, files)),
+    )
     .filter((value) => value !== MISSING_FILE);
 }
 
