@@ -1,3 +1,4 @@
+import { selectorOf } from '../model/labels.ts';
 // How logs, exec and run find a pod, its container and its kubelet.
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { isKind, toKey } from '../model/meta.ts';
@@ -10,7 +11,7 @@ import { Failure } from './errors.ts';
 import { duration, text, toggle } from './flags.ts';
 import { splitOnce } from './parse.ts';
 import { resourceOf, watchQuery } from './resolve.ts';
-import { goType, selectorOf } from './workloads.ts';
+import { goType } from './workloads.ts';
 
 export const CONTAINER = text('container c', 'Which container, if not the first.');
 export const STDIN = toggle('stdin i', 'Pass standard input to the container.');

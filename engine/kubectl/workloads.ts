@@ -1,26 +1,13 @@
 import { isRecord, withValueAt } from '../util/json.ts';
+import { hasLabelSelector } from '../model/labels.ts';
 import { isKind } from '../model/meta.ts';
-import type { ApiObject, LabelSelector, PodSpec, PodTemplate } from '../model/types/index.ts';
+import type { ApiObject, PodSpec, PodTemplate } from '../model/types/index.ts';
 
 export function templateOf(object: ApiObject): PodTemplate | undefined {
   if (isKind(object, 'Pod')) return object;
   if (isKind(object, 'CronJob')) return object.spec.jobTemplate.spec.template;
   return isKind(object, 'ReplicationController') || hasLabelSelector(object) ? object.spec.template : undefined;
 }
-
-/** What picks a workload's or a Service's pods. */
-export function selectorOf(object: ApiObject): LabelSelector | undefined {
-  if (isKind(object, 'ReplicationController') || isKind(object, 'Service'))
-    return object.spec.selector && { matchLabels: object.spec.selector };
-  return hasLabelSelector(object) ? object.spec.selector : undefined;
-}
-
-const hasLabelSelector = (object: ApiObject) =>
-  isKind(object, 'Deployment') ||
-  isKind(object, 'ReplicaSet') ||
-  isKind(object, 'StatefulSet') ||
-  isKind(object, 'DaemonSet') ||
-  isKind(object, 'Job');
 
 export function withPodSpec(object: ApiObject, spec: PodSpec): ApiObject {
   if (object.kind === 'Pod') return { ...object, spec };

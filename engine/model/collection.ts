@@ -17,15 +17,9 @@ const byLabel: Index<ApiObject> = ({ metadata }) => metadata.labels;
 
 /** Too few objects to be worth building another index for. */
 const FEW = 200;
-const MOST_RECENT = 4096;
-
-interface Write<T> {
-  key: Key;
-  object: T | undefined;
-}
 
 /** Read access to the objects of one kind. */
-export type Lister<T extends ApiObject = ApiObject> = Omit<Collection<T>, 'set'>;
+export type Lister<T extends ApiObject = ApiObject> = Omit<Collection<T>, 'set' | 'revision'>;
 
 export interface Listers {
   of<Kind extends string>(kind: Kind): Lister<ObjectOf<Kind>>;
@@ -33,15 +27,10 @@ export interface Listers {
 
 /** The objects of one kind, in order of arrival. An index is built on first use and kept up to date from then on. */
 export class Collection<T extends ApiObject = ApiObject> {
+  /** Grows with every change. */
+  revision = 0;
   private slots = new Map<Key, Slot<T>>();
   private indexes: { index: Index<T>; buckets: Buckets<T> }[] = [];
-  /** `recent` has the latest writes, once they have been asked for. */
-  private log: { revision: number; recent: Write<T>[] | undefined } = { revision: 0, recent: undefined };
-
-  /** Grows with every change. */
-  get revision(): number {
-    return this.log.revision;
-  }
 
   get size(): number {
     return this.slots.size;
@@ -82,18 +71,9 @@ export class Collection<T extends ApiObject = ApiObject> {
     );
   }
 
-  /** Oldest first. Undefined if they are no longer all known. */
-  writesSince(revision: number): Write<T>[] | undefined {
-    const recent = (this.log.recent ??= []);
-    const first = recent.length - (this.revision - revision);
-    return first < 0 ? undefined : recent.slice(first);
-  }
-
   /** Stores an object, or removes the key's object if given none. Returns the one that was there. */
   set(key: Key, object: T | undefined): T | undefined {
-    const { log } = this;
-    log.revision++;
-    if (log.recent?.push({ key, object }) === MOST_RECENT) log.recent.splice(0, MOST_RECENT / 2);
+    this.revision++;
     let slot = this.slots.get(key);
     const previous = slot?.object;
     if (!object) this.slots.delete(key);
@@ -109,7 +89,6 @@ export class Collection<T extends ApiObject = ApiObject> {
   protected share(other: Collection<T>): void {
     this.slots = other.slots;
     this.indexes = other.indexes;
-    this.log = other.log;
   }
 
   private buckets(index: Index<T>): Buckets<T> {

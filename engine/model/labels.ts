@@ -1,5 +1,7 @@
 import { compareText } from '../util/json.ts';
+import { isKind } from './meta.ts';
 import type {
+  ApiObject,
   Labels,
   LabelSelector,
   Node,
@@ -15,6 +17,20 @@ export function matches(selector: LabelSelector | undefined, labels: Labels | un
   for (const key in selector.matchLabels) if (labels?.[key] !== selector.matchLabels[key]) return false;
   return selector.matchExpressions?.every((requirement) => meets(requirement, labels)) ?? true;
 }
+
+/** What picks the pods of a workload or a Service. */
+export function selectorOf(object: ApiObject): LabelSelector | undefined {
+  if (isKind(object, 'ReplicationController') || isKind(object, 'Service'))
+    return Object.keys(object.spec.selector ?? {}).length > 0 ? { matchLabels: object.spec.selector } : undefined;
+  return hasLabelSelector(object) ? object.spec.selector : undefined;
+}
+
+export const hasLabelSelector = (object: ApiObject) =>
+  isKind(object, 'Deployment') ||
+  isKind(object, 'ReplicaSet') ||
+  isKind(object, 'StatefulSet') ||
+  isKind(object, 'DaemonSet') ||
+  isKind(object, 'Job');
 
 function meets({ key, operator, values = [] }: Requirement, labels: Labels | undefined): boolean {
   const value = labels && Object.hasOwn(labels, key) ? labels[key] : undefined;

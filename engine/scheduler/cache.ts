@@ -2,9 +2,10 @@ import { byNode, type Listers } from '../model/collection.ts';
 import { isEqual } from '../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../model/meta.ts';
 import { isFinished } from '../model/pods.ts';
+import { getOrCreate } from '../util/memoize.ts';
 import { addTo } from '../util/totals.ts';
 import type { Node, Pod } from '../model/types/index.ts';
-import { counts, Layout, type Query, remember, Tally } from './layout.ts';
+import { counts, Layout, type Query, Tally } from './layout.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
 import { SelectorIndex } from './selectors.ts';
 import { templateOf, type Term } from './template.ts';
@@ -120,7 +121,7 @@ export class Cache {
     addTo(this.priorities, template.priority, sign);
     this.currentLayout?.count(pod, node, sign);
     for (const term of template.terms) {
-      const held = remember(this.heldTerms, term.id, (): HeldTerm => ({ term, holders: new Map() }));
+      const held = getOrCreate(this.heldTerms, term.id, (): HeldTerm => ({ term, holders: new Map() }));
       addTo(held.holders, node, sign);
       held.tally?.add(node, sign);
       if (sign > 0) this.heldTermIndex.add(term.selector, held);

@@ -1,5 +1,6 @@
 import { zoneOf } from '../model/nodes.ts';
 import type { LabelSelector, Pod } from '../model/types/index.ts';
+import { getOrCreate } from '../util/memoize.ts';
 import type { NodeInfo } from './node-info.ts';
 import { Room } from './room.ts';
 import { SelectorIndex } from './selectors.ts';
@@ -55,7 +56,7 @@ export class Layout {
 
   verdictsOn(nodeRules: string): Int8Array {
     if (this.verdicts.size > MOST_REMEMBERED) this.verdicts.clear();
-    return remember(this.verdicts, nodeRules, () => new Int8Array(this.nodes.length));
+    return getOrCreate(this.verdicts, nodeRules, () => new Int8Array(this.nodes.length));
   }
 
   nodeChanged(node: NodeInfo): void {
@@ -64,7 +65,7 @@ export class Layout {
   }
 
   topology(key: string): Topology {
-    return remember(this.topologies, key, () => {
+    return getOrCreate(this.topologies, key, () => {
       const ids = new Map<string, number>();
       const domains = Int32Array.from(
         this.nodes,
@@ -72,7 +73,7 @@ export class Layout {
           node: {
             metadata: { labels = {} },
           },
-        }) => (Object.hasOwn(labels, key) ? remember(ids, labels[key] ?? '', () => ids.size + 1) : 0),
+        }) => (Object.hasOwn(labels, key) ? getOrCreate(ids, labels[key] ?? '', () => ids.size + 1) : 0),
       );
       return { domains, size: ids.size };
     });
@@ -80,7 +81,7 @@ export class Layout {
 
   /** `fill` counts the pods that are there already; `count` keeps the tally up to date from then on. */
   tally(query: Query, fill: (tally: Tally) => void): Tally {
-    return remember(this.tallies, query.id, () => {
+    return getOrCreate(this.tallies, query.id, () => {
       const tally = new Tally(this.topology(query.topologyKey));
       fill(tally);
       this.following.add(query.selector, { query, tally });
@@ -152,10 +153,4 @@ export class Tally {
     return (this.knownLeast ??=
       this.eligible?.reduce((least, domain) => Math.min(least, this.counts[domain] ?? 0), Infinity) ?? 0);
   }
-}
-
-export function remember<Key, Value>(memory: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  let value = memory.get(key);
-  if (value === undefined) memory.set(key, (value = compute()));
-  return value;
 }

@@ -7,7 +7,7 @@ import { Simulation } from '../simulation/simulation.ts';
 
 // Every object that is read, in the store or in a cache, comes from one of these.
 let visited = 0;
-for (const method of ['get', 'all', 'by', 'writesSince']) {
+for (const method of ['get', 'all', 'by']) {
   const original = Collection.prototype[method];
   Collection.prototype[method] = function (...args) {
     const objects = original.apply(this, args);

@@ -23,3 +23,9 @@ export function memoized<From extends object, To>(compute: (from: From) => To): 
     return result;
   };
 }
+
+export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}

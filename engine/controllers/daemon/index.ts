@@ -12,7 +12,7 @@ import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { type History, REVISION_HASH, Revisions } from '../shared/revisions.ts';
-import { Census } from './census.ts';
+import { DaemonPods } from './daemon-pods.ts';
 import { manage } from './manage.ts';
 import { byTargetNode, daemonTemplate, eligibility, pinnedTo, targetNodeOf } from './placement.ts';
 import { calculateStatus } from './status.ts';
@@ -26,7 +26,7 @@ export class DaemonSetController {
   private readonly podControl: PodControl;
   private readonly revisions: Revisions;
   private readonly queue: WorkQueue;
-  private readonly censuses = new Map<Key, Census>();
+  private readonly daemonsByKey = new Map<Key, DaemonPods>();
 
   constructor(private readonly context: ControllerContext) {
     const byControllerRef = context.release.has('workloadControllerRef');
@@ -50,12 +50,13 @@ export class DaemonSetController {
 
   private podChanged(set: DaemonSet, change: Change<Pod> | undefined): void {
     const key = keyOf(set);
-    const census = this.censuses.get(key);
+    const daemons = this.daemonsByKey.get(key);
     this.queue.add(key);
-    if (!change || (change.old && !isEqual(change.old.metadata.labels, change.last.metadata.labels)))
-      census?.invalidate();
+    const needsClaim = !change || (change.old && !isEqual(change.old.metadata.labels, change.last.metadata.labels));
+    if (daemons && needsClaim) daemons.isValid = false;
     if (!change) return;
-    census?.touch(targetNodeOf(change.last));
+    const node = targetNodeOf(change.last);
+    if (node !== undefined) daemons?.touch(node);
     this.podControl.observe(set, change);
     if (!set.spec.minReadySeconds || !becameReady(change)) return;
     const reason = `${change.last.metadata.name} became Ready, and will be available by then`;
@@ -67,7 +68,7 @@ export class DaemonSetController {
     const { name, labels } = last.metadata;
     if (old && object && isEqual([old.metadata.labels, old.spec.taints], [labels, last.spec.taints])) return;
     for (const set of informers.of('DaemonSet').all()) {
-      this.censuses.get(keyOf(set))?.touch(name);
+      this.daemonsByKey.get(keyOf(set))?.touch(name);
       // The pods of a deleted node are the pod garbage collector's to remove.
       if (!object) continue;
       const { spec } = daemonTemplate(set);
@@ -83,16 +84,16 @@ export class DaemonSetController {
     const { informers, release, scope } = this.context;
     const { expectations } = this.podControl;
     const set = informers.of('DaemonSet').get(key);
-    if (!set) this.censuses.delete(key);
+    if (!set) this.daemonsByKey.delete(key);
     if (!set || isDeleting(set)) return;
     const history = yield* this.revisions.sync(set);
-    const census = this.censusOf(set, history);
+    const daemons = this.daemonsOf(set, history);
     const mayAct = expectations.satisfied(key);
-    if (!census.isValid) yield* census.survey(this.ownership.claim(set));
-    const outcome = mayAct ? yield* attempt(this.updateDaemonSet(set, census, history)) : undefined;
+    if (!daemons.isValid) yield* daemons.countAll(this.ownership.claim(set));
+    const outcome = mayAct ? yield* attempt(this.updateDaemonSet(set, daemons, history)) : undefined;
 
     const observedGeneration = mayAct ? set.metadata.generation : set.status.observedGeneration;
-    const status = { ...calculateStatus(census), observedGeneration, collisionCount: history.collisionCount };
+    const status = { ...calculateStatus(daemons), observedGeneration, collisionCount: history.collisionCount };
     const reports = !(outcome instanceof ApiError) || release.has('daemonSetStatusOnError');
     if (reports && !isEqual(status, set.status)) {
       const reason = `Of ${status.desiredNumberScheduled} nodes, ${status.currentNumberScheduled} have a pod and ${status.numberReady} a Ready one`;
@@ -105,36 +106,36 @@ export class DaemonSetController {
         'Not all that are Ready are available: wait a whole minReadySeconds',
       );
     if (outcome instanceof ApiError) throw new SyncError(outcome, podsRefused(outcome, set));
-    return awaitingDaemons(census, scope.now, this.queue.dueAt(key));
+    return awaitingDaemons(daemons, scope.now, this.queue.dueAt(key));
   }
 
-  private *updateDaemonSet(set: DaemonSet, census: Census, { old }: History): Task {
+  private *updateDaemonSet(set: DaemonSet, daemons: DaemonPods, { old }: History): Task {
     const { revisionHistoryLimit = Infinity, updateStrategy } = set.spec;
-    const plan = manage(census);
+    const plan = manage(daemons);
     if (plan.retryAt < Infinity)
       this.queue.addAfter(keyOf(set), plan.retryAt - this.context.scope.now, 'A failed pod may be replaced by then');
-    yield* this.syncNodes(census, plan);
+    yield* this.syncNodes(daemons, plan);
     if (updateStrategy?.type === 'RollingUpdate' && this.podControl.expectations.satisfied(keyOf(set)))
-      yield* this.syncNodes(census, rollingUpdate(census));
+      yield* this.syncNodes(daemons, rollingUpdate(daemons));
     if (old.length <= revisionHistoryLimit) return;
     const live = new Set(this.ownership.of(set).map(({ metadata }) => metadata.labels?.[REVISION_HASH]));
     const unused = old.filter(({ hash }) => !live.has(hash));
     yield* this.revisions.truncate(set, unused, old.length - revisionHistoryLimit);
   }
 
-  private syncNodes({ set, template }: Census, { createOn, victims, reason }: Plan): Task {
+  private syncNodes({ daemonSet: set, template }: DaemonPods, { createOn, victims, reason }: Plan): Task {
     const drafts = createOn
       .slice(0, BURST_REPLICAS)
       .map((node) => this.podControl.draft(set, pinnedTo(node, template, this.context.release)));
     return this.podControl.manage(set, drafts, victims.slice(0, BURST_REPLICAS), reason);
   }
 
-  private censusOf(set: DaemonSet, { latest }: History): Census {
-    const known = this.censuses.get(keyOf(set));
+  private daemonsOf(set: DaemonSet, { latest }: History): DaemonPods {
+    const known = this.daemonsByKey.get(keyOf(set));
     if (known?.isFor(set)) return known;
-    const census = new Census(this.context, set, latest.hash, (node) => this.podsOn(set, node));
-    this.censuses.set(keyOf(set), census);
-    return census;
+    const daemons = new DaemonPods(this.context, set, latest.hash, (node) => this.podsOn(set, node));
+    this.daemonsByKey.set(keyOf(set), daemons);
+    return daemons;
   }
 
   private podsOn(set: DaemonSet, node: string): Pod[] {

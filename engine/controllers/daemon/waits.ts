@@ -1,12 +1,12 @@
 import type { Waiting } from '../../journal/entries.ts';
 import { awaitingPods, shortfallOf } from '../shared/availability.ts';
 import { aFewOf, count, onDelete } from '../shared/explain.ts';
-import type { Census } from './census.ts';
+import type { DaemonPods } from './daemon-pods.ts';
 import { allowsSurge, rollingLimit } from './update.ts';
 
-export function awaitingDaemons(census: Census, now: number, nextLook: number | undefined): Waiting | undefined {
-  const { set, outdated } = census;
-  const pods = census.sites().flatMap((site) => (site.eligibility === 'run' ? site.pods : []));
+export function awaitingDaemons(daemons: DaemonPods, now: number, nextLook: number | undefined): Waiting | undefined {
+  const { daemonSet: set, outdated } = daemons;
+  const pods = daemons.unsettledNodes().flatMap((entry) => (entry.eligibility === 'run' ? entry.pods : []));
   const failed = pods.filter(({ status }) => status.phase === 'Failed');
   if (failed.length > 0) {
     const because = `It has ${count(failed.length, 'failed pod')}. Each time one fails on the same node, the wait before it is replaced doubles, up to 15 minutes.`;
@@ -16,8 +16,8 @@ export function awaitingDaemons(census: Census, now: number, nextLook: number | 
   const [old] = outdated.values();
   if (!old) return forPods;
   if (set.spec.updateStrategy?.type !== 'RollingUpdate') return forPods ?? onDelete(old, outdated.size);
-  const nodes = count(rollingLimit(census), 'node');
-  const rule = allowsSurge(census)
+  const nodes = count(rollingLimit(daemons), 'node');
+  const rule = allowsSurge(daemons)
     ? `${nodes} may have two pods (maxSurge)`
     : `${nodes} may lack an available pod (maxUnavailable)`;
   return {

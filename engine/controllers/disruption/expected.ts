@@ -5,7 +5,7 @@ import { scaled } from '../../model/quantity.ts';
 import { scaleOf } from '../../model/scale.ts';
 import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
 import type { Api } from '../../client/api.ts';
-import type { Census } from './census.ts';
+import type { BudgetPods } from './budget-pods.ts';
 
 export interface Expected {
   expectedPods: number;
@@ -17,18 +17,18 @@ export interface Expected {
 /** How many pods a budget expects and needs healthy, or upstream's error. A share is one of its controllers' replicas. */
 export function expectedOf(
   { spec }: PodDisruptionBudget,
-  census: Census,
+  selected: BudgetPods,
   { instant, discovery }: Api,
 ): Expected | string {
   const { minAvailable, maxUnavailable } = spec;
   if (maxUnavailable === undefined && typeof minAvailable !== 'string')
     return {
-      expectedPods: minAvailable === undefined ? 0 : census.pods.size,
+      expectedPods: minAvailable === undefined ? 0 : selected.size,
       desiredHealthy: minAvailable ?? 0,
       unmanaged: false,
     };
 
-  const pods = census.representatives();
+  const pods = selected.onePerController();
   const workloads = new Map<ApiObject, number>();
   for (const pod of pods) {
     const reference = controllerOf(pod);

@@ -7,9 +7,8 @@ import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
-import { selecting } from '../shared/selecting.ts';
-import { inOrder, keptFor } from '../shared/selection.ts';
-import { Census, isHealthy } from './census.ts';
+import { Selection } from '../shared/selection.ts';
+import { BudgetPods, inOrder, isHealthy } from './budget-pods.ts';
 import { expectedOf } from './expected.ts';
 import { resetStaleTargets } from './stale-targets.ts';
 
@@ -22,15 +21,14 @@ export function startDisruptionController(context: ControllerContext): void {
   const { scope, release, informers, api, client, events } = context;
   const budgets = informers.of('PodDisruptionBudget');
   const allPods = informers.of('Pod');
-  const budgetsOf = selecting(budgets, ({ spec }) => spec.selector);
+  const selection = new Selection<'PodDisruptionBudget', BudgetPods>(budgets, allPods);
   const queue = new WorkQueue(context, { kind: 'PodDisruptionBudget', sync, workers: 1 });
   const choice = context.random.stream('budget of a pod');
-  const censuses = new Map<Key, Census>();
 
   resetStaleTargets(context);
   budgets.on(({ key }) => queue.add(key));
   allPods.on(({ last: pod }) => {
-    const matching = budgetsOf(pod);
+    const matching = selection.ownersOf(pod);
     const chosen = matching[matching.length > 1 ? choice.below(matching.length) : 0];
     if (!chosen) return;
     queue.add(keyOf(chosen));
@@ -42,17 +40,11 @@ export function startDisruptionController(context: ControllerContext): void {
 
   function* sync(key: Key): Task<Waiting | void> {
     const budget = budgets.get(key);
-    if (!budget) return void censuses.delete(key);
-    const census = keptFor(
-      censuses,
-      key,
-      (known) => known.budget.spec === budget.spec,
-      () => new Census(budget, allPods),
-    );
-    const { pods, unhealthy } = census;
-    pods.refresh();
+    if (!budget) return;
+    const pods = selection.count(budget, () => new BudgetPods());
+    const { unhealthy } = pods;
     if (pods.size === 0) events.normal(budget, 'NoPods', 'No matching pods found');
-    const expected = expectedOf(budget, census, api);
+    const expected = expectedOf(budget, pods, api);
     if (typeof expected === 'string') return yield* failSafe(budget, expected);
     const { expectedPods, desiredHealthy, unmanaged } = expected;
     if (unmanaged) events.warning(budget, 'UnmanagedPods', unmanagedMessage(budget.spec.selector));

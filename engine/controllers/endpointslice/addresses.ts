@@ -2,8 +2,8 @@ import { compareText } from '../../util/json.ts';
 import { unlessEmpty } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { EndpointAddress, Pod, Service } from '../../model/types/index.ts';
-import { byRank, type Member } from '../shared/selection.ts';
-import { Sorted } from '../shared/sorted.ts';
+import { byRank, type Member } from '../shared/counter.ts';
+import { SortedList } from '../shared/sorted-list.ts';
 import { identify, type Listing } from './backends.ts';
 
 const MAX_CAPACITY = 1000;
@@ -20,9 +20,9 @@ export class Addresses implements Listing {
 
   constructor(private readonly service: Service) {}
 
-  add({ object: pod, rank }: Member<Pod>): () => void {
+  count({ object: pod, rank }: Member<Pod>, sign: 1 | -1): void {
     const list = this.service.spec.publishNotReadyAddresses || isReady(pod) ? this.ready : this.notReady;
-    return list.add({ rank, address: { ip: pod.status.podIP ?? '', ...identify(pod, this.service) } });
+    list.count({ rank, address: { ip: pod.status.podIP ?? '', ...identify(pod, this.service) } }, sign);
   }
 
   subset(): { addresses?: EndpointAddress[]; notReadyAddresses?: EndpointAddress[] } {
@@ -33,17 +33,13 @@ export class Addresses implements Listing {
 }
 
 class AddressList {
-  private readonly byRank = new Sorted<Entry>(byRank);
-  private readonly byIp = new Sorted<Entry>((a, b) => compareText(a.address.ip, b.address.ip) || byRank(a, b));
+  private readonly byRank = new SortedList<Entry>(byRank);
+  private readonly byIp = new SortedList<Entry>((a, b) => compareText(a.address.ip, b.address.ip) || byRank(a, b));
   private latest: { entries: Entry[]; addresses: EndpointAddress[] } = { entries: [], addresses: [] };
 
-  add(entry: Entry): () => void {
-    const leaveRanks = this.byRank.add(entry);
-    const leaveIps = this.byIp.add(entry);
-    return () => {
-      leaveRanks();
-      leaveIps();
-    };
+  count(entry: Entry, sign: 1 | -1): void {
+    this.byRank.count(entry, sign);
+    this.byIp.count(entry, sign);
   }
 
   /** Those of the first pods, sorted by address. */

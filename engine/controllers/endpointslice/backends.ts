@@ -1,4 +1,4 @@
-import type { Lister } from '../../model/collection.ts';
+import { selectorOf } from '../../model/labels.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished, isSidecar } from '../../model/pods.ts';
 import { addTo } from '../../util/totals.ts';
@@ -6,38 +6,33 @@ import type {
   Container,
   EndpointPort,
   Labels,
-  LabelSelector,
   ObjectReference,
   Pod,
   Service,
   ServicePort,
   Timestamp,
 } from '../../model/types/index.ts';
-import { byRank, type Member, Selection } from '../shared/selection.ts';
-import { Sorted } from '../shared/sorted.ts';
+import { getOrCreate } from '../../util/memoize.ts';
+import { byRank, Counter, type Member } from '../shared/counter.ts';
+import { SortedList } from '../shared/sorted-list.ts';
 
 /** Pods that serve the same ports. A named target port can be another number in each pod. */
 interface Group<List> {
   ports: EndpointPort[];
-  pods: Sorted<Member<Pod>>;
+  pods: SortedList<Member<Pod>>;
   list: List;
 }
 
 /** What a controller makes of a group's pods. */
 export interface Listing {
-  /** Gives a function that takes the pod out again. */
-  add(member: Member<Pod>): () => void;
+  count(member: Member<Pod>, sign: 1 | -1): void;
 }
 
-/** Undefined for a Service whose endpoints no controller manages. */
-export const selectorOf = ({ spec }: Service): LabelSelector | undefined =>
-  spec.type !== 'ExternalName' && Object.keys(spec.selector ?? {}).length > 0
-    ? { matchLabels: spec.selector }
-    : undefined;
+/** Whether controllers keep its endpoints. */
+export const isManaged = (service: Service): boolean => service.spec.type !== 'ExternalName' && !!selectorOf(service);
 
-/** The pods that one version of a Service selects, and that have an address and have not finished. */
-export class Backends<List extends Listing> {
-  private readonly selection: Selection<Pod>;
+/** The pods that a Service selects, and that have an address and have not finished. */
+export class Backends<List extends Listing> extends Counter<Pod> {
   /** By `portsKey`. */
   private readonly groups = new Map<string, Group<List>>();
   /** How many pods' readiness last changed at each time. */
@@ -46,19 +41,14 @@ export class Backends<List extends Listing> {
 
   constructor(
     readonly service: Service,
-    pods: Lister<Pod>,
-    keep: (pod: Pod) => boolean,
+    private readonly keep: (pod: Pod) => boolean,
     private readonly newList: () => List,
   ) {
-    this.selection = new Selection(pods, service.metadata.namespace, selectorOf(service), (member) => {
-      const pod = member.object;
-      return pod.status.podIP && !isFinished(pod) && keep(pod) ? this.add(member) : undefined;
-    });
+    super();
   }
 
-  /** The groups as they are now, in the order of their first pods. */
-  current(): Group<List>[] {
-    this.selection.refresh();
+  /** The groups, in the order of their first pods. */
+  sortedGroups(): Group<List>[] {
     const rankOf = ({ pods }: Group<List>): number => pods.items[0]?.rank ?? 0;
     return [...this.groups.values()].toSorted((a, b) => rankOf(a) - rankOf(b));
   }
@@ -70,20 +60,19 @@ export class Backends<List extends Listing> {
     return { 'endpoints.kubernetes.io/last-change-trigger-time': latest };
   }
 
-  private add(member: Member<Pod>): () => void {
-    const { ports, key } = this.portsOf(member.object);
-    const group = this.groups.get(key) ?? { ports, pods: new Sorted<Member<Pod>>(byRank), list: this.newList() };
-    this.groups.set(key, group);
-    const leaveGroup = group.pods.add(member);
-    const leaveList = group.list.add(member);
-    const time = conditionOf(member.object.status, 'Ready')?.lastTransitionTime ?? '';
-    addTo(this.transitions, time, 1);
-    return () => {
-      addTo(this.transitions, time, -1);
-      leaveList();
-      leaveGroup();
-      if (group.pods.items.length === 0) this.groups.delete(key);
-    };
+  protected count(member: Member<Pod>, sign: 1 | -1): void {
+    const pod = member.object;
+    if (!pod.status.podIP || isFinished(pod) || !this.keep(pod)) return;
+    const { ports, key } = this.portsOf(pod);
+    const group = getOrCreate(this.groups, key, () => ({
+      ports,
+      pods: new SortedList<Member<Pod>>(byRank),
+      list: this.newList(),
+    }));
+    group.pods.count(member, sign);
+    group.list.count(member, sign);
+    if (group.pods.items.length === 0) this.groups.delete(key);
+    addTo(this.transitions, conditionOf(pod.status, 'Ready')?.lastTransitionTime ?? '', sign);
   }
 
   private portsOf(pod: Pod): { ports: EndpointPort[]; key: string } {

@@ -5,46 +5,42 @@ import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { keptFor } from '../shared/selection.ts';
 import { Addresses } from './addresses.ts';
 import { watchServices } from './services.ts';
-import { Backends, inheritedLabels, isHeadless, selectorOf } from './backends.ts';
+import { Backends, inheritedLabels, isHeadless, isManaged } from './backends.ts';
 
 /** Keeps one Endpoints object for each Service with a selector. */
 export function startEndpointsController(context: ControllerContext): void {
   const { informers, release, api, client } = context;
   const services = informers.of('Service');
-  const pods = informers.of('Pod');
   const queue = new WorkQueue(context, {
     kind: 'Service',
     sync,
     maxRetries: 15,
     workers: context.flags.controllerManager['concurrent-endpoint-syncs'],
   });
-  const known = new Map<Key, Backends<Addresses>>();
   informers.of('Endpoints').on(({ key, object }) => {
     if (!object) return queue.add(key);
     const service = services.get(key);
     const mirrored =
-      service && !selectorOf(service) && !object.metadata.labels?.['endpointslice.kubernetes.io/skip-mirror'];
+      service && !isManaged(service) && !object.metadata.labels?.['endpointslice.kubernetes.io/skip-mirror'];
     if (mirrored && release.has('endpointSliceController'))
       context.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
   });
-  watchServices(context, queue, context.flags.controllerManager['endpoint-updates-batch-period']);
+  const selection = watchServices<Addresses>(
+    context,
+    queue,
+    context.flags.controllerManager['endpoint-updates-batch-period'],
+  );
 
   function* sync(key: Key): Task {
     const service = services.get(key);
     // Upstream retries until its cache shows its own last write, which comes to the same.
     const current = api.instant.of('Endpoints').get(key);
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
-    if (!service || !selectorOf(service)) return void known.delete(key);
+    if (!service || !isManaged(service)) return;
 
-    const backends = keptFor(
-      known,
-      key,
-      (old) => old.service === service,
-      () => backendsOf(service),
-    );
+    const backends = selection.count(service, () => backendsOf(service));
     const subsets = unlessEmpty(subsetsOf(backends));
     const managedBy = release.has('endpointsManagedBy') && { 'endpoints.kubernetes.io/managed-by': client.actor };
     const wanted = { ...inheritedLabels(service), ...managedBy };
@@ -69,14 +65,14 @@ export function startEndpointsController(context: ControllerContext): void {
 
   function backendsOf(service: Service): Backends<Addresses> {
     const keep = (pod: Pod): boolean => service.spec.publishNotReadyAddresses || !isDeleting(pod);
-    return new Backends(service, pods, keep, () => new Addresses(service));
+    return new Backends(service, keep, () => new Addresses(service));
   }
 }
 
 function subsetsOf(backends: Backends<Addresses>): NonNullable<Endpoints['subsets']> {
   const { service } = backends;
   return backends
-    .current()
+    .sortedGroups()
     .filter(({ ports }) => ports.length > 0 || (isHeadless(service) && !service.spec.ports?.length))
     .map(({ list, ports }) => {
       const { addresses, notReadyAddresses } = list.subset();

@@ -1,6 +1,7 @@
 import { isEqual } from '../../util/json.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
-import { byRank, type Member } from '../shared/selection.ts';
+import { byRank, type Member } from '../shared/counter.ts';
 import type { Listing } from './backends.ts';
 
 /** What one slice should hold. It has no `slice` if it is a new one. */
@@ -25,22 +26,20 @@ export class Packing implements Listing {
   private readonly settled = new Map<EndpointSlice, Entry[]>();
   /** Those in no settled slice. */
   private readonly loose = new Set<Entry>();
+  private readonly entries = new Map<Pod, Entry>();
 
   constructor(
     private readonly endpointOf: (pod: Pod) => Endpoint,
     private readonly maxEndpointsPerSlice: number,
   ) {}
 
-  add({ object, rank }: Member<Pod>): () => void {
-    const entry: Entry = { rank, endpoint: this.endpointOf(object), home: undefined };
-    const ready = entry.endpoint.conditions.ready ? 1 : 0;
-    this.loose.add(entry);
-    this.ready += ready;
-    return () => {
-      if (entry.home) this.unsettle(entry.home);
-      this.loose.delete(entry);
-      this.ready -= ready;
-    };
+  count({ object: pod, rank }: Member<Pod>, sign: 1 | -1): void {
+    const entry = getOrCreate(this.entries, pod, () => ({ rank, endpoint: this.endpointOf(pod), home: undefined }));
+    if (entry.endpoint.conditions.ready) this.ready += sign;
+    if (sign > 0) return void this.loose.add(entry);
+    if (entry.home) this.unsettle(entry.home);
+    this.loose.delete(entry);
+    this.entries.delete(pod);
   }
 
   pack(slices: EndpointSlice[], ports: EndpointPort[]): Contents[] {

@@ -4,15 +4,20 @@ import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { WorkQueue } from '../../client/work-queue.ts';
 import type { ControllerContext } from '../context.ts';
-import { selecting } from '../shared/selecting.ts';
-import { selectorOf } from './backends.ts';
+import { Selection } from '../shared/selection.ts';
+import { type Backends, isManaged, type Listing } from './backends.ts';
 
 /** Queues a Service when it changes, and when one of its pods changes in a way that endpoints show. */
-export function watchServices({ informers }: ControllerContext, queue: WorkQueue, batchPeriod: number): void {
+export function watchServices<List extends Listing>(
+  { informers }: ControllerContext,
+  queue: WorkQueue,
+  batchPeriod: number,
+): Selection<'Service', Backends<List>> {
   const services = informers.of('Service');
-  const servicesOf = selecting(services, selectorOf);
+  const selection = new Selection<'Service', Backends<List>>(services, informers.of('Pod'));
   function enqueueServicesOf(pod: Pod): void {
-    for (const service of servicesOf(pod)) queue.addAfter(keyOf(service), batchPeriod, "Its pods' changes are batched");
+    for (const service of selection.ownersOf(pod))
+      if (isManaged(service)) queue.addAfter(keyOf(service), batchPeriod, "Its pods' changes are batched");
   }
 
   services.on(({ key }) => queue.add(key));
@@ -21,6 +26,7 @@ export function watchServices({ informers }: ControllerContext, queue: WorkQueue
     if (old && old.metadata.labels !== last.metadata.labels) enqueueServicesOf(old);
     enqueueServicesOf(last);
   });
+  return selection;
 }
 
 const looksTheSame = (a: Pod, b: Pod): boolean =>

@@ -1,7 +1,7 @@
 import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
-import { formatSelector } from '../../model/labels.ts';
+import { formatSelector, selectorOf } from '../../model/labels.ts';
 import {
   controllerOf,
   controllerReference,
@@ -19,8 +19,7 @@ import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { keptFor } from '../shared/selection.ts';
-import { Backends, identify, inheritedLabels, portsKey, selectorOf } from './backends.ts';
+import { Backends, identify, inheritedLabels, portsKey, isManaged } from './backends.ts';
 import { type Contents, Packing } from './packing.ts';
 import { watchServices } from './services.ts';
 
@@ -32,7 +31,6 @@ const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 export function startEndpointSliceController(context: ControllerContext): void {
   const { informers, release, api, client } = context;
   const services = informers.of('Service');
-  const pods = informers.of('Pod');
   const nodes = informers.of('Node');
   const queue = new WorkQueue(context, {
     kind: 'Service',
@@ -42,34 +40,32 @@ export function startEndpointSliceController(context: ControllerContext): void {
   });
   const ownWrites = new WeakSet<EndpointSlice>();
   const keepsTerminating = release.has('terminatingEndpoints');
-  const known = new Map<Key, Backends<Packing>>();
 
   // An endpoint depends on whether its node exists, and on its zone.
   nodes.on(({ old, object }) => {
-    if (!old || !object || zoneOf(old) !== zoneOf(object)) known.clear();
+    if (!old || !object || zoneOf(old) !== zoneOf(object)) selection.totals.clear();
   });
   informers.of('EndpointSlice').on(({ last }) => {
     const owner = controllerOf(last);
     if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
       queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
   });
-  watchServices(context, queue, context.flags.controllerManager['endpointslice-updates-batch-period']);
+  const selection = watchServices<Packing>(
+    context,
+    queue,
+    context.flags.controllerManager['endpointslice-updates-batch-period'],
+  );
 
   function* sync(key: Key): Task<Waiting | void> {
     const service = services.get(key);
-    if (!service || !selectorOf(service) || isDeleting(service)) return void known.delete(key);
+    if (!service || !isManaged(service) || isDeleting(service)) return;
     // Upstream skips syncs until its cache shows its own last write, which comes to the same.
     const existing = api
       .read('EndpointSlice')
       .by(byController, service.metadata.uid)
       .filter((slice) => slice.metadata.labels?.[MANAGED_BY] === CONTROLLER_NAME && !isDeleting(slice));
-    const backends = keptFor(
-      known,
-      key,
-      (old) => old.service === service,
-      () => backendsOf(service),
-    );
-    const groups = backends.current();
+    const backends = selection.count(service, () => backendsOf(service));
+    const groups = backends.sortedGroups();
     const annotations = backends.triggerAnnotation();
     const labels = {
       ...inheritedLabels(service),
@@ -99,7 +95,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
   function backendsOf(service: Service): Backends<Packing> {
     const newPacking = (): Packing =>
       new Packing((pod) => endpointOf(pod, service), context.flags.controllerManager['max-endpoints-per-slice']);
-    return new Backends(service, pods, (pod) => isListed(pod, service), newPacking);
+    return new Backends(service, (pod) => isListed(pod, service), newPacking);
   }
 
   function isListed(pod: Pod, { spec }: Service): boolean {

@@ -13,7 +13,7 @@ import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { delayAfter, extendStreak, NO_STREAK, type Streak } from './back-off.ts';
-import { type Census, takeCensus } from './census.ts';
+import { type JobState, stateOf } from './state.ts';
 import { Finalizers, TRACKING_FINALIZER } from './finalizers.ts';
 import { NO_PLAN, type Plan, planPods } from './plan.ts';
 import { Status } from './status.ts';
@@ -103,34 +103,34 @@ export class JobController {
     const satisfied = this.podControl.expectations.satisfied(key);
     const pods = yield* this.ownership.claim(job);
     const tracked = this.tracks ? pods.filter((pod) => this.finalizers.holds(pod)) : undefined;
-    const census = takeCensus(started(job, scope.now), pods, tracked);
-    const streak = this.streakOf(key, census);
-    const verdict = satisfied ? verdictOn(census, release, scope.now) : undefined;
+    const state = stateOf(started(job, scope.now), pods, tracked);
+    const streak = this.streakOf(key, state);
+    const verdict = satisfied ? verdictOn(state, release, scope.now) : undefined;
     const manages = satisfied && !verdict && !isDeleting(job);
 
-    let plan = manages ? planPods(census, streak, release, scope.now) : NO_PLAN;
+    let plan = manages ? planPods(state, streak, release, scope.now) : NO_PLAN;
     const leavesPods = verdict?.type === 'Complete' && !release.has('jobStopsSurplusPods');
     if (verdict && !leavesPods)
-      plan = { ...NO_PLAN, victims: census.active, reason: verdict.message ?? 'The Job has ended' };
+      plan = { ...NO_PLAN, victims: state.active, reason: verdict.message ?? 'The Job has ended' };
     const refusal = yield* attempt(this.carryOut(job, plan, verdict));
     const refused = refusal instanceof ApiError;
 
-    const status = new Status(job, census, this.context);
+    const status = new Status(job, state, this.context);
     status.countLivePods(refused ? NO_PLAN : plan);
     if (manages) status.noteSuspension();
-    const finished = yield* this.writeStatus(status, census, refused ? undefined : verdict);
+    const finished = yield* this.writeStatus(status, state, refused ? undefined : verdict);
     if (streak.failures > 0) this.streaks.set(key, streak);
     else this.streaks.delete(key);
     if (refused) throw new SyncError(refusal, podsRefused(refusal, job));
     if (finished) return;
 
-    if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, census, status.job !== job);
+    if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, state, status.job !== job);
     const deadline = deadlineOf(status.job);
     if (!verdict && deadline > scope.now && deadline < Infinity)
       this.queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
     if (plan.notBefore !== undefined)
       this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
-    return waitOf(census, plan, verdict);
+    return waitOf(state, plan, verdict);
   }
 
   private *carryOut(job: Job, { create, victims, reason }: Plan, verdict: Verdict | undefined): Task {
@@ -141,24 +141,24 @@ export class JobController {
   }
 
   /** Gives whether the Job has finished. */
-  private *writeStatus(status: Status, census: Census, verdict: Verdict | undefined): Task<boolean> {
+  private *writeStatus(status: Status, state: JobState, verdict: Verdict | undefined): Task<boolean> {
     if (verdict) status.announce(verdict);
     if (!this.tracks) status.recount(verdict);
     const allCounted = !this.tracks || (yield* status.track(this.finalizers, verdict));
-    const podsRemain = census.active.length + census.terminating.length > 0;
+    const podsRemain = state.active.length + state.terminating.length > 0;
     const finishes = verdict && allCounted && !(podsRemain && this.context.release.has('jobInterimConditions'));
     yield* finishes ? status.finish(verdict) : status.write();
     return finishes ?? false;
   }
 
-  private streakOf(key: Key, { newlySucceeded, newlyFailed }: Census): Streak {
+  private streakOf(key: Key, { newlySucceeded, newlyFailed }: JobState): Streak {
     if (!this.context.release.has('jobBackoffRecord')) return NO_STREAK;
     // Without finalizers every pod is new to each sync.
     return extendStreak((this.tracks && this.streaks.get(key)) || NO_STREAK, newlySucceeded, newlyFailed);
   }
 
   /** A sync that meets a new failure counts as failed. With finalizers any other resets the count, so nothing backs off. */
-  private backOffByQueue(key: Key, job: Job, { failed }: Census, wroteStatus: boolean): void {
+  private backOffByQueue(key: Key, job: Job, { failed }: JobState, wroteStatus: boolean): void {
     const { release } = this.context;
     if (failed > (job.status.failed ?? 0) && release.has('jobBackoffLimit')) {
       this.requeue(key, 'A pod has failed, so the sync is retried');

@@ -2,7 +2,7 @@ import type { Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
 import { leastUsefulFirst } from '../shared/victims.ts';
 import { delayAfter, finishedAt, type Streak } from './back-off.ts';
-import type { Census } from './census.ts';
+import type { JobState } from './state.ts';
 import { TRACKING_FINALIZER } from './finalizers.ts';
 import {
   countOn,
@@ -30,8 +30,8 @@ export interface Plan {
 
 export const NO_PLAN: Plan = { create: [], victims: [], reason: '' };
 
-export function planPods(census: Census, streak: Streak, release: Release, now: number): Plan {
-  const { job, active, succeeded, terminating } = census;
+export function planPods(state: JobState, streak: Streak, release: Release, now: number): Plan {
+  const { job, active, succeeded, terminating } = state;
   const { suspend, parallelism = 1, completions } = job.spec;
   if (suspend) return { ...NO_PLAN, victims: active, reason: 'The Job is suspended' };
 
@@ -40,7 +40,7 @@ export function planPods(census: Census, streak: Streak, release: Release, now: 
   const progress = completions === undefined ? '' : `${succeeded} of ${completions} completions, `;
   const reason = `${progress}parallelism ${parallelism}: ${wanted} wanted, ${active.length} active`;
   const allowed = release.has('jobStopsSurplusPods') ? wanted : parallelism;
-  const victims = surplus(census, active.length - allowed).slice(0, MAX_PODS_PER_SYNC);
+  const victims = surplus(state, active.length - allowed).slice(0, MAX_PODS_PER_SYNC);
   const occupied = replacesOnlyFailedPods(job) ? [...active, ...terminating] : active;
   const missing = Math.min(wanted - occupied.length, MAX_PODS_PER_SYNC);
   if (victims.length > 0 || missing <= 0) return { ...NO_PLAN, victims, reason };
@@ -51,11 +51,11 @@ export function planPods(census: Census, streak: Streak, release: Release, now: 
   const finalizers = [...new Set(metadata?.finalizers).add(TRACKING_FINALIZER)];
   const template = { metadata: release.has('jobTrackingFinalizers') ? { ...metadata, finalizers } : metadata, spec };
   if (!isIndexed(job)) return { ...NO_PLAN, create: Array.from({ length: missing }, () => ({ template })), reason };
-  return { ...planIndexes(census, pendingIndexes(census, occupied, missing), template, release, now), reason };
+  return { ...planIndexes(state, pendingIndexes(state, occupied, missing), template, release, now), reason };
 }
 
 /** Pods that repeat an index or have none go first, however many are wanted. */
-function surplus({ job, active }: Census, atLeast: number): Pod[] {
+function surplus({ job, active }: JobState, atLeast: number): Pod[] {
   if (!isIndexed(job) && atLeast <= 0) return [];
   const sorted = active.toSorted(leastUsefulFirst);
   if (!isIndexed(job)) return sorted.slice(0, atLeast);
@@ -66,7 +66,7 @@ function surplus({ job, active }: Census, atLeast: number): Pod[] {
   return [...repeats, ...sorted.filter(isBest)].slice(0, Math.max(repeats.length, atLeast));
 }
 
-function pendingIndexes({ job, succeededIndexes, failedIndexes }: Census, occupied: Pod[], most: number): number[] {
+function pendingIndexes({ job, succeededIndexes, failedIndexes }: JobState, occupied: Pod[], most: number): number[] {
   const taken = new Set(indexesOf(occupied, job));
   const pending: number[] = [];
   for (let index = 0; index < (job.spec.completions ?? 0) && pending.length < most; index++)
@@ -74,23 +74,23 @@ function pendingIndexes({ job, succeededIndexes, failedIndexes }: Census, occupi
   return pending;
 }
 
-function planIndexes(census: Census, indexes: number[], template: PodTemplate, release: Release, now: number): Plan {
-  const { name } = census.job.metadata;
+function planIndexes(state: JobState, indexes: number[], template: PodTemplate, release: Release, now: number): Plan {
+  const { name } = state.job.metadata;
   const retryAt = (index: number): number => {
-    const failed = census.awaitingRetry.get(index);
+    const failed = state.awaitingRetry.get(index);
     return failed ? finishedAt(failed) + delayAfter(earlierFailures(failed) + 1, release) : 0;
   };
   const due = indexes.filter((index) => retryAt(index) <= now);
   if (due.length === 0 && indexes.length > 0) return { ...NO_PLAN, notBefore: Math.min(...indexes.map(retryAt)) };
   const templateOf = indexedTemplates(name, template, release);
   const create = due.map((index) => ({
-    template: templateOf(index, failureCounts(census, index)),
+    template: templateOf(index, failureCounts(state, index)),
     generateName: `${name.slice(0, MAX_GENERATE_NAME - `-${index}-`.length)}-${index}-`,
   }));
   return { ...NO_PLAN, create };
 }
 
-function failureCounts({ job, awaitingRetry }: Census, index: number): Record<string, string> {
+function failureCounts({ job, awaitingRetry }: JobState, index: number): Record<string, string> {
   if (job.spec.backoffLimitPerIndex === undefined) return {};
   const failed = awaitingRetry.get(index);
   const counts = { [FAILURE_COUNT]: String(countOn(failed, FAILURE_COUNT)) };

@@ -5,7 +5,7 @@ import { timestamp } from '../../model/time.ts';
 import type { Condition, Job, Pod } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import type { Census } from './census.ts';
+import type { JobState } from './state.ts';
 import type { Finalizers } from './finalizers.ts';
 import { formatIndexes, indexOf, isIndexed } from './indexes.ts';
 import type { Plan } from './plan.ts';
@@ -22,17 +22,17 @@ export class Status {
 
   constructor(
     job: Job,
-    private readonly census: Census,
+    private readonly state: JobState,
     private readonly context: ControllerContext,
   ) {
     this.job = job;
-    this.next = census.job.status;
+    this.next = state.job.status;
   }
 
   /** Counts the pods as they will be once the cache shows what the plan did. */
   countLivePods({ create, victims, notBefore }: Plan): void {
     const { release } = this.context;
-    const { active, terminating } = this.census;
+    const { active, terminating } = this.state;
     const leaving = release.has('jobCountsOwnDeletes') ? victims : [];
     this.set({
       // Upstream reports no active pods during a back-off, even if some run.
@@ -60,7 +60,7 @@ export class Status {
 
   /** Without finalizers, the counts are those of the pods that exist now. */
   recount(verdict: Verdict | undefined): void {
-    const { succeeded, failed, active } = this.census;
+    const { succeeded, failed, active } = this.state;
     this.set({
       succeeded: succeeded || undefined,
       failed: failed + (verdict?.type === 'Failed' ? active.length : 0) || undefined,
@@ -73,7 +73,7 @@ export class Status {
    * finalizer is removed, and then the UID becomes a count. Gives false if pods are left for the next sync.
    */
   *track(finalizers: Finalizers, verdict: Verdict | undefined): Task<boolean> {
-    const { job, pods, awaitingRetry } = this.census;
+    const { job, pods, awaitingRetry } = this.state;
     const kept = new Set(awaitingRetry.values());
     const hasEnded = (pod: Pod): boolean => pod.status.phase === 'Succeeded' || (hasFailed(pod, job) && !kept.has(pod));
     const ended = pods.filter((pod) => finalizers.holds(pod) && (verdict || isDeleting(job) || hasEnded(pod)));
@@ -103,7 +103,7 @@ export class Status {
         'TooManyActivePods',
         'Too many active pods running after completion count reached',
       );
-    if (this.census.succeeded > (job.spec.completions ?? Infinity))
+    if (this.state.succeeded > (job.spec.completions ?? Infinity))
       this.context.events.warning(
         job,
         'TooManySucceededPods',
@@ -114,7 +114,7 @@ export class Status {
 
   *write(): Task {
     if (isEqual(this.next, this.job.status)) return;
-    const { succeeded, failed } = this.census;
+    const { succeeded, failed } = this.state;
     const reason = `Of its pods, ${this.next.active ?? 0} active, ${succeeded} succeeded, ${failed} failed`;
     this.job = yield* this.context.client.updateStatus({ ...this.job, status: this.next }, reason);
   }
@@ -136,7 +136,7 @@ export class Status {
   }
 
   private listIndexes(): void {
-    const { job, succeededIndexes, failedIndexes } = this.census;
+    const { job, succeededIndexes, failedIndexes } = this.state;
     if (!isIndexed(job)) return;
     this.set({
       succeeded: succeededIndexes.size || undefined,

@@ -4,7 +4,7 @@ import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
 import { SECOND } from '../../kernel/task.ts';
 import type { Release } from '../../config/releases.ts';
-import type { Census } from './census.ts';
+import type { JobState } from './state.ts';
 import { containerStatusesOf, failureRuleFor, hasFailed, metSuccessRule } from './policies.ts';
 
 /** How a Job ends. */
@@ -18,12 +18,12 @@ export interface Verdict {
 export const INTERIM = { Complete: 'SuccessCriteriaMet', Failed: 'FailureTarget' };
 
 /** A verdict that has been announced stands. After that, failure comes before success. */
-export function verdictOn(census: Census, release: Release, now: number): Verdict | undefined {
+export function verdictOn(state: JobState, release: Release, now: number): Verdict | undefined {
   for (const type of ['Complete', 'Failed'] as const) {
-    const announced = conditionOf(census.job.status, INTERIM[type]);
+    const announced = conditionOf(state.job.status, INTERIM[type]);
     if (announced?.status === 'True') return { type, reason: announced.reason, message: announced.message };
   }
-  return failure(census, release, now) ?? success(census, release);
+  return failure(state, release, now) ?? success(state, release);
 }
 
 /** A Job that is resumed is judged by its old start time first, so a deadline that passed meanwhile fails it. */
@@ -32,15 +32,15 @@ export function deadlineOf({ spec, status }: Job): number {
   return spec.suspend || !status.startTime ? Infinity : timeOf(status.startTime) + activeDeadlineSeconds * SECOND;
 }
 
-function failure(census: Census, release: Release, now: number): Verdict | undefined {
-  const { job, pods, failedIndexes, succeeded } = census;
+function failure(state: JobState, release: Release, now: number): Verdict | undefined {
+  const { job, pods, failedIndexes, succeeded } = state;
   const { podFailurePolicy, maxFailedIndexes = Infinity, completions = Infinity } = job.spec;
   const failed = (reason: string, message: string): Verdict => ({ type: 'Failed', reason, message });
   for (const pod of podFailurePolicy ? pods : []) {
     const rule = hasFailed(pod, job) ? failureRuleFor(pod, job) : undefined;
     if (rule?.action === 'FailJob') return failed('PodFailurePolicy', rule.message);
   }
-  if (release.has('jobBackoffLimit') && isPastBackoffLimit(census))
+  if (release.has('jobBackoffLimit') && isPastBackoffLimit(state))
     return failed('BackoffLimitExceeded', 'Job has reached the specified backoff limit');
   if (now >= deadlineOf(job)) return failed('DeadlineExceeded', 'Job was active longer than specified deadline');
   if (failedIndexes.size > maxFailedIndexes)
@@ -50,14 +50,14 @@ function failure(census: Census, release: Release, now: number): Verdict | undef
   return undefined;
 }
 
-function isPastBackoffLimit({ job, pods, failed }: Census): boolean {
+function isPastBackoffLimit({ job, pods, failed }: JobState): boolean {
   const { backoffLimit = Infinity, template } = job.spec;
   const restartable = template.spec.restartPolicy === 'OnFailure' ? pods.filter((pod) => !isFinished(pod)) : [];
   const restarts = restartable.flatMap(containerStatusesOf).reduce((sum, { restartCount }) => sum + restartCount, 0);
   return failed > backoffLimit || restarts >= Math.max(1, backoffLimit);
 }
 
-function success({ job, active, succeeded, succeededIndexes }: Census, release: Release): Verdict | undefined {
+function success({ job, active, succeeded, succeededIndexes }: JobState, release: Release): Verdict | undefined {
   const rule = metSuccessRule(job, succeededIndexes);
   if (rule >= 0) return { type: 'Complete', reason: 'SuccessPolicy', message: `Matched rules at index ${rule}` };
   // Without completions the pods share a work queue, and one success means that it is empty.

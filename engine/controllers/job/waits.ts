@@ -1,18 +1,18 @@
 import { isReady } from '../../model/pods.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { aFewOf, count, patchCure } from '../shared/explain.ts';
-import type { Census } from './census.ts';
+import type { JobState } from './state.ts';
 import type { Plan } from './plan.ts';
 import { replacesOnlyFailedPods } from './policies.ts';
 import type { Verdict } from './verdict.ts';
 
 /** Why a Job that has not finished is not simply running. */
 export function waitOf(
-  census: Census,
+  state: JobState,
   { notBefore, victims }: Plan,
   verdict: Verdict | undefined,
 ): Waiting | undefined {
-  const { job, active, terminating, failed, newlyFailed } = census;
+  const { job, active, terminating, failed, newlyFailed } = state;
   if (verdict) {
     const ending = [...terminating, ...victims];
     return { because: `It will be ${verdict.type} (${verdict.reason}) once its pods have ended.`, on: aFewOf(ending) };

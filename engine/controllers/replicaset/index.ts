@@ -1,6 +1,6 @@
 import { byController } from '../../model/collection.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
-import { matches } from '../../model/labels.ts';
+import { matches, selectorOf } from '../../model/labels.ts';
 import { controllerOf, isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { availableAt, isActive, isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
@@ -11,11 +11,11 @@ import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { awaitingPods, becameReady } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
-import { Ownership, selectorOf } from '../shared/ownership.ts';
+import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { addAtResync } from '../shared/resync.ts';
 import { inScaleDownOrder } from '../shared/victims.ts';
-import { Census, type Replicated } from './census.ts';
+import { ActivePods, type Replicated } from './active-pods.ts';
 import { overlap } from './overlap.ts';
 import { calculateStatus, updateStatus } from './status.ts';
 
@@ -26,7 +26,7 @@ export class ReplicaSetController {
   private readonly podControl: PodControl;
   private readonly queue: WorkQueue;
   /** By the set's key. One is dropped whenever pods may have to be adopted or released. */
-  private readonly censuses = new Map<Key, Census>();
+  private readonly activePods = new Map<Key, ActivePods>();
 
   constructor(
     private readonly context: ControllerContext,
@@ -42,15 +42,15 @@ export class ReplicaSetController {
     context.informers.of(this.kind).on(({ key, object }) => {
       if (!object) {
         this.podControl.expectations.forget(key);
-        this.censuses.delete(key);
+        this.activePods.delete(key);
       }
       this.queue.add(key);
     });
     this.ownership.watch((set, change) => {
       const key = keyOf(set);
       if (!change || !this.wouldChangeNothing(key, set, change)) this.queue.add(key);
-      if (change && keepsItsPlace(set, change)) this.censuses.get(key)?.note(change.key, change.object);
-      else this.censuses.delete(key);
+      if (change && needsNoClaim(set, change)) this.activePods.get(key)?.touch(change.key);
+      else this.activePods.delete(key);
       if (change) this.podChanged(set, change);
     });
   }
@@ -94,18 +94,17 @@ export class ReplicaSetController {
     const set = informers.of(this.kind).get(key);
     if (!set) return this.podControl.expectations.forget(key);
     const mayScale = this.podControl.expectations.satisfied(key) && !isDeleting(set);
-    const census = yield* this.claimPods(set);
-    const count = census.count(scope.now);
-    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, census)) : undefined;
+    const pods = yield* this.claimPods(set);
+    const outcome = mayScale ? yield* attempt(this.manageReplicas(set, pods)) : undefined;
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
-    const shortfall = count.shortfallAt(scope.now);
+    const shortfall = pods.shortfallAt(scope.now);
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
-    const status = calculateStatus(this.context, set, count, shortfall, refusal);
+    const status = calculateStatus(this.context, set, pods, shortfall, refusal);
     if (this.countsTerminating)
       status.terminatingReplicas = this.ownership.of(set).filter((pod) => isDeleting(pod) && !isFinished(pod)).length;
     yield* updateStatus(this.context.client, set, status);
-    if (!retries && count.active !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
+    if (!retries && pods.size !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
     if (shortfall.next) this.recheckAvailability({ ...set, status }, shortfall.next);
@@ -115,28 +114,34 @@ export class ReplicaSetController {
     );
   }
 
-  private *claimPods(set: Replicated): Task<Census> {
-    const known = this.censuses.get(keyOf(set));
-    if (known?.holdsFor(set)) return known;
+  private *claimPods(set: Replicated): Task<ActivePods> {
+    const known = this.activePods.get(keyOf(set));
+    if (known?.isFor(set)) {
+      known.refresh((key) => {
+        const pod = this.context.informers.of('Pod').get(key);
+        return pod && isActive(pod) && controllerOf(pod)?.uid === set.metadata.uid ? pod : undefined;
+      });
+      return known;
+    }
     const { now } = this.context.scope;
-    const census = new Census(set, yield* this.ownership.claim(set));
+    const pods = new ActivePods(set);
+    for (const pod of yield* this.ownership.claim(set)) if (isActive(pod)) pods.set(keyOf(pod), pod);
     // A claim that took time has missed the events of that time.
-    if (this.ownership.byControllerRef && this.context.scope.now === now) this.censuses.set(keyOf(set), census);
-    else this.censuses.delete(keyOf(set));
-    return census;
+    if (this.ownership.byControllerRef && this.context.scope.now === now) this.activePods.set(keyOf(set), pods);
+    else this.activePods.delete(keyOf(set));
+    return pods;
   }
 
-  private *manageReplicas(set: Replicated, census: Census): Task {
-    const pods = census.active;
+  private *manageReplicas(set: Replicated, pods: ActivePods): Task {
     const { replicas, template } = set.spec;
     const amount = Math.min(Math.abs(replicas - pods.size), BURST_REPLICAS);
     const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.size}`;
     if (pods.size < replicas) {
-      const draft = (census.draft ??= this.podControl.draft(set, template));
+      const draft = (pods.draft ??= this.podControl.draft(set, template));
       const drafts = Array.from({ length: amount }, () => draft);
       yield* this.podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.size} too few`);
     } else if (pods.size > replicas) {
-      const all = [...pods.values()];
+      const all = pods.all();
       const sorted = amount < pods.size ? inScaleDownOrder(all, this.relatedPods(set), this.context) : all;
       yield* this.podControl.manage(set, [], sorted.slice(0, amount), `${seen}: ${pods.size - replicas} too many`);
     }
@@ -162,5 +167,5 @@ export class ReplicaSetController {
 }
 
 /** Whether the change leaves nothing to adopt or release. */
-const keepsItsPlace = (set: Replicated, { old, last }: Change<Pod>): boolean =>
+const needsNoClaim = (set: Replicated, { old, last }: Change<Pod>): boolean =>
   old ? old.metadata.labels === last.metadata.labels : matches(selectorOf(set), last.metadata.labels);

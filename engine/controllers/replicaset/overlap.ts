@@ -1,11 +1,10 @@
-import { matches } from '../../model/labels.ts';
+import { matches, selectorOf } from '../../model/labels.ts';
 import { targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Informers } from '../../client/informer.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { cure } from '../shared/explain.ts';
-import { selectorOf } from '../shared/ownership.ts';
-import type { Replicated } from './census.ts';
+import type { Replicated } from './active-pods.ts';
 
 /** Where pods belong to every selector that matches them: the other set that this one shares pods with, if any. */
 export function overlap(informers: Informers, set: Replicated): Waiting | undefined {

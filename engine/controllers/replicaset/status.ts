@@ -7,12 +7,12 @@ import type { Condition, ReplicaSetStatus } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Shortfall } from '../shared/availability.ts';
-import type { Count, Replicated } from './census.ts';
+import type { ActivePods, Replicated } from './active-pods.ts';
 
 export function calculateStatus(
   { release, scope }: Context,
   set: Replicated,
-  { active, fullyLabeled }: Count,
+  { size: active, fullyLabeled }: ActivePods,
   { unready, young }: Shortfall,
   refusal: ApiError | undefined,
 ): ReplicaSetStatus {

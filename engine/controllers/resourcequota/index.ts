@@ -6,10 +6,10 @@ import { isFinished } from '../../model/pods.ts';
 import { quotaKinds } from '../../model/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { keptFor } from '../shared/selection.ts';
 import { Usage } from './usage.ts';
 
 /** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
@@ -27,15 +27,19 @@ export function startResourceQuotaController(context: ControllerContext): void {
   const started = scope.now;
 
   quotas.on(({ key, old, object }) => {
-    if (!object) return void usages.delete(key);
+    if (old?.spec !== object?.spec) usages.delete(key);
+    if (!object) return;
     if (old && isEqual(old.spec, object.spec)) addAtResync(key);
     else queue.add(key);
-    // A custom kind may have come since the quota last changed.
     for (const kind of quotaKinds(object, api.discovery)) if (!watched.has(kind)) watch(kind);
   });
 
   function watch(kind: string): void {
     watched.add(kind);
+    api.instant.of(kind).watch(({ key, last }) => {
+      for (const quota of quotas.inNamespace(last.metadata.namespace))
+        usages.get(keyOf(quota))?.touch(`${kind} ${key}`);
+    });
     informers.of(kind).on(({ old, object, last }) => {
       const frees = !object || (old && mayUseLess(old, object));
       if (!frees && !isDeleting(last)) return;
@@ -49,12 +53,8 @@ export function startResourceQuotaController(context: ControllerContext): void {
 
   /** Upstream recounts in each period. Only the recounts that can find something are run. */
   function addAtResync(key: Key): void {
-    if (queue.dueAt(key) === undefined)
-      queue.addAfter(
-        key,
-        period - ((scope.now - started) % period),
-        `It is recounted every ${period / MINUTE} minutes`,
-      );
+    if (queue.dueAt(key) !== undefined) return;
+    queue.addAfter(key, period - ((scope.now - started) % period), `It is recounted every ${period / MINUTE} minutes`);
   }
 
   function* sync(key: Key): Task {
@@ -62,12 +62,11 @@ export function startResourceQuotaController(context: ControllerContext): void {
     if (!quota) return;
     const terminating = informers.of('Pod').by(deletingByNamespace, quota.metadata.namespace ?? '');
     if (terminating.some((pod) => countsUntil(pod) >= scope.now)) addAtResync(key);
-    const usage = keptFor(
-      usages,
-      key,
-      (known) => known.quota.spec === quota.spec && isEqual(known.kinds, quotaKinds(quota, api.discovery)),
-      () => new Usage(quota, api.instant, api.discovery),
-    );
+    const kinds = quotaKinds(quota, api.discovery);
+    // A custom kind may have come since the last sync.
+    if (!isEqual(usages.get(key)?.kinds, kinds)) usages.delete(key);
+    for (const kind of kinds) if (!watched.has(kind)) watch(kind);
+    const usage = getOrCreate(usages, key, () => new Usage(quota, kinds, api.instant, api.discovery));
     const { hard } = quota.spec;
     const status = { hard, used: hard && usage.at(scope.now) };
     if (isEqual(status, quota.status)) return;

@@ -1,52 +1,49 @@
 import type { Listers } from '../../model/collection.ts';
-import { Discovery } from '../../model/discovery.ts';
-import { isDeleting } from '../../model/meta.ts';
-import { chargeFor, formatUsage, quotaKinds } from '../../model/quota.ts';
+import type { Discovery } from '../../model/discovery.ts';
+import { isDeleting, keyOf } from '../../model/meta.ts';
+import { chargeFor, formatUsage } from '../../model/quota.ts';
 import type { ApiObject, ResourceList, ResourceQuota } from '../../model/types/index.ts';
-import { Selection } from '../shared/selection.ts';
+import { Counter, type Member } from '../shared/counter.ts';
 
-/** What the namespace uses of the resources that one version of a quota's spec limits. */
-export class Usage {
-  readonly kinds: string[];
-  private readonly selections: Selection<ApiObject>[];
-  /** In thousandths. */
-  private readonly settled: Map<string, bigint>;
-  /** What these take depends on the time. */
-  private readonly deleting = new Set<ApiObject>();
+/** What a namespace uses of the resources that a quota limits. An object is counted under `KIND KEY`. */
+export class Usage extends Counter<ApiObject> {
+  /** In thousandths. It leaves out `terminating`. */
+  private readonly used: Map<string, bigint>;
+  /** What these use depends on the time. */
+  private readonly terminating = new Set<ApiObject>();
 
   constructor(
-    readonly quota: ResourceQuota,
-    objects: Listers,
+    private readonly quota: ResourceQuota,
+    readonly kinds: string[],
+    private readonly objects: Listers,
     private readonly discovery: Discovery,
   ) {
-    this.settled = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0n]));
-    this.kinds = quotaKinds(quota, discovery);
-    this.selections = this.kinds.map(
-      (kind) => new Selection(objects.of(kind), quota.metadata.namespace, {}, ({ object }) => this.count(object)),
-    );
+    super();
+    this.used = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, 0n]));
+    for (const kind of kinds)
+      for (const object of objects.of(kind).inNamespace(quota.metadata.namespace))
+        this.set(`${kind} ${keyOf(object)}`, object);
   }
 
   /** The whole of `status.used`. */
   at(now: number): ResourceList {
-    for (const selection of this.selections) selection.refresh();
-    const used = new Map(this.settled);
-    for (const object of this.deleting) add(used, chargeFor(object, this.quota, this.discovery, now), 1n);
+    this.refresh((id) => {
+      const space = id.indexOf(' ');
+      return this.objects.of(id.slice(0, space)).get(id.slice(space + 1));
+    });
+    const used = new Map(this.used);
+    for (const object of this.terminating) add(used, chargeFor(object, this.quota, this.discovery, now), 1);
     return Object.fromEntries([...used].map(([name, amount]) => [name, formatUsage(name, Number(amount))]));
   }
 
-  private count(object: ApiObject): () => void {
-    if (isDeleting(object)) {
-      this.deleting.add(object);
-      return () => void this.deleting.delete(object);
-    }
-    const charge = chargeFor(object, this.quota, this.discovery, 0);
-    add(this.settled, charge, 1n);
-    return () => add(this.settled, charge, -1n);
+  protected count({ object }: Member<ApiObject>, sign: 1 | -1): void {
+    if (isDeleting(object)) this.terminating[sign > 0 ? 'add' : 'delete'](object);
+    else add(this.used, chargeFor(object, this.quota, this.discovery, 0), sign);
   }
 }
 
 /** Thousandths of bytes soon pass what a number holds exactly, and then taking one out would leave a remainder. */
-function add(totals: Map<string, bigint>, charge: Map<string, number>, sign: bigint): void {
+function add(totals: Map<string, bigint>, charge: Map<string, number>, sign: number): void {
   for (const [name, amount] of charge)
-    totals.set(name, (totals.get(name) ?? 0n) + sign * BigInt(Math.min(amount, Number.MAX_VALUE)));
+    totals.set(name, (totals.get(name) ?? 0n) + BigInt(sign * Math.min(amount, Number.MAX_VALUE)));
 }

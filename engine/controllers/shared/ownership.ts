@@ -1,7 +1,7 @@
 import { byController, orphansByNamespace } from '../../model/collection.ts';
 import { ApiError, ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
-import { matches } from '../../model/labels.ts';
+import { matches, selectorOf } from '../../model/labels.ts';
 import {
   controllerOf,
   controllerReference,
@@ -13,11 +13,11 @@ import {
   withMeta,
 } from '../../model/meta.ts';
 import { oldestFirst } from '../../model/templates.ts';
-import type { ApiObject, LabelSelector, ObjectOf } from '../../model/types/index.ts';
+import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
 import type { Change, Informer } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { selecting } from './selecting.ts';
+import { Selection } from './selection.ts';
 
 type OwnerKind = 'DaemonSet' | 'Deployment' | 'Job' | 'ReplicaSet' | 'ReplicationController' | 'StatefulSet';
 
@@ -35,7 +35,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   readonly byControllerRef: boolean;
   private readonly owners: Informer<Owner>;
   private readonly dependents: Informer<Kind>;
-  private readonly matchingOwners: (object: ApiObject) => readonly ObjectOf<Owner>[];
+  private readonly selection: Selection<Owner>;
 
   constructor(
     private readonly context: ControllerContext,
@@ -44,7 +44,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     this.byControllerRef = options.byControllerRef;
     this.owners = context.informers.of(options.owner);
     this.dependents = context.informers.of(options.dependent);
-    this.matchingOwners = selecting(this.owners, selectorOf);
+    this.selection = new Selection(this.owners);
   }
 
   /** The owner's objects, after it has adopted the orphans that match and released what no longer does. */
@@ -86,7 +86,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
 
   /** The owners whose selectors match, oldest first. */
   selecting(object: ApiObject): ObjectOf<Owner>[] {
-    return this.matchingOwners(object).toSorted(oldestFirst);
+    return this.selection.ownersOf(object).toSorted(oldestFirst);
   }
 
   /**
@@ -150,10 +150,6 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     };
     return ignoring(['NotFound'], this.context.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
   }
-}
-
-export function selectorOf(owner: ObjectOf<OwnerKind>): LabelSelector | undefined {
-  return isKind(owner, 'ReplicationController') ? { matchLabels: owner.spec.selector } : owner.spec.selector;
 }
 
 const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>

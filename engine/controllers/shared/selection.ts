@@ -1,88 +1,69 @@
-import type { Lister } from '../../model/collection.ts';
-import { matches } from '../../model/labels.ts';
-import { type Key, keyOf } from '../../model/meta.ts';
-import type { ApiObject, LabelSelector } from '../../model/types/index.ts';
+import type { Index } from '../../model/collection.ts';
+import { matches, selectorOf } from '../../model/labels.ts';
+import { isKind, keyOf } from '../../model/meta.ts';
+import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from '../../model/types/index.ts';
+import type { Informer } from '../../client/informer.ts';
+import type { Counter } from './counter.ts';
 
-export interface Member<T> {
-  readonly object: T;
-  /** Orders the members as a list of them would. */
-  readonly rank: number;
-}
+const podSelector = (owner: ApiObject): LabelSelector | undefined =>
+  isKind(owner, 'PodDisruptionBudget') ? owner.spec.selector : selectorOf(owner);
 
-/** Adds a member to some totals, and gives a function that takes it out again. */
-type Count<T> = (member: Member<T>) => (() => void) | undefined;
+const byFirstLabel: Index<ApiObject> = (owner) =>
+  indexKey(owner, Object.entries(podSelector(owner)?.matchLabels ?? {})[0]);
 
-export const byRank = (a: { rank: number }, b: { rank: number }): number => a.rank - b.rank;
+const indexKey = ({ metadata }: ApiObject, label?: [string, string]): string =>
+  `${metadata.namespace}/${label?.join('=') ?? ''}`;
 
-export const inOrder = <T>(members: Member<T>[]): T[] => members.toSorted(byRank).map(({ object }) => object);
+/** Which objects of one kind, such as Services, select which pods. */
+export class Selection<Kind extends string, Totals extends Counter<Pod> = never> {
+  /** The pods of one workload share their labels object, and so the answer. */
+  private answers = new WeakMap<Labels, { namespace: string | undefined; found: readonly ObjectOf<Kind>[] }>();
+  /** By the owner's UID. They last as long as its spec does. */
+  readonly totals = new Map<string, Totals>();
 
-/** The totals kept for a key, or new ones if there are none or they were taken by other rules. */
-export function keptFor<Totals>(
-  kept: Map<Key, Totals>,
-  key: Key,
-  stillHold: (totals: Totals) => boolean,
-  start: () => Totals,
-): Totals {
-  const known = kept.get(key);
-  if (known && stillHold(known)) return known;
-  const totals = start();
-  kept.set(key, totals);
-  return totals;
-}
-
-/**
- * The objects that a selector matches. Upstream lists and counts them all at each sync, and there is a sync for each
- * change to one of them. This counts only what has changed, so that thousands do not take quadratic time.
- */
-export class Selection<T extends ApiObject> {
-  private readonly members = new Map<Key, { member: Member<T>; uncount: (() => void) | undefined }>();
-  private revision: number | undefined;
-  private ranks = 0;
-
+  /** With `pods`, it keeps `totals` up to date. */
   constructor(
-    private readonly objects: Lister<T>,
-    private readonly namespace: string | undefined,
-    private readonly selector: LabelSelector | undefined,
-    private readonly count: Count<T>,
-  ) {}
-
-  get size(): number {
-    return this.members.size;
+    private readonly owners: Informer<Kind>,
+    private readonly pods?: Informer<'Pod'>,
+  ) {
+    owners.watch(({ old, object, last }) => {
+      this.answers = new WeakMap();
+      if (old?.spec !== object?.spec) this.totals.delete(last.metadata.uid);
+    });
+    pods?.watch(({ key, old, last }) => {
+      if (this.totals.size === 0) return;
+      if (old && old.metadata.labels !== last.metadata.labels)
+        for (const { metadata } of this.ownersOf(old)) this.totals.get(metadata.uid)?.set(key, undefined);
+      for (const { metadata } of this.ownersOf(last)) this.totals.get(metadata.uid)?.touch(key);
+    });
   }
 
-  get(key: Key): Member<T> | undefined {
-    return this.members.get(key)?.member;
+  /** Those whose selectors match the object. It does not visit the others. */
+  ownersOf(object: ApiObject): readonly ObjectOf<Kind>[] {
+    if (this.owners.size === 0) return [];
+    const { labels = {}, namespace } = object.metadata;
+    const known = this.answers.get(labels);
+    if (known && known.namespace === namespace) return known.found;
+    const found = [undefined, ...Object.entries(labels)]
+      .flatMap((label) => this.owners.by(byFirstLabel, indexKey(object, label)))
+      .filter((owner) => matches(podSelector(owner), labels));
+    this.answers.set(labels, { namespace, found });
+    return found;
   }
 
-  /** Catches up by the collection's latest writes or, if that is less work, by listing again. */
-  refresh(): void {
-    const { objects, namespace, selector, revision } = this;
-    const isNear = revision !== undefined && objects.revision - revision <= 4 * this.size;
-    const writes = isNear ? objects.writesSince(revision) : undefined;
-    this.revision = objects.revision;
-    if (!writes) return this.relist();
-    for (const { key, object } of writes) {
-      const isSelected = object?.metadata.namespace === namespace && matches(selector, object?.metadata.labels);
-      this.note(key, isSelected ? object : undefined);
+  /** The totals over the pods that an owner selects now. `create` gives empty ones. */
+  count(owner: ApiObject, create: () => Totals): Totals {
+    const { uid, namespace } = owner.metadata;
+    const selector = podSelector(owner);
+    let totals = this.totals.get(uid);
+    if (!totals) {
+      this.totals.set(uid, (totals = create()));
+      for (const pod of this.pods?.matching(namespace, selector) ?? []) totals.set(keyOf(pod), pod);
     }
-  }
-
-  private relist(): void {
-    const listed = new Map(
-      this.objects.matching(this.namespace, this.selector).map((object) => [keyOf(object), object]),
-    );
-    for (const key of this.members.keys()) if (!listed.has(key)) this.note(key, undefined);
-    for (const [key, object] of listed) this.note(key, object);
-  }
-
-  private note(key: Key, object: T | undefined): void {
-    const { member: old, uncount } = this.members.get(key) ?? {};
-    if (old?.object === object) return;
-    uncount?.();
-    if (!object) return void this.members.delete(key);
-    const { uid, labels } = object.metadata;
-    const keepsPlace = old?.object.metadata.uid === uid && old.object.metadata.labels === labels;
-    const member = { object, rank: keepsPlace ? old.rank : this.ranks++ };
-    this.members.set(key, { member, uncount: this.count(member) });
+    totals.refresh((key) => {
+      const pod = this.pods?.get(key);
+      return matches(selector, pod?.metadata.labels) ? pod : undefined;
+    });
+    return totals;
   }
 }

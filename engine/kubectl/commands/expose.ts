@@ -1,3 +1,4 @@
+import { selectorOf } from '../../model/labels.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
@@ -9,7 +10,7 @@ import { intOrString, parseLabels, unlessBlank } from '../pairs.ts';
 import { overridden, OVERRIDE_FLAGS } from '../patches.ts';
 import { resolve } from '../resolve.ts';
 import { kindWithGroup } from '../rollouts.ts';
-import { selectorOf, templateOf } from '../workloads.ts';
+import { templateOf } from '../workloads.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
 
 const PORT = list('port', "The Service's port, if not the container's.");

@@ -5,7 +5,7 @@ import { countOn, earlierFailures, FAILURE_COUNT, indexesOf, indexOf, isIndexed,
 import { failureRuleFor, hasFailed, isIgnored } from './policies.ts';
 
 /** Where a Job stands at the start of a sync. */
-export interface Census {
+export interface JobState {
   job: Job;
   pods: Pod[];
   active: Pod[];
@@ -22,7 +22,7 @@ export interface Census {
 }
 
 /** `tracked` are the pods that still hold the finalizer. Without finalizers, only the pods that exist now count. */
-export function takeCensus(job: Job, pods: Pod[], tracked: Pod[] | undefined): Census {
+export function stateOf(job: Job, pods: Pod[], tracked: Pod[] | undefined): JobState {
   const remembered: Job['status'] = tracked ? job.status : {};
   const { succeeded = [], failed = [] } = remembered.uncountedTerminatedPods ?? {};
   const listed = new Set([...succeeded, ...failed]);

@@ -1,16 +1,11 @@
 /** A list that is kept in order. No two of its items may compare as equal. */
-export class Sorted<T> {
+export class SortedList<T> {
   readonly items: T[] = [];
 
   constructor(private readonly compare: (a: T, b: T) => number) {}
 
-  /** Gives a function that takes the item out again. */
-  add(item: T): () => void {
-    this.items.splice(this.placeOf(item), 0, item);
-    return () => void this.items.splice(this.placeOf(item), 1);
-  }
-
-  private placeOf(item: T): number {
+  /** Puts the item in, or takes it out again. */
+  count(item: T, sign: 1 | -1): void {
     let low = 0;
     for (let high = this.items.length; low < high;) {
       const middle = (low + high) >> 1;
@@ -18,6 +13,7 @@ export class Sorted<T> {
       if (other !== undefined && this.compare(other, item) < 0) low = middle + 1;
       else high = middle;
     }
-    return low;
+    if (sign > 0) this.items.splice(low, 0, item);
+    else this.items.splice(low, 1);
   }
 }
