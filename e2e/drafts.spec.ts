@@ -48,7 +48,6 @@ test('a draft merges with the quick controls, asks about a conflict, and Ctrl+Z 
 
 test('to undo a paste takes all of it back, and gives its text', async ({ page }) => {
   await openEntry(page, 'welcome', '1m');
-  await picker(page).selectOption('New / paste…');
   await editorIn(page).fill(POD.replace('solo', 'solo, namespace: shop'));
   await button(page, 'Apply').click();
   await expect(picker(page)).toHaveValue('Pod shop/solo');

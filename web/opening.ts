@@ -76,7 +76,7 @@ export async function openFile(file: File): Promise<void> {
 
 const hasChanges = async (file: File): Promise<boolean> => /"changes"\s*:\s*\[/.test(await file.text());
 
-interface Options extends Partial<Pick<Work, 'entry' | 'address' | 'isPreview'>> {
+interface Options extends Partial<Pick<Work, 'entry' | 'address'>> {
   navigation?: Navigation;
   /** The name of the draft that the input is. It becomes a work of its own. */
   draft?: string;
@@ -90,18 +90,21 @@ export async function open(input: string | Uint8Array, file: string, options: Op
   deaths = 0;
   if (draft !== undefined) changeWork((work) => withoutDraft(work, draft));
   const { scenario, time } = result.value;
-  const fresh = { id: newId(), scenario, original: scenario, drafts: [], earlierDrafts: [], address: '', time };
-  show({ ...fresh, ...given, sharedTime: time || undefined, isOwn: draft !== undefined }, navigation);
+  show({ ...workOf(scenario), ...given, time, sharedTime: time || undefined, isOwn: draft !== undefined }, navigation);
   if (time > 0) toast({ tone: 'info', text: `This link points at ${clockTime(time)}, so the run is paused there.` });
   return true;
 }
 
 /** Plays the open scenario with other settings, as a copy. The work itself stays as it is. */
 export async function preview(settings: Pick<Scenario, 'kubernetes' | 'seed'>): Promise<boolean> {
-  const text = JSON.stringify({ ...(await ask('scenario')), ...settings });
   const { entry, isPreview } = keeper.work ?? {};
-  return open(text, '', { entry, isPreview: true, navigation: isPreview ? 'replaceState' : 'pushState' });
+  const copy = { ...workOf({ ...(await ask('scenario')), ...settings }), entry, isPreview: true };
+  if (!(await restore(copy, isPreview ? 'replaceState' : 'pushState'))) return false;
+  await engine.restart();
+  return true;
 }
+
+const workOf = (scenario: Scenario): Work => ({ id: newId(), scenario, original: scenario, drafts: [], earlierDrafts: [], address: '', time: 0 });
 
 export async function openWork(work: Work): Promise<void> {
   const own = keeper.work;
@@ -111,7 +114,7 @@ export async function openWork(work: Work): Promise<void> {
 
 async function restore(work: Work, navigation: Navigation): Promise<boolean> {
   const { error } = await engine.restore(work);
-  if (error !== undefined) return refuse(`Your saved work could not be opened: ${error}`);
+  if (error !== undefined) return refuse(work.isPreview ? error : `Your saved work could not be opened: ${error}`);
   show(work, navigation);
   return true;
 }

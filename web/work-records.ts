@@ -25,8 +25,9 @@ export function readWork(area: Area, key: string): Work | undefined {
   const record = parsed(area, key);
   if (record?.version !== VERSION || !record.scenario || !Number.isFinite(record.time)) return undefined;
   // Version 0.1.0 gave a work no identity until it was edited, and stored no drafts with it.
-  const earlier = record.id === undefined && { id: record.saved?.id ?? key, isOwn: record.saved !== undefined };
-  return { original: record.scenario, address: '', drafts: [], earlierDrafts: [], ...record, ...earlier };
+  const { id = key, isOwn = record.saved !== undefined && record.id === undefined } = record;
+  const blank = { original: record.scenario, address: '', drafts: [], earlierDrafts: [] };
+  return { ...blank, ...record, id: record.saved?.id ?? id, isOwn };
 }
 
 export const readAllWork = (area: Area, prefix: string): Work[] =>

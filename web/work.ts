@@ -81,11 +81,14 @@ export function discarded(work: Work, name: string, now: number): Work {
   return draft ? remembering(withoutDraft(work, name), { ...draft, endedAt: now }) : work;
 }
 
-/** What has been typed since the draft was sent stays a draft, which now begins from the sent text. */
-export function applied(work: Work, sent: Draft, version: number, now: number): Work {
+/**
+ * What has been typed since the draft was sent stays a draft, which now begins from the sent text. A paste is
+ * remembered as new text, whichever object's text it was pasted over.
+ */
+export function applied(work: Work, sent: Draft, version: number, now: number, isPaste = false): Work {
   const { text = sent.text } = draftOf(work, sent.name) ?? {};
   const rest = text === sent.text ? withoutDraft(work, sent.name) : withDraft(work, { ...sent, text, base: sent.text });
-  return remembering(rest, { ...sent, endedAt: now, appliedAs: version });
+  return remembering(rest, { ...sent, ...(isPaste && { name: NEW, base: '' }), endedAt: now, appliedAs: version });
 }
 
 /** A draft that is in its way becomes an earlier one. */

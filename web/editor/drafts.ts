@@ -27,8 +27,8 @@ export function useDraft(name: string, live: string) {
 /** The number of the scenario's open version. */
 export const openVersion = (): number => useStore.getState().work?.history?.at ?? 0;
 
-export const markApplied = (sent: Draft, version: number): void =>
-  changeWork((work) => applied(work, sent, version, Date.now()));
+export const markApplied = (sent: Draft, version: number, isPaste?: boolean): void =>
+  changeWork((work) => applied(work, sent, version, Date.now(), isPaste));
 
 /** The latest comes last. */
 export const draftNames = (): string[] => useStore.getState().work?.drafts.map(({ name }) => name) ?? [];

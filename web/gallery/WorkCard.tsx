@@ -8,10 +8,13 @@ import { CARD, CARD_TITLE } from './card.ts';
 
 export const titleOf = ({ scenario }: Work): string => scenario.title ?? 'Untitled scenario';
 
+/** A damaged record must not take the gallery with it, since that is where it is removed. */
+const stepsOf = ({ steps }: Work['scenario']) => (Array.isArray(steps) ? steps.filter(Boolean) : []);
+
 /** What sets a work apart from others with its title. Without a history, that is its last step that is new. */
 export function linesOf({ changes, scenario, original, drafts, earlierDrafts }: Work): string[] {
-  const known = new Set(original.steps?.map(({ at }) => at));
-  const last = scenario.steps?.findLast(({ at }) => !known.has(at)) ?? scenario.steps?.at(-1);
+  const known = new Set(stepsOf(original).map(({ at }) => at));
+  const last = stepsOf(scenario).findLast(({ at }) => !known.has(at)) ?? stepsOf(scenario).at(-1);
   const lines = [
     ...drafts.map(({ name }) => `Text not applied: ${name.replace(' default/', ' ')}`),
     ...(changes ?? (drafts.length + earlierDrafts.length === 0 && last?.run ? [last.run] : [])),
@@ -39,7 +42,7 @@ export function WorkCard({ work, onRemove }: { work: Work; onRemove: () => void 
           {titleOf(work)}
         </button>
         <p className="text-xs text-muted">
-          Kubernetes {scenario.kubernetes} · seed {scenario.seed ?? 1} · {counted(scenario.steps?.length ?? 0, 'step')}
+          Kubernetes {scenario.kubernetes} · seed {scenario.seed ?? 1} · {counted(stepsOf(scenario).length, 'step')}
         </p>
         {linesOf(work).map((line, index) => (
           <p key={index} className="line-clamp-2 text-xs wrap-anywhere">

@@ -40,9 +40,10 @@ export function Manifest({ target }: { target?: Target }) {
   const finish = useEffectEvent(() => {
     if (!sent) return;
     const { workload, notes } = sent.plan;
-    if (draft) markApplied(sent.draft, sent.version);
+    const isOther = workload !== undefined && idOf(workload) !== shown.name;
+    if (draft) markApplied(sent.draft, sent.version, isOther);
     if (notes.length > 0) toast({ tone: 'info', text: notes.join(' ') });
-    if (workload && idOf(workload) !== idOf(target ?? 'new') && text === sent.draft.text) chooseWorkload(workload);
+    if (isOther && text === sent.draft.text) chooseWorkload(workload);
   });
   const finished = useRef(sent);
   useEffect(() => {
