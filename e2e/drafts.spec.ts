@@ -36,10 +36,8 @@ test('a draft merges with the quick controls, asks about a conflict, and Ctrl+Z 
   await button(page, 'Use the newer').click();
   await expect(page.getByText('not applied')).toBeHidden();
   await editorIn(page).press('Control+z');
-  await expect(line(page, /replicas|minReady/)).toHaveText([
-    / minReadySeconds: 9$| replicas: 6$/,
-    / minReadySeconds: 9$| replicas: 6$/,
-  ]);
+  await expect(line(page, 'replicas')).toHaveText('  replicas: 6');
+  await expect(line(page, 'minReadySeconds')).toHaveText('  minReadySeconds: 9');
 
   await button(page, 'Earlier texts').click();
   await button(page, /^Applied at/).click();

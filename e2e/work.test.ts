@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { draftPlan, scenarioPlan, undoneDraft, undoneVersions } from '../engine/dashboard/drafting.ts';
 import { checkScenario, render, Session } from '../engine/dashboard/index.ts';
 import { matches } from '../web/gallery/search.ts';
 import { WorkKeeper } from '../web/work-keeper.ts';
@@ -71,7 +72,7 @@ class Tab {
 
   apply(name, winner) {
     const draft = draftOf(this.work, name);
-    const plan = render(this.session, name === EDITOR ? 'draftPlan' : 'scenarioPlan', {
+    const plan = (name === EDITOR ? draftPlan : scenarioPlan)(this.session, {
       ...draft,
       target: WEB,
       winner,
@@ -98,7 +99,7 @@ const timeless = (scenario) => ({ ...scenario, duration: undefined });
 function recoverable(work) {
   const session = Session.resume(JSON.parse(JSON.stringify(work)));
   const texts = [...work.drafts, ...work.earlierDrafts].map(({ text }) => text);
-  for (const { version } of render(session, 'undoneVersions')) texts.push(render(session, 'undoneDraft', version).text);
+  for (const { version } of undoneVersions(session)) texts.push(undoneDraft(session, version).text);
   const latest = session.scenario;
   let undos = 0;
   for (; session.canUndo; undos++) {

@@ -104,7 +104,15 @@ export async function preview(settings: Pick<Scenario, 'kubernetes' | 'seed'>): 
   return true;
 }
 
-const workOf = (scenario: Scenario): Work => ({ id: newId(), scenario, original: scenario, drafts: [], earlierDrafts: [], address: '', time: 0 });
+const workOf = (scenario: Scenario): Work => ({
+  id: newId(),
+  scenario,
+  original: scenario,
+  drafts: [],
+  earlierDrafts: [],
+  address: '',
+  time: 0,
+});
 
 export async function openWork(work: Work): Promise<void> {
   const own = keeper.work;

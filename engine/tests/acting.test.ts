@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { draftPlan } from '../dashboard/drafting.ts';
 import { checkScenario, render, Session } from '../dashboard/index.ts';
 
 const SERVICE = `{apiVersion: v1, kind: Service, metadata: {name: front}, spec: {ports: [{port: 80}]}}`;
@@ -154,7 +155,7 @@ test.each([
   expect(render(session, 'otherChoices')).toHaveLength(3);
   expect(render(session, 'otherChoices')).toContainEqual(target);
   const text = () => render(session, 'editableText', { ...target, isJson });
-  const { commands, files } = render(session, 'draftPlan', { text: text().replace(before, after), target });
+  const { commands, files } = draftPlan(session, { text: text().replace(before, after), target });
   expect(perform(session, commands[0], files).exitCode).toBe(0);
   expect(text()).toContain(after);
   expect(render(play(session, 0), 'otherChoices')).toEqual([]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { draftPlan, fieldSuggestions } from '../dashboard/drafting.ts';
 import { checkScenario, render, Session } from '../dashboard/index.ts';
 
 const WEB = { kind: 'Deployment', key: 'default/web' };
@@ -44,7 +45,7 @@ function edit(session, target, change) {
   const before = render(session, 'editableText', target);
   const text = change(before);
   expect(text).not.toBe(before);
-  const { commands, files, faults } = render(session, 'draftPlan', { text, target });
+  const { commands, files, faults } = draftPlan(session, { text, target });
   expect(faults).toEqual([]);
   for (const run of commands) perform(session, run, files);
   expect(render(session, 'editableText', target).split('\n').toSorted()).toEqual(text.split('\n').toSorted());
@@ -100,7 +101,7 @@ describe('the editor', () => {
 
   test("puts the API server's refusal on its line, and a dry run changes nothing", () => {
     const [session, untouched] = [0, 1].map(() => started(['kubectl apply -f web.yaml']));
-    const plan = (text) => render(session, 'draftPlan', { text, target: WEB });
+    const plan = (text) => draftPlan(session, { text, target: WEB });
     expect(plan(DEPLOYMENT.replace('replicas: 2', 'replicas: -1'))).toMatchObject({
       commands: [],
       faults: [{ line: 6, message: expect.stringContaining('spec.replicas: Invalid value') }],
@@ -116,7 +117,7 @@ describe('the editor', () => {
 
   test('keeps a pasted file from rewriting the one that earlier steps read', () => {
     const text = `${DEPLOYMENT}\nkubectl apply -f web.yaml`;
-    expect(render(started(['kubectl apply -f web.yaml']), 'draftPlan', { text }).commands).toEqual([
+    expect(draftPlan(started(['kubectl apply -f web.yaml']), { text }).commands).toEqual([
       'kubectl apply -f web-2.yaml',
     ]);
   });
@@ -128,7 +129,7 @@ describe('the editor', () => {
     ['          imagePullPolicy: ', 'IfNotPresent', 'name'],
   ])('completes "%s"', (typed, offered, notOffered) => {
     const text = DEPLOYMENT + typed;
-    const labels = render(started([]), 'fieldSuggestions', { text, position: text.length }).map(({ label }) => label);
+    const labels = fieldSuggestions(started([]), { text, position: text.length }).map(({ label }) => label);
     expect(labels).toContain(offered);
     expect(labels).not.toContain(notOffered);
   });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LOOK_AHEAD_BUDGET } from '../dashboard/editing/script.ts';
+import { draftPlan, scenarioPlan, undoneDraft, undoneVersions } from '../dashboard/drafting.ts';
 import { checkScenario, readInput, render, Session } from '../dashboard/index.ts';
 
 const WEB = { kind: 'Deployment', key: 'default/web' };
@@ -53,9 +54,9 @@ describe('the history', () => {
     const session = perform(entry(5000), 'echo one');
     session.undo();
     perform(session, 'echo two');
-    const [{ version, summary }] = render(session, 'undoneVersions');
+    const [{ version, summary }] = undoneVersions(session);
     expect(summary).toBe('Added echo one');
-    const { changes } = render(session, 'scenarioPlan', render(session, 'undoneDraft', version));
+    const { changes } = scenarioPlan(session, undoneDraft(session, version));
     expect(commands(changes)).toEqual(expect.arrayContaining(['echo one', 'echo two']));
   });
 
@@ -76,11 +77,16 @@ describe('the history', () => {
 });
 
 describe('a draft of the scenario', () => {
+  const steps = [
+    { at: '0s', run: 'kubectl create deployment web --image=web:1' },
+    { at: '20s', run: 'kubectl set image deployment/web app=web:2', note: 'A new image.' },
+    { at: '56s', note: 'Your turn.' },
+  ];
   function drafted(change, meanwhile, winner?) {
-    const session = entry(5000);
+    const session = play(new Session(checkScenario({ format: 1, title: 'First', steps, duration: '1m' })), 5000);
     const base = render(session, 'scenarioAsText');
     meanwhile(session);
-    return render(session, 'scenarioPlan', { text: change(base), base, winner });
+    return scenarioPlan(session, { text: change(base), base, winner });
   }
   const withStep = (changes) => (session) =>
     session.edit({
@@ -91,9 +97,7 @@ describe('a draft of the scenario', () => {
   test('keeps a newer step, a newer seed and the length that has been played', () => {
     const { changes, conflicts } = drafted(
       (text) =>
-        text
-          .replace('title: A rolling update', 'title: Mine')
-          .replace('duration:', '  - { at: 58s, run: echo mine }\nduration:'),
+        text.replace('title: First', 'title: Mine').replace('duration:', '  - { at: 58s, run: echo mine }\nduration:'),
       (session) => perform(play(session, 90_000), 'echo newer').edit({ ...session.scenario, seed: 7 }),
     );
     expect(conflicts).toEqual([]);
@@ -127,7 +131,7 @@ describe('a draft of an object', () => {
     const session = entry(60_000);
     const base = render(session, 'editableText', WEB);
     for (const run of meanwhile) perform(session, run);
-    const plan = render(session, 'draftPlan', { text: change(base), base, target: WEB, winner });
+    const plan = draftPlan(session, { text: change(base), base, target: WEB, winner });
     for (const run of plan.commands) perform(session, run, plan.files);
     return { ...plan, session, text: render(session, 'editableText', WEB) };
   }

@@ -1,7 +1,7 @@
 import { lazy, Suspense, useRef } from 'react';
-import type { ViewResult } from '../../engine/dashboard/index.ts';
+import type { Fault } from '../../engine/dashboard/drafting.ts';
 
-export type Fault = ViewResult<'draftPlan'>['faults'][number];
+export type { Fault };
 
 export interface EditorProps {
   label: string;

@@ -1,9 +1,9 @@
-import type { ViewParams, ViewResult } from '../../engine/dashboard/index.ts';
+import type { Draft, Meanwhile as Changes } from '../../engine/dashboard/drafting.ts';
 import { Button } from '../ui/Button.tsx';
 
-export type Winner = ViewParams<'scenarioPlan'>['winner'];
+export type Winner = Draft['winner'];
 
-interface Props extends Pick<ViewResult<'scenarioPlan'>, 'conflicts' | 'isMerged'> {
+interface Props extends Changes {
   onChoose: (winner: Winner) => void;
 }
 

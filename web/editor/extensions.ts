@@ -5,7 +5,7 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { Compartment, type Extension, Transaction } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder as showing } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { ask } from '../engine.ts';
+import { engine } from '../engine.ts';
 import type { EditorProps } from './Editor.tsx';
 
 const typing = new Compartment();
@@ -48,7 +48,7 @@ export function extensions({ label, placeholder = '', completes, onChange, onSub
 const suggest: CompletionSource = async (context) => {
   const word = context.matchBefore(/[\w./]+/);
   if (!word && !context.explicit && !context.matchBefore(/: /)) return null;
-  const options = await ask('fieldSuggestions', { text: context.state.doc.toString(), position: context.pos });
+  const options = await engine.fieldSuggestions(context.state.doc.toString(), context.pos);
   return { from: word?.from ?? context.pos, options, validFor: /^[\w./]*$/ };
 };
 

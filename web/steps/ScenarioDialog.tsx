@@ -6,7 +6,7 @@ import { Editor, type Fault } from '../editor/Editor.tsx';
 import { Faults } from '../editor/Faults.tsx';
 import { Meanwhile, type Winner } from '../editor/Meanwhile.tsx';
 import { useSettled } from '../editor/settled.ts';
-import { ask, engine, useView } from '../engine.ts';
+import { ask, engine } from '../engine.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -32,9 +32,10 @@ function ScenarioText({ live }: { live: string }) {
   const drafting = useDraft('scenario', live);
   const { draft, shown } = drafting;
   const isSaved = useStore(({ work }) => work?.saved !== undefined);
-  const undone = useView('undoneVersions') ?? [];
+  const [undone, setUndone] = useState<{ version: number; summary: string }[]>([]);
+  useEffect(() => void engine.undoneVersions().then(setUndone), []);
   const [focus, setFocus] = useState<{ line?: number }>();
-  const check = (winner?: Winner) => ask('scenarioPlan', { ...shown, winner });
+  const check = (winner?: Winner) => engine.scenarioPlan({ ...shown, winner });
   const [plan, setPlan] = useSettled(draft?.text, check);
   const faults = plan?.faults ?? NO_FAULTS;
 
@@ -81,7 +82,7 @@ function ScenarioText({ live }: { live: string }) {
               key={version}
               label="Undone"
               detail={summary}
-              onSelect={() => void ask('undoneDraft', version).then(drafting.bringBack)}
+              onSelect={() => void engine.undoneDraft(version).then(drafting.bringBack)}
             />
           ))}
         </DraftButtons>

@@ -17,6 +17,7 @@ import {
 } from '../../engine/dashboard/index.ts';
 import type { ShareOptions } from '../../engine/dashboard/sharing.ts';
 import { comparing } from '../compare/worker-side.ts';
+import { drafting } from '../editor/worker-side.ts';
 import { sweeping } from '../sweep/worker-side.ts';
 import { Player } from './player.ts';
 import { type Query, ViewCache } from './view-cache.ts';
@@ -173,6 +174,7 @@ const engine = {
   undo: () => rewrite((session) => session.undo()),
   redo: () => rewrite((session) => session.redo()),
 
+  ...drafting(() => player.session),
   ...sweeping,
   ...comparing,
 };

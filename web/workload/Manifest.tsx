@@ -1,6 +1,7 @@
 import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
+import type { Plan } from '../../engine/dashboard/drafting.ts';
+import type { Target } from '../../engine/dashboard/index.ts';
 import { act, toast } from '../actions.ts';
 import { DraftButtons } from '../editor/DraftButtons.tsx';
 import { markApplied, openVersion, useDraft } from '../editor/drafts.ts';
@@ -30,11 +31,11 @@ export function Manifest({ target }: { target?: Target }) {
   const { text } = shown;
 
   const release = useStore(({ status }) => status?.kubernetes);
-  const check = (winner?: Winner) => ask('draftPlan', { ...shown, target, winner });
+  const check = (winner?: Winner) => engine.draftPlan({ ...shown, target, winner });
   const [plan, setPlan] = useSettled(draft?.text.trim() ? `${release} ${live} ${text}` : undefined, check);
   const faults = plan?.faults ?? NO_FAULTS;
 
-  const [sent, setSent] = useState<{ draft: Draft; at: number; version: number; plan: ViewResult<'draftPlan'> }>();
+  const [sent, setSent] = useState<{ draft: Draft; at: number; version: number; plan: Plan }>();
   const outcome = useView('sentOutcome', sent?.at ?? -1);
   const result = outcome?.at === sent?.at ? outcome : undefined;
   const finish = useEffectEvent(() => {

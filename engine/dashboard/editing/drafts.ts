@@ -21,7 +21,7 @@ export interface Fault {
 }
 
 /** What applying the editor's text would come to. With any fault, nothing is to be done. */
-interface Plan extends Omit<Paste, 'manifests'> {
+export interface Plan extends Omit<Paste, 'manifests'> {
   faults: Fault[];
   /** A scenario or a link, which is opened rather than applied. */
   opens?: boolean;
@@ -34,7 +34,7 @@ interface Plan extends Omit<Paste, 'manifests'> {
 }
 
 /** What has changed since a draft began. With any conflict, nothing is to be done until the person has chosen. */
-type Meanwhile = Partial<Omit<Rebased<unknown>, 'value'>>;
+export type Meanwhile = Partial<Omit<Rebased<unknown>, 'value'>>;
 
 const MOST_FAULTS = 50;
 

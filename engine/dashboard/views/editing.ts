@@ -1,8 +1,5 @@
-export { fieldSuggestions } from '../editing/completion.ts';
 export { controlCommand, quickControls } from '../editing/controls.ts';
-export { draftPlan, scenarioPlan } from '../editing/drafts.ts';
 export { glimpse } from '../editing/output.ts';
-export { undoneDraft, undoneVersions } from '../editing/rebase.ts';
 export {
   changedSteps,
   cursorAsDuration,
