@@ -14,13 +14,13 @@ export interface Counts {
 }
 
 /** How many pods are in each stage. */
-export type Census = Record<Stage | 'time', number>;
+export type StageCounts = Record<Stage | 'time', number>;
 
 /** A recording's clock and its cluster's may differ by this much. */
 const CLOCK_SKEW = 300;
 const COUNTED = ['desired', 'ready', 'available'] as const;
 const NO_COUNTS: Counts = { time: 0, desired: 0, ready: 0, available: 0 };
-const NO_PODS: Census = {
+const NO_PODS: StageCounts = {
   time: 0,
   pending: 0,
   creating: 0,
@@ -39,7 +39,7 @@ export class Cohort {
   readonly pods = new Set<PodLife>();
   /** What specs and statuses said, at each change. */
   readonly counts: Counts[] = [];
-  readonly census: Census[] = [];
+  readonly census: StageCounts[] = [];
 
   move(time: number, from: Stage | undefined, to: Stage | undefined): void {
     const census = { ...(this.census.at(-1) ?? NO_PODS), time };

@@ -29,7 +29,7 @@ interface Occurrence {
 }
 
 /** An Event that has been written, and that repeats are counted in. */
-interface Sent {
+interface EventLog {
   type: string;
   reason: string;
   fieldPath: string | undefined;
@@ -41,17 +41,17 @@ interface Sent {
   last: number;
 }
 
-interface Memory {
-  spam: TokenBucket;
-  sent: readonly Sent[];
+interface ObjectEvents {
+  spamFilter: TokenBucket;
+  sent: readonly EventLog[];
 }
 
 /** client-go's event broadcaster: it counts repeats, combines similar events, drops spam, and writes one at a time. */
 export class EventRecorder {
   private readonly queue: Occurrence[] = [];
   /** By UID. When it is full it becomes `older`, and what is not used again before the next time is forgotten. */
-  private memories = new Map<string, Memory>();
-  private older = new Map<string, Memory>();
+  private byObject = new Map<string, ObjectEvents>();
+  private older = new Map<string, ObjectEvents>();
   private readonly source: Event['source'];
   private sequence = 0;
 
@@ -76,11 +76,11 @@ export class EventRecorder {
   silentUntil(about: ObjectReference): number {
     const { now } = this.client.context.scope;
     const uid = idOf(about);
-    return now + ((this.memories.get(uid) ?? this.older.get(uid))?.spam.delay(now) ?? 0);
+    return now + ((this.byObject.get(uid) ?? this.older.get(uid))?.spamFilter.delay(now) ?? 0);
   }
 
   forget(uid: string): void {
-    this.memories.delete(uid);
+    this.byObject.delete(uid);
     this.older.delete(uid);
   }
 
@@ -111,11 +111,11 @@ export class EventRecorder {
   private writeOf(occurrence: Occurrence): Task<unknown> | undefined {
     const { about, time, times } = occurrence;
     const { release } = this.client.context;
-    const memory = this.memoryOf(about);
-    const sent = this.correlate(memory, occurrence);
+    const known = this.eventsOf(about);
+    const sent = this.correlate(known, occurrence);
     const isRepeat = sent.count > 0;
     const count = (sent.count += times);
-    if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !memory.spam.tryTake(time))
+    if (this.options.series ? count > 2 : release.has('eventSpamFilter') && !known.spamFilter.tryTake(time))
       return undefined;
     const draft = this.draft(occurrence, sent);
     return isRepeat ? this.repeat(draft) : this.client.create<Event>(draft, draft.message);
@@ -131,7 +131,7 @@ export class EventRecorder {
 
   private draft(
     { about, type, reason, message, time }: Occurrence,
-    { name, identity, count, first }: Sent,
+    { name, identity, count, first }: EventLog,
   ): Draft<Event> {
     const { host, series } = this.options;
     return {
@@ -159,8 +159,8 @@ export class EventRecorder {
   }
 
   /** Finds or adds the Event to count this in: its own, or the combined one once enough messages differ. */
-  private correlate(memory: Memory, occurrence: Occurrence): Sent {
-    const all = memory.sent;
+  private correlate(known: ObjectEvents, occurrence: Occurrence): EventLog {
+    const all = known.sent;
     const { about, type, reason, message, time } = occurrence;
     const identity = this.options.series ? (about.resourceVersion ?? '') : message;
     if (all.length + 1 >= AGGREGATE_MAX_EVENTS) {
@@ -168,20 +168,20 @@ export class EventRecorder {
       const others = similar.filter((sent) => sent.identity !== undefined && sent.identity !== identity);
       const isIdle = similar.every(({ last }) => time - last > AGGREGATE_INTERVAL);
       const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
-      if (isCrowded && !isIdle && !this.options.series) return this.find(memory, occurrence, undefined, undefined);
-      if (isCrowded) memory.sent = all.filter((sent) => !others.includes(sent));
+      if (isCrowded && !isIdle && !this.options.series) return this.find(known, occurrence, undefined, undefined);
+      if (isCrowded) known.sent = all.filter((sent) => !others.includes(sent));
     }
-    return this.find(memory, occurrence, identity, about.fieldPath);
+    return this.find(known, occurrence, identity, about.fieldPath);
   }
 
   private find(
-    memory: Memory,
+    known: ObjectEvents,
     occurrence: Occurrence,
     identity: string | undefined,
     fieldPath: string | undefined,
-  ): Sent {
+  ): EventLog {
     const { type, reason, time } = occurrence;
-    for (const sent of memory.sent) {
+    for (const sent of known.sent) {
       if (sent.reason !== reason || sent.type !== type || sent.identity !== identity || sent.fieldPath !== fieldPath)
         continue;
       sent.last = time;
@@ -198,18 +198,18 @@ export class EventRecorder {
       last: time,
     };
     // A push would leave room for 16 more, in every pod's list.
-    memory.sent = memory.sent.toSpliced(memory.sent.length, 0, sent);
+    known.sent = known.sent.toSpliced(known.sent.length, 0, sent);
     return sent;
   }
 
-  private memoryOf(about: ObjectReference): Memory {
+  private eventsOf(about: ObjectReference): ObjectEvents {
     const uid = idOf(about);
-    let memory = this.memories.get(uid);
-    if (memory) return memory;
-    memory = this.older.get(uid) ?? { spam: new TokenBucket(5 * MINUTE, 25), sent: [] };
-    if (this.memories.size >= MAX_REMEMBERED_OBJECTS) [this.older, this.memories] = [this.memories, new Map()];
-    this.memories.set(uid, memory);
-    return memory;
+    let known = this.byObject.get(uid);
+    if (known) return known;
+    known = this.older.get(uid) ?? { spamFilter: new TokenBucket(5 * MINUTE, 25), sent: [] };
+    if (this.byObject.size >= MAX_REMEMBERED_OBJECTS) [this.older, this.byObject] = [this.byObject, new Map()];
+    this.byObject.set(uid, known);
+    return known;
   }
 
   /** Upstream appends the time in nanoseconds, in hex. The digits below a millisecond keep names apart and in order. */

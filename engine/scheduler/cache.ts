@@ -5,19 +5,19 @@ import { isFinished } from '../model/pods.ts';
 import { getOrCreate } from '../util/memoize.ts';
 import { addTo } from '../util/totals.ts';
 import type { Node, Pod } from '../model/types/index.ts';
-import { counts, Layout, type Query, Tally } from './layout.ts';
+import { counts, NodeTable, type CountQuery, DomainCounts } from './node-table.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
 import { SelectorIndex } from './selectors.ts';
-import { templateOf, type Term } from './template.ts';
+import { podInfoOf, type Term } from './pod-info.ts';
 
 /** An affinity term of pods that have a node, and how many of them each node has. */
-interface HeldTerm {
+interface ExistingPodTerm {
   term: Term;
   holders: Map<NodeInfo, number>;
-  tally?: Tally;
+  podCounts?: DomainCounts;
 }
 
-/** What is where. Every count that a filter or a score needs is kept up to date as pods come and go. */
+/** Which pod is on which node. Every count that a filter or a score needs is kept up to date as pods come and go. */
 export class Cache {
   /** Grows with each change that could alter a decision. */
   version = 0;
@@ -25,20 +25,20 @@ export class Cache {
   servicesVersion = 0;
   readonly nodes = new Map<string, NodeInfo>();
   readonly softTainted = new Set<NodeInfo>();
-  /** Pods that wait for their victims to leave, by UID. They hold their room against pods of no higher priority. */
+  /** Pods that wait for their victims to leave, by UID. Pods of the same or lower priority cannot take their room. */
   readonly nominated = new Map<string, Placement>();
-  /** Set once a tally depends on taints. */
-  talliesFollowTaints = false;
+  /** Set once some `DomainCounts` depend on taints. */
+  countsFollowTaints = false;
   private readonly placements = new Map<Key, Placement>();
   private readonly priorities = new Map<number, number>();
-  private readonly heldTerms = new Map<string, HeldTerm>();
-  private readonly heldTermIndex = new SelectorIndex<HeldTerm>();
-  private currentLayout: Layout | undefined;
+  private readonly existingTerms = new Map<string, ExistingPodTerm>();
+  private readonly existingTermIndex = new SelectorIndex<ExistingPodTerm>();
+  private currentTable: NodeTable | undefined;
 
   constructor(readonly objects: Listers) {}
 
-  get layout(): Layout {
-    return (this.currentLayout ??= new Layout(this.nodes.values()));
+  get table(): NodeTable {
+    return (this.currentTable ??= new NodeTable(this.nodes.values()));
   }
 
   get lowestPriority(): number {
@@ -50,9 +50,9 @@ export class Cache {
     const { name, labels } = node.metadata;
     const known = this.nodes.get(name);
     const info = known ?? new NodeInfo(node);
-    if (!known || this.talliesFollowTaints || !isEqual(labels, known.node.metadata.labels)) this.dropLayout();
+    if (!known || this.countsFollowTaints || !isEqual(labels, known.node.metadata.labels)) this.dropTable();
     info.setNode(node);
-    this.currentLayout?.nodeChanged(info);
+    this.currentTable?.nodeChanged(info);
     this.nodes.set(name, info);
     this.softTainted[info.softTaints.length > 0 ? 'add' : 'delete'](info);
     if (!known)
@@ -63,7 +63,7 @@ export class Cache {
   removeNode(name: string): void {
     const info = this.nodes.get(name);
     if (!info) return;
-    this.dropLayout();
+    this.dropTable();
     for (const { pod } of info.placements) this.remove(keyOf(pod));
     for (const [uid, { node }] of this.nominated) if (node === info) this.nominated.delete(uid);
     this.nodes.delete(name);
@@ -80,7 +80,7 @@ export class Cache {
     if (old) this.remove(key);
     const node = this.nodes.get(nodeName);
     if (!node) return false;
-    const placement = { pod, template: templateOf(pod), node };
+    const placement = { pod, podInfo: podInfoOf(pod), node };
     this.placements.set(key, placement);
     this.count(placement, 1);
     this.version++;
@@ -96,9 +96,10 @@ export class Cache {
     if (!placement) return false;
     this.placements.delete(key);
     this.count(placement, -1);
-    for (const { id, selector } of placement.template.terms) {
-      const held = this.heldTerms.get(id);
-      if (held?.holders.size === 0 && this.heldTerms.delete(id)) this.heldTermIndex.delete(selector, held);
+    for (const { id, selector } of placement.podInfo.terms) {
+      const existing = this.existingTerms.get(id);
+      if (existing?.holders.size === 0 && this.existingTerms.delete(id))
+        this.existingTermIndex.delete(selector, existing);
     }
     this.version++;
     return true;
@@ -109,50 +110,50 @@ export class Cache {
     if (nodeName === undefined && this.nominated.size === 0) return false;
     const had = this.nominated.delete(pod.metadata.uid);
     const node = this.nodes.get(nodeName ?? '');
-    if (node) this.nominated.set(pod.metadata.uid, { pod, template: templateOf(pod), node });
+    if (node) this.nominated.set(pod.metadata.uid, { pod, podInfo: podInfoOf(pod), node });
     if (had || node) this.version++;
     return had;
   }
 
-  /** Also for trying what would be if a pod came or went. The caller then undoes it, and asks for no new tally meanwhile. */
+  /** Also used to try out adding or removing a pod. The caller then undoes it, and asks for no new `podCounts` meanwhile. */
   count(placement: Placement, sign: 1 | -1): void {
-    const { pod, template, node } = placement;
+    const { pod, podInfo, node } = placement;
     node.count(placement, sign);
-    addTo(this.priorities, template.priority, sign);
-    this.currentLayout?.count(pod, node, sign);
-    for (const term of template.terms) {
-      const held = getOrCreate(this.heldTerms, term.id, (): HeldTerm => ({ term, holders: new Map() }));
-      addTo(held.holders, node, sign);
-      held.tally?.add(node, sign);
-      if (sign > 0) this.heldTermIndex.add(term.selector, held);
+    addTo(this.priorities, podInfo.priority, sign);
+    this.currentTable?.count(pod, node, sign);
+    for (const term of podInfo.terms) {
+      const existing = getOrCreate(this.existingTerms, term.id, (): ExistingPodTerm => ({ term, holders: new Map() }));
+      addTo(existing.holders, node, sign);
+      existing.podCounts?.add(node, sign);
+      if (sign > 0) this.existingTermIndex.add(term.selector, existing);
     }
   }
 
-  tally(query: Query): Tally {
-    return this.layout.tally(query, (tally) => {
+  podCounts(query: CountQuery): DomainCounts {
+    return this.table.podCounts(query, (podCounts) => {
       for (const pod of this.objects.of('Pod').matching(query.namespace, query.selector)) {
         const placement = this.placements.get(keyOf(pod));
-        if (placement && counts(query, placement.pod, placement.node)) tally.add(placement.node, 1);
+        if (placement && counts(query, placement.pod, placement.node)) podCounts.add(placement.node, 1);
       }
     });
   }
 
   /** The terms of placed pods that may be about this pod. */
-  termsAbout(pod: Pod): HeldTerm[] {
-    return this.heldTermIndex.candidates(pod.metadata.labels);
+  termsAbout(pod: Pod): ExistingPodTerm[] {
+    return this.existingTermIndex.candidates(pod.metadata.labels);
   }
 
-  holdersOf(held: HeldTerm): Tally {
-    if (held.tally) return held.tally;
-    held.tally = new Tally(this.layout.topology(held.term.topologyKey));
-    for (const [node, count] of held.holders) held.tally.add(node, count);
-    return held.tally;
+  holdersOf(existing: ExistingPodTerm): DomainCounts {
+    if (existing.podCounts) return existing.podCounts;
+    existing.podCounts = new DomainCounts(this.table.topology(existing.term.topologyKey));
+    for (const [node, count] of existing.holders) existing.podCounts.add(node, count);
+    return existing.podCounts;
   }
 
-  dropLayout(): void {
+  dropTable(): void {
     this.version++;
-    if (this.currentLayout) for (const held of this.heldTerms.values()) held.tally = undefined;
-    this.currentLayout = undefined;
+    if (this.currentTable) for (const existing of this.existingTerms.values()) existing.podCounts = undefined;
+    this.currentTable = undefined;
   }
 }
 

@@ -3,9 +3,9 @@ import { type Key, splitKey, withMeta } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
 import type { Node, PodSpec, Requirement, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
-import type { Cycle } from './cycle.ts';
+import type { CycleState } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 const GIB = 1000 * (1 << 30);
 
@@ -45,8 +45,8 @@ function valueMeeting({ operator, values: [first] = [] }: Requirement): string |
 /** A resource such as a GPU, which a device plugin would report. */
 export const isExtended = (resource: string): boolean => resource.includes('/') || resource.startsWith('hugepages-');
 
-export function advertise(node: NodeInfo, template: Template): Cure | undefined {
-  const lacking = node.lacks(template).filter(([name]) => isExtended(name));
+export function advertise(node: NodeInfo, podInfo: PodInfo): Cure | undefined {
+  const lacking = node.lacks(podInfo).filter(([name]) => isExtended(name));
   if (lacking.length === 0) return undefined;
   const amounts = Object.fromEntries(
     lacking.map(([name, amount]) => [name, formatQuantity(node.allocatable(name) - node.free(name) + amount)]),
@@ -58,21 +58,21 @@ export function advertise(node: NodeInfo, template: Template): Cure | undefined 
 }
 
 /** None if the pod needs something that a new node lacks. */
-export function addNode({ pod: { spec }, template, cache }: Cycle): Cure | undefined {
+export function addNode({ pod: { spec }, podInfo, cache }: CycleState): Cure | undefined {
   const needsLabels = spec.nodeSelector ?? spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-  const needsCompany = template.terms.some(
+  const needsAffinity = podInfo.terms.some(
     ({ required, weight, topologyKey }) => required && (weight > 0 || topologyKey !== 'kubernetes.io/hostname'),
   );
   const needsTopology = spec.topologySpreadConstraints?.some(
     ({ topologyKey, whenUnsatisfiable }) =>
       whenUnsatisfiable === 'DoNotSchedule' && topologyKey !== 'kubernetes.io/hostname',
   );
-  if (needsLabels || needsCompany || needsTopology || template.extended.some(([name]) => isExtended(name)))
+  if (needsLabels || needsAffinity || needsTopology || podInfo.extended.some(([name]) => isExtended(name)))
     return undefined;
   let number = cache.nodes.size + 1;
   while (cache.nodes.has(`node-${number}`)) number++;
-  const cpu = Math.max(8, Math.ceil(template.cpu / 1000));
-  const memory = Math.max(32, Math.floor(template.memory / GIB) + 1);
+  const cpu = Math.max(8, Math.ceil(podInfo.cpu / 1000));
+  const memory = Math.max(32, Math.floor(podInfo.memory / GIB) + 1);
   return { label: 'Add a node', run: `node add node-${number} cpu=${cpu} memory=${memory}Gi` };
 }
 

@@ -3,12 +3,12 @@ import type { Cure } from '../journal/entries.ts';
 import type { Release } from '../config/releases.ts';
 import type { Cache } from './cache.ts';
 import type { NodeInfo } from './node-info.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 /** One attempt to place one pod. */
-export interface Cycle {
+export interface CycleState {
   readonly pod: Pod;
-  readonly template: Template;
+  readonly podInfo: PodInfo;
   readonly cache: Cache;
   readonly release: Release;
 }
@@ -29,7 +29,7 @@ export interface Rejection {
 export type Filter = (node: NodeInfo) => Rejection | undefined;
 
 /** The indexes of the nodes that passed every filter, and the points that each has so far. */
-export interface Ranking {
+export interface NodeScores {
   readonly indexes: Int32Array;
   readonly points: Int32Array;
 }

@@ -3,13 +3,14 @@ import { isDeleting, targetOf } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
 import { hasClaims, isBound } from '../model/volumes.ts';
 import type { Cure, Waiting } from '../journal/entries.ts';
+import { countEach } from '../util/totals.ts';
 import { addNode, isExtended } from './cures.ts';
-import type { Cycle, Rejection, Trigger } from './cycle.ts';
+import type { CycleState, Rejection, Trigger } from './cycle.ts';
 import type { Filters } from './filters.ts';
 import type { NodeInfo } from './node-info.ts';
 import { pinnedTo } from './node-rules.ts';
 import { type Candidate, findVictims, whyIneligible } from './preemption.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 import { claimsOf } from './volumes.ts';
 
 /** Why a pod fits nowhere, and what follows from it. */
@@ -25,28 +26,29 @@ export interface Diagnosis {
 const NOT_NAMED: Rejection = { reasons: ["node(s) didn't satisfy plugin(s) [NodeAffinity]"] };
 const SKIPPED: Rejection = { reasons: [], resolvable: true };
 
-/** Pods that are alike fail alike while nothing changes, so a thousand Pending replicas cost one look at the nodes. */
+/** Replicas fail for the same reasons while nothing changes, so one diagnosis serves them all. */
 export class Diagnoses {
-  private readonly known = new WeakMap<Template, { version: number; diagnosis: Diagnosis }>();
+  private readonly known = new WeakMap<PodInfo, { version: number; diagnosis: Diagnosis }>();
 
-  recall(cycle: Cycle): Diagnosis | undefined {
-    const known = this.known.get(cycle.template);
-    return known?.version === cycle.cache.version && isLikeItsTemplate(cycle) ? known.diagnosis : undefined;
+  recall(cycle: CycleState): Diagnosis | undefined {
+    const known = this.known.get(cycle.podInfo);
+    return known?.version === cycle.cache.version && sharesDiagnosis(cycle) ? known.diagnosis : undefined;
   }
 
-  make(cycle: Cycle, filters: Filters): Diagnosis {
+  make(cycle: CycleState, filters: Filters): Diagnosis {
     const diagnosis = diagnose(cycle, filters);
-    if (!diagnosis.preemption && isLikeItsTemplate(cycle))
-      this.known.set(cycle.template, { version: cycle.cache.version, diagnosis });
+    if (!diagnosis.preemption && sharesDiagnosis(cycle))
+      this.known.set(cycle.podInfo, { version: cycle.cache.version, diagnosis });
     return diagnosis;
   }
 }
 
-const isLikeItsTemplate = ({ pod, cache }: Cycle): boolean => !cache.nominated.has(pod.metadata.uid) && !hasClaims(pod);
+const sharesDiagnosis = ({ pod, cache }: CycleState): boolean =>
+  !cache.nominated.has(pod.metadata.uid) && !hasClaims(pod);
 
-export function diagnoseClaims(cycle: Cycle, { reasons: [reason = ''], cure }: Rejection): Diagnosis {
+export function diagnoseClaims(cycle: CycleState, { reasons: [reason = ''], cure }: Rejection): Diagnosis {
   const { pod, cache, release } = cycle;
-  const everyNode = (text: string): string[] => cache.layout.nodes.map(() => text);
+  const everyNode = (text: string): string[] => cache.table.nodes.map(() => text);
   const summary = release.has('preFilterMessage')
     ? `0/${cache.nodes.size} nodes are available: ${reason}.`
     : fitError(cycle, everyNode(reason));
@@ -68,7 +70,7 @@ export function diagnoseClaims(cycle: Cycle, { reasons: [reason = ''], cure }: R
   };
 }
 
-function diagnose(cycle: Cycle, filters: Filters): Diagnosis {
+function diagnose(cycle: CycleState, filters: Filters): Diagnosis {
   const { pod, cache, release } = cycle;
   if (cache.nodes.size === 0)
     return {
@@ -80,7 +82,7 @@ function diagnose(cycle: Cycle, filters: Filters): Diagnosis {
   const unnamed = release.has('pinnedPodMessage') ? NOT_NAMED : SKIPPED;
   const named = release.has('pinnedPodSkipsNodes') ? pinnedTo(pod.spec) : undefined;
   const rejections = new Map(
-    cache.layout.nodes.map((node) => [
+    cache.table.nodes.map((node) => [
       node,
       ((named?.includes(node.name) ?? true) && filters.rejection(node)) || unnamed,
     ]),
@@ -118,18 +120,18 @@ const waitForVictims = (node: NodeInfo, on: Waiting['on']): Waiting => ({
   on,
 });
 
-function withPreemption({ release }: Cycle, summary: string, preemption: string): string {
+function withPreemption({ release }: CycleState, summary: string, preemption: string): string {
   if (!release.has('preemptionInMessage')) return summary;
   return `${summary} ${release.has('resourceClaimsInMessage') ? 'no new claims to deallocate, ' : ''}preemption: ${preemption}`;
 }
 
-function fitError({ cache, release }: Cycle, reasons: string[]): string {
+function fitError({ cache, release }: CycleState, reasons: string[]): string {
   if (release.has('nodesAvailableMessage'))
     return `0/${cache.nodes.size} nodes are available: ${countReasons(reasons).join(', ')}.`;
   return `No nodes are available that match all of the predicates: ${countReasons(reasons, (reason, count) => `${reason} (${count})`).join(', ')}.`;
 }
 
-function listFailures({ pod }: Cycle, rejections: Map<NodeInfo, Rejection>): string {
+function listFailures({ pod }: CycleState, rejections: Map<NodeInfo, Rejection>): string {
   const lines = [...rejections].map(
     ([{ name }, { reasons }]) => `fit failure on node (${name}): ${reasons.join(', ')}\n`,
   );
@@ -140,13 +142,11 @@ function countReasons(
   reasons: string[],
   format = (reason: string, count: number): string => `${count} ${reason}`,
 ): string[] {
-  const counts = new Map<string, number>();
-  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
-  return [...counts].map(([reason, count]) => format(reason, count)).toSorted(compareText);
+  return [...countEach(reasons)].map(([reason, count]) => format(reason, count)).toSorted(compareText);
 }
 
-function shortfall({ template }: Cycle, rejections: Map<NodeInfo, Rejection>): string {
-  const sentences = [...template.requests].map(([name, amount]) => {
+function shortfall({ podInfo }: CycleState, rejections: Map<NodeInfo, Rejection>): string {
+  const sentences = [...podInfo.requests].map(([name, amount]) => {
     const reason = `Insufficient ${name}`;
     const free = [...rejections].filter(([, { reasons }]) => reasons.includes(reason)).map(([node]) => node.free(name));
     const format = (thousandths: number): string => formatQuantity(thousandths, name !== 'cpu');
@@ -158,16 +158,11 @@ function shortfall({ template }: Cycle, rejections: Map<NodeInfo, Rejection>): s
 }
 
 /** One for each kind of rejection, on a node that has room for the pod. */
-function curesFor(cycle: Cycle, rejections: Map<NodeInfo, Rejection>): Cure[] {
+function curesFor(cycle: CycleState, rejections: Map<NodeInfo, Rejection>): Cure[] {
   const cures = new Map<string | undefined, Cure>();
-  for (const [
-    node,
-    {
-      reasons: [reason],
-      cure,
-    },
-  ] of rejections) {
-    const step = !cures.has(reason) && node.lacks(cycle.template).every(([name]) => isExtended(name)) && cure?.();
+  for (const [node, { reasons, cure }] of rejections) {
+    const [reason] = reasons;
+    const step = !cures.has(reason) && node.lacks(cycle.podInfo).every(([name]) => isExtended(name)) && cure?.();
     if (step) cures.set(reason, step);
   }
   return [...cures.values(), addNode(cycle) ?? []].flat();

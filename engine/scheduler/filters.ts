@@ -1,7 +1,7 @@
 import type { ContainerPort } from '../model/types/index.ts';
 import { advertise } from './cures.ts';
-import type { Cycle, Filter, Rejection } from './cycle.ts';
-import type { Layout } from './layout.ts';
+import type { CycleState, Filter, Rejection } from './cycle.ts';
+import type { NodeTable } from './node-table.ts';
 import type { NodeInfo, Placement } from './node-info.ts';
 import { nodeRules } from './node-rules.ts';
 import { podAffinityFilters } from './pod-affinity.ts';
@@ -10,25 +10,25 @@ import { volumeFilters } from './volumes.ts';
 
 /** Whether one pod may go on a node. `search` visits hundreds of nodes a pod, so it does only what this pod needs. */
 export class Filters {
-  private readonly verdicts: Int8Array;
+  private readonly ruleResults: Int8Array;
   private readonly ports: Filter[];
   /** The filters that most pods need none of. */
   private readonly others: Filter[];
   private readonly nominees = new Map<NodeInfo, Placement[]>();
   private readonly isPlain: boolean;
-  private readonly layout: Layout;
+  private readonly table: NodeTable;
 
-  constructor(private readonly cycle: Cycle) {
-    const { pod, template, cache } = cycle;
-    this.layout = cache.layout;
-    this.verdicts = cache.layout.verdictsOn(template.nodeRules);
-    this.ports = template.hostPorts.length > 0 ? [(node) => portRejection(template.hostPorts, node)] : [];
+  constructor(private readonly cycle: CycleState) {
+    const { pod, podInfo, cache } = cycle;
+    this.table = cache.table;
+    this.ruleResults = cache.table.ruleResultsFor(podInfo.nodeRules);
+    this.ports = podInfo.hostPorts.length > 0 ? [(node) => portRejection(podInfo.hostPorts, node)] : [];
     this.others = [...volumeFilters(cycle), ...spreadFilters(cycle), ...podAffinityFilters(cycle)];
     for (const [uid, nominee] of cache.nominated) {
-      if (uid !== pod.metadata.uid && nominee.template.priority >= template.priority)
+      if (uid !== pod.metadata.uid && nominee.podInfo.priority >= podInfo.priority)
         this.nominees.set(nominee.node, [...(this.nominees.get(nominee.node) ?? []), nominee]);
     }
-    this.isPlain = template.extended.length + this.ports.length + this.others.length + this.nominees.size === 0;
+    this.isPlain = podInfo.extended.length + this.ports.length + this.others.length + this.nominees.size === 0;
   }
 
   fits(node: NodeInfo): boolean {
@@ -37,7 +37,7 @@ export class Filters {
 
   /** The indexes of up to `enough` nodes that fit, looking on from `start`, and where the search stopped. */
   search(start: number, enough: number): { indexes: Int32Array; end: number } {
-    const { nodes, scratch } = this.layout;
+    const { nodes, scratch } = this.table;
     let found = 0;
     let index = start;
     for (let left = nodes.length; left > 0 && found < enough; left--, index++) {
@@ -50,11 +50,11 @@ export class Filters {
   /** What the first filter that fails says, in upstream's order. */
   rejection(node: NodeInfo): Rejection | undefined {
     const { usable, taints, affinity } = nodeRules(this.cycle);
-    const room: Filter = () => roomRejection(this.cycle, node);
+    const resources: Filter = () => resourceRejection(this.cycle, node);
     const { release } = this.cycle;
     const first = release.has('taintsFilteredFirst')
-      ? [taints, affinity, ...this.ports, room]
-      : [room, ...this.ports, affinity, taints];
+      ? [taints, affinity, ...this.ports, resources]
+      : [resources, ...this.ports, affinity, taints];
     const filters = [usable, ...first, ...this.others];
     const combine =
       release.has('everyFilterReports') && !release.has('firstFilterReports') ? everyRejection : firstRejection;
@@ -62,21 +62,22 @@ export class Filters {
   }
 
   private fitsAt(index: number): boolean {
-    const { cpu, memory } = this.cycle.template;
-    if ((this.verdicts[index] || this.judge(index)) < 0 || !this.layout.room.holds(index, cpu, memory)) return false;
+    const { cpu, memory } = this.cycle.podInfo;
+    if ((this.ruleResults[index] || this.checkRules(index)) < 0 || !this.table.resources.holds(index, cpu, memory))
+      return false;
     return this.isPlain || this.passesTheRest(index);
   }
 
-  private judge(index: number): number {
-    const node = this.layout.nodes[index];
-    return (this.verdicts[index] = node && !firstRejection(Object.values(nodeRules(this.cycle)), node) ? 1 : -1);
+  private checkRules(index: number): number {
+    const node = this.table.nodes[index];
+    return (this.ruleResults[index] = node && !firstRejection(Object.values(nodeRules(this.cycle)), node) ? 1 : -1);
   }
 
   private passesTheRest(index: number): boolean {
-    const node = this.layout.nodes[index];
+    const node = this.table.nodes[index];
     if (!node) return false;
     if (this.nominees.size > 0 && this.nominees.has(node)) return !this.rejection(node);
-    const hasExtended = this.cycle.template.extended.every(([name, amount]) => amount <= node.free(name));
+    const hasExtended = this.cycle.podInfo.extended.every(([name, amount]) => amount <= node.free(name));
     return hasExtended && !firstRejection(this.ports, node) && !firstRejection(this.others, node);
   }
 
@@ -108,14 +109,14 @@ function everyRejection(filters: Filter[], node: NodeInfo): Rejection | undefine
   };
 }
 
-function roomRejection({ template, release }: Cycle, node: NodeInfo): Rejection | undefined {
-  const lacking = node.lacks(template);
+function resourceRejection({ podInfo, release }: CycleState, node: NodeInfo): Rejection | undefined {
+  const lacking = node.lacks(podInfo);
   const reasons = lacking.map(([name]) => `Insufficient ${name}`);
   if (node.placements.size >= node.maxPods) reasons.push('Too many pods');
   if (reasons.length === 0) return undefined;
   const isTooSmall =
     release.has('oversizedPodSkipsPreemption') && lacking.some(([name, amount]) => amount > node.allocatable(name));
-  return { reasons, resolvable: !isTooSmall, triggers: ['podGone'], cure: () => advertise(node, template) };
+  return { reasons, resolvable: !isTooSmall, triggers: ['podGone'], cure: () => advertise(node, podInfo) };
 }
 
 const PORT_TAKEN: Rejection = {
@@ -125,8 +126,8 @@ const PORT_TAKEN: Rejection = {
 };
 
 function portRejection(wanted: ContainerPort[], node: NodeInfo): Rejection | undefined {
-  for (const { template } of node.withHostPorts)
-    if (template.hostPorts.some((taken) => wanted.some((port) => clash(port, taken)))) return PORT_TAKEN;
+  for (const { podInfo } of node.withHostPorts)
+    if (podInfo.hostPorts.some((taken) => wanted.some((port) => clash(port, taken)))) return PORT_TAKEN;
   return undefined;
 }
 

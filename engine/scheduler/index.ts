@@ -65,7 +65,7 @@ export function startScheduler(component: Component): void {
   informers.of('Pod').watch(onPod);
   informers.of('Service').watch(() => cache.servicesVersion++);
   informers.of('Namespace').watch(({ old, last }) => {
-    if (old && !isEqual(old.metadata.labels, last.metadata.labels)) cache.dropLayout();
+    if (old && !isEqual(old.metadata.labels, last.metadata.labels)) cache.dropTable();
   });
   for (const kind of ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'])
     informers.of(kind).watch(() => queue.notify('storage'));

@@ -1,18 +1,18 @@
 import { milli } from '../model/quantity.ts';
 import type { Node, Pod, Taint } from '../model/types/index.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 /** A pod that is bound to a node, or assumed to be while its binding is under way. */
 export interface Placement {
   pod: Pod;
-  readonly template: Template;
+  readonly podInfo: PodInfo;
   readonly node: NodeInfo;
 }
 
 /** A node with the sums of what its pods request, in thousandths. */
 export class NodeInfo {
   readonly name: string;
-  /** Its place in the present `Layout`. */
+  /** Its place in the present `NodeTable`. */
   index = 0;
   cpu = 0;
   memory = 0;
@@ -51,20 +51,20 @@ export class NodeInfo {
   }
 
   /** The requests that it cannot meet. */
-  lacks({ requests }: Template): [name: string, amount: number][] {
+  lacks({ requests }: PodInfo): [name: string, amount: number][] {
     return [...requests].filter(([name, amount]) => amount > Math.max(0, this.free(name)));
   }
 
   count(placement: Placement, sign: 1 | -1): void {
-    const { template } = placement;
-    this.requestedCpu += sign * template.cpu;
-    this.requestedMemory += sign * template.memory;
-    this.scoredCpu += sign * template.scoredCpu;
-    this.scoredMemory += sign * template.scoredMemory;
-    for (const [name, amount] of template.extended)
+    const { podInfo } = placement;
+    this.requestedCpu += sign * podInfo.cpu;
+    this.requestedMemory += sign * podInfo.memory;
+    this.scoredCpu += sign * podInfo.scoredCpu;
+    this.scoredMemory += sign * podInfo.scoredMemory;
+    for (const [name, amount] of podInfo.extended)
       this.extended.set(name, (this.extended.get(name) ?? 0) + sign * amount);
     const verb = sign > 0 ? 'add' : 'delete';
     this.placements[verb](placement);
-    if (template.hostPorts.length > 0) this.withHostPorts[verb](placement);
+    if (podInfo.hostPorts.length > 0) this.withHostPorts[verb](placement);
   }
 }

@@ -4,13 +4,13 @@ import { tolerates } from '../model/pods.ts';
 import type { PodSpec, Taint } from '../model/types/index.ts';
 import type { Release } from '../config/releases.ts';
 import { labelNode, removeTaint, uncordon } from './cures.ts';
-import type { Cycle, Filter } from './cycle.ts';
+import type { CycleState, Filter } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 
 const CORDON: Taint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 
 /** The filters that look at the node alone, whatever runs on it. */
-export function nodeRules({ pod, release }: Cycle): Record<'usable' | 'taints' | 'affinity', Filter> {
+export function nodeRules({ pod, release }: CycleState): Record<'usable' | 'taints' | 'affinity', Filter> {
   const { spec } = pod;
   return {
     usable({ node, name }) {
@@ -19,8 +19,8 @@ export function nodeRules({ pod, release }: Cycle): Record<'usable' | 'taints' |
       if (release.has('nodeConditionTaints')) return undefined;
       if (!holds(node.status, 'Ready')) return { reasons: ['node(s) were not ready'] };
       if (holds(node.status, 'DiskPressure')) return { reasons: ['node(s) had disk pressure'] };
-      const isShunned = holds(node.status, 'MemoryPressure') && pod.status.qosClass === 'BestEffort';
-      return isShunned ? { reasons: ['node(s) had memory pressure'] } : undefined;
+      const isRefused = holds(node.status, 'MemoryPressure') && pod.status.qosClass === 'BestEffort';
+      return isRefused ? { reasons: ['node(s) had memory pressure'] } : undefined;
     },
     taints(node) {
       const taint = untoleratedTaint(spec, node);

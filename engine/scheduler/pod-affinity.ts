@@ -1,62 +1,69 @@
 import { matches } from '../model/labels.ts';
 import type { Pod } from '../model/types/index.ts';
-import type { Cycle, Filter, Rejection, Trigger } from './cycle.ts';
-import type { Tally } from './layout.ts';
+import type { CycleState, Filter, Rejection, Trigger } from './cycle.ts';
+import type { DomainCounts } from './node-table.ts';
 import type { NodeInfo } from './node-info.ts';
-import type { Term } from './template.ts';
+import type { Term } from './pod-info.ts';
 
 /** The pod's required affinity, its required anti-affinity, and the anti-affinity of pods that are placed already. */
-export function podAffinityFilters(cycle: Cycle): Filter[] {
-  const { pod, template, cache } = cycle;
-  const wanted = template.terms.filter(({ required, weight }) => required && weight > 0);
-  const shunned = template.terms.filter(({ required, weight }) => required && weight < 0);
-  const shunning = cache
+export function podAffinityFilters(cycle: CycleState): Filter[] {
+  const { pod, podInfo, cache } = cycle;
+  const wanted = podInfo.terms.filter(({ required, weight }) => required && weight > 0);
+  const antiAffinity = podInfo.terms.filter(({ required, weight }) => required && weight < 0);
+  const existingAntiAffinity = cache
     .termsAbout(pod)
     .filter(({ term }) => term.required && term.weight < 0 && selects(cycle, term, pod));
   const apart =
-    (tally: Tally, rejection: Rejection): Filter =>
+    (podCounts: DomainCounts, rejection: Rejection): Filter =>
     (node) =>
-      tally.around(node) > 0 ? rejection : undefined;
+      podCounts.around(node) > 0 ? rejection : undefined;
   return [
     ...(wanted.length > 0 ? [affinityFilter(cycle, wanted)] : []),
-    ...shunned.map((term) =>
-      apart(tallyOf(cycle, term), rejectionFor(cycle, "didn't match pod anti-affinity rules", 'podGone')),
+    ...antiAffinity.map((term) =>
+      apart(countsFor(cycle, term), rejectionFor(cycle, "didn't match pod anti-affinity rules", 'podGone')),
     ),
-    ...shunning.map((held) =>
-      apart(cache.holdersOf(held), rejectionFor(cycle, "didn't satisfy existing pods anti-affinity rules", 'podGone')),
+    ...existingAntiAffinity.map((existing) =>
+      apart(
+        cache.holdersOf(existing),
+        rejectionFor(cycle, "didn't satisfy existing pods anti-affinity rules", 'podGone'),
+      ),
     ),
   ];
 }
 
-/** The sum of the weights that speak for a node, if any term applies. Terms of placed pods count too. */
-export function podAffinityScore(cycle: Cycle): ((node: NodeInfo) => number) | undefined {
-  const { pod, template, cache } = cycle;
-  const own = template.terms.filter(({ required }) => !required).map((term) => ({ term, tally: tallyOf(cycle, term) }));
+/** The sum of the weights of the terms that a node satisfies, if any term applies. Terms of placed pods count too. */
+export function podAffinityScore(cycle: CycleState): ((node: NodeInfo) => number) | undefined {
+  const { pod, podInfo, cache } = cycle;
+  const own = podInfo.terms
+    .filter(({ required }) => !required)
+    .map((term) => ({ term, podCounts: countsFor(cycle, term) }));
   const others = cache
     .termsAbout(pod)
     .filter(({ term }) => (!term.required || term.weight > 0) && selects(cycle, term, pod))
-    .map((held) => ({ term: held.term, tally: cache.holdersOf(held) }));
+    .map((existing) => ({ term: existing.term, podCounts: cache.holdersOf(existing) }));
   const all = [...own, ...others];
   return all.length > 0
-    ? (node) => all.reduce((sum, { term, tally }) => sum + term.weight * tally.around(node), 0)
+    ? (node) => all.reduce((sum, { term, podCounts }) => sum + term.weight * podCounts.around(node), 0)
     : undefined;
 }
 
-function affinityFilter(cycle: Cycle, terms: Term[]): Filter {
-  const tallies = terms.map((term) => tallyOf(cycle, term, terms));
+function affinityFilter(cycle: CycleState, terms: Term[]): Filter {
+  const allCounts = terms.map((term) => countsFor(cycle, term, terms));
   const rejection = rejectionFor(cycle, "didn't match pod affinity rules", 'podPlaced');
   const wantsItsOwnKind = terms.every((term) => selects(cycle, term, cycle.pod));
   return (node) => {
     // The first of a group that wants to stay together may go anywhere.
-    const isFirst = wantsItsOwnKind && tallies.every(({ total }) => total === 0);
-    return tallies.every((tally) => tally.covers(node) && (isFirst || tally.around(node) > 0)) ? undefined : rejection;
+    const isFirst = wantsItsOwnKind && allCounts.every(({ total }) => total === 0);
+    return allCounts.every((podCounts) => podCounts.covers(node) && (isFirst || podCounts.around(node) > 0))
+      ? undefined
+      : rejection;
   };
 }
 
 /** Counts, over the term's topology, the pods that all of `terms` select. */
-function tallyOf(cycle: Cycle, term: Term, terms = [term]): Tally {
+function countsFor(cycle: CycleState, term: Term, terms = [term]): DomainCounts {
   const { id, topologyKey, selector, namespaces, namespaceSelector } = term;
-  return cycle.cache.tally({
+  return cycle.cache.podCounts({
     id: terms.length > 1 ? id + terms.map((other) => other.id).join() : id,
     topologyKey,
     namespace: namespaces.length === 1 && !namespaceSelector ? namespaces[0] : undefined,
@@ -66,7 +73,7 @@ function tallyOf(cycle: Cycle, term: Term, terms = [term]): Tally {
 }
 
 function selects(
-  { cache }: Cycle,
+  { cache }: CycleState,
   { selector, namespaces, namespaceSelector }: Term,
   { metadata: { namespace = '', labels } }: Pod,
 ): boolean {
@@ -77,7 +84,7 @@ function selects(
   );
 }
 
-function rejectionFor({ release }: Cycle, reason: string, trigger: Trigger): Rejection {
+function rejectionFor({ release }: CycleState, reason: string, trigger: Trigger): Rejection {
   const general = release.has('podAffinitySingleReason') ? [] : ["node(s) didn't match pod affinity/anti-affinity"];
   return { reasons: [...general, `node(s) ${reason}`], resolvable: trigger === 'podGone', triggers: [trigger] };
 }

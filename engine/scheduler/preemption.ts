@@ -7,7 +7,7 @@ import type { Pod, PodDisruptionBudget } from '../model/types/index.ts';
 import type { Client } from '../client/client.ts';
 import type { EventRecorder } from '../client/events.ts';
 import { all, type Task } from '../kernel/task.ts';
-import type { Cycle, Rejection } from './cycle.ts';
+import type { CycleState, Rejection } from './cycle.ts';
 import type { Filters } from './filters.ts';
 import type { NodeInfo, Placement } from './node-info.ts';
 
@@ -20,14 +20,14 @@ export interface Candidate {
 
 /** Why the pod may not preempt now, in upstream's words. */
 export function whyIneligible(
-  { pod, template, cache, release }: Cycle,
+  { pod, podInfo, cache, release }: CycleState,
   rejections: Map<NodeInfo, Rejection>,
 ): string | undefined {
   if (pod.spec.preemptionPolicy === 'Never') return 'not eligible due to preemptionPolicy=Never.';
   const node = cache.nominated.get(pod.metadata.uid)?.node;
   const isVictim = (other: Placement): boolean =>
     isDeleting(other.pod) &&
-    other.template.priority < template.priority &&
+    other.podInfo.priority < podInfo.priority &&
     (!release.has('disruptionTarget') ||
       conditionOf(other.pod.status, 'DisruptionTarget')?.reason === 'PreemptionByScheduler');
   return node && rejections.get(node)?.resolvable && [...node.placements].some(isVictim)
@@ -37,18 +37,18 @@ export function whyIneligible(
 
 /** The node where preemption does the least harm or, if there is none, the reasons of each node. */
 export function findVictims(
-  cycle: Cycle,
+  cycle: CycleState,
   filters: Filters,
   rejections: Map<NodeInfo, Rejection>,
 ): Candidate | string[] {
   const enough = Math.max(100, rejections.size / 10);
-  const hasLower = cycle.cache.lowestPriority < cycle.template.priority;
+  const hasLower = cycle.cache.lowestPriority < cycle.podInfo.priority;
   const candidates: Candidate[] = [];
   const reasons: string[] = [];
   for (const [node, { resolvable, reasons: own }] of rejections) {
     const lower =
       resolvable && hasLower && own.length > 0
-        ? [...node.placements].filter(({ template }) => template.priority < cycle.template.priority)
+        ? [...node.placements].filter(({ podInfo }) => podInfo.priority < cycle.podInfo.priority)
         : [];
     const outcome =
       lower.length > 0
@@ -57,7 +57,7 @@ export function findVictims(
     if (Array.isArray(outcome)) reasons.push(...outcome);
     else if (candidates.push(outcome) >= enough && outcome.violations === 0) break;
   }
-  return candidates.toSorted(byHarm)[0] ?? reasons;
+  return candidates.toSorted(bestCandidateFirst)[0] ?? reasons;
 }
 
 export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, { node, victims }: Candidate): Task {
@@ -85,7 +85,12 @@ export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, 
 }
 
 /** Takes away every pod of lower priority, then gives back as many as fit: first those that a budget protects. */
-function selectVictims({ cache }: Cycle, filters: Filters, node: NodeInfo, lower: Placement[]): Candidate | string[] {
+function selectVictims(
+  { cache }: CycleState,
+  filters: Filters,
+  node: NodeInfo,
+  lower: Placement[],
+): Candidate | string[] {
   for (const placement of lower) cache.count(placement, -1);
   const rejection = filters.rejection(node);
   const ordered = lower.toSorted((a, b) => byImportance(a.pod, b.pod));
@@ -113,14 +118,10 @@ function beyondBudget(budgets: PodDisruptionBudget[], placements: Placement[]): 
     budgets.flatMap(({ metadata, spec, status }) =>
       placements
         .filter(
-          ({
-            pod: {
-              metadata: { namespace, name, labels },
-            },
-          }) =>
-            namespace === metadata.namespace &&
-            matches(spec.selector, labels) &&
-            !Object.hasOwn(status.disruptedPods ?? {}, name),
+          ({ pod }) =>
+            pod.metadata.namespace === metadata.namespace &&
+            matches(spec.selector, pod.metadata.labels) &&
+            !Object.hasOwn(status.disruptedPods ?? {}, pod.metadata.name),
         )
         .slice(Math.max(0, status.disruptionsAllowed)),
     ),
@@ -138,7 +139,7 @@ const byImportance = (a: Pod, b: Pod): number => priorityOf(b) - priorityOf(a) |
 const weightOf = ({ victims }: Candidate): number =>
   victims.reduce((sum, pod) => sum + priorityOf(pod) + 0x8000_0000, 0);
 
-const byHarm = (a: Candidate, b: Candidate): number =>
+const bestCandidateFirst = (a: Candidate, b: Candidate): number =>
   a.violations - b.violations ||
   priorityOf(a.victims[0]) - priorityOf(b.victims[0]) ||
   weightOf(a) - weightOf(b) ||

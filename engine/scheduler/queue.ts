@@ -7,14 +7,14 @@ import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND } from '../kernel/task.ts';
 import type { Trigger } from './cycle.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 const SWEEP_PERIOD = 30 * SECOND;
 /** Each failure visits every node, so in a large cluster a pod that keeps failing always waits out its back-off. */
 const LARGE_CLUSTER = 100;
-const PATIENCE = 3;
+const MAX_FAILURES_WITHOUT_BACK_OFF = 3;
 
-export interface Queued {
+export interface QueuedPodInfo {
   readonly key: Key;
   readonly priority: number;
   /** Each pod is in one place: a pod in `backOff` or `unschedulable` has a timer that makes it active. */
@@ -27,14 +27,14 @@ export interface Queued {
   cause: number;
   timer?: Timer;
   /** The pods whose arrival on a node it waits for. */
-  awaited?: Template['awaited'];
+  awaited?: PodInfo['awaited'];
 }
 
-/** The pods that wait for a node. One that fits nowhere rests until something happens that could change that. */
+/** The pods that wait for a node. One that fits nowhere is not tried again until something happens that could change that. */
 export class SchedulingQueue {
-  private readonly pods = new Map<Key, Queued>();
-  private readonly active = new TinyQueue<Queued>([], (a, b) => b.priority - a.priority || a.turn - b.turn);
-  private readonly unschedulable: Record<Trigger, Set<Queued>> = {
+  private readonly pods = new Map<Key, QueuedPodInfo>();
+  private readonly active = new TinyQueue<QueuedPodInfo>([], (a, b) => b.priority - a.priority || a.turn - b.turn);
+  private readonly unschedulable: Record<Trigger, Set<QueuedPodInfo>> = {
     node: new Set(),
     podPlaced: new Set(),
     podGone: new Set(),
@@ -55,7 +55,7 @@ export class SchedulingQueue {
   add(key: Key, priority: number): void {
     const known = this.pods.get(key);
     if (known) return this.move(known);
-    const queued: Queued = {
+    const queued: QueuedPodInfo = {
       key,
       priority,
       place: 'active',
@@ -75,7 +75,7 @@ export class SchedulingQueue {
     this.leave(queued, 'gone');
   }
 
-  pop(): Queued | undefined {
+  pop(): QueuedPodInfo | undefined {
     let queued = this.active.pop();
     while (queued?.place === 'gone') queued = this.active.pop();
     if (queued) queued.place = 'inFlight';
@@ -83,7 +83,7 @@ export class SchedulingQueue {
   }
 
   /** Without triggers, the pod only backs off. */
-  fail(queued: Queued, triggers?: Trigger[], awaited?: Template['awaited']): void {
+  fail(queued: QueuedPodInfo, triggers?: Trigger[], awaited?: PodInfo['awaited']): void {
     if (queued.place === 'gone') return;
     const { scope } = this.component;
     const flags = this.component.flags.scheduler;
@@ -110,24 +110,24 @@ export class SchedulingQueue {
       if (queued.awaited?.some((selector) => matches(selector, labels))) this.move(queued);
   }
 
-  private move(queued: Queued): void {
+  private move(queued: QueuedPodInfo): void {
     if (queued.place !== 'unschedulable') return;
     this.leave(queued, 'backOff');
     const { scope, release, api } = this.component;
-    const maySkip = queued.failures < PATIENCE || api.instant.of('Node').size <= LARGE_CLUSTER;
+    const maySkip = queued.failures < MAX_FAILURES_WITHOUT_BACK_OFF || api.instant.of('Node').size <= LARGE_CLUSTER;
     if (queued.backOffUntil <= scope.now || (maySkip && release.has('idleSchedulerSkipsBackOff')))
       this.activate(queued);
     else this.backOff(queued);
   }
 
   /** Upstream looks for back-offs that have ended once a second. */
-  private backOff(queued: Queued): void {
+  private backOff(queued: QueuedPodInfo): void {
     queued.place = 'backOff';
     const due = Math.ceil(queued.backOffUntil / SECOND) * SECOND;
     this.setTimer(queued, due, 'It is tried again when its back-off ends', () => this.activate(queued));
   }
 
-  private setTimer(queued: Queued, due: number, reason: string, action: () => void): void {
+  private setTimer(queued: QueuedPodInfo, due: number, reason: string, action: () => void): void {
     const { scope, journal } = this.component;
     const { key, failures } = queued;
     journal.record({
@@ -142,14 +142,14 @@ export class SchedulingQueue {
     queued.timer = scope.at(due, action);
   }
 
-  private activate(queued: Queued): void {
+  private activate(queued: QueuedPodInfo): void {
     queued.place = 'active';
     queued.cause = this.component.scope.clock.cause;
     this.active.push(queued);
     this.onActive();
   }
 
-  private leave(queued: Queued, place: Queued['place']): void {
+  private leave(queued: QueuedPodInfo, place: QueuedPodInfo['place']): void {
     if (queued.place === 'unschedulable') for (const pool of Object.values(this.unschedulable)) pool.delete(queued);
     queued.timer?.cancel();
     queued.place = place;

@@ -9,15 +9,15 @@ import { EventRecorder } from '../client/events.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Task } from '../kernel/task.ts';
 import { Cache } from './cache.ts';
-import type { Cycle } from './cycle.ts';
+import type { CycleState } from './cycle.ts';
 import { diagnoseClaims, Diagnoses, type Diagnosis } from './diagnosis.ts';
 import { Filters } from './filters.ts';
 import type { NodeInfo } from './node-info.ts';
 import { pinnedTo } from './node-rules.ts';
 import { preempt } from './preemption.ts';
-import { type Queued, SchedulingQueue } from './queue.ts';
+import { type QueuedPodInfo, SchedulingQueue } from './queue.ts';
 import { bestOf } from './scores.ts';
-import { templateOf } from './template.ts';
+import { podInfoOf } from './pod-info.ts';
 import { bindVolumes, claimProblem } from './volumes.ts';
 
 export const SCHEDULER_NAME = 'default-scheduler';
@@ -30,7 +30,7 @@ export class Scheduler {
   private readonly client: Client;
   private readonly events: EventRecorder;
   private readonly diagnoses = new Diagnoses();
-  private readonly chance: Stream;
+  private readonly random: Stream;
   private nextStartNodeIndex = 0;
   private isRunning = false;
 
@@ -42,7 +42,7 @@ export class Scheduler {
     this.events = new EventRecorder(component.api.client(SCHEDULER_NAME, limits), SCHEDULER_NAME, {
       series: component.release.has('schedulerEventSeries'),
     });
-    this.chance = component.random.stream('scheduler');
+    this.random = component.random.stream('scheduler');
   }
 
   private wake(): void {
@@ -53,7 +53,7 @@ export class Scheduler {
   private *run(): Task {
     const { scope } = this.component;
     for (;;) {
-      yield this.chance.within(this.component.latencies.schedulingCycle);
+      yield this.random.within(this.component.latencies.schedulingCycle);
       const queued = this.queue.pop();
       if (!queued) break;
       const pod = this.cache.objects.of('Pod').get(queued.key);
@@ -65,19 +65,19 @@ export class Scheduler {
     this.isRunning = false;
   }
 
-  private scheduleOne(queued: Queued, pod: Pod): Diagnosis | undefined {
+  private scheduleOne(queued: QueuedPodInfo, pod: Pod): Diagnosis | undefined {
     const { cache } = this;
     const { release, scope } = this.component;
-    const cycle = { pod, template: templateOf(pod), cache, release };
+    const cycle = { pod, podInfo: podInfoOf(pod), cache, release };
     const problem = claimProblem(cycle);
     const known = problem ? diagnoseClaims(cycle, problem) : this.diagnoses.recall(cycle);
     if (known) return known;
 
-    cache.layout.trim();
+    cache.table.trim();
     const filters = new Filters(cycle);
     const feasible = this.findNodesThatFit(cycle, filters);
     const best = bestOf(cycle, feasible);
-    const node = cache.layout.nodes[best[this.chance.below(best.length)] ?? -1];
+    const node = cache.table.nodes[best[this.random.below(best.length)] ?? -1];
     if (!node) return this.diagnoses.make(cycle, filters);
 
     cache.nominate(pod, undefined);
@@ -92,7 +92,7 @@ export class Scheduler {
   }
 
   /** In a large cluster the search stops once it has enough nodes, and the next one goes on from there. */
-  private findNodesThatFit(cycle: Cycle, filters: Filters): Int32Array {
+  private findNodesThatFit(cycle: CycleState, filters: Filters): Int32Array {
     const { pod, cache } = cycle;
     const nominated = cache.nominated.get(pod.metadata.uid)?.node;
     if (nominated && filters.fits(nominated)) return Int32Array.of(nominated.index);
@@ -109,7 +109,7 @@ export class Scheduler {
     return indexes;
   }
 
-  private *bind(queued: Queued, pod: Pod, node: NodeInfo, reason: string): Task {
+  private *bind(queued: QueuedPodInfo, pod: Pod, node: NodeInfo, reason: string): Task {
     const { release, journal } = this.component;
     const hasVolumes =
       !hasClaims(pod) || (yield* attempt(bindVolumes(this.client, this.cache.objects, pod, node))) === true;
@@ -124,10 +124,10 @@ export class Scheduler {
     }
   }
 
-  private *handleFailure(queued: Queued, pod: Pod, diagnosis: Diagnosis): Task {
+  private *handleFailure(queued: QueuedPodInfo, pod: Pod, diagnosis: Diagnosis): Task {
     const { message, waiting, triggers, nominatedNodeName, preemption } = diagnosis;
     const { journal } = this.component;
-    this.queue.fail(queued, triggers, templateOf(pod).awaited);
+    this.queue.fail(queued, triggers, podInfoOf(pod).awaited);
     this.events.warning(pod, 'FailedScheduling', message);
     journal.decide(SCHEDULER_NAME, targetOf(pod), waiting);
     if (this.cache.nominate(pod, nominatedNodeName) && !nominatedNodeName) this.queue.notify('podGone');
@@ -147,10 +147,10 @@ export class Scheduler {
 
   /** Pods of lower priority that waited for the same node must look again. */
   private displaceNominees(preemptor: Pod, node: NodeInfo): void {
-    for (const { pod, template, node: theirs } of this.cache.nominated.values()) {
-      if (theirs !== node || template.priority >= (preemptor.spec.priority ?? 0)) continue;
+    for (const { pod, podInfo, node: theirs } of this.cache.nominated.values()) {
+      if (theirs !== node || podInfo.priority >= (preemptor.spec.priority ?? 0)) continue;
       this.cache.nominate(pod, undefined);
-      this.queue.add(keyOf(pod), template.priority);
+      this.queue.add(keyOf(pod), podInfo.priority);
     }
   }
 }
@@ -159,10 +159,10 @@ export class Scheduler {
  * A pod that prefers certain nodes gets upstream's default sample, whose size decides whether it finds them. Any other
  * gets upstream's smallest, as with a low percentageOfNodesToScore, so that it costs the same in a cluster of any size.
  */
-function numFeasibleNodesToFind({ pod, template, cache: { nodes } }: Cycle, configured: number): number {
+function numFeasibleNodesToFind({ pod, podInfo, cache: { nodes } }: CycleState, configured: number): number {
   const isChoosy =
     pod.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ??
-    template.terms.some(({ required, weight }) => !required && weight > 0);
+    podInfo.terms.some(({ required, weight }) => !required && weight > 0);
   const percentage = configured || (isChoosy ? Math.max(5, 50 - Math.floor(nodes.size / 125)) : 0);
   return Math.max(MIN_FEASIBLE_NODES_TO_FIND, Math.floor((nodes.size * percentage) / 100));
 }

@@ -1,4 +1,5 @@
 import type { Labels, LabelSelector, Requirement } from '../model/types/index.ts';
+import { getOrCreate } from '../util/memoize.ts';
 
 /** What all the selectors match, with as much as possible in `matchLabels`, which indexes can use. */
 export function allOf(selectors: readonly (LabelSelector | undefined)[]): LabelSelector | undefined {
@@ -41,8 +42,8 @@ export class SelectorIndex<Item> {
     const label = lastLabel(selector);
     if (!label) return void this.unfiled.add(item);
     const [key, value] = label;
-    const values = this.filed.get(key) ?? new Map<string, Set<Item>>();
-    this.filed.set(key, values.set(value, (values.get(value) ?? new Set()).add(item)));
+    const values = getOrCreate(this.filed, key, () => new Map<string, Set<Item>>());
+    getOrCreate(values, value, () => new Set<Item>()).add(item);
   }
 
   delete(selector: LabelSelector | undefined, item: Item): void {

@@ -3,11 +3,11 @@ import { matches, suitsNode } from '../model/labels.ts';
 import { controllerOf, isDeleting, toKey } from '../model/meta.ts';
 import type { LabelSelector, TopologySpreadConstraint } from '../model/types/index.ts';
 import type { Cache } from './cache.ts';
-import type { Cycle } from './cycle.ts';
-import type { Query } from './layout.ts';
+import type { CycleState } from './cycle.ts';
+import type { CountQuery } from './node-table.ts';
 import { untoleratedTaint } from './node-rules.ts';
 import { allOf, sameAs } from './selectors.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const ZONE = 'topology.kubernetes.io/zone';
@@ -16,7 +16,7 @@ const SYSTEM_DEFAULTS = [
   { topologyKey: ZONE, maxSkew: 5 },
 ];
 
-type Constraint = TopologySpreadConstraint & { query: Required<Query> };
+type Constraint = TopologySpreadConstraint & { query: Required<CountQuery> };
 
 interface Constraints {
   hard: Constraint[];
@@ -26,13 +26,13 @@ interface Constraints {
   servicesVersion: number;
 }
 
-const known = new WeakMap<Template, Constraints>();
+const known = new WeakMap<PodInfo, Constraints>();
 
 /** The pod's topology spread constraints, or the system's defaults, each with the query that counts its pods. */
-export function constraintsOf(cycle: Cycle): Constraints {
-  const { pod, template, cache, release } = cycle;
+export function constraintsOf(cycle: CycleState): Constraints {
+  const { pod, podInfo, cache, release } = cycle;
   const { servicesVersion } = cache;
-  const remembered = known.get(template);
+  const remembered = known.get(podInfo);
   if (remembered?.cache === cache && remembered.servicesVersion === servicesVersion) return remembered;
   const own = (release.has('topologySpread') && pod.spec.topologySpreadConstraints) || [];
   const isDefault = own.length === 0;
@@ -49,12 +49,12 @@ export function constraintsOf(cycle: Cycle): Constraints {
     cache,
     servicesVersion,
   };
-  known.set(template, constraints);
+  known.set(podInfo, constraints);
   return constraints;
 }
 
 /** A pod without constraints is spread among those of its controller that share its Services. */
-function defaultConstraints({ pod, cache: { objects } }: Cycle): TopologySpreadConstraint[] {
+function defaultConstraints({ pod, cache: { objects } }: CycleState): TopologySpreadConstraint[] {
   const { namespace, labels } = pod.metadata;
   const owner = controllerOf(pod);
   const [kind, key] = [owner && groupKindOf(owner), toKey(namespace, owner?.name ?? '')];
@@ -74,13 +74,13 @@ function defaultConstraints({ pod, cache: { objects } }: Cycle): TopologySpreadC
 
 /** Only nodes that have all of `keys` count. */
 function queryOf(
-  { pod: { metadata, spec }, template, cache }: Cycle,
+  { pod: { metadata, spec }, podInfo, cache }: CycleState,
   constraint: TopologySpreadConstraint,
   keys: string[],
-): Required<Query> {
+): Required<CountQuery> {
   const { topologyKey, labelSelector, matchLabelKeys, nodeAffinityPolicy, nodeTaintsPolicy } = constraint;
   const selector = allOf([labelSelector, sameAs(metadata.labels, matchLabelKeys)]);
-  cache.talliesFollowTaints ||= nodeTaintsPolicy === 'Honor';
+  cache.countsFollowTaints ||= nodeTaintsPolicy === 'Honor';
   return {
     id: JSON.stringify([
       metadata.namespace,
@@ -89,7 +89,7 @@ function queryOf(
       keys,
       nodeAffinityPolicy,
       nodeTaintsPolicy,
-      template.nodeRules,
+      podInfo.nodeRules,
     ]),
     topologyKey,
     namespace: metadata.namespace,

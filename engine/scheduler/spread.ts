@@ -1,6 +1,6 @@
-import type { Cycle, Filter, Ranking, Rejection } from './cycle.ts';
-import type { Tally } from './layout.ts';
-import { MAX_SCORE } from './room.ts';
+import type { CycleState, Filter, NodeScores, Rejection } from './cycle.ts';
+import type { DomainCounts } from './node-table.ts';
+import { MAX_SCORE } from './node-resources.ts';
 import { constraintsOf, HOSTNAME, ZONE } from './spread-constraints.ts';
 
 const WEIGHT = 2;
@@ -8,45 +8,48 @@ const REASON = "node(s) didn't match pod topology spread constraints";
 const SKEWED: Rejection = { reasons: [REASON], resolvable: true, triggers: ['podPlaced', 'podGone'] };
 const UNLABELLED: Rejection = { reasons: [`${REASON} (missing required label)`] };
 
-export function spreadFilters(cycle: Cycle): Filter[] {
+export function spreadFilters(cycle: CycleState): Filter[] {
   if (!cycle.pod.spec.topologySpreadConstraints) return [];
   return constraintsOf(cycle).hard.map(({ query, maxSkew, minDomains = 1 }) => {
-    const tally = cycle.cache.tally(query);
+    const podCounts = cycle.cache.podCounts(query);
     const self = query.countsPod(cycle.pod) ? 1 : 0;
-    const eligible = tally.eligibleDomains(cycle.cache.layout.nodes, query.countsNode);
+    const eligible = podCounts.eligibleDomains(cycle.cache.table.nodes, query.countsNode);
     return (node) => {
-      if (!tally.covers(node)) return UNLABELLED;
-      return tally.around(node) + self - (eligible < minDomains ? 0 : tally.least) > maxSkew ? SKEWED : undefined;
+      if (!podCounts.covers(node)) return UNLABELLED;
+      return podCounts.around(node) + self - (eligible < minDomains ? 0 : podCounts.least) > maxSkew
+        ? SKEWED
+        : undefined;
     };
   });
 }
 
-/** Adds points for having few of the pod's kind on a node, and in its zone. */
-export function scoreSpread(cycle: Cycle, ranking: Ranking): void {
+/** Adds points for having few matching pods on a node, and in its zone. */
+export function scoreSpread(cycle: CycleState, scores: NodeScores): void {
   const { cache, release } = cycle;
   const { soft, isDefault } = constraintsOf(cycle);
   const constraints =
-    isDefault && !cache.layout.hasZones ? soft.filter(({ topologyKey }) => topologyKey !== ZONE) : soft;
-  const tallies = constraints.map(({ query }) => cache.tally(query));
-  if (isDefault && !release.has('defaultTopologySpread')) return scoreSelectorSpread(tallies, ranking);
-  if (tallies.length === 0) return;
+    isDefault && !cache.table.hasZones ? soft.filter(({ topologyKey }) => topologyKey !== ZONE) : soft;
+  const allCounts = constraints.map(({ query }) => cache.podCounts(query));
+  if (isDefault && !release.has('defaultTopologySpread')) return scoreSelectorSpread(allCounts, scores);
+  if (allCounts.length === 0) return;
 
-  // Crowding starts at a half, so that truncating rounds it. A node that lacks one of the pod's own keys gets no points.
-  const { indexes } = ranking;
-  const crowding = cache.layout.scratch.values.fill(0.5, 0, indexes.length);
-  const scored = isDefault ? indexes : indexes.filter((index) => tallies.every(({ domains }) => domains[index]));
+  // `crowding` is upstream's raw score, where less is better. It starts at 0.5, so that truncating rounds it.
+  // A node that lacks one of the pod's own keys gets no points.
+  const { indexes } = scores;
+  const crowding = cache.table.scratch.values.fill(0.5, 0, indexes.length);
+  const scored = isDefault ? indexes : indexes.filter((index) => allCounts.every(({ domains }) => domains[index]));
   for (const { topologyKey, maxSkew, query } of constraints) {
-    const tally = cache.tally(query);
-    const weight = logarithm(2 + (topologyKey === HOSTNAME ? scored.length : domainsAmong(scored, tally)));
-    addCrowding(crowding, indexes, tally, weight, maxSkew - 1, isDefault ? 0 : -Infinity);
+    const podCounts = cache.podCounts(query);
+    const weight = logarithm(2 + (topologyKey === HOSTNAME ? scored.length : domainsAmong(scored, podCounts)));
+    addCrowding(crowding, indexes, podCounts, weight, maxSkew - 1, isDefault ? 0 : -Infinity);
   }
-  addEmptiness(crowding, ranking);
+  normalizeScores(crowding, scores);
 }
 
 function addCrowding(
   crowding: Float64Array,
   indexes: Int32Array,
-  { domains, counts }: Tally,
+  { domains, counts }: DomainCounts,
   weight: number,
   base: number,
   unlabelled: number,
@@ -57,7 +60,7 @@ function addCrowding(
   }
 }
 
-function addEmptiness(crowding: Float64Array, { indexes: { length }, points }: Ranking): void {
+function normalizeScores(crowding: Float64Array, { indexes: { length }, points }: NodeScores): void {
   let least = Infinity;
   let most = 0;
   for (let i = 0; i < length; i++) {
@@ -75,8 +78,8 @@ function addEmptiness(crowding: Float64Array, { indexes: { length }, points }: R
 }
 
 /** The older rule: the zone counts for two thirds, and the node for one. */
-function scoreSelectorSpread([hosts, zones]: Tally[], { indexes, points }: Ranking): void {
-  function emptiness({ domains, counts }: Tally): (index: number) => number {
+function scoreSelectorSpread([hosts, zones]: DomainCounts[], { indexes, points }: NodeScores): void {
+  function emptiness({ domains, counts }: DomainCounts): (index: number) => number {
     const around = (index: number): number => counts[domains[index] ?? 0] ?? 0;
     const most = indexes.reduce((largest, index) => Math.max(largest, around(index)), 1);
     return (index) => MAX_SCORE * (1 - around(index) / most);
@@ -89,7 +92,7 @@ function scoreSelectorSpread([hosts, zones]: Tally[], { indexes, points }: Ranki
   });
 }
 
-function domainsAmong(indexes: Int32Array, { domains, counts }: Tally): number {
+function domainsAmong(indexes: Int32Array, { domains, counts }: DomainCounts): number {
   const seen = new Uint8Array(counts.length);
   for (let i = 0; i < indexes.length; i++) seen[domains[indexes[i] ?? 0] ?? 0] = 1;
   return seen.reduce((sum, one) => sum + one, 0);

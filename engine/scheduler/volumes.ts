@@ -19,7 +19,7 @@ import {
 import type { Client } from '../client/client.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import { createClaim } from './cures.ts';
-import type { Cycle, Filter, Rejection } from './cycle.ts';
+import type { CycleState, Filter, Rejection } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 
 const BIND_POLLS = 600;
@@ -27,7 +27,7 @@ const BIND_POLLS = 600;
 const rejection = (reason: string): Rejection => ({ reasons: [reason], triggers: ['storage'] });
 
 /** What is wrong with the pod's claims on any node. */
-export function claimProblem({ pod, cache: { objects } }: Cycle): Rejection | undefined {
+export function claimProblem({ pod, cache: { objects } }: CycleState): Rejection | undefined {
   for (const key of hasClaims(pod) ? claimKeysOf(pod) : []) {
     const claim = objects.of('PersistentVolumeClaim').get(key);
     const named = `persistentvolumeclaim "${splitKey(key).name}"`;
@@ -41,7 +41,7 @@ export function claimProblem({ pod, cache: { objects } }: Cycle): Rejection | un
   return undefined;
 }
 
-export function volumeFilters({ pod, cache }: Cycle): Filter[] {
+export function volumeFilters({ pod, cache }: CycleState): Filter[] {
   if (!hasClaims(pod)) return [];
   const { objects } = cache;
   const claims = claimsOf(objects, pod);

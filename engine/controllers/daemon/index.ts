@@ -7,7 +7,7 @@ import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { becameReady } from '../shared/availability.ts';
+import { syncWhenAvailable } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
@@ -58,9 +58,7 @@ export class DaemonSetController {
     const node = targetNodeOf(change.last);
     if (node !== undefined) daemons?.touch(node);
     this.podControl.observe(set, change);
-    if (!set.spec.minReadySeconds || !becameReady(change)) return;
-    const reason = `${change.last.metadata.name} became Ready, and will be available by then`;
-    this.queue.addAfter(key, (set.spec.minReadySeconds + 1) * SECOND, reason);
+    syncWhenAvailable(this.queue, set, change);
   }
 
   private nodeChanged({ old, object, last }: Change<Node>): void {

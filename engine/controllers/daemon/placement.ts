@@ -16,7 +16,7 @@ export function eligibility(spec: PodSpec, node: Node | undefined): Eligibility 
   return effects.includes('NoExecute') ? 'none' : effects.includes('NoSchedule') ? 'keep' : 'run';
 }
 
-/** The template with the tolerations that let a daemon stay on a node in trouble. */
+/** The template with the tolerations that let a daemon stay on a node that is unready, cordoned or under pressure. */
 export function daemonTemplate({ spec: { template } }: DaemonSet): PodTemplate {
   const { tolerations = [], hostNetwork } = template.spec;
   const added = hostNetwork ? [...TOLERATIONS, tolerating('network-unavailable', 'NoSchedule')] : TOLERATIONS;

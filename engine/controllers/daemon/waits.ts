@@ -1,5 +1,5 @@
 import type { Waiting } from '../../journal/entries.ts';
-import { awaitingPods, shortfallOf } from '../shared/availability.ts';
+import { awaitingPods, unavailabilityOf } from '../shared/availability.ts';
 import { aFewOf, count, onDelete } from '../shared/explain.ts';
 import type { DaemonPods } from './daemon-pods.ts';
 import { allowsSurge, rollingLimit } from './update.ts';
@@ -12,7 +12,7 @@ export function awaitingDaemons(daemons: DaemonPods, now: number, nextLook: numb
     const because = `It has ${count(failed.length, 'failed pod')}. Each time one fails on the same node, the wait before it is replaced doubles, up to 15 minutes.`;
     return { because, until: nextLook, on: aFewOf(failed) };
   }
-  const forPods = awaitingPods(set, shortfallOf(pods, set.spec.minReadySeconds, now), nextLook);
+  const forPods = awaitingPods(set, unavailabilityOf(pods, set.spec.minReadySeconds, now), nextLook);
   const [old] = outdated.values();
   if (!old) return forPods;
   if (set.spec.updateStrategy?.type !== 'RollingUpdate') return forPods ?? onDelete(old, outdated.size);

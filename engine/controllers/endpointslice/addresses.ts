@@ -4,7 +4,7 @@ import { isReady } from '../../model/pods.ts';
 import type { EndpointAddress, Pod, Service } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/counter.ts';
 import { SortedList } from '../shared/sorted-list.ts';
-import { identify, type Listing } from './backends.ts';
+import { identify, type EndpointList } from './backends.ts';
 
 const MAX_CAPACITY = 1000;
 
@@ -14,7 +14,7 @@ interface Entry {
 }
 
 /** The addresses in one subset of an Endpoints object. Where there are too many, the ready ones come first. */
-export class Addresses implements Listing {
+export class Addresses implements EndpointList {
   private readonly ready = new AddressList();
   private readonly notReady = new AddressList();
 

@@ -24,7 +24,7 @@ interface Group<List> {
 }
 
 /** What a controller makes of a group's pods. */
-export interface Listing {
+export interface EndpointList {
   count(member: Member<Pod>, sign: 1 | -1): void;
 }
 
@@ -32,7 +32,7 @@ export interface Listing {
 export const isManaged = (service: Service): boolean => service.spec.type !== 'ExternalName' && !!selectorOf(service);
 
 /** The pods that a Service selects, and that have an address and have not finished. */
-export class Backends<List extends Listing> extends Counter<Pod> {
+export class Backends<List extends EndpointList> extends Counter<Pod> {
   /** By `portsKey`. */
   private readonly groups = new Map<string, Group<List>>();
   /** How many pods' readiness last changed at each time. */

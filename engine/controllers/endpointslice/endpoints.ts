@@ -35,7 +35,7 @@ export function startEndpointsController(context: ControllerContext): void {
 
   function* sync(key: Key): Task {
     const service = services.get(key);
-    // Upstream retries until its cache shows its own last write, which comes to the same.
+    // Upstream retries until its cache shows its own last write. A cache without lag has the same effect.
     const current = api.instant.of('Endpoints').get(key);
     if (!service && current) yield* ignoring(['NotFound'], client.delete('Endpoints', key, 'Its Service is gone'));
     if (!service || !isManaged(service)) return;

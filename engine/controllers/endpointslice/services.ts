@@ -5,10 +5,10 @@ import type { Pod } from '../../model/types/index.ts';
 import type { WorkQueue } from '../../client/work-queue.ts';
 import type { ControllerContext } from '../context.ts';
 import { Selection } from '../shared/selection.ts';
-import { type Backends, isManaged, type Listing } from './backends.ts';
+import { type Backends, isManaged, type EndpointList } from './backends.ts';
 
 /** Queues a Service when it changes, and when one of its pods changes in a way that endpoints show. */
-export function watchServices<List extends Listing>(
+export function watchServices<List extends EndpointList>(
   { informers }: ControllerContext,
   queue: WorkQueue,
   batchPeriod: number,

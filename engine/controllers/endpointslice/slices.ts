@@ -20,7 +20,7 @@ import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { Backends, identify, inheritedLabels, portsKey, isManaged } from './backends.ts';
-import { type Contents, Packing } from './packing.ts';
+import { type SliceContents, SliceReconciler } from './reconciler.ts';
 import { watchServices } from './services.ts';
 
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
@@ -50,7 +50,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
     if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
       queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
   });
-  const selection = watchServices<Packing>(
+  const selection = watchServices<SliceReconciler>(
     context,
     queue,
     context.flags.controllerManager['endpointslice-updates-batch-period'],
@@ -59,7 +59,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
   function* sync(key: Key): Task<Waiting | void> {
     const service = services.get(key);
     if (!service || !isManaged(service) || isDeleting(service)) return;
-    // Upstream skips syncs until its cache shows its own last write, which comes to the same.
+    // Upstream skips syncs until its cache shows its own last write. Reading the server has the same effect.
     const existing = api
       .read('EndpointSlice')
       .by(byController, service.metadata.uid)
@@ -73,7 +73,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
       [SERVICE_NAME]: service.metadata.name,
     };
     const wanted = groups.flatMap(({ ports, list }) =>
-      list.pack(
+      list.reconcile(
         existing.filter((slice) => isEqual(slice.ports, ports) || portsKey(slice.ports) === portsKey(ports)),
         ports,
       ),
@@ -92,10 +92,13 @@ export function startEndpointSliceController(context: ControllerContext): void {
     if (groups.every(({ list }) => list.ready === 0)) return unserved(service);
   }
 
-  function backendsOf(service: Service): Backends<Packing> {
-    const newPacking = (): Packing =>
-      new Packing((pod) => endpointOf(pod, service), context.flags.controllerManager['max-endpoints-per-slice']);
-    return new Backends(service, (pod) => isListed(pod, service), newPacking);
+  function backendsOf(service: Service): Backends<SliceReconciler> {
+    const newReconciler = (): SliceReconciler =>
+      new SliceReconciler(
+        (pod) => endpointOf(pod, service),
+        context.flags.controllerManager['max-endpoints-per-slice'],
+      );
+    return new Backends(service, (pod) => isListed(pod, service), newReconciler);
   }
 
   function isListed(pod: Pod, { spec }: Service): boolean {
@@ -118,7 +121,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
   function* write(
     service: Service,
     slice: EndpointSlice | undefined,
-    contents: Contents,
+    contents: SliceContents,
     labels: Labels,
     trigger: Labels,
   ): Task {
@@ -151,7 +154,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
 
 const zoneOf = (node: Node | undefined): string | undefined => node?.metadata.labels?.['topology.kubernetes.io/zone'];
 
-const holds = (slice: EndpointSlice, { endpoints, ports }: Contents, labels: Labels): boolean =>
+const holds = (slice: EndpointSlice, { endpoints, ports }: SliceContents, labels: Labels): boolean =>
   isEqual(slice.endpoints, unlessEmpty(endpoints) ?? null) &&
   isEqual(slice.ports, unlessEmpty(ports) ?? null) &&
   isEqual(slice.metadata.labels, labels);

@@ -12,12 +12,12 @@ import type { ControllerContext } from '../context.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
-import { delayAfter, extendStreak, NO_STREAK, type Streak } from './back-off.ts';
+import { delayAfter, updateBackoffRecord, NO_BACKOFF, type BackoffRecord } from './back-off.ts';
 import { type JobState, stateOf } from './state.ts';
 import { Finalizers, TRACKING_FINALIZER } from './finalizers.ts';
 import { NO_PLAN, type Plan, planPods } from './plan.ts';
 import { Status } from './status.ts';
-import { deadlineOf, type Verdict, verdictOn } from './verdict.ts';
+import { deadlineOf, type FinishedCondition, finishedConditionOf } from './finished.ts';
 import { waitOf } from './waits.ts';
 
 const BUILT_IN = 'kubernetes.io/job-controller';
@@ -31,7 +31,7 @@ export class JobController {
   private readonly finalizers: Finalizers;
   private readonly queue: WorkQueue;
   private readonly tracks: boolean;
-  private readonly streaks = new Map<Key, Streak>();
+  private readonly backoffRecords = new Map<Key, BackoffRecord>();
   /** The back-off of old releases: how many syncs in a row have failed, or met a new failed pod. */
   private readonly requeues = new Map<Key, number>();
 
@@ -83,7 +83,7 @@ export class JobController {
     const outcome = job && outcomeOf(job);
     if (!job || outcome) {
       this.podControl.expectations.forget(key);
-      this.streaks.delete(key);
+      this.backoffRecords.delete(key);
       this.requeues.delete(key);
       return outcome?.type === 'Failed' ? { because: `It has failed for good: ${outcome.message}.` } : undefined;
     }
@@ -104,57 +104,61 @@ export class JobController {
     const pods = yield* this.ownership.claim(job);
     const tracked = this.tracks ? pods.filter((pod) => this.finalizers.holds(pod)) : undefined;
     const state = stateOf(started(job, scope.now), pods, tracked);
-    const streak = this.streakOf(key, state);
-    const verdict = satisfied ? verdictOn(state, release, scope.now) : undefined;
-    const manages = satisfied && !verdict && !isDeleting(job);
+    const record = this.backoffRecordOf(key, state);
+    const ending = satisfied ? finishedConditionOf(state, release, scope.now) : undefined;
+    const manages = satisfied && !ending && !isDeleting(job);
 
-    let plan = manages ? planPods(state, streak, release, scope.now) : NO_PLAN;
-    const leavesPods = verdict?.type === 'Complete' && !release.has('jobStopsSurplusPods');
-    if (verdict && !leavesPods)
-      plan = { ...NO_PLAN, victims: state.active, reason: verdict.message ?? 'The Job has ended' };
-    const refusal = yield* attempt(this.carryOut(job, plan, verdict));
+    let plan = manages ? planPods(state, record, release, scope.now) : NO_PLAN;
+    const leavesPods = ending?.type === 'Complete' && !release.has('jobStopsSurplusPods');
+    if (ending && !leavesPods)
+      plan = { ...NO_PLAN, victims: state.active, reason: ending.message ?? 'The Job has ended' };
+    const refusal = yield* attempt(this.carryOut(job, plan, ending));
     const refused = refusal instanceof ApiError;
 
     const status = new Status(job, state, this.context);
     status.countLivePods(refused ? NO_PLAN : plan);
     if (manages) status.noteSuspension();
-    const finished = yield* this.writeStatus(status, state, refused ? undefined : verdict);
-    if (streak.failures > 0) this.streaks.set(key, streak);
-    else this.streaks.delete(key);
+    const finished = yield* this.writeStatus(status, state, refused ? undefined : ending);
+    if (record.failures > 0) this.backoffRecords.set(key, record);
+    else this.backoffRecords.delete(key);
     if (refused) throw new SyncError(refusal, podsRefused(refusal, job));
     if (finished) return;
 
     if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, state, status.job !== job);
     const deadline = deadlineOf(status.job);
-    if (!verdict && deadline > scope.now && deadline < Infinity)
+    if (!ending && deadline > scope.now && deadline < Infinity)
       this.queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
     if (plan.notBefore !== undefined)
       this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
-    return waitOf(state, plan, verdict);
+    return waitOf(state, plan, ending);
   }
 
-  private *carryOut(job: Job, { create, victims, reason }: Plan, verdict: Verdict | undefined): Task {
+  private *carryOut(job: Job, { create, victims, reason }: Plan, ending: FinishedCondition | undefined): Task {
     if (create.length + victims.length === 0) return;
-    if (!verdict) yield* this.finalizers.remove(victims, 'Its Job deletes it, which must not count as a failure');
+    if (!ending) yield* this.finalizers.remove(victims, 'Its Job deletes it, which must not count as a failure');
     const drafts = create.map(({ template, generateName }) => this.podControl.draft(job, template, generateName));
     yield* this.podControl.manage(job, drafts, victims, reason);
   }
 
   /** Gives whether the Job has finished. */
-  private *writeStatus(status: Status, state: JobState, verdict: Verdict | undefined): Task<boolean> {
-    if (verdict) status.announce(verdict);
-    if (!this.tracks) status.recount(verdict);
-    const allCounted = !this.tracks || (yield* status.track(this.finalizers, verdict));
+  private *writeStatus(status: Status, state: JobState, ending: FinishedCondition | undefined): Task<boolean> {
+    if (ending) status.announce(ending);
+    if (!this.tracks) status.recount(ending);
+    const allCounted = !this.tracks || (yield* status.track(this.finalizers, ending));
     const podsRemain = state.active.length + state.terminating.length > 0;
-    const finishes = verdict && allCounted && !(podsRemain && this.context.release.has('jobInterimConditions'));
-    yield* finishes ? status.finish(verdict) : status.write();
+    const finishes = ending && allCounted && !(podsRemain && this.context.release.has('jobInterimConditions'));
+    yield* finishes ? status.finish(ending) : status.write();
     return finishes ?? false;
   }
 
-  private streakOf(key: Key, { newlySucceeded, newlyFailed }: JobState): Streak {
-    if (!this.context.release.has('jobBackoffRecord')) return NO_STREAK;
+  private backoffRecordOf(key: Key, { newlySucceeded, newlyFailed }: JobState): BackoffRecord {
+    if (!this.context.release.has('jobBackoffRecord')) return NO_BACKOFF;
     // Without finalizers every pod is new to each sync.
-    return extendStreak((this.tracks && this.streaks.get(key)) || NO_STREAK, newlySucceeded, newlyFailed);
+    return updateBackoffRecord(
+      (this.tracks && this.backoffRecords.get(key)) || NO_BACKOFF,
+      newlySucceeded,
+      newlyFailed,
+    );
   }
 
   /** A sync that meets a new failure counts as failed. With finalizers any other resets the count, so nothing backs off. */

@@ -1,7 +1,7 @@
 import type { Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
-import { leastUsefulFirst } from '../shared/victims.ts';
-import { delayAfter, finishedAt, type Streak } from './back-off.ts';
+import { leastUsefulFirst } from '../shared/deletion-order.ts';
+import { delayAfter, finishedAt, type BackoffRecord } from './back-off.ts';
 import type { JobState } from './state.ts';
 import { TRACKING_FINALIZER } from './finalizers.ts';
 import {
@@ -30,7 +30,7 @@ export interface Plan {
 
 export const NO_PLAN: Plan = { create: [], victims: [], reason: '' };
 
-export function planPods(state: JobState, streak: Streak, release: Release, now: number): Plan {
+export function planPods(state: JobState, record: BackoffRecord, release: Release, now: number): Plan {
   const { job, active, succeeded, terminating } = state;
   const { suspend, parallelism = 1, completions } = job.spec;
   if (suspend) return { ...NO_PLAN, victims: active, reason: 'The Job is suspended' };
@@ -45,7 +45,7 @@ export function planPods(state: JobState, streak: Streak, release: Release, now:
   const missing = Math.min(wanted - occupied.length, MAX_PODS_PER_SYNC);
   if (victims.length > 0 || missing <= 0) return { ...NO_PLAN, victims, reason };
 
-  const notBefore = streak.lastFailure + delayAfter(streak.failures, release);
+  const notBefore = record.lastFailure + delayAfter(record.failures, release);
   if (job.spec.backoffLimitPerIndex === undefined && notBefore > now) return { ...NO_PLAN, notBefore };
   const { metadata, spec } = job.spec.template;
   const finalizers = [...new Set(metadata?.finalizers).add(TRACKING_FINALIZER)];

@@ -10,7 +10,7 @@ import type { Finalizers } from './finalizers.ts';
 import { formatIndexes, indexOf, isIndexed } from './indexes.ts';
 import type { Plan } from './plan.ts';
 import { hasFailed, isIgnored } from './policies.ts';
-import { INTERIM, type Verdict } from './verdict.ts';
+import { INTERIM, type FinishedCondition } from './finished.ts';
 
 const MAX_UNCOUNTED_PODS = 500;
 
@@ -52,18 +52,18 @@ export class Status {
     this.context.events.normal(this.job, verb, message);
   }
 
-  announce({ type, reason, message }: Verdict): void {
+  announce({ type, reason, message }: FinishedCondition): void {
     const early = this.context.release.has('jobInterimConditions') || reason?.endsWith('Policy');
     if (early && !conditionOf(this.next, INTERIM[type]))
       this.setCondition({ type: INTERIM[type], status: 'True', reason, message });
   }
 
   /** Without finalizers, the counts are those of the pods that exist now. */
-  recount(verdict: Verdict | undefined): void {
+  recount(ending: FinishedCondition | undefined): void {
     const { succeeded, failed, active } = this.state;
     this.set({
       succeeded: succeeded || undefined,
-      failed: failed + (verdict?.type === 'Failed' ? active.length : 0) || undefined,
+      failed: failed + (ending?.type === 'Failed' ? active.length : 0) || undefined,
     });
     this.listIndexes();
   }
@@ -72,13 +72,13 @@ export class Status {
    * Counts each ended pod exactly once, whenever the controller may stop: its UID is written to the status, its
    * finalizer is removed, and then the UID becomes a count. Gives false if pods are left for the next sync.
    */
-  *track(finalizers: Finalizers, verdict: Verdict | undefined): Task<boolean> {
+  *track(finalizers: Finalizers, ending: FinishedCondition | undefined): Task<boolean> {
     const { job, pods, awaitingRetry } = this.state;
     const kept = new Set(awaitingRetry.values());
     const hasEnded = (pod: Pod): boolean => pod.status.phase === 'Succeeded' || (hasFailed(pod, job) && !kept.has(pod));
-    const ended = pods.filter((pod) => finalizers.holds(pod) && (verdict || isDeleting(job) || hasEnded(pod)));
+    const ended = pods.filter((pod) => finalizers.holds(pod) && (ending || isDeleting(job) || hasEnded(pod)));
     const batch = ended.slice(0, MAX_UNCOUNTED_PODS);
-    this.listUncounted(batch, verdict);
+    this.listUncounted(batch, ending);
     this.listIndexes();
     yield* this.write();
     yield* finalizers.remove(batch, 'Its Job has counted it');
@@ -91,7 +91,7 @@ export class Status {
     return batch.length === ended.length;
   }
 
-  *finish({ type, reason, message }: Verdict): Task {
+  *finish({ type, reason, message }: FinishedCondition): Task {
     const { job } = this;
     this.setCondition({ type, status: 'True', reason, message });
     if (type === 'Complete') this.set({ completionTime: this.now });
@@ -119,7 +119,7 @@ export class Status {
     this.job = yield* this.context.client.updateStatus({ ...this.job, status: this.next }, reason);
   }
 
-  private listUncounted(pods: Pod[], verdict: Verdict | undefined): void {
+  private listUncounted(pods: Pod[], ending: FinishedCondition | undefined): void {
     const { job } = this;
     const succeeded = new Set(this.next.uncountedTerminatedPods?.succeeded);
     const failed = new Set(this.next.uncountedTerminatedPods?.failed);
@@ -128,7 +128,7 @@ export class Status {
       if (isIndexed(job) && indexOf(pod, job) === undefined) continue;
       if (pod.status.phase === 'Succeeded') {
         if (!isIndexed(job) && !failed.has(uid)) succeeded.add(uid);
-      } else if ((hasFailed(pod, job) || verdict?.type === 'Failed') && !isIgnored(pod, job)) {
+      } else if ((hasFailed(pod, job) || ending?.type === 'Failed') && !isIgnored(pod, job)) {
         failed.add(uid);
       }
     }

@@ -4,18 +4,18 @@ import { aFewOf, count, patchCure } from '../shared/explain.ts';
 import type { JobState } from './state.ts';
 import type { Plan } from './plan.ts';
 import { replacesOnlyFailedPods } from './policies.ts';
-import type { Verdict } from './verdict.ts';
+import type { FinishedCondition } from './finished.ts';
 
 /** Why a Job that has not finished is not simply running. */
 export function waitOf(
   state: JobState,
   { notBefore, victims }: Plan,
-  verdict: Verdict | undefined,
+  ending: FinishedCondition | undefined,
 ): Waiting | undefined {
   const { job, active, terminating, failed, newlyFailed } = state;
-  if (verdict) {
-    const ending = [...terminating, ...victims];
-    return { because: `It will be ${verdict.type} (${verdict.reason}) once its pods have ended.`, on: aFewOf(ending) };
+  if (ending) {
+    const leaving = [...terminating, ...victims];
+    return { because: `It will be ${ending.type} (${ending.reason}) once its pods have ended.`, on: aFewOf(leaving) };
   }
   if (job.spec.suspend)
     return {

@@ -1,26 +1,27 @@
 import { groupKindOf } from '../../model/group-kind.ts';
 import { compareText } from '../../util/json.ts';
+import { countEach } from '../../util/totals.ts';
 import type { Discovery } from '../../model/discovery.ts';
 import type { ApiObject, Condition } from '../../model/types/index.ts';
 
 /** A terminating namespace's conditions, given what is still in it. */
 export function conditionsFor(remaining: ApiObject[], discovery: Discovery): Condition[] {
-  const resources = tally(
+  const resources = describeCounts(
     remaining.map(groupKindOf).map((kind) => `${discovery.byKind(kind)?.plural}.${discovery.byKind(kind)?.group}`),
     'has',
   );
-  const finalizers = tally(
+  const finalizers = describeCounts(
     remaining.flatMap(({ metadata }) => metadata.finalizers ?? []),
     'in',
   );
   return [
-    fine('NamespaceDeletionDiscoveryFailure', 'ResourcesDiscovered', 'All resources successfully discovered'),
-    fine(
+    noProblem('NamespaceDeletionDiscoveryFailure', 'ResourcesDiscovered', 'All resources successfully discovered'),
+    noProblem(
       'NamespaceDeletionGroupVersionParsingFailure',
       'ParsedGroupVersions',
       'All legacy kube types successfully parsed',
     ),
-    fine(
+    noProblem(
       'NamespaceDeletionContentFailure',
       'ContentDeleted',
       'All content successfully deleted, may be waiting on finalization',
@@ -32,7 +33,7 @@ export function conditionsFor(remaining: ApiObject[], discovery: Discovery): Con
           reason: 'SomeResourcesRemain',
           message: `Some resources are remaining: ${resources}`,
         }
-      : fine('NamespaceContentRemaining', 'ContentRemoved', 'All content successfully removed'),
+      : noProblem('NamespaceContentRemaining', 'ContentRemoved', 'All content successfully removed'),
     finalizers
       ? {
           type: 'NamespaceFinalizersRemaining',
@@ -40,16 +41,23 @@ export function conditionsFor(remaining: ApiObject[], discovery: Discovery): Con
           reason: 'SomeFinalizersRemain',
           message: `Some content in the namespace has finalizers remaining: ${finalizers}`,
         }
-      : fine('NamespaceFinalizersRemaining', 'ContentHasNoFinalizers', 'All content-preserving finalizers finished'),
+      : noProblem(
+          'NamespaceFinalizersRemaining',
+          'ContentHasNoFinalizers',
+          'All content-preserving finalizers finished',
+        ),
   ];
 }
 
-const fine = (type: string, reason: string, message: string): Condition => ({ type, status: 'False', reason, message });
+const noProblem = (type: string, reason: string, message: string): Condition => ({
+  type,
+  status: 'False',
+  reason,
+  message,
+});
 
-function tally(names: string[], link: string): string {
-  const counts = new Map<string, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return [...counts]
+function describeCounts(names: string[], link: string): string {
+  return [...countEach(names)]
     .map(([name, count]) => `${name} ${link} ${count} resource instances`)
     .toSorted(compareText)
     .join(', ');

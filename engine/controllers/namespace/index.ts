@@ -16,19 +16,19 @@ const FINALIZER_ESTIMATE_SECONDS = 15;
 const MOST_NAMED = 10;
 const RECHECK = 'Look again at what remains.';
 
-/** Empties a namespace that is being deleted, and then lets it go. */
+/** Empties a namespace that is being deleted, and then removes its finalizer. */
 export function startNamespaceController(context: ControllerContext): void {
   const { scope, api, release, client } = context;
   const namespaces = context.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => api.read(kind).inNamespace(name);
 
   const hasGone = (object: ApiObject): boolean => !api.read(groupKindOf(object)).get(keyOf(object));
-  /** Upstream looks again every `period`. Here a look is skipped unless something in the namespace has changed. */
-  const resting = new Map<string, { since: number; period: number }>();
+  /** Upstream looks again every `period`. Here that sync is skipped unless something in the namespace has changed. */
+  const idle = new Map<string, { since: number; period: number }>();
 
   function* sync(name: Key): Task<Waiting | void> {
     const namespace = namespaces.get(name);
-    resting.delete(name);
+    idle.delete(name);
     if (!namespace || !isDeleting(namespace) || !namespace.spec.finalizers?.includes('kubernetes')) return;
     yield context.latencies.discovery;
     const estimate = gracefulTermination(namespace, api.read('Pod').inNamespace(name));
@@ -48,7 +48,7 @@ export function startNamespaceController(context: ControllerContext): void {
       );
     const period = (Math.floor((estimate || FINALIZER_ESTIMATE_SECONDS) / 2) + 1) * SECOND;
     if (estimate > 0 || remaining.some(hasGone)) queue.addAfter(name, period, RECHECK);
-    else resting.set(name, { since: scope.now, period });
+    else idle.set(name, { since: scope.now, period });
     return waiting;
   }
 
@@ -56,9 +56,9 @@ export function startNamespaceController(context: ControllerContext): void {
   function* deleteContent(name: string, kinds: string[]): Task<ApiObject[]> {
     const reason = `Its namespace ${name} is being deleted.`;
     for (const kind of kinds) {
-      const doomed = contentOf(name, kind).filter((object) => !isDeleting(object));
+      const toDelete = contentOf(name, kind).filter((object) => !isDeleting(object));
       yield* all(
-        doomed.map((object) =>
+        toDelete.map((object) =>
           ignoring(['NotFound'], client.delete(kind, keyOf(object), reason, { propagation: 'Background' })),
         ),
       );
@@ -79,11 +79,11 @@ export function startNamespaceController(context: ControllerContext): void {
   }
 
   function* finalize(name: string): Task {
-    const letGo = (current: Namespace): Namespace => ({
+    const withoutOwnFinalizer = (current: Namespace): Namespace => ({
       ...current,
       spec: { finalizers: unlessEmpty(current.spec.finalizers?.filter((finalizer) => finalizer !== 'kubernetes')) },
     });
-    yield* client.patchStatus('Namespace', name, letGo, 'Nothing remains in it.');
+    yield* client.patchStatus('Namespace', name, withoutOwnFinalizer, 'Nothing remains in it.');
   }
 
   /** The longest grace period of its pods in seconds, or 0 once that has passed. */
@@ -103,10 +103,10 @@ export function startNamespaceController(context: ControllerContext): void {
   });
   api.watchEveryKind(({ last }) => {
     const { namespace = '' } = last.metadata;
-    const rest = resting.get(namespace);
-    if (!rest) return;
-    resting.delete(namespace);
-    queue.addAfter(namespace, rest.period - ((scope.now - rest.since) % rest.period), RECHECK);
+    const pause = idle.get(namespace);
+    if (!pause) return;
+    idle.delete(namespace);
+    queue.addAfter(namespace, pause.period - ((scope.now - pause.since) % pause.period), RECHECK);
   });
   namespaces.on(({ key, object }) => {
     if (object && isDeleting(object))

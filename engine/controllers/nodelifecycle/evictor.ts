@@ -15,13 +15,8 @@ export class Evictor {
     const wanted = node && taintFor(node);
     if (!node || !wanted) return;
     if (!this.context.release.has('taintBasedEviction')) return yield* this.deletePods(node);
-    yield* swapTaints(
-      this.context.client,
-      name,
-      [wanted],
-      [],
-      'The node is unready, and it is its turn to have its pods evicted.',
-    );
+    const reason = 'The node is unready, and it is its turn to have its pods evicted.';
+    yield* swapTaints(this.context.client, name, [wanted], [], reason);
   }
 
   /** A node that has one of the two taints gets the other without queueing. Gives whether it had one. */

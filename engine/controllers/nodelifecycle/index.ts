@@ -8,7 +8,7 @@ import type { Condition, Node, Pod } from '../../model/types/index.ts';
 import type { Leases } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
 import { formatDuration } from '../../kernel/duration.ts';
-import { Grid } from '../../client/grid.ts';
+import { PeriodicLoop } from '../../client/periodic-loop.ts';
 import { all, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { startConditionTaints } from './condition-taints.ts';
@@ -22,7 +22,7 @@ export class NodeLifecycleController {
   private readonly nodes: Informer<'Node'>;
   private readonly evictor: Evictor;
   private readonly zones: Zones;
-  private readonly grid: Grid<string>;
+  private readonly loop: PeriodicLoop<string>;
   private readonly leases: Leases;
   private readonly grace: number;
   /** For each known node, the latest sign of life other than its lease. */
@@ -38,11 +38,14 @@ export class NodeLifecycleController {
     this.evictor = new Evictor(context);
     this.zones = new Zones(context, (name) => this.evictor.evict(name));
     const flags = context.flags.controllerManager;
-    this.grid = new Grid(context.scope, flags['node-monitor-period'], context.random.fresh('node monitor'), (due) =>
-      this.monitorNodeHealth([...due.keys()]),
+    this.loop = new PeriodicLoop(
+      context.scope,
+      flags['node-monitor-period'],
+      context.random.fresh('node monitor'),
+      (due) => this.monitorNodeHealth([...due.keys()]),
     );
     this.grace = flags['node-monitor-grace-period'];
-    this.leases = context.api.watchLeases((name) => this.grid.add(name));
+    this.leases = context.api.watchLeases((name) => this.loop.add(name));
     const { scope } = context;
     this.nodes.on(({ key, old, object }) => {
       if (
@@ -53,7 +56,7 @@ export class NodeLifecycleController {
       )
         this.seenAt.set(key, scope.now);
       if (healthOf(old) !== healthOf(object)) this.causes.set(key, scope.clock.cause);
-      this.grid.add(key);
+      this.loop.add(key);
     });
   }
 
@@ -64,14 +67,17 @@ export class NodeLifecycleController {
     if (change === 'resumed') this.resumedAt = this.context.scope.now;
     if (!change) return;
     for (const name of this.zones.unready()) {
-      this.grid.add(name);
+      this.loop.add(name);
       if (change === 'stopped')
-        yield* this.reprieve(name, 'No node is Ready, so the fault may lie with the control plane: evictions stop.');
+        yield* this.cancelEviction(
+          name,
+          'No node is Ready, so the fault may lie with the control plane: evictions stop.',
+        );
     }
   }
 
   private *checkEach(names: Iterable<string>): Task {
-    for (const name of names) if ((yield* attempt(this.check(name))) instanceof ApiError) this.grid.add(name);
+    for (const name of names) if ((yield* attempt(this.check(name))) instanceof ApiError) this.loop.add(name);
   }
 
   private *check(name: string): Task {
@@ -84,7 +90,7 @@ export class NodeLifecycleController {
       this.context.events.normal(node, 'RegisteredNode', `Node ${name} event: Registered Node ${name} in Controller`);
     }
     const observed = readyOf(node);
-    const probedAt = this.grid.next(
+    const probedAt = this.loop.next(
       Math.max(this.leases.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
     );
     const deadline = observed
@@ -94,28 +100,28 @@ export class NodeLifecycleController {
     const isOverdue = mayFallSilent && scope.now >= deadline;
     if (isOverdue) scope.clock.cause = this.leases.stoppedBy(name) ?? scope.clock.cause;
     const current = isOverdue ? yield* this.markUnknown(node, scope.now - probedAt) : node;
-    if (mayFallSilent && current === node) this.grid.add(name, deadline);
+    if (mayFallSilent && current === node) this.loop.add(name, deadline);
     this.zones.record(name, zoneOf(node), holds(current.status, 'Ready'));
 
     const ready = readyOf(release.has('promptNoExecuteTaint') ? current : node);
-    if (ready?.status === 'True') yield* this.reprieve(name, 'The node is Ready.');
+    if (ready?.status === 'True') yield* this.cancelEviction(name, 'The node is Ready.');
     else if (ready)
-      yield* this.condemn(
+      yield* this.markForEviction(
         current,
         ready.status === 'False' ? Math.max(timeOf(ready.lastTransitionTime), this.resumedAt) : probedAt,
       );
     if (current !== node && observed?.status === 'True') yield* this.markPodsNotReady(node);
   }
 
-  private *condemn(node: Node, since: number): Task {
+  private *markForEviction(node: Node, since: number): Task {
     const { name } = node.metadata;
     const { release, flags } = this.context;
     const due = release.has('taintBasedEviction') ? 0 : since + flags.controllerManager['pod-eviction-timeout'];
-    if (this.context.scope.now < due) this.grid.add(name, due);
+    if (this.context.scope.now < due) this.loop.add(name, due);
     else if (!(yield* this.evictor.swapTaint(node))) this.zones.enqueue(name);
   }
 
-  private *reprieve(name: string, reason: string): Task {
+  private *cancelEviction(name: string, reason: string): Task {
     this.zones.dequeue(name);
     yield* attempt(this.evictor.removeTaints(name, reason));
   }

@@ -8,14 +8,14 @@ import type { ControllerContext } from '../context.ts';
 const POLL_PERIOD = 100;
 
 /** How often a zone may start to evict a node. */
-interface Pace {
+interface EvictionRate {
   interval: number;
   because: string;
 }
 
-function pacesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced' | 'stopped', Pace> {
+function ratesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced' | 'stopped', EvictionRate> {
   const unhealthy = `At least ${Math.round(flags['unhealthy-zone-threshold'] * 100)}% of its zone's nodes are unready`;
-  const pace = (flag: 'node-eviction-rate' | 'secondary-node-eviction-rate', because: string): Pace => {
+  const rate = (flag: 'node-eviction-rate' | 'secondary-node-eviction-rate', because: string): EvictionRate => {
     const interval = Math.round(SECOND / flags[flag]);
     return {
       interval,
@@ -26,8 +26,8 @@ function pacesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced'
     };
   };
   return {
-    normal: pace('node-eviction-rate', 'It is unready, and waits its turn: a zone starts to evict one node'),
-    reduced: pace('secondary-node-eviction-rate', `${unhealthy}, so only one starts to be evicted`),
+    normal: rate('node-eviction-rate', 'It is unready, and waits its turn: a zone starts to evict one node'),
+    reduced: rate('secondary-node-eviction-rate', `${unhealthy}, so only one starts to be evicted`),
     stopped: {
       interval: Infinity,
       because: `${unhealthy}. In a zone of up to ${flags['large-cluster-size-threshold']} nodes, that stops evictions.`,
@@ -35,7 +35,7 @@ function pacesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced'
   };
 }
 
-const ALL_DOWN: Pace = {
+const ALL_DOWN: EvictionRate = {
   interval: Infinity,
   because: 'No node is Ready. The fault may lie with the control plane, so no pod is evicted.',
 };
@@ -50,7 +50,7 @@ class Zone {
   timer: Timer | undefined;
 
   constructor(
-    public pace: Pace,
+    public rate: EvictionRate,
     public limiter: TokenBucket,
   ) {}
 }
@@ -59,14 +59,14 @@ class Zone {
 export class Zones {
   private readonly zones = new Map<string, Zone>();
   private readonly byNode = new Map<string, Zone>();
-  private readonly paces;
+  private readonly rates;
   private allDown = false;
 
   constructor(
     private readonly context: ControllerContext,
     private readonly evict: (node: string) => Task,
   ) {
-    this.paces = pacesOf(context.flags.controllerManager);
+    this.rates = ratesOf(context.flags.controllerManager);
   }
 
   unready(): string[] {
@@ -76,7 +76,7 @@ export class Zones {
   record(node: string, zoneName: string, isReady: boolean): void {
     const hasZones = this.context.release.has('zoneStates');
     const name = hasZones ? zoneName : '';
-    const { normal } = this.paces;
+    const { normal } = this.rates;
     const zone = this.zones.get(name) ?? new Zone(normal, new TokenBucket(normal.interval, hasZones ? 1 : 10));
     this.zones.set(name, zone);
     if (this.byNode.get(node) !== zone) {
@@ -102,7 +102,7 @@ export class Zones {
     const isDone = zone?.evicted.has(node) && !this.context.release.has('taintBasedEviction');
     if (!zone || isDone || zone.queue.has(node)) return;
     zone.queue.set(node, this.context.scope.clock.cause);
-    this.explain(node, zone.pace);
+    this.explain(node, zone.rate);
     this.poll(zone);
   }
 
@@ -112,34 +112,34 @@ export class Zones {
     if (zone?.queue.delete(node)) this.explain(node, undefined);
   }
 
-  /** Sets each zone's pace from its health. Tells when all evictions have just stopped, or resumed. */
+  /** Sets each zone's eviction rate from its health. Tells when all evictions have just stopped, or resumed. */
   handleDisruption(): 'stopped' | 'resumed' | undefined {
     if (!this.context.release.has('zoneStates')) return undefined;
     const zones = [...this.zones.values()].filter(({ size }) => size > 0);
     const wasAllDown = this.allDown;
     this.allDown = zones.length > 0 && zones.every(({ size, unready }) => unready.size === size);
-    for (const zone of zones) this.setPace(zone, this.allDown ? ALL_DOWN : this.paceOf(zone));
+    for (const zone of zones) this.setRate(zone, this.allDown ? ALL_DOWN : this.rateOf(zone));
     if (this.allDown === wasAllDown) return undefined;
     return this.allDown ? 'stopped' : 'resumed';
   }
 
-  /** A zone that is down altogether is emptied at the normal pace: the other zones show that the control plane is fine. */
-  private paceOf({ size, unready }: Zone): Pace {
+  /** A zone that is down altogether is emptied at the normal rate: the other zones show that the control plane is fine. */
+  private rateOf({ size, unready }: Zone): EvictionRate {
     const flags = this.context.flags.controllerManager;
     const isPartlyDisrupted =
       unready.size < size && unready.size > 2 && unready.size / size >= flags['unhealthy-zone-threshold'];
-    if (!isPartlyDisrupted) return this.paces.normal;
-    return size > flags['large-cluster-size-threshold'] ? this.paces.reduced : this.paces.stopped;
+    if (!isPartlyDisrupted) return this.rates.normal;
+    return size > flags['large-cluster-size-threshold'] ? this.rates.reduced : this.rates.stopped;
   }
 
-  private setPace(zone: Zone, pace: Pace): void {
-    if (zone.pace === pace) return;
+  private setRate(zone: Zone, rate: EvictionRate): void {
+    if (zone.rate === rate) return;
     const { now } = this.context.scope;
-    const wasSpent = zone.pace.interval === Infinity || zone.limiter.delay(now) > 0;
-    zone.pace = pace;
-    if (pace.interval < Infinity) zone.limiter = new TokenBucket(pace.interval, 1);
+    const wasSpent = zone.rate.interval === Infinity || zone.limiter.delay(now) > 0;
+    zone.rate = rate;
+    if (rate.interval < Infinity) zone.limiter = new TokenBucket(rate.interval, 1);
     if (wasSpent) zone.limiter.reserve(now);
-    for (const node of zone.queue.keys()) this.explain(node, pace);
+    for (const node of zone.queue.keys()) this.explain(node, rate);
     zone.timer?.cancel();
     zone.timer = undefined;
     this.poll(zone);
@@ -148,7 +148,7 @@ export class Zones {
   private poll(zone: Zone): void {
     const { scope } = this.context;
     const [first] = zone.queue;
-    if (zone.timer || first === undefined || zone.pace.interval === Infinity) return;
+    if (zone.timer || first === undefined || zone.rate.interval === Infinity) return;
     zone.timer = scope.after(Math.max(POLL_PERIOD, zone.limiter.delay(scope.now)), () => {
       zone.timer = undefined;
       const [next] = zone.queue;
@@ -163,8 +163,8 @@ export class Zones {
     });
   }
 
-  private explain(node: string, pace: Pace | undefined): void {
+  private explain(node: string, rate: EvictionRate | undefined): void {
     const { journal, client } = this.context;
-    journal.decide(client.actor, { kind: 'Node', key: node }, pace && { because: pace.because });
+    journal.decide(client.actor, { kind: 'Node', key: node }, rate && { because: rate.because });
   }
 }

@@ -17,42 +17,42 @@ const SCALE_DOWN: Omit<Rules, 'stabilizationWindowSeconds'> = {
   policies: [{ type: 'Percent', value: 100, periodSeconds: 15 }],
 };
 
-interface Moment {
+interface TimedReplicas {
   time: number;
   replicas: number;
 }
 
-/** What an autoscaler remembers: its recent advice, which steadies it, and its recent changes, which limit its rate. */
+/** What an autoscaler remembers: recent recommendations for stabilization, and recent changes for its rate limits. */
 export class History {
-  private advice: Moment[] = [];
-  private changes: Moment[] = [];
+  private recommendations: TimedReplicas[] = [];
+  private changes: TimedReplicas[] = [];
 
   constructor(private readonly downscaleWindow: number) {}
 
-  /** The advice stood unchanged through syncs that were not run. */
-  repeatAdvice(time: number): void {
-    const last = this.advice.at(-1);
-    if (last) this.advice.push({ time, replicas: last.replicas });
+  /** Stands for the skipped syncs, which would have repeated the last recommendation. */
+  repeatRecommendation(time: number): void {
+    const last = this.recommendations.at(-1);
+    if (last) this.recommendations.push({ time, replicas: last.replicas });
   }
 
   recordChange(time: number, replicas: number): void {
     this.changes.push({ time, replicas });
   }
 
-  /** Records the advice, and gives the count nearest to `current` that all advice within the windows supports. */
+  /** Records a recommendation, and gives the count nearest to `current` that all those within the windows allow. */
   stabilize(spec: Spec, current: number, replicas: number, now: number): number {
     const { up, down } = this.rulesOf(spec);
-    if (this.advice.length === 0) this.advice.push({ time: now, replicas: current });
-    this.advice = since(this.advice, now - this.memoryOf(spec));
+    if (this.recommendations.length === 0) this.recommendations.push({ time: now, replicas: current });
+    this.recommendations = since(this.recommendations, now - this.memoryOf(spec));
     const within = ({ stabilizationWindowSeconds }: Rules): number[] =>
-      since(this.advice, now - stabilizationWindowSeconds * SECOND).map((advice) => advice.replicas);
+      since(this.recommendations, now - stabilizationWindowSeconds * SECOND).map((record) => record.replicas);
     const [lowest, highest] = [Math.min(replicas, ...within(up)), Math.max(replicas, ...within(down))];
-    this.advice.push({ time: now, replicas });
+    this.recommendations.push({ time: now, replicas });
     return spec.behavior ? Math.min(Math.max(current, lowest), highest) : highest;
   }
 
   /** The fewest and the most replicas that one step may reach. */
-  reach(spec: Spec, current: number, now: number): { fewest: number; most: number } {
+  rateLimits(spec: Spec, current: number, now: number): { fewest: number; most: number } {
     this.changes = since(this.changes, now - this.memoryOf(spec));
     if (!spec.behavior) return { fewest: 0, most: Math.max(2 * current, 4) };
     const step = ({ policies, selectPolicy }: Rules, sign: number, round: (exact: number) => number): number => {
@@ -91,4 +91,5 @@ const withDefaults = (rules: ScalingRules | undefined, defaults: Rules): Rules =
   policies: rules?.policies?.length ? rules.policies : defaults.policies,
 });
 
-const since = (moments: Moment[], cutoff: number): Moment[] => moments.filter(({ time }) => time > cutoff);
+const since = (records: TimedReplicas[], cutoff: number): TimedReplicas[] =>
+  records.filter(({ time }) => time > cutoff);

@@ -15,14 +15,14 @@ interface State {
   /** Its syncs are whole periods apart, counting from when it was first seen. */
   lastSync: number;
   lastChange: number;
-  /** The journal entry that last changed its spec or its target's load. Its timer is no cause worth telling. */
+  /** The journal entry that last changed its spec or its target's load. `why` names that entry, rather than the timer. */
   cause: number;
 }
 
 const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
   `${groupKindOf(autoscaler.spec.scaleTargetRef)}/${targetKeyOf(autoscaler)}`;
 
-/** Scales workloads by their CPU use. An autoscaler syncs each period, but only until the last change has aged out. */
+/** Scales workloads by their CPU use. An autoscaler syncs each period, until its last change is too old to matter. */
 export function startPodAutoscaler(context: ControllerContext): void {
   const { scope, informers } = context;
   const flags = context.flags.controllerManager;
@@ -71,7 +71,7 @@ export function startPodAutoscaler(context: ControllerContext): void {
     if (!autoscaler || !state) return;
     scope.clock.cause = state.cause;
     const now = scope.now - ((scope.now - state.lastSync) % period);
-    if (now - state.lastSync > period) state.history.repeatAdvice(now - period);
+    if (now - state.lastSync > period) state.history.repeatRecommendation(now - period);
     state.lastSync = now;
     const settledAt =
       state.lastChange +

@@ -169,7 +169,7 @@ export class Reconciliation {
   private limit(current: number, wanted: number): number {
     const { spec } = this.autoscaler;
     const { minReplicas = 1, maxReplicas } = spec;
-    const { fewest, most } = this.history.reach(spec, current, this.now);
+    const { fewest, most } = this.history.rateLimits(spec, current, this.now);
     const desired = Math.min(Math.max(wanted, minReplicas, fewest), maxReplicas, most);
     if (desired === wanted) this.note('DesiredWithinRange');
     else if (desired > wanted) this.note(fewest > minReplicas ? 'ScaleDownLimit' : 'TooFewReplicas');

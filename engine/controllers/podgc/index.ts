@@ -5,7 +5,7 @@ import { holds, isDeleting, type Key, keyOf, targetOf } from '../../model/meta.t
 import { disrupted } from '../../model/pod-conditions.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
-import { Grid } from '../../client/grid.ts';
+import { PeriodicLoop } from '../../client/periodic-loop.ts';
 import { all, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
@@ -23,7 +23,7 @@ export function startPodGarbageCollector(context: ControllerContext): void {
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
   const quarantined = new Map<string, number>();
-  const grid = new Grid<string>(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (causes) {
+  const loop = new PeriodicLoop<string>(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (causes) {
     for (const [name, cause] of causes) {
       scope.clock.cause = cause;
       yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
@@ -40,11 +40,11 @@ export function startPodGarbageCollector(context: ControllerContext): void {
     const bound = pods.by(byNode, name);
     const until =
       quarantined.get(name) ??
-      grid.next(scope.now - CHECK_PERIOD + 1) + (release.has('orphanedPodQuarantine') ? QUARANTINE : 0);
+      loop.next(scope.now - CHECK_PERIOD + 1) + (release.has('orphanedPodQuarantine') ? QUARANTINE : 0);
     const isHeld = !node && scope.now < until && bound.length > 0;
     const because = `Its Node ${name} no longer exists. The pod garbage collector waits 40s in case it comes back, then removes the pod.`;
     for (const pod of bound) journal.decide(client.actor, targetOf(pod), isHeld ? { because, until } : undefined);
-    if (isHeld) return void quarantined.set(name, grid.add(name, until));
+    if (isHeld) return void quarantined.set(name, loop.add(name, until));
     quarantined.delete(name);
     if (!node)
       yield* collect(bound, `Its Node ${name} no longer exists.`, (pod) =>
@@ -68,7 +68,7 @@ export function startPodGarbageCollector(context: ControllerContext): void {
       );
   }
 
-  function* collect(doomed: Pod[], reason: string, mark = (pod: Pod): Pod => pod): Task {
+  function* collect(toDelete: Pod[], reason: string, mark = (pod: Pod): Pod => pod): Task {
     function* remove(pod: Pod): Task {
       const { uid, generation } = pod.metadata;
       const observedGeneration = release.has('podGeneration') ? generation : undefined;
@@ -80,30 +80,22 @@ export function startPodGarbageCollector(context: ControllerContext): void {
         yield* client.patchStatus('Pod', keyOf(pod), fail, reason);
       yield* client.delete('Pod', keyOf(pod), reason, { uid, gracePeriodSeconds: 0 });
     }
-    yield* all(doomed.map((pod) => ignoring(['NotFound', 'Conflict'], remove(pod))));
+    yield* all(toDelete.map((pod) => ignoring(['NotFound', 'Conflict'], remove(pod))));
   }
 
   nodes.on(({ key, object }) => {
-    if (!object || quarantined.has(key) || isOutOfService(object)) grid.add(key);
+    if (!object || quarantined.has(key) || isOutOfService(object)) loop.add(key);
   });
-  pods.on(
-    ({
-      key,
-      old,
-      object: pod,
-      last: {
-        spec: { nodeName },
-      },
-    }) => {
-      if (pod && isFinished(pod)) finished.add(key);
-      else if (old && isFinished(old)) finished.delete(key);
-      if (!nodeName) unscheduledTerminating[pod && isDeleting(pod) && !isFinished(pod) ? 'add' : 'delete'](key);
-      if (finished.size > threshold || unscheduledTerminating.size > 0) grid.add(NO_NODE);
-      if (!pod || !nodeName || (old?.spec.nodeName && isDeleting(old) === isDeleting(pod))) return;
-      const node = nodes.get(nodeName);
-      if (!node || isOutOfService(node)) grid.add(nodeName);
-    },
-  );
+  pods.on(({ key, old, object: pod, last }) => {
+    const { nodeName } = last.spec;
+    if (pod && isFinished(pod)) finished.add(key);
+    else if (old && isFinished(old)) finished.delete(key);
+    if (!nodeName) unscheduledTerminating[pod && isDeleting(pod) && !isFinished(pod) ? 'add' : 'delete'](key);
+    if (finished.size > threshold || unscheduledTerminating.size > 0) loop.add(NO_NODE);
+    if (!pod || !nodeName || (old?.spec.nodeName && isDeleting(old) === isDeleting(pod))) return;
+    const node = nodes.get(nodeName);
+    if (!node || isOutOfService(node)) loop.add(nodeName);
+  });
 }
 
 function evictedThenOldest(a: Pod, b: Pod): number {

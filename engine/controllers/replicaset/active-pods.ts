@@ -1,7 +1,7 @@
 import { matches } from '../../model/labels.ts';
 import { availableAt, isReady } from '../../model/pods.ts';
 import type { Draft, Pod, ReplicaSet, ReplicationController } from '../../model/types/index.ts';
-import type { Shortfall } from '../shared/availability.ts';
+import type { Unavailability } from '../shared/availability.ts';
 import { byRank, Counter, type Member } from '../shared/counter.ts';
 import { MOST_NAMED } from '../shared/explain.ts';
 import { SortedList } from '../shared/sorted-list.ts';
@@ -34,14 +34,14 @@ export class ActivePods extends Counter<Pod> {
     return Array.from(this.members.values(), ({ object }) => object);
   }
 
-  shortfallAt(now: number): Shortfall {
+  unavailabilityAt(now: number): Unavailability {
     const { items } = this.ready;
     const available =
       items.findLastIndex(({ object }) => availableAt(object, this.owner.spec.minReadySeconds) <= now) + 1;
     return {
       unready: this.unready.items.length,
       someUnready: this.unready.items.slice(0, MOST_NAMED).map(({ object }) => object),
-      young: items.length - available,
+      notYetAvailable: items.length - available,
       next: items[available]?.object,
     };
   }

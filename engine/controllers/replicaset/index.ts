@@ -9,12 +9,12 @@ import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { awaitingPods, becameReady } from '../shared/availability.ts';
+import { awaitingPods, syncWhenAvailable } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { PodControl } from '../shared/pod-control.ts';
 import { addAtResync } from '../shared/resync.ts';
-import { inScaleDownOrder } from '../shared/victims.ts';
+import { inScaleDownOrder } from '../shared/deletion-order.ts';
 import { ActivePods, type Replicated } from './active-pods.ts';
 import { overlap } from './overlap.ts';
 import { calculateStatus, updateStatus } from './status.ts';
@@ -74,16 +74,9 @@ export class ReplicaSetController {
 
   private podChanged(set: Replicated, change: Change<Pod>): void {
     const { release, scope } = this.context;
-    const { minReadySeconds } = set.spec;
     this.podControl.observe(set, change);
-    if (minReadySeconds && becameReady(change)) {
-      const delay = (minReadySeconds + (release.has('exactAvailabilityCheck') ? 0 : 1)) * SECOND;
-      this.queue.addAfter(
-        keyOf(set),
-        delay,
-        `${change.last.metadata.name} became Ready, and will be available by then`,
-      );
-    }
+    if (set.spec.minReadySeconds)
+      syncWhenAvailable(this.queue, set, change, release.has('exactAvailabilityCheck') ? 0 : 1);
     if (!this.ownership.byControllerRef)
       for (const younger of this.ownership.selecting(change.last).slice(1))
         addAtResync(this.queue, keyOf(younger), scope.now);
@@ -98,19 +91,19 @@ export class ReplicaSetController {
     const outcome = mayScale ? yield* attempt(this.manageReplicas(set, pods)) : undefined;
     const refusal = outcome instanceof ApiError ? outcome : undefined;
 
-    const shortfall = pods.shortfallAt(scope.now);
+    const unavailability = pods.unavailabilityAt(scope.now);
     const retries = release.has(this.kind === 'ReplicaSet' ? 'replicaSetRetries' : 'replicationControllerRetries');
-    const status = calculateStatus(this.context, set, pods, shortfall, refusal);
+    const status = calculateStatus(this.context, set, pods, unavailability, refusal);
     if (this.countsTerminating)
       status.terminatingReplicas = this.ownership.of(set).filter((pod) => isDeleting(pod) && !isFinished(pod)).length;
     yield* updateStatus(this.context.client, set, status);
     if (!retries && pods.size !== set.spec.replicas) addAtResync(this.queue, key, scope.now);
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
-    if (shortfall.next) this.recheckAvailability({ ...set, status }, shortfall.next);
+    if (unavailability.next) this.recheckAvailability({ ...set, status }, unavailability.next);
     return (
       (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
-      awaitingPods(set, shortfall, this.queue.dueAt(key))
+      awaitingPods(set, unavailability, this.queue.dueAt(key))
     );
   }
 
@@ -126,7 +119,7 @@ export class ReplicaSetController {
     const { now } = this.context.scope;
     const pods = new ActivePods(set);
     for (const pod of yield* this.ownership.claim(set)) if (isActive(pod)) pods.set(keyOf(pod), pod);
-    // A claim that took time has missed the events of that time.
+    // If adopting or releasing pods took time, events have been missed meanwhile, so the count is not kept.
     if (this.ownership.byControllerRef && this.context.scope.now === now) this.activePods.set(keyOf(set), pods);
     else this.activePods.delete(keyOf(set));
     return pods;

@@ -13,19 +13,19 @@ export function overlap(informers: Informers, set: Replicated): Waiting | undefi
     ...informers.of('ReplicationController').inNamespace(namespace),
     ...informers.of('ReplicaSet').inNamespace(namespace),
   ].filter((other) => other.metadata.uid !== set.metadata.uid);
-  const victim = others.find((other) => countsPodsOf(set, other));
-  const culprit = victim ? set : others.find((other) => countsPodsOf(other, set));
-  if (!culprit) return undefined;
+  const losesToIt = others.find((other) => countsPodsOf(set, other));
+  const taker = losesToIt ? set : others.find((other) => countsPodsOf(other, set));
+  if (!taker) return undefined;
 
-  const loser = victim ?? set;
-  const blamed = informers
+  const loser = losesToIt ?? set;
+  const deployment = informers
     .of('Deployment')
     .inNamespace(namespace)
     .find(({ spec }) => loser.kind === 'ReplicaSet' && matches(spec.selector, loser.metadata.labels));
   return {
-    because: `On this release a pod belongs to every controller whose selector matches it. ${title(culprit)} counts the pods of ${title(loser)} as its own, and deletes any above the ${culprit.spec.replicas} that it wants. Each of those that ${title(loser)} loses, it creates again.`,
-    on: victim ? undefined : [targetOf(culprit)],
-    cures: [cure(`Delete ${title(blamed ?? loser)}`, 'delete', blamed ?? loser)],
+    because: `On this release a pod belongs to every controller whose selector matches it. ${title(taker)} counts the pods of ${title(loser)} as its own, and deletes any above the ${taker.spec.replicas} that it wants. Each of those that ${title(loser)} loses, it creates again.`,
+    on: losesToIt ? undefined : [targetOf(taker)],
+    cures: [cure(`Delete ${title(deployment ?? loser)}`, 'delete', deployment ?? loser)],
   };
 }
 

@@ -6,18 +6,18 @@ import { timestamp } from '../../model/time.ts';
 import type { Condition, ReplicaSetStatus } from '../../model/types/index.ts';
 import type { Client } from '../../client/client.ts';
 import type { Task } from '../../kernel/task.ts';
-import type { Shortfall } from '../shared/availability.ts';
+import type { Unavailability } from '../shared/availability.ts';
 import type { ActivePods, Replicated } from './active-pods.ts';
 
 export function calculateStatus(
   { release, scope }: Context,
   set: Replicated,
   { size: active, fullyLabeled }: ActivePods,
-  { unready, young }: Shortfall,
+  { unready, notYetAvailable }: Unavailability,
   refusal: ApiError | undefined,
 ): ReplicaSetStatus {
   const ready = active - unready;
-  const available = ready - young;
+  const available = ready - notYetAvailable;
   const conditions: Condition[] = set.status.conditions?.filter(({ type }) => type !== 'ReplicaFailure') ?? [];
   if (refusal && release.has('replicaFailureCondition')) {
     conditions.push(

@@ -1,39 +1,54 @@
+import { keyOf } from '../../model/meta.ts';
 import { availableAt, isAvailable, isReady } from '../../model/pods.ts';
 import type { ApiObject, Pod } from '../../model/types/index.ts';
 import type { Change } from '../../client/informer.ts';
+import type { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
 import { aFewOf, count, lookAgain } from './explain.ts';
 
-/** How much later than a pod is due a controller may look without being late: its allowance for clock skew. */
+/** A sync up to this long after a pod becomes available is not late: upstream adds time for clock skew. */
 const TOLERANCE = 2 * SECOND;
 
-export const becameReady = ({ old, object }: Change<Pod>): boolean =>
-  old !== undefined && object !== undefined && !isReady(old) && isReady(object);
+type Workload = ApiObject & { spec: { minReadySeconds?: number } };
+
+/** Has the owner of a pod that has just become Ready synced once the pod is available, and `slack` seconds more. */
+export function syncWhenAvailable(queue: WorkQueue, owner: Workload, { old, object }: Change<Pod>, slack = 1): void {
+  const { minReadySeconds } = owner.spec;
+  if (!minReadySeconds || !old || !object || isReady(old) || !isReady(object)) return;
+  const reason = `${object.metadata.name} became Ready, and will be available by then`;
+  queue.addAfter(keyOf(owner), (minReadySeconds + slack) * SECOND, reason);
+}
 
 /** How many of a workload's pods are not available. */
-export interface Shortfall {
+export interface Unavailability {
   unready: number;
   /** At least the first few. */
   someUnready: readonly Pod[];
   /** Ready, but not yet for `minReadySeconds`. */
-  young: number;
-  /** The young one that is due first. */
+  notYetAvailable: number;
+  /** Of those, the one that will be available first. */
   next: Pod | undefined;
 }
 
-export function shortfallOf(pods: readonly Pod[], minReadySeconds: number | undefined, now: number): Shortfall {
+export function unavailabilityOf(
+  pods: readonly Pod[],
+  minReadySeconds: number | undefined,
+  now: number,
+): Unavailability {
   const unready = pods.filter((pod) => !isReady(pod));
-  const young = minReadySeconds ? pods.filter((pod) => isReady(pod) && !isAvailable(pod, minReadySeconds, now)) : [];
-  const [next] = young.toSorted((a, b) => availableAt(a) - availableAt(b));
-  return { unready: unready.length, someUnready: unready, young: young.length, next };
+  const notYetAvailable = minReadySeconds
+    ? pods.filter((pod) => isReady(pod) && !isAvailable(pod, minReadySeconds, now))
+    : [];
+  const [next] = notYetAvailable.toSorted((a, b) => availableAt(a) - availableAt(b));
+  return { unready: unready.length, someUnready: unready, notYetAvailable: notYetAvailable.length, next };
 }
 
 /** Why a workload's pods are not all available, given when its controller will next look. */
 export function awaitingPods(
-  owner: ApiObject & { spec: { minReadySeconds?: number } },
-  { unready, someUnready, young, next }: Shortfall,
+  owner: Workload,
+  { unready, someUnready, notYetAvailable, next }: Unavailability,
   nextLook: number | undefined,
 ): Waiting | undefined {
   const { minReadySeconds } = owner.spec;
@@ -44,7 +59,7 @@ export function awaitingPods(
   const rule = `A pod counts as available once it has been Ready for ${minReadySeconds} s (minReadySeconds)`;
   const lateness = (nextLook ?? Infinity) - availableAt(next, minReadySeconds);
   if (lateness <= TOLERANCE)
-    return { because: `${rule}, and it waits for ${count(young, 'pod')} to get there.`, until: nextLook };
+    return { because: `${rule}, and it waits for ${count(notYetAvailable, 'pod')} to get there.`, until: nextLook };
   const timer =
     nextLook === undefined
       ? 'No timer is set, so only another change will make it look.'

@@ -46,7 +46,7 @@ export class PodControl {
     };
   }
 
-  /** Ticks off an expected create or delete. A deletionTimestamp counts as the delete. */
+  /** Marks as seen an expected create or delete. A deletionTimestamp counts as the delete. */
   observe(owner: ApiObject, { key, old, object }: Change<Pod>): void {
     if (!object || isDeleting(object)) this.expectations.deleted(keyOf(owner), key);
     else if (!old) this.expectations.created(keyOf(owner));
@@ -74,7 +74,7 @@ export class PodControl {
   }
 }
 
-/** Runs tasks in batches of 1, 2, 4…, so that a refusal that all would meet is met once. Stops after a failed batch. */
+/** Runs tasks in batches of 1, 2, 4…, so that an error that all would get costs one call. Stops after a failed batch. */
 export function* slowStart(tasks: readonly Task<unknown>[]): Task {
   for (let start = 0, size = 1; start < tasks.length; start += size, size *= 2)
     yield* all(tasks.slice(start, start + size));

@@ -41,7 +41,7 @@ export class Revisions {
     this.ownership = new Ownership(context, { owner, dependent: 'ControllerRevision', byControllerRef: true });
   }
 
-  /** Sees to it that the owner's template is its highest revision. One that comes back is renumbered. */
+  /** Makes the owner's template its highest revision. An earlier revision with that template is renumbered. */
   *sync(owner: Owner): Task<History> {
     const all = (yield* this.ownership.claim(owner)).toSorted((a, b) => a.revision - b.revision || oldestFirst(a, b));
     const same = all.findLast((revision) => hasTemplateOf(owner, revision));

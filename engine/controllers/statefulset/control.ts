@@ -163,7 +163,7 @@ export class StatefulSetControl {
     this.replaced.add(pod);
   }
 
-  /** Not Ready, and made from an earlier template: the update that might mend it is never reached. */
+  /** Not Ready, and made from an earlier template: the update that might fix it is never reached. */
   private isAbandoned(pod: Pod): boolean {
     return revisionNameOf(pod) !== this.history.latest.name && !isReady(pod) && !isDeleting(pod);
   }

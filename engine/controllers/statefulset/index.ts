@@ -7,7 +7,7 @@ import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Release } from '../../config/releases.ts';
 import type { ControllerContext } from '../context.ts';
-import { awaitingPods, becameReady, shortfallOf } from '../shared/availability.ts';
+import { awaitingPods, syncWhenAvailable, unavailabilityOf } from '../shared/availability.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { type History, Revisions } from '../shared/revisions.ts';
 import { StatefulSetControl } from './control.ts';
@@ -36,9 +36,7 @@ export class StatefulSetController {
     context.informers.of('StatefulSet').on(({ key }) => this.queue.add(key));
     this.ownership.watch((set, change) => {
       this.queue.add(keyOf(set));
-      if (!set.spec.minReadySeconds || !change || !becameReady(change)) return;
-      const reason = `${change.last.metadata.name} became Ready, and will be available by then`;
-      this.queue.addAfter(keyOf(set), (set.spec.minReadySeconds + 1) * SECOND, reason);
+      if (change) syncWhenAvailable(this.queue, set, change);
     });
   }
 
@@ -66,9 +64,9 @@ export class StatefulSetController {
       const reason = `Only ${status.availableReplicas} of ${replicas} are available: wait a whole minReadySeconds`;
       this.queue.addAfter(key, minReadySeconds * SECOND, reason);
     }
-    const forPods = awaitingPods(set, shortfallOf(pods, minReadySeconds, scope.now), this.queue.dueAt(key));
+    const forPods = awaitingPods(set, unavailabilityOf(pods, minReadySeconds, scope.now), this.queue.dueAt(key));
     if (!outcome) return forPods ?? heldBack(set, history.latest, pods);
-    // Where the pod in the way is Ready already, minReadySeconds is the rest of the story.
+    // If the pod that it waits for is Ready already, minReadySeconds explains the wait.
     return forPods && !forPods.on ? { ...forPods, because: `${outcome.because} ${forPods.because}` } : outcome;
   }
 

@@ -22,7 +22,7 @@ import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { newVolume, whyNotProvisioned } from './provisioning.ts';
 
-/** A resync only repeats an event, so it slows to the spam filter's pace once the filter's burst is spent. */
+/** A resync only repeats an event. Once the event spam filter drops most of those, resyncs are as rare as it allows. */
 const SPAM_FILTER = { burst: 25, period: 5 * MINUTE };
 
 const byClaimRef: Index<PersistentVolume> = ({ spec: { claimRef } }) =>
@@ -105,10 +105,10 @@ export class VolumeBinder {
       (waitsForConsumer(storageClass) ? undefined : smallestMatch(volumes.by(freeByClass, className), claim));
     if (match) return yield* this.bind(match, claim);
 
-    const hindrance = whyNotProvisioned(this.objects, claim, storageClass);
-    if (hindrance) {
-      this.context.events[hindrance.type](claim, hindrance.reason, hindrance.message);
-      return hindrance.waiting;
+    const problem = whyNotProvisioned(this.objects, claim, storageClass);
+    if (problem) {
+      this.context.events[problem.type](claim, problem.reason, problem.message);
+      return problem.waiting;
     }
     if (isDeleting(claim)) return undefined;
     const volume = yield* this.context.client.create(

@@ -7,7 +7,7 @@ import type { Cure, Waiting } from '../../journal/entries.ts';
 const PROVISIONER = 'kubesim.io/volumes';
 
 /** An event for the claim, and the same in plain words. */
-interface Hindrance {
+interface ProvisioningProblem {
   type: 'normal' | 'warning';
   reason: string;
   message: string;
@@ -19,7 +19,7 @@ export function whyNotProvisioned(
   objects: Listers,
   claim: PersistentVolumeClaim,
   storageClass: StorageClass | undefined,
-): Hindrance | undefined {
+): ProvisioningProblem | undefined {
   const name = classNameOf(claim);
   if (name === undefined) return undefined;
   if (name === '') {

@@ -3,7 +3,7 @@ import type { Target } from '../../model/meta.ts';
 import { type PodLife, USUAL_LAG } from '../../analysis/pod-life.ts';
 import { thin } from '../../analysis/series.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
-import { type Census, Cohort, type Counts } from '../../analysis/workload-life.ts';
+import { type StageCounts, Cohort, type Counts } from '../../analysis/workload-life.ts';
 import { ASPECTS } from './aspects.ts';
 import { type Drawing, type Lane, lanesOf, type Range } from './lanes.ts';
 
@@ -38,7 +38,7 @@ export interface Tally {
 export interface ChartData extends Tally {
   /** Folded, these are the worst few, or `census` stands for them. */
   lanes: Lane[];
-  census?: Census[];
+  census?: StageCounts[];
   counts?: Counts[];
   /** Pods that went before this time have been forgotten. */
   foldedUntil: number;

@@ -29,7 +29,7 @@ export interface Term {
 }
 
 /** All that placement depends on, worked out once for the pods that are alike in it. Amounts are in thousandths. */
-export class Template {
+export class PodInfo {
   readonly requests: ReadonlyMap<string, number>;
   readonly cpu: number;
   readonly memory: number;
@@ -39,10 +39,10 @@ export class Template {
   readonly scoredMemory: number;
   readonly hostPorts: ContainerPort[];
   readonly terms: Term[];
-  /** Selects the pods whose arrival on a node could let these in. */
+  /** Selects the pods whose arrival on a node could make these schedulable. */
   readonly awaited: (LabelSelector | undefined)[];
   readonly priority: number;
-  /** Equal for templates that accept and prefer the same nodes, whatever runs there. */
+  /** Equal for pods that accept and prefer the same nodes, whatever runs there. */
   readonly nodeRules: string;
 
   /** `pod` is any one of them. */
@@ -72,15 +72,15 @@ export class Template {
 }
 
 /** The pods of one owner share its labels object, which makes it a key that is freed with them. */
-const templates = new WeakMap<Labels, Template>();
+const podInfos = new WeakMap<Labels, PodInfo>();
 
-export function templateOf(pod: Pod): Template {
+export function podInfoOf(pod: Pod): PodInfo {
   const { labels, namespace } = pod.metadata;
-  const known = labels && templates.get(labels);
+  const known = labels && podInfos.get(labels);
   if (known && known.pod.metadata.namespace === namespace && areAlike(known.pod.spec, pod.spec)) return known;
-  const template = new Template(pod);
-  if (labels) templates.set(labels, template);
-  return template;
+  const podInfo = new PodInfo(pod);
+  if (labels) podInfos.set(labels, podInfo);
+  return podInfo;
 }
 
 const FIELDS = [

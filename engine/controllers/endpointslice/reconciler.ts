@@ -2,10 +2,10 @@ import { isEqual } from '../../util/json.ts';
 import { getOrCreate } from '../../util/memoize.ts';
 import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/counter.ts';
-import type { Listing } from './backends.ts';
+import type { EndpointList } from './backends.ts';
 
 /** What one slice should hold. It has no `slice` if it is a new one. */
-export interface Contents {
+export interface SliceContents {
   slice?: EndpointSlice;
   ports: EndpointPort[];
   endpoints: Endpoint[];
@@ -15,17 +15,17 @@ interface Entry {
   rank: number;
   endpoint: Endpoint;
   /** The settled slice that it is in. */
-  home: EndpointSlice | undefined;
+  inSlice: EndpointSlice | undefined;
 }
 
 /** Spreads endpoints with the same ports over slices so that few slices are written, even if that leaves gaps. */
-export class Packing implements Listing {
+export class SliceReconciler implements EndpointList {
   /** How many of the endpoints are ready. */
   ready = 0;
   /** The versions of slices that are known to be right, and need no second look until one of their pods changes. */
   private readonly settled = new Map<EndpointSlice, Entry[]>();
   /** Those in no settled slice. */
-  private readonly loose = new Set<Entry>();
+  private readonly unsettled = new Set<Entry>();
   private readonly entries = new Map<Pod, Entry>();
 
   constructor(
@@ -34,30 +34,30 @@ export class Packing implements Listing {
   ) {}
 
   count({ object: pod, rank }: Member<Pod>, sign: 1 | -1): void {
-    const entry = getOrCreate(this.entries, pod, () => ({ rank, endpoint: this.endpointOf(pod), home: undefined }));
+    const entry = getOrCreate(this.entries, pod, () => ({ rank, endpoint: this.endpointOf(pod), inSlice: undefined }));
     if (entry.endpoint.conditions.ready) this.ready += sign;
-    if (sign > 0) return void this.loose.add(entry);
-    if (entry.home) this.unsettle(entry.home);
-    this.loose.delete(entry);
+    if (sign > 0) return void this.unsettled.add(entry);
+    if (entry.inSlice) this.unsettle(entry.inSlice);
+    this.unsettled.delete(entry);
     this.entries.delete(pod);
   }
 
-  pack(slices: EndpointSlice[], ports: EndpointPort[]): Contents[] {
+  reconcile(slices: EndpointSlice[], ports: EndpointPort[]): SliceContents[] {
     const present = new Set(slices);
     for (const slice of this.settled.keys()) if (!present.has(slice)) this.unsettle(slice);
     const unplaced = new Map<string | undefined, Entry>();
-    for (const entry of this.loose) unplaced.set(entry.endpoint.targetRef?.uid, entry);
-    const changed: Contents[] = [];
-    const unchanged: Contents[] = [];
+    for (const entry of this.unsettled) unplaced.set(entry.endpoint.targetRef?.uid, entry);
+    const changed: SliceContents[] = [];
+    const unchanged: SliceContents[] = [];
     for (const slice of slices) {
       const endpoints = this.settled.has(slice) ? (slice.endpoints ?? []) : this.keptIn(slice, unplaced);
       (this.settled.has(slice) ? unchanged : changed).push({ slice, ports, endpoints });
     }
 
     const rest = [...unplaced.values()].toSorted(byRank).map(({ endpoint }) => endpoint);
-    const roomIn = ({ endpoints }: Contents): number => this.maxEndpointsPerSlice - endpoints.length;
-    const fullestFirst = (a: Contents, b: Contents): number => roomIn(a) - roomIn(b);
-    const fill = (contents: Contents): unknown =>
+    const roomIn = ({ endpoints }: SliceContents): number => this.maxEndpointsPerSlice - endpoints.length;
+    const fullestFirst = (a: SliceContents, b: SliceContents): number => roomIn(a) - roomIn(b);
+    const fill = (contents: SliceContents): unknown =>
       (contents.endpoints = contents.endpoints.concat(rest.splice(0, roomIn(contents))));
     changed.toSorted(fullestFirst).forEach(fill);
     while (rest.length > 0) {
@@ -87,15 +87,15 @@ export class Packing implements Listing {
   private settle(slice: EndpointSlice, entries: Entry[]): void {
     this.settled.set(slice, entries);
     for (const entry of entries) {
-      entry.home = slice;
-      this.loose.delete(entry);
+      entry.inSlice = slice;
+      this.unsettled.delete(entry);
     }
   }
 
   private unsettle(slice: EndpointSlice): void {
     for (const entry of this.settled.get(slice) ?? []) {
-      entry.home = undefined;
-      this.loose.add(entry);
+      entry.inSlice = undefined;
+      this.unsettled.add(entry);
     }
     this.settled.delete(slice);
   }

@@ -3,7 +3,7 @@ import { conditionOf } from '../../model/meta.ts';
 import { isActive, isReady, isSidecar } from '../../model/pods.ts';
 import { memoized } from '../../util/memoize.ts';
 import { timeOf } from '../../model/time.ts';
-import { addTo } from '../../util/totals.ts';
+import { countEach } from '../../util/totals.ts';
 import type { ContainerStatus, Pod } from '../../model/types/index.ts';
 import type { Context } from '../../client/connection.ts';
 
@@ -21,7 +21,7 @@ interface Rank {
   createdAt: number;
 }
 
-/** Upstream's ActivePods order: the pods that are least missed come first. */
+/** Upstream's ActivePods order: the pods to delete first come first. */
 export function leastUsefulFirst(first: Pod, second: Pod): number {
   const [a, b] = [rankOf(first), rankOf(second)];
   return a.progress - b.progress || b.readySince - a.readySince || byRestarts(a, b) || b.createdAt - a.createdAt;
@@ -30,9 +30,9 @@ export function leastUsefulFirst(first: Pod, second: Pod): number {
 /** ActivePodsWithRanks, which ReplicaSets use. `related` are the pods of all ReplicaSets with the same owner. */
 export function inScaleDownOrder(pods: readonly Pod[], related: readonly Pod[], { release, scope }: Context): Pod[] {
   const { now } = scope;
-  const onNode = new Map<string | undefined, number>();
-  for (const pod of release.has('scaleDownSpreads') ? related : [])
-    if (isActive(pod)) addTo(onNode, pod.spec.nodeName, 1);
+  const onNode = countEach(
+    release.has('scaleDownSpreads') ? related.filter(isActive).map(({ spec }) => spec.nodeName) : [],
+  );
   const [hasCosts, isLogarithmic] = [release.has('podDeletionCost'), release.has('logarithmicScaleDown')];
   const ranked = pods.map((pod) => ({
     rank: rankOf(pod),
@@ -74,7 +74,7 @@ const byRestarts = (a: Rank, b: Rank): number => b.restarts - a.restarts || b.si
 const mostRestarts = (statuses: readonly ContainerStatus[] = []): number =>
   statuses.reduce((most, { restartCount }) => Math.max(most, restartCount), 0);
 
-const sidecarStatuses = ({ spec, status }: Pod): ContainerStatus[] | undefined =>
+export const sidecarStatuses = ({ spec, status }: Pod): ContainerStatus[] | undefined =>
   status.initContainerStatuses?.filter(({ name }) =>
     spec.initContainers?.some((container) => container.name === name && isSidecar(container)),
   );

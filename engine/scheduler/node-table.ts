@@ -2,14 +2,14 @@ import { zoneOf } from '../model/nodes.ts';
 import type { LabelSelector, Pod } from '../model/types/index.ts';
 import { getOrCreate } from '../util/memoize.ts';
 import type { NodeInfo } from './node-info.ts';
-import { Room } from './room.ts';
+import { NodeResources } from './node-resources.ts';
 import { SelectorIndex } from './selectors.ts';
 
 /** Bounds memory: what is dropped is worked out again when it is next needed. */
 const MOST_REMEMBERED = 2000;
 
 /** Which pods to count in each domain of a topology, such as each zone. */
-export interface Query {
+export interface CountQuery {
   /** Equal for equal queries. */
   id: string;
   topologyKey: string;
@@ -21,18 +21,18 @@ export interface Query {
 }
 
 /** The nodes in a fixed order, so that what is known about each fits in arrays. It lasts until they or their labels change. */
-export class Layout {
+export class NodeTable {
   /** Zone by zone in turn, as upstream's node tree lists them. */
   readonly nodes: NodeInfo[];
   readonly hasZones: boolean;
-  readonly room: Room;
+  readonly resources: NodeResources;
   /** Working space for one pod at a time, with a cell for each node. */
   readonly scratch: { indexes: Int32Array; points: Int32Array; values: Float64Array };
   /** By node rules: whether each node meets them. 1 is yes, −1 no, and 0 not known yet. */
-  private readonly verdicts = new Map<string, Int8Array>();
+  private readonly ruleResults = new Map<string, Int8Array>();
   private readonly topologies = new Map<string, Topology>();
-  private readonly tallies = new Map<string, Tally>();
-  private following = new SelectorIndex<{ query: Query; tally: Tally }>();
+  private readonly allCounts = new Map<string, DomainCounts>();
+  private bySelector = new SelectorIndex<{ query: CountQuery; podCounts: DomainCounts }>();
 
   constructor(nodes: Iterable<NodeInfo>) {
     const turns = new Map<string, number>();
@@ -45,7 +45,7 @@ export class Layout {
     this.nodes = ranked.toSorted((a, b) => a.turn - b.turn).map(({ info }) => info);
     this.nodes.forEach((node, index) => (node.index = index));
     this.hasZones = [...turns.keys()].some(Boolean);
-    this.room = new Room(this.nodes);
+    this.resources = new NodeResources(this.nodes);
     const { length } = this.nodes;
     this.scratch = {
       indexes: new Int32Array(length),
@@ -54,56 +54,52 @@ export class Layout {
     };
   }
 
-  verdictsOn(nodeRules: string): Int8Array {
-    if (this.verdicts.size > MOST_REMEMBERED) this.verdicts.clear();
-    return getOrCreate(this.verdicts, nodeRules, () => new Int8Array(this.nodes.length));
+  ruleResultsFor(nodeRules: string): Int8Array {
+    if (this.ruleResults.size > MOST_REMEMBERED) this.ruleResults.clear();
+    return getOrCreate(this.ruleResults, nodeRules, () => new Int8Array(this.nodes.length));
   }
 
   nodeChanged(node: NodeInfo): void {
-    this.room.update(node);
-    for (const verdicts of this.verdicts.values()) verdicts[node.index] = 0;
+    this.resources.update(node);
+    for (const ruleResults of this.ruleResults.values()) ruleResults[node.index] = 0;
   }
 
   topology(key: string): Topology {
     return getOrCreate(this.topologies, key, () => {
       const ids = new Map<string, number>();
-      const domains = Int32Array.from(
-        this.nodes,
-        ({
-          node: {
-            metadata: { labels = {} },
-          },
-        }) => (Object.hasOwn(labels, key) ? getOrCreate(ids, labels[key] ?? '', () => ids.size + 1) : 0),
-      );
+      const domains = Int32Array.from(this.nodes, ({ node }) => {
+        const { labels = {} } = node.metadata;
+        return Object.hasOwn(labels, key) ? getOrCreate(ids, labels[key] ?? '', () => ids.size + 1) : 0;
+      });
       return { domains, size: ids.size };
     });
   }
 
-  /** `fill` counts the pods that are there already; `count` keeps the tally up to date from then on. */
-  tally(query: Query, fill: (tally: Tally) => void): Tally {
-    return getOrCreate(this.tallies, query.id, () => {
-      const tally = new Tally(this.topology(query.topologyKey));
-      fill(tally);
-      this.following.add(query.selector, { query, tally });
-      return tally;
+  /** `fill` counts the pods that are there already; `count` keeps the result up to date from then on. */
+  podCounts(query: CountQuery, fill: (podCounts: DomainCounts) => void): DomainCounts {
+    return getOrCreate(this.allCounts, query.id, () => {
+      const podCounts = new DomainCounts(this.topology(query.topologyKey));
+      fill(podCounts);
+      this.bySelector.add(query.selector, { query, podCounts });
+      return podCounts;
     });
   }
 
   count(pod: Pod, node: NodeInfo, sign: number): void {
-    this.room.update(node);
-    for (const { query, tally } of this.following.candidates(pod.metadata.labels))
-      if (counts(query, pod, node)) tally.add(node, sign);
+    this.resources.update(node);
+    for (const { query, podCounts } of this.bySelector.candidates(pod.metadata.labels))
+      if (counts(query, pod, node)) podCounts.add(node, sign);
   }
 
-  /** Call between pods only: a tally that is dropped stops following the cluster. */
+  /** Call between pods only: counts that are dropped are no longer kept up to date. */
   trim(): void {
-    if (this.tallies.size <= MOST_REMEMBERED) return;
-    this.tallies.clear();
-    this.following = new SelectorIndex();
+    if (this.allCounts.size <= MOST_REMEMBERED) return;
+    this.allCounts.clear();
+    this.bySelector = new SelectorIndex();
   }
 }
 
-export const counts = ({ countsPod, countsNode }: Query, pod: Pod, node: NodeInfo): boolean =>
+export const counts = ({ countsPod, countsNode }: CountQuery, pod: Pod, node: NodeInfo): boolean =>
   countsPod(pod) && (countsNode?.(node) ?? true);
 
 interface Topology {
@@ -113,7 +109,7 @@ interface Topology {
 }
 
 /** A number of pods in each domain. */
-export class Tally {
+export class DomainCounts {
   total = 0;
   readonly domains: Int32Array;
   readonly counts: Int32Array;

@@ -7,18 +7,18 @@ import type { Release } from '../../config/releases.ts';
 import type { JobState } from './state.ts';
 import { containerStatusesOf, failureRuleFor, hasFailed, metSuccessRule } from './policies.ts';
 
-/** How a Job ends. */
-export interface Verdict {
+/** The condition with which a Job ends. */
+export interface FinishedCondition {
   type: 'Complete' | 'Failed';
   reason?: string;
   message?: string;
 }
 
-/** The conditions that announce a verdict while pods are still ending. */
+/** The conditions that announce the end while pods are still ending. */
 export const INTERIM = { Complete: 'SuccessCriteriaMet', Failed: 'FailureTarget' };
 
-/** A verdict that has been announced stands. After that, failure comes before success. */
-export function verdictOn(state: JobState, release: Release, now: number): Verdict | undefined {
+/** An end that has been announced is final. After that, failure comes before success. */
+export function finishedConditionOf(state: JobState, release: Release, now: number): FinishedCondition | undefined {
   for (const type of ['Complete', 'Failed'] as const) {
     const announced = conditionOf(state.job.status, INTERIM[type]);
     if (announced?.status === 'True') return { type, reason: announced.reason, message: announced.message };
@@ -32,10 +32,10 @@ export function deadlineOf({ spec, status }: Job): number {
   return spec.suspend || !status.startTime ? Infinity : timeOf(status.startTime) + activeDeadlineSeconds * SECOND;
 }
 
-function failure(state: JobState, release: Release, now: number): Verdict | undefined {
+function failure(state: JobState, release: Release, now: number): FinishedCondition | undefined {
   const { job, pods, failedIndexes, succeeded } = state;
   const { podFailurePolicy, maxFailedIndexes = Infinity, completions = Infinity } = job.spec;
-  const failed = (reason: string, message: string): Verdict => ({ type: 'Failed', reason, message });
+  const failed = (reason: string, message: string): FinishedCondition => ({ type: 'Failed', reason, message });
   for (const pod of podFailurePolicy ? pods : []) {
     const rule = hasFailed(pod, job) ? failureRuleFor(pod, job) : undefined;
     if (rule?.action === 'FailJob') return failed('PodFailurePolicy', rule.message);
@@ -57,7 +57,10 @@ function isPastBackoffLimit({ job, pods, failed }: JobState): boolean {
   return failed > backoffLimit || restarts >= Math.max(1, backoffLimit);
 }
 
-function success({ job, active, succeeded, succeededIndexes }: JobState, release: Release): Verdict | undefined {
+function success(
+  { job, active, succeeded, succeededIndexes }: JobState,
+  release: Release,
+): FinishedCondition | undefined {
   const rule = metSuccessRule(job, succeededIndexes);
   if (rule >= 0) return { type: 'Complete', reason: 'SuccessPolicy', message: `Matched rules at index ${rule}` };
   // Without completions the pods share a work queue, and one success means that it is empty.

@@ -3,7 +3,7 @@ import type { Scope } from '../kernel/scope.ts';
 import type { Task } from '../kernel/task.ts';
 
 /** A periodic loop that skips the rounds in which it has nothing to look at. Rounds never overlap. */
-export class Grid<Item> {
+export class PeriodicLoop<Item> {
   private readonly phase: number;
   /** Each item is kept with the journal entry that first asked for it. */
   private readonly rounds = new Map<number, Map<Item, number>>();
@@ -13,10 +13,10 @@ export class Grid<Item> {
   constructor(
     private readonly scope: Scope,
     private readonly period: number,
-    chance: Stream,
+    random: Stream,
     private readonly round: (causes: ReadonlyMap<Item, number>) => Task,
   ) {
-    this.phase = chance.below(period);
+    this.phase = random.below(period);
   }
 
   /** The first round at or after a time. */

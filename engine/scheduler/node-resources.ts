@@ -1,10 +1,10 @@
 import type { NodeInfo } from './node-info.ts';
-import type { Template } from './template.ts';
+import type { PodInfo } from './pod-info.ts';
 
 export const MAX_SCORE = 100;
 
 /** Every node's resources, by its index. Hundreds are read for each pod, which is several times faster from columns. */
-export class Room {
+export class NodeResources {
   private readonly cpu: Float64Array;
   private readonly memory: Float64Array;
   private readonly freeCpu: Float64Array;
@@ -44,8 +44,8 @@ export class Room {
   }
 
   /** Upstream's two resource scores: for having much left, and for having the same share left of CPU and of memory. */
-  score(template: Template, indexes: Int32Array, points: Int32Array): void {
-    const { cpu, memory, scoredCpu, scoredMemory } = template;
+  score(podInfo: PodInfo, indexes: Int32Array, points: Int32Array): void {
+    const { cpu, memory, scoredCpu, scoredMemory } = podInfo;
     for (let i = 0; i < indexes.length; i++) {
       const index = indexes[i] ?? 0;
       const allCpu = this.cpu[index] ?? 1;
