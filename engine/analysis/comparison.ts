@@ -51,7 +51,8 @@ export function firstDifference<Name>(pairs: Pair<Name>[]): Difference<Name> | u
 function gapsOf<Name>(pair: Pair<Name>): Gap<Name>[] {
   const [x, y] = pair.curves;
   const unequal = x.spansWhere(y, (a, b) => a !== b);
-  if (unequal.length === 0) return [];
+  if (unequal.every(({ from, to }) => to - from <= BLIP))
+    return unequal.map((span) => ({ ...span, ...pair, isMeaningful: false }));
   const [belowX, belowY] = [x.negated(), y.negated()];
   const apart = [exceeding(x, y), exceeding(y, x), exceeding(belowX, belowY), exceeding(belowY, belowX)]
     .flat()

@@ -80,7 +80,7 @@ function readCharts(session, workload) {
     counts: {
       ...Object.fromEntries(Object.entries(BARS).map(([what, kinds]) => [what, under(bars, kinds)])),
       ...Object.fromEntries(
-        [...(workload ? 'ABCDEFG' : '')].map((one) => [`pods of template ${one}`, ofTemplate(one)]),
+        (workload ? ['A', 'B', 'C', 'D', 'E', 'F'] : []).map((one) => [`pods of template ${one}`, ofTemplate(one)]),
       ),
       'pods desired': line(1),
       'pods counted as ready': line(2),

@@ -61,6 +61,8 @@ export class SideBySide {
     const targets = runs.flatMap(({ timeline }) => timeline.workloads.map(({ target }) => target));
     const workloads = [...new Map(targets.map((target) => [`${target.kind}/${target.key}`, target])).values()];
     const subject = workloads.find((target) => isEqual(target, chosen));
+    const isOneWorkload =
+      workloads.length === 1 && runs.every(({ timeline }) => timeline.workloads[0]?.pods.size === timeline.pods.size);
     const untilOf = ({ simulation }: Run): number => simulation?.stopped?.time ?? end;
     const range = {
       from: Math.max(...runs.map(({ timeline }) => timeline.foldedUntil)),
@@ -70,7 +72,7 @@ export class SideBySide {
       end,
       /** What is known of every run. The words and the figures are about this. */
       range,
-      difference: this.differenceIn(subject ? [subject] : [...workloads, undefined], range),
+      difference: this.differenceIn(subject ? [subject] : isOneWorkload ? workloads : [...workloads, undefined], range),
       tolerance: TOLERANCE,
       blip: BLIP,
       workloads: workloads.slice(0, MOST_WORKLOADS),
