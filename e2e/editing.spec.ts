@@ -140,7 +140,7 @@ test('steps are edited, moved, deleted and added, and a failure leads to its mom
   ];
   await openScenario(page, { format: 1, steps }, '20s');
   const drawer = await openDrawer(page, 'Steps');
-  await drawer.getByRole('button', { name: 'Failed at 0:05' }).click();
+  await drawer.getByRole('button', { name: 'At 0:05, it printed "two"' }).click();
   await expect(clock(page)).toHaveAttribute('data-time', '5000');
 
   await drawer.getByRole('button', { name: 'Edit step 2' }).click();

@@ -15,7 +15,7 @@ const HISTORY = {
   111778: ['1.11 serverSideDeletion', '1.25 statefulSetStatusOnError', '1.28 statefulSetBatches'],
   43811: ['1.20 execProbeTimeout'],
   45825: ['1.21 cronJobSurvivesMissedStarts'],
-  65200: ['1.20 ownerNamespaceChecked'],
+  65200: ['1.4 garbageCollector', '1.20 ownerNamespaceChecked'],
   // The fix was on in 1.23, and off again in 1.24.
   91235: ['1.23 jobTrackingFinalizers', '1.24 jobTrackingFinalizers', '1.25 jobTrackingFinalizers'],
   98656: [],

@@ -24,7 +24,7 @@ test('96090: picked from the gallery, a pod on a dead node stays Terminating unt
   await expect(page).toHaveURL(/#scenario=reports\/96090$/);
   await expect(page.getByRole('link', { name: 'Report 96090' })).toHaveAttribute('href', /issues\/96090$/);
   await page.getByRole('combobox', { name: 'Speed' }).selectOption('Fastest');
-  await expect(button(page, '7 of 7 expectations met')).toBeVisible();
+  await expect(button(page, '6 of 6 expectations met')).toBeVisible();
   await expect(button(page, 'Play')).toBeVisible();
 
   await button(nodes(page), 'web-1: Terminating in the API, but not running').click();

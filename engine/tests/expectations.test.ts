@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { blankSecrets } from '../analysis/secrets/index.ts';
 import { run } from '../index.ts';
 
 const check = (step) => run({ format: 1, duration: '10s', steps: [{ at: '0s', ...step }] }).steps[0];
@@ -60,4 +61,16 @@ test.each([
   [{ run: 'echo a | grep b' }, 'otherOutput', /printed nothing/],
 ])('%o says why it is unmet', (step, reason, message) => {
   expect(check({ ...step, expect: '3' }).unmet).toEqual({ reason, message: expect.stringMatching(message) });
+});
+
+test("a Secret's value is blanked in claims and hints", () => {
+  const value = 'Zx9-long-password';
+  const create = { at: '0s', run: `kubectl create secret generic db --from-literal=password=${value}` };
+  const steps = [{ ...create, expect: '/created/', name: 'made', note: 'Made.', hint: `Look for ${value}.` }];
+  const claims = [{ text: `It holds ${value}.`, holdsIf: 'made' }];
+  const work = blankSecrets({ format: 1, kubernetes: '1.34', about: 'A Secret.', claims, steps, duration: '5s' }, 0);
+  let next = work.next();
+  while (!next.done) next = work.next();
+  expect(next.value.result).toBe('blanked');
+  expect(JSON.stringify(next.value.scenario)).not.toContain(value);
 });

@@ -47,7 +47,11 @@ export function StepRow({ row, isLast, onEdit }: { row: Row; isLast: boolean; on
         {step.run !== undefined && <code className="line-clamp-6 font-semibold whitespace-pre-wrap">{step.run}</code>}
         {step.note && (
           <div className="text-muted">
-            <Markdown text={step.note} />
+            {row.noteHolds === false ? (
+              <i>This run differs from the script here, so the note is left out.</i>
+            ) : (
+              <Markdown text={`${step.note} ${step.hint ?? ''}`} />
+            )}
           </div>
         )}
         <Printed output={output} />
@@ -117,14 +121,14 @@ function Printed({ output }: Pick<Row, 'output'>) {
   );
 }
 
-function Expectation({ row: { step, met, settledAt, output } }: { row: Row }) {
+function Expectation({ row: { step, met, whyUnmet, settledAt } }: { row: Row }) {
   const span = step.throughout ? `throughout ${step.throughout}` : step.within && `within ${step.within}`;
   return (
     <p className="flex flex-wrap items-baseline gap-x-2">
       <Verdict met={met} />
       {met === false && settledAt !== undefined && (
-        <button type="button" className="link" onClick={() => goTo(settledAt)}>
-          {output.exitCode === undefined ? 'Not finished by' : 'Failed at'} {clockTime(settledAt)}
+        <button type="button" className="link text-left" onClick={() => goTo(settledAt)}>
+          At {clockTime(settledAt)}, {whyUnmet}
         </button>
       )}
       <span className="text-muted">Expected{span && `, ${span}`}:</span>

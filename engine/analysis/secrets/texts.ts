@@ -39,10 +39,11 @@ export function rewritten(scenario: Scenario, rewrite: (text: string) => string)
       ),
     ),
   });
-  const { steps, files } = scenario;
+  const { steps, claims, files } = scenario;
   return {
     ...inTexts(scenario),
     ...(steps && { steps: steps.map(inTexts) }),
+    ...(claims && { claims: claims.map(inTexts) }),
     ...(files && { files: Object.fromEntries(Object.entries(files).map(([name, text]) => [name, rewrite(text)])) }),
   };
 }

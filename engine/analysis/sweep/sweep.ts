@@ -45,9 +45,10 @@ export class Sweep {
   readonly releases: SweptRelease[];
   /** What may make the result misleading. Known after the first batch. */
   warnings: string[] = [];
-  private readonly checks: number[];
   /** The checks that a run must meet to count. */
   private readonly counted: number[];
+  /** The checks whose own flips are worth telling: not those that merely back a note. */
+  private readonly notable: number[];
   private readonly ownSeed: number;
   private readonly verdicts = new Map<string, Verdict>();
   private meantToFail: number[] = [];
@@ -56,11 +57,16 @@ export class Sweep {
     private readonly scenario: Scenario,
     wanted: readonly string[],
   ) {
-    this.checks = scenario.steps?.flatMap(({ expect }, index) => (expect === undefined ? [] : [index])) ?? [];
-    if (this.checks.length === 0)
+    const checks = scenario.steps?.flatMap(({ expect }, index) => (expect === undefined ? [] : [index])) ?? [];
+    if (checks.length === 0)
       throw new InputError('A sweep needs a step with an "expect": it counts the runs in which the expectations hold.');
-    const symptoms = this.checks.filter((index) => scenario.steps?.[index]?.symptom);
-    this.counted = symptoms.length > 0 ? symptoms : this.checks;
+    const symptoms = checks.filter((index) => scenario.steps?.[index]?.symptom);
+    this.counted = symptoms.length > 0 ? symptoms : checks;
+    const claimed = scenario.claims?.flatMap(({ holdsIf }) => holdsIf) ?? [];
+    this.notable = checks.filter((index) => {
+      const name = scenario.steps?.[index]?.name;
+      return this.counted.includes(index) || name === undefined || claimed.includes(name);
+    });
     this.ownSeed = scenario.seed ?? DEFAULTS.seed;
     this.releases = ALL_RELEASES.filter((name) => wanted.some((other) => minorOf(other) === minorOf(name))).map(
       (kubernetes) => ({
@@ -135,7 +141,7 @@ export class Sweep {
   }
 
   private *explain(): Asking<void> {
-    const { scenario, checks, counted, ownSeed } = this;
+    const { scenario, notable, counted, ownSeed } = this;
     const applied = this.releases.filter(({ runs }) => runs > 0);
     for (const [i, after] of applied.entries()) {
       const before = applied[i - 1];
@@ -149,7 +155,7 @@ export class Sweep {
       };
       const flip = yield* findFlip(pair, this.judge(counted));
       const hiddenFlips = [];
-      for (const step of flip || checks.length === 1 ? [] : checks) {
+      for (const step of flip || notable.length === 1 ? [] : notable) {
         const hidden = yield* findFlip(pair, this.judge([step]));
         const run = scenario.steps?.[step]?.run ?? '';
         if (hidden) hiddenFlips.push({ step, run, nowMet: hidden.nowMet, changedBy: hidden.entries.map(toCause) });

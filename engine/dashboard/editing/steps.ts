@@ -1,4 +1,6 @@
+import { claimHolds } from '../../analysis/claims.ts';
 import { formatDuration } from '../../kernel/duration.ts';
+import { whyUnmet } from '../../scenario/expectation.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { formatScenario } from '../../scenario/text.ts';
@@ -26,13 +28,15 @@ export function stepList(session: Session, { from, to }: { from: number; to: num
       ...rowOf(run, session),
       position,
       met,
+      whyUnmet: met === false ? whyUnmet(run).message : undefined,
+      noteHolds: session.lookahead.ask(claimHolds(run.step.holdsIf), runs),
       settledAt: met === undefined ? undefined : Math.min(run.finishedAt ?? end, session.time),
     })),
   };
 }
 
 /** A step that has not finished by the end of the run has not met its expectation. */
-const verdictOf = (
+export const verdictOf = (
   { step, met, finishedAt = Infinity }: StepRun,
   { time }: Session,
   end: number,

@@ -10,6 +10,7 @@ import { durationOf, minorOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
+import { verdictOf } from '../editing/steps.ts';
 import { silenceOf } from '../pod-sight.ts';
 import type { Session } from '../session.ts';
 
@@ -26,9 +27,9 @@ export function narration(session: Session) {
     !session.scenario.lesson && steps.some(({ at, step }) => at > note.at && at <= time && !onlyReads(step.run ?? ''));
   const shown = latest && !isOvertaken(latest) ? notes.filter(({ at }) => at === latest.at) : [];
   const checks = steps.filter(({ step }) => step.expect !== undefined);
-  const isOver = time >= durationOf(session.scenario);
-  const met = checks.filter((run) => run.met && (run.finishedAt ?? Infinity) <= time);
-  const unmet = checks.filter((run) => !run.met && (isOver || (run.finishedAt ?? Infinity) <= time));
+  const end = durationOf(session.scenario);
+  const met = checks.filter((run) => verdictOf(run, session, end));
+  const unmet = checks.filter((run) => verdictOf(run, session, end) === false);
   return {
     note:
       latest && shown.length > 0
