@@ -1,16 +1,7 @@
-import type { Collection } from '../model/collection.ts';
-import type { Context } from '../apiserver/context.ts';
 import { ApiError } from '../model/errors.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
-import { ApiServer } from '../apiserver/server.ts';
-import { Store } from '../apiserver/store.ts';
-import type { ObjectOf } from '../model/types/index.ts';
 import type { Connection } from '../client/connection.ts';
-import { Journal } from '../journal/journal.ts';
 import type { Moment } from '../journal/moment.ts';
-import { Clock } from '../kernel/clock.ts';
-import { Random } from '../kernel/random.ts';
-import { Scope } from '../kernel/scope.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import { isReadOnly, kubectl } from '../kubectl/index.ts';
 import { type Running, simpleCommands, start } from '../shell/index.ts';
@@ -18,6 +9,7 @@ import type { Files, Program } from '../shell/program.ts';
 import { LIMITS } from '../util/limits.ts';
 import { program } from './faults.ts';
 import { whyProgram } from './why/program.ts';
+import { scratchConnection } from './scratch.ts';
 
 /** A command that takes longer is waiting for something, which a frozen moment never brings. */
 const LONGEST_READ = 2 * SECOND;
@@ -42,17 +34,11 @@ export function onlyReads(command: string): boolean {
 
 /** Runs a command against a frozen moment, on a clock of its own. The run that the moment belongs to notices nothing. */
 export function peek(command: string, moment: Moment, live: Connection, files: ReadonlyMap<string, string>): Glimpse {
-  const clock = new Clock(moment.now);
-  const context = {
-    release: live.release,
-    flags: live.flags,
-    latencies: live.latencies,
-    random: new Random(0, 1),
-    scope: new Scope(clock),
-    journal: new Journal(clock, moment.now),
-  };
   const glimpse: Glimpse = { stdout: '', stderr: '', kinds: new Set(), needsReplay: false };
-  const server = new ApiServer(context, new FrozenStore(context, moment, glimpse.kinds));
+  const connection = scratchConnection(moment, live, (access, kind) =>
+    access === 'read' ? glimpse.kinds.add(kind) : refuse(),
+  );
+  const { server, scope, random } = connection;
   const isPresent = moment.objects === live.server.store;
   const noteRead = (): void => void (glimpse.needsReplay = !isPresent);
   const kubelet: KubeletEndpoint = {
@@ -64,7 +50,7 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
   };
   for (const node of (isPresent ? live.server.kubelets : moment.facts.machines).keys())
     server.kubelets.set(node, kubelet);
-  const client = kubectl({ ...context, server });
+  const client = kubectl(connection);
   const write = (stream: 'stdout' | 'stderr') => (text: string) => {
     if (glimpse.stdout.length + glimpse.stderr.length + text.length <= LIMITS.printed) glimpse[stream] += text;
     else {
@@ -73,9 +59,9 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
     }
   };
   const running: Running = start(['sh', '-c', command], {
-    scope: context.scope,
+    scope,
     files: copyOf(files, noteRead),
-    random: context.random.stream('shell'),
+    random: random.stream('shell'),
     programs: new Map([
       ['kubectl', client],
       ['k', client],
@@ -85,13 +71,13 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
     out: write('stdout'),
     err: write('stderr'),
   });
-  context.scope.spawn(
+  scope.spawn(
     (function* () {
       glimpse.exitCode = yield* running.wait();
     })(),
   );
-  clock.runUntil(moment.now + LONGEST_READ, 100_000);
-  context.scope.close();
+  scope.clock.runUntil(moment.now + LONGEST_READ, 100_000);
+  scope.close();
   return glimpse;
 }
 
@@ -111,27 +97,4 @@ function copyOf(files: ReadonlyMap<string, string>, onRead: () => void): Files {
     set: (path, text) => copy.set(path, text),
     delete: (path) => copy.delete(path),
   };
-}
-
-class FrozenStore extends Store {
-  constructor(
-    context: Context,
-    private readonly moment: Moment,
-    private readonly read: Set<string>,
-  ) {
-    super(context);
-  }
-
-  override kinds(): string[] {
-    return this.moment.objects.kinds();
-  }
-
-  override of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>> {
-    this.read.add(kind);
-    return this.moment.objects.of(kind);
-  }
-
-  override commit(): never {
-    return refuse();
-  }
 }

@@ -11,7 +11,7 @@ import type { Scenario, Step } from '../../scenario/format.ts';
 import { scenarioIn, stepsOf } from '../../scenario/read.ts';
 import type { Session } from '../session.ts';
 import { type Draft, type Rebased, rebaseManifest, rebaseScenario } from './rebase.ts';
-import { Rehearsal } from './rehearsal.ts';
+import { DryRun } from './dry-run.ts';
 import { toText } from './tidy.ts';
 import { isWorkload } from './workloads.ts';
 
@@ -85,15 +85,15 @@ function planPaste(session: Session, text: string, target: Target | undefined): 
     namespaces: namespaces.map(({ metadata }) => metadata.name),
     files: known.keys(),
   });
-  const rehearsal = new Rehearsal(session);
+  const dryRun = new DryRun(session);
   const faults: Fault[] = [];
   let plan: Plan = { ...withNewNames(paste, known), faults };
   for (const manifest of manifests) {
     let found: Target | undefined;
     try {
-      found = rehearsal.targetOf(manifest.value);
+      found = dryRun.targetOf(manifest.value);
       if (isWorkload(found) && !found.key.endsWith('/')) plan.workload ??= found;
-      const replacement = isEqual(found, target) ? rehearsal.edit(manifest.value) : rehearsal.apply(manifest.value);
+      const replacement = isEqual(found, target) ? dryRun.edit(manifest.value) : dryRun.apply(manifest.value);
       if (replacement) plan = replacing(plan, replacement, known, manifests.length === 1);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -102,8 +102,8 @@ function planPaste(session: Session, text: string, target: Target | undefined): 
     }
   }
   // The dry run knows nothing of what the person's own commands do first, so then the cluster has the last word.
-  const isRehearsed = paste.commands.every((command) => /^kubectl (apply|create) (-f|namespace) \S+$/.test(command));
-  return isRehearsed && faults.length > 0 ? refusal(faults) : { ...plan, faults: [] };
+  const wasTriedWhole = paste.commands.every((command) => /^kubectl (apply|create) (-f|namespace) \S+$/.test(command));
+  return wasTriedWhole && faults.length > 0 ? refusal(faults) : { ...plan, faults: [] };
 }
 
 /** A file that the paste's own commands name must not take the place of one that earlier steps have read. */

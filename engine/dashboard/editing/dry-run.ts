@@ -1,44 +1,29 @@
 import { successorOf } from '../../apiserver/decode.ts';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
-import type { Collection, Objects } from '../../model/collection.ts';
-import type { Context } from '../../apiserver/context.ts';
 import { ApiError, noSuchResource } from '../../model/errors.ts';
 import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
 import { addressOf } from '../../model/request.ts';
 import { isEqual, type JsonObject } from '../../util/json.ts';
 import { keyOf, type Target, toKey } from '../../model/meta.ts';
 import { applyMergePatch, threeWayMerge } from '../../model/patch.ts';
-import { ApiServer } from '../../apiserver/server.ts';
-import { Store } from '../../apiserver/store.ts';
-import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
-import { Journal } from '../../journal/journal.ts';
-import { Clock } from '../../kernel/clock.ts';
-import { Random } from '../../kernel/random.ts';
-import { Scope } from '../../kernel/scope.ts';
+import type { ApiServer } from '../../apiserver/server.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { bodyOf, LAST_APPLIED } from '../../kubectl/sending.ts';
 import type { Release } from '../../config/releases.ts';
 import type { Session } from '../session.ts';
 import { manifestOf, tidy } from './tidy.ts';
+import { scratchConnection } from '../../simulation/scratch.ts';
 
-/** A dry run: an API server of its own, on a copy of the cursor's moment. Its methods throw an `ApiError` to refuse. */
-export class Rehearsal {
+/** Tries writes on a copy of the cursor's moment. Its methods throw an `ApiError` to refuse. */
+export class DryRun {
   private readonly server: ApiServer;
   private readonly release: Release;
 
   constructor(session: Session) {
-    const { now, objects } = session.moment();
-    const clock = new Clock(now);
-    const { release, flags, latencies } = session.simulation.connection;
-    this.release = release;
-    const context = {
-      release,
-      flags,
-      latencies,
-      random: new Random(0, 1),
-      scope: new Scope(clock),
-      journal: new Journal(clock, now),
-    };
-    this.server = new ApiServer(context, new CopiedStore(context, objects));
+    ({ server: this.server, release: this.release } = scratchConnection(
+      session.moment(),
+      session.simulation.connection,
+    ));
   }
 
   targetOf(manifest: JsonObject): Target {
@@ -103,28 +88,5 @@ function lastApplied({ metadata }: ApiObject): unknown {
     return JSON.parse(metadata.annotations?.[LAST_APPLIED] ?? '{}');
   } catch {
     return {};
-  }
-}
-
-/** Copies each kind when it is first asked for. */
-class CopiedStore extends Store {
-  private readonly copied = new Set<string>();
-
-  constructor(
-    context: Context,
-    private readonly original: Objects,
-  ) {
-    super(context);
-  }
-
-  override kinds(): string[] {
-    return this.original.kinds();
-  }
-
-  override of<Kind extends string>(kind: Kind): Collection<ObjectOf<Kind>> {
-    const copy = super.of(kind);
-    if (!this.copied.has(kind)) for (const object of this.original.of(kind).all()) copy.set(keyOf(object), object);
-    this.copied.add(kind);
-    return copy;
   }
 }
