@@ -132,7 +132,8 @@ test('a node can be cordoned, cut off, added and deleted, and a process outlives
   await expect(card(page, 'node-2')).toContainText('disk pressure');
   await choose(page, 'node-2', 'Delete the Node');
   await expect(card(page, 'node-2')).toContainText('Not in the API');
-  await button(page, 'Stop control plane').click();
+  await button(page, 'Control plane').click();
+  await button(page, 'Stop the controllers and the scheduler').click();
   await expect(narration(page)).toContainText('The controllers and the scheduler are stopped.');
 });
 

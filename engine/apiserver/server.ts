@@ -29,6 +29,8 @@ export class ApiServer {
   readonly metrics: Metrics;
   /** By node name. A kubelet is listed while it runs and can be reached. */
   readonly kubelets = new Map<string, KubeletEndpoint>();
+  /** While it is false, no client gets through. etcd keeps the objects. */
+  isUp = true;
   private readonly rest: Rest;
 
   constructor(

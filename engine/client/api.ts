@@ -2,14 +2,17 @@ import type { Heartbeats } from '../apiserver/heartbeats.ts';
 import type { Discovery } from '../model/discovery.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import type { RequestOptions, WatchEvent, WatchRequest } from '../model/request.ts';
 import type { Draft, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { Client, type Limits } from './client.ts';
-import type { Connection, Context } from './connection.ts';
-import { added, type Change, type Handler, Informers, Reflector } from './informer.ts';
+import { type Connection, type Context, connectionRefused, noRoute } from './connection.ts';
+import { type Informers, Reflectors } from './informer.ts';
+import { added, type Change, type Handler, Reflector } from './reflector.ts';
+import type { Watches } from './watches.ts';
 
 /** What a controller, the scheduler or a kubelet is started with. Its scope closes when it stops. */
 export interface Component extends Context {
@@ -20,12 +23,13 @@ export type Leases = Pick<Heartbeats, 'isBeating' | 'lastRenewal' | 'stoppedBy'>
 
 /** A component's only way to the API server, so that a fault can come between the two. */
 export class Api {
-  /** Informers without lag. They cost no second copy of the objects, and they always show the component's own writes. */
-  readonly instant = new Informers((kind) => this.reflect(kind));
+  /** Informers without lag. Until a fault delays them, they cost no copy and show the component's own writes. */
+  readonly instant: Informers = new Reflectors((kind) => this.reflect(kind));
 
   /** `node` is set for a kubelet, which watches only its own Node and the pods bound to it. */
   constructor(
     private readonly connection: Connection,
+    private readonly watches?: Watches,
     private readonly node?: string,
   ) {}
 
@@ -33,30 +37,51 @@ export class Api {
     return this.connection.server.discovery;
   }
 
+  get isReachable(): boolean {
+    return this.connection.server.isUp && this.connection.network?.connected !== false;
+  }
+
   client(actor: string, limits?: Limits): Client {
     return new Client(this.connection, actor, limits);
   }
 
   /** Informers with caches of their own, which follow the server a few milliseconds behind. */
-  informers(owner: string): Informers {
-    return new Informers((kind) => this.reflect(kind, this.connection.random.stream('watch', `${owner}/${kind}`)));
+  informers(owner: string): Reflectors {
+    return new Reflectors((kind) => this.reflect(kind, this.connection.random.stream('watch', `${owner}/${kind}`)));
+  }
+
+  /** This component's view of informers that others use too. A fault can delay it alone. */
+  viewOf(shared: Reflectors): Informers {
+    return new Reflectors((kind) => {
+      const view = new Reflector(this.connection, shared.of(kind));
+      shared.of(kind).watch((change) => view.receive(change), this.connection.scope);
+      this.watches?.add(kind, view, false);
+      return view;
+    });
   }
 
   /** Tells of every object of every kind, and then of each change, without lag. */
   watchEveryKind(handler: Handler): void {
     const { scope, server } = this.connection;
-    for (const kind of server.store.kinds()) for (const object of server.store.of(kind).all()) handler(added(object));
-    server.store.watch(scope, '*', (write) => handler(changeOf(write)));
+    const reflectors = new Reflectors((kind) => {
+      const reflector = new Reflector(this.connection, server.store.of(kind));
+      reflector.watch(handler);
+      this.watches?.add(kind, reflector, true);
+      return reflector;
+    });
+    for (const kind of server.store.kinds()) for (const object of reflectors.of(kind).all()) handler(added(object));
+    server.store.watch(scope, '*', (write) => reflectors.of(groupKindOf(write.object)).receive(changeOf(write)));
   }
 
-  /** Stands for a GET or a LIST whose few milliseconds do not matter. Unlike an informer, it is never stale. */
+  /** Stands for a GET or a LIST whose few milliseconds do not matter. It is never stale, but it can fail. */
   read<Kind extends string>(kind: Kind): Lister<ObjectOf<Kind>> {
+    if (!this.isReachable) throw this.connection.server.isUp ? noRoute() : connectionRefused();
     return this.connection.server.store.of(kind);
   }
 
   /** Tells of each change that the request covers, without lag, until `scope` closes. */
   watch(request: WatchRequest, listener: (event: WatchEvent) => void, scope = this.connection.scope): void {
-    this.connection.server.watch(request, scope, listener);
+    this.connection.server.watch(request, scope, (event) => this.isReachable && listener(event));
   }
 
   /** Stands for a client's own reading of a manifest, with the schema that the server publishes. It sends nothing. */
@@ -111,6 +136,7 @@ export class Api {
     const list = node !== undefined && kind === 'Pod' ? () => server.store.of('Pod').by(byNode, node) : undefined;
     const reflector = new Reflector(this.connection, server.store.of(kind), lag, list);
     server.store.watch(scope, kind, (write) => reflector.receive(changeOf(write)), node);
+    this.watches?.add(kind, reflector, true);
     return reflector;
   }
 }

@@ -13,7 +13,7 @@ import {
 import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
 import type { Stream } from '../kernel/random.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
-import type { Connection, Context } from './connection.ts';
+import { type Connection, type Context, connectionRefused, noRoute } from './connection.ts';
 import { TokenBucket } from './rate-limit.ts';
 
 export interface Limits {
@@ -160,8 +160,9 @@ export class Client {
     try {
       if (network?.connected === false) {
         yield latencies.dialTimeout;
-        throw new ApiError('Unreachable', 'dial tcp: connect: no route to host');
+        throw noRoute();
       }
+      if (!this.connection.server.isUp) throw connectionRefused();
       const result = this.connection.server.handle(request);
       yield this.latency.within(latencies.reply);
       return result;

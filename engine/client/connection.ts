@@ -1,5 +1,6 @@
 import type { Context } from '../apiserver/context.ts';
 import type { ApiServer } from '../apiserver/server.ts';
+import { ApiError } from '../model/errors.ts';
 
 export type { Context };
 
@@ -9,3 +10,10 @@ export interface Connection extends Context {
   /** Set for a component whose network can fail. */
   readonly network?: { readonly connected: boolean };
 }
+
+export const SERVER_ADDRESS = '127.0.0.1:6443';
+
+export const noRoute = (): ApiError => new ApiError('Unreachable', 'dial tcp: connect: no route to host');
+
+export const connectionRefused = (): ApiError =>
+  new ApiError('Unreachable', `dial tcp ${SERVER_ADDRESS}: connect: connection refused`);

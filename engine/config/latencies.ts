@@ -11,6 +11,8 @@ export const LATENCIES = {
   reply: [1, 5],
   /** From a write until an informer hears of it. */
   watch: [1, 3],
+  /** From the return of the API server until the control plane's informers list again. */
+  watchRetry: [800, 5 * SECOND],
   /** Until a call from a machine without a network fails. */
   dialTimeout: 3 * SECOND,
   /** Asking the API server for every kind that it serves. */

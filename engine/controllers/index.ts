@@ -2,6 +2,7 @@ import type { Component } from '../client/api.ts';
 import { type Limits, limitsOf } from '../client/client.ts';
 import type { Context } from '../client/connection.ts';
 import { EventRecorder } from '../client/events.ts';
+import type { Reflectors } from '../client/informer.ts';
 import type { ControllerContext } from './context.ts';
 import { isControllerEnabled } from '../config/controllers.ts';
 import { startCronJobController } from './cronjob/index.ts';
@@ -33,6 +34,8 @@ interface Controller {
   isEnabled?: boolean;
   /** Its name in the journal and in events, if that is another. */
   actor?: string;
+  /** The journal's names for its other work queues. */
+  otherActors?: string[];
   /** Its name in events alone, if that is yet another. */
   eventSource?: string;
   limits?: Limits;
@@ -57,7 +60,7 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'resourcequota-controller', start: startResourceQuotaController },
     { name: 'endpoints-controller', start: startEndpointsController, actor: 'endpoint-controller' },
     { name: 'endpointslice-controller', start: startEndpointSliceController, isEnabled: release.has('endpointSliceController'), actor: 'endpoint-slice-controller' },
-    { name: 'node-lifecycle-controller', start: (context) => new NodeLifecycleController(context), actor: 'node-controller' },
+    { name: 'node-lifecycle-controller', start: (context) => new NodeLifecycleController(context), actor: 'node-controller', otherActors: ['node-taint-controller'] },
     { name: 'taint-eviction-controller', start: startTaintEvictionController, isEnabled: own['enable-taint-manager'], actor: release.has('separateTaintEviction') ? undefined : 'taint-controller' },
     { name: 'pod-garbage-collector-controller', start: startPodGarbageCollector, actor: 'pod-garbage-collector' },
     // Twice the usual rate, since each deletion takes two calls.
@@ -78,11 +81,14 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
   );
 }
 
-/** kube-controller-manager: every controller, over one set of informers. */
-export function startControllers(component: Component): void {
-  const informers = component.api.informers('kube-controller-manager');
-  for (const { name, start, actor = name, eventSource, limits } of controllersOf(component)) {
-    const client = component.api.client(actor, limits);
-    start({ informers, client, events: new EventRecorder(client, eventSource), ...component });
-  }
+/** `shared` are the controller manager's informers. */
+export function startController(controller: Controller, component: Component, shared: Reflectors): void {
+  const { name, start, actor = name, eventSource, limits } = controller;
+  const client = component.api.client(actor, limits);
+  start({
+    informers: component.api.viewOf(shared),
+    client,
+    events: new EventRecorder(client, eventSource),
+    ...component,
+  });
 }

@@ -68,7 +68,7 @@ function deedOf(entry: Entry, startTime: number): Deed {
     case 'machine':
       return { actor: 'The machine', deed: 'changed under', weight: 'action' };
     case 'control-plane':
-      return { actor: 'The control plane', deed: entry.running ? 'started' : 'stopped', weight: 'action' };
+      return { actor: 'The control plane', deed: 'changed', weight: 'action' };
     case 'notice':
       return { deed: 'noted', weight: 'routine' };
     default:

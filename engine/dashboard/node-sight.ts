@@ -2,6 +2,7 @@ import { conditionOf } from '../model/meta.ts';
 import type { Node, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
+import { kubeletOn } from '../simulation/components.ts';
 import { silenceOf } from './pod-sight.ts';
 
 /** A node as the API has it (`status`), and what is really wrong with its machine (`faults`). */
@@ -38,6 +39,9 @@ export function nodeActions(name: string, { objects, facts }: Moment): Cure[] {
         ]
       : []),
     state.connected ? action('Cut the network', 'node disconnect') : action('Reconnect', 'node reconnect'),
+    facts.controlPlane.delays.some(({ component }) => component === kubeletOn(name))
+      ? { label: "End the delay of the kubelet's watches", run: `control-plane undelay ${kubeletOn(name)}` }
+      : { label: "Delay the kubelet's watches", run: `control-plane delay ${kubeletOn(name)} 30s` },
     ...(['memory', 'disk'] as const).map((resource) =>
       state.pressure.includes(resource)
         ? action(`End ${resource} pressure`, 'node relieve', resource)

@@ -92,7 +92,25 @@ export interface MachineState {
 
 export interface ControlPlaneChange {
   type: 'control-plane';
-  running: boolean;
+  state: ControlPlaneState;
+  /** The actors that have stopped, and so forgotten what they waited for. */
+  ended: string[];
+}
+
+export interface ControlPlaneState {
+  /** The components that a step has stopped. */
+  stopped: readonly string[];
+  /** The controller manager and the scheduler have exited, because the API server was down for too long. */
+  hasLostLease: boolean;
+  delays: readonly WatchDelay[];
+}
+
+export interface WatchDelay {
+  component: string;
+  /** Without it, every kind. */
+  kind?: string;
+  /** In milliseconds. */
+  delay: number;
 }
 
 /** `reason` is the step's command. */

@@ -1,7 +1,7 @@
 import type { Objects } from '../model/collection.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import type { Key, Target } from '../model/meta.ts';
-import type { Decision, Entry, MachineState, ProcessChange, Wakeup } from './entries.ts';
+import type { ControlPlaneState, Decision, Entry, MachineState, ProcessChange, Wakeup } from './entries.ts';
 
 /** The cluster at one time: what the API says, and what is really so. */
 export interface Moment {
@@ -15,9 +15,11 @@ export interface Moment {
 
 type Recorded<Detail> = Entry & Detail;
 
+export const HEALTHY: ControlPlaneState = { stopped: [], hasLostLease: false, delays: [] };
+
 /** What no API object tells, as the journal's entries add up to it. */
 export class Facts {
-  controlPlane = true;
+  controlPlane = HEALTHY;
   readonly machines = new Map<string, MachineState>();
   /** The latest change of each process that is alive, by pod UID and container. */
   readonly processes = new Map<string, Map<string, Recorded<ProcessChange>>>();
@@ -39,11 +41,10 @@ export class Facts {
       if (entry.state) this.machines.set(entry.node, entry.state);
       else this.machines.delete(entry.node);
     } else if (entry.type === 'control-plane') {
-      this.controlPlane = entry.running;
-      // A control plane that stops forgets what it was waiting for.
+      this.controlPlane = entry.state;
       for (const table of [this.waits, this.wakeups]) {
         for (const { target, actor } of table.all())
-          if (!actor.startsWith('kubelet')) table.set(target, actor, undefined);
+          if (entry.ended.includes(actor)) table.set(target, actor, undefined);
       }
     }
   }

@@ -1,3 +1,4 @@
+import { SERVER_ADDRESS } from '../client/connection.ts';
 import { ApiError } from '../model/errors.ts';
 import { InputError } from '../util/input-error.ts';
 import { JsonPathError } from '../model/jsonpath/parse.ts';
@@ -16,11 +17,13 @@ export function errorText(error: unknown, command: string): string {
   if (error instanceof UsageError) return `error: ${error.message}\nSee '${command} -h' for help and examples`;
   if (error instanceof ApiError) return refusalText(error);
   if (!(error instanceof Failure || error instanceof InputError || error instanceof JsonPathError)) throw error;
-  return /^(error[: ]|The request)/i.test(error.message) ? error.message : `error: ${error.message}`;
+  return /^(error[: ]|The request|The connection)/i.test(error.message) ? error.message : `error: ${error.message}`;
 }
 
 export const serverText = ({ reason, message }: ApiError): string =>
-  `Error from server${reason === 'InternalError' ? '' : ` (${reason})`}: ${message}`;
+  reason === 'Unreachable'
+    ? `The connection to the server ${SERVER_ADDRESS} was refused - did you specify the right host or port?`
+    : `Error from server${reason === 'InternalError' ? '' : ` (${reason})`}: ${message}`;
 
 function refusalText(error: ApiError): string {
   const { reason, message, details } = error;

@@ -1,5 +1,5 @@
 import { Api } from '../client/api.ts';
-import type { Connection } from '../client/connection.ts';
+import { type Connection, connectionRefused } from '../client/connection.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { suspend, type Task } from '../kernel/task.ts';
 import type { Io } from '../shell/program.ts';
@@ -10,6 +10,7 @@ import { HELP, OUTPUT } from './flags.ts';
 import { helpText } from './help.ts';
 import { findCommand, parse } from './parse.ts';
 import { objectPrinter } from './printers/index.ts';
+import { DRY_RUN } from './writing.ts';
 
 export { complete } from './complete.ts';
 
@@ -52,5 +53,8 @@ function* run(call: Call): Task {
   if (missing.length > 0) throw new Failure(`required flag(s) ${missing.join(', ')} not set`);
   // A bad format must be refused before anything is changed.
   if (!command.readOnly && call.get(OUTPUT)) call.printer = objectPrinter(call, call.get(OUTPUT));
+  // Each command wraps the errors of its calls in its own words, but all print a refused connection alike.
+  const isLocal = call.get(DRY_RUN) === 'client' || call.line.words.some((word) => /^--client(=true)?$/.test(word));
+  if (!isLocal && !call.connection.api.isReachable) throw connectionRefused();
   yield* command.run(call);
 }

@@ -23,6 +23,10 @@ export class Fleet {
     this.registry = new Registry(images);
   }
 
+  apiServerChanged(): void {
+    for (const machine of this.machines.values()) machine.apiServerChanged();
+  }
+
   /** Forgets the files of a claim that is gone. */
   eraseVolume(claimUid: string): void {
     this.claims.delete(claimUid);

@@ -52,6 +52,11 @@ export class Machine implements Host {
     this.change({ connected }, reason, () => this.kubelet?.networkChanged());
   }
 
+  /** To its kubelet, an API server that stops or starts is like a network that does. */
+  apiServerChanged(): void {
+    this.kubelet?.networkChanged();
+  }
+
   setPressure(kind: Pressure, on: boolean): void {
     if (on === this.state.pressure.includes(kind)) return;
     const pressure = on ? [...this.state.pressure, kind] : this.state.pressure.filter((other) => other !== kind);

@@ -1,7 +1,5 @@
 import { ApiServer } from '../apiserver/server.ts';
-import { Api, type Component } from '../client/api.ts';
 import type { Connection } from '../client/connection.ts';
-import { startControllers } from '../controllers/index.ts';
 import { Journal } from '../journal/journal.ts';
 import { Clock } from '../kernel/clock.ts';
 import { Random } from '../kernel/random.ts';
@@ -12,8 +10,8 @@ import { configure } from '../config/configuration.ts';
 import { LATENCIES } from '../config/latencies.ts';
 import { noticesOf } from '../config/notices.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
+import { ControlPlane } from './control-plane.ts';
 import { toImageEntry } from './images.ts';
-import { startScheduler } from '../scheduler/index.ts';
 
 /** How long before 0s the cluster is switched on, so that its nodes are Ready and their kubelets no longer new. */
 const BOOT_TIME = MINUTE;
@@ -23,7 +21,7 @@ export class Cluster {
   readonly connection: Connection;
   readonly fleet: Fleet;
   readonly images = new Map<string, ImageEntry>();
-  private controlPlane: Scope | undefined;
+  readonly controlPlane: ControlPlane;
 
   constructor(scenario: Scenario) {
     const startTime = Date.parse(scenario.startTime ?? DEFAULTS.startTime);
@@ -39,7 +37,8 @@ export class Cluster {
     };
     this.connection = { server: new ApiServer(context), ...context };
     for (const [name, settings] of Object.entries(scenario.images ?? {})) this.images.set(name, toImageEntry(settings));
-    this.fleet = new Fleet(context, (node, network) => this.connect(context.scope.child(), node, network), this.images);
+    this.controlPlane = new ControlPlane(this.connection, () => this.fleet.apiServerChanged());
+    this.fleet = new Fleet(context, (node, network) => this.controlPlane.connectKubelet(node, network), this.images);
     this.connection.server.store.watch(context.scope, 'PersistentVolumeClaim', ({ type, object }) => {
       if (type === 'DELETED') this.fleet.eraseVolume(object.metadata.uid);
     });
@@ -47,31 +46,12 @@ export class Cluster {
     context.scope.after(0, () => {
       for (const notice of noticesOf(scenario, release)) context.journal.notice(notice);
       this.connection.server.bootstrap();
-      this.setControlPlane(true);
+      this.controlPlane.boot();
       const nodes = scenario.nodes ?? DEFAULTS.nodes;
       const machines = Array.isArray(nodes)
         ? nodes
         : Array.from({ length: nodes }, (_, i) => ({ name: `node-${i + 1}` }));
       for (const machine of machines) this.fleet.add(machine);
     });
-  }
-
-  /** The controller manager and the scheduler. They come back with empty caches, queues and expectations. */
-  setControlPlane(running: boolean): void {
-    if (running === (this.controlPlane !== undefined)) return;
-    this.controlPlane?.close();
-    this.controlPlane = running ? this.connection.scope.child() : undefined;
-    const reason = `The controllers and the scheduler ${running ? 'start' : 'stop'}.`;
-    this.connection.journal.record({ type: 'control-plane', actor: 'control-plane', reason, running });
-    if (!this.controlPlane) return;
-    startControllers(this.connect(this.controlPlane));
-    startScheduler(this.connect(this.controlPlane));
-  }
-
-  private connect(scope: Scope, node?: string, network?: Connection['network']): Component {
-    // Not a spread, which would give each of thousands of kubelets a hidden class of its own.
-    const { release, flags, latencies, random, journal, server } = this.connection;
-    const api = new Api({ scope, release, flags, latencies, random, journal, server, network }, node);
-    return { scope, release, flags, latencies, random, journal, api };
   }
 }

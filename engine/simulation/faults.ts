@@ -9,6 +9,7 @@ import type { Machine } from '../node/index.ts';
 import type { Program } from '../shell/program.ts';
 import { check } from '../scenario/check.ts';
 import { imageSchema, nodeSchema } from '../scenario/format.ts';
+import { controlPlaneCommand } from './control-plane-command.ts';
 import { toImageEntry } from './images.ts';
 
 /** The steps that act on the world rather than on the API, by name. */
@@ -18,7 +19,7 @@ export function faultPrograms(cluster: Cluster): [string, Program][] {
     ['pod', program((line) => pod(cluster, line), ['-c'])],
     ['image', program((line) => image(cluster, line))],
     ['load', program((line) => load(cluster, line))],
-    ['control-plane', program((line) => controlPlane(cluster, line))],
+    ['control-plane', program((line) => controlPlaneCommand(cluster, line.words))],
   ];
 }
 
@@ -149,10 +150,4 @@ function load(
   const kind = kinds.find((candidate) => server.store.of(candidate).get(key));
   if (!kind) throw new InputError(`there is no workload "${workload}" in namespace ${namespace}`);
   server.metrics.setLoad(kind, key, milli(cpu));
-}
-
-function controlPlane(cluster: Cluster, { words }: CommandLine): void {
-  const action = words.join(' ');
-  if (action !== 'stop' && action !== 'start') usage('control-plane stop|start');
-  cluster.setControlPlane(action === 'start');
 }

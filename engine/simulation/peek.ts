@@ -7,6 +7,7 @@ import { isReadOnly, kubectl } from '../kubectl/index.ts';
 import { type Running, simpleCommands, start } from '../shell/index.ts';
 import type { Files, Program } from '../shell/program.ts';
 import { LIMITS } from '../util/limits.ts';
+import { API_SERVER } from './components.ts';
 import { program } from './faults.ts';
 import { whyProgram } from './why/program.ts';
 import { scratchConnection } from './scratch.ts';
@@ -39,6 +40,7 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
     access === 'read' ? glimpse.kinds.add(kind) : refuse(),
   );
   const { server, scope, random } = connection;
+  server.isUp = !moment.facts.controlPlane.stopped.includes(API_SERVER);
   const isPresent = moment.objects === live.server.store;
   const noteRead = (): void => void (glimpse.needsReplay = !isPresent);
   const kubelet: KubeletEndpoint = {

@@ -1,4 +1,4 @@
-import { CirclePlay, CircleStop, Ellipsis, Plus, Power } from 'lucide-react';
+import { ChevronDown, Ellipsis, Plus, Power } from 'lucide-react';
 import { lazy, useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
@@ -12,6 +12,7 @@ import { PodChips } from './PodChip.tsx';
 import { useSteadyHeight } from './steady.ts';
 
 const AddNodes = lazy(() => import('./AddNodes.tsx'));
+const ControlPlane = lazy(() => import('./ControlPlane.tsx'));
 const Drain = lazy(() => import('./Drain.tsx'));
 const LargeCluster = lazy(() => import('./LargeCluster.tsx'));
 const Running = lazy(() => import('./Running.tsx'));
@@ -27,20 +28,25 @@ export function Nodes() {
   const steady = useSteadyHeight();
   const [hasAdded, setHasAdded] = useState(false);
   if (!view) return null;
-  const { cards, unscheduled, controlPlane, nodeCount, podCount, add } = view;
+  const { cards, unscheduled, controlPlaneFaults, nodeCount, podCount, add } = view;
   const tools = (
     <>
       <Boundary name="What is running">{running && running.total > 0 && <Running {...running} />}</Boundary>
       <p className="text-xs text-muted max-sm:hidden">
         {counted(nodeCount, 'node')}, {counted(podCount, 'pod')}
       </p>
-      <CommandButton
-        look="quiet"
-        className={`-mx-1 text-xs ${controlPlane ? '' : 'text-bad!'}`}
-        run={`control-plane ${controlPlane ? 'stop' : 'start'}`}
+      <Menu
+        face={
+          <>
+            Control plane{controlPlaneFaults > 0 && `: ${counted(controlPlaneFaults, 'fault')}`} <ChevronDown />
+          </>
+        }
+        className={`-mx-1 text-xs ${controlPlaneFaults > 0 ? 'text-bad!' : ''}`}
       >
-        {controlPlane ? <CircleStop /> : <CirclePlay />} {controlPlane ? 'Stop' : 'Start'} control plane
-      </CommandButton>
+        <Boundary name="The menu">
+          <ControlPlane />
+        </Boundary>
+      </Menu>
       <CommandButton look="quiet" className="-mx-1 text-xs" run={add} onClickCapture={() => setHasAdded(true)}>
         <Plus /> Add node
       </CommandButton>

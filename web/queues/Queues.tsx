@@ -13,8 +13,8 @@ export default function Queues() {
   if (!queues) return null;
   return (
     <div className="min-h-0 flex-1 overflow-auto text-xs">
-      {!queues.isRunning && <p className="p-3 text-sm text-warn">The controllers and the scheduler are stopped.</p>}
-      {queues.isRunning && queues.busy.length === 0 && (
+      {queues.faults.length > 0 && <p className="p-3 text-sm text-warn">{queues.faults.join(' ')}</p>}
+      {queues.faults.length === 0 && queues.busy.length === 0 && (
         <p className="p-3 text-sm text-muted">
           No controller waits for anything, or has a timer set. Each sleeps until an object that it watches changes.
         </p>

@@ -13,7 +13,9 @@ node add NAME [cpu=4] [memory=8Gi]
 pod hang|recover|crash|oom NAME
 image NAME KEY=VALUE…              how its processes act, such as healthyAfter=20s or stopsAfter=never
 load KIND/NAME CPU                 for an autoscaler to react to
-control-plane stop|start
+control-plane stop|start|restart   the controllers and the scheduler; or add one name: apiserver,
+                                   controller-manager, scheduler, deployment-controller…
+control-plane delay NAME 30s [KIND]  makes its watches late; also kubelet/NODE; undelay NAME ends that
 clear, help
 
 A command becomes a step of the scenario. While the run is paused or in its past, one that only

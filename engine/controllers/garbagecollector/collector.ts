@@ -1,3 +1,4 @@
+import type { Listers } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import {
@@ -55,9 +56,11 @@ export class Collector {
       return {
         because: `Its owner, ${unknown.kind} ${unknown.name}, cannot be looked up from here, so it is never collected.`,
       };
-    const dangling = references.filter((reference) => !this.graph.ownerOf(item, reference));
+    // The graph may be behind, so the server is asked before anything is deleted.
+    const live: Listers = { of: (kind) => this.context.api.read(kind) };
+    const dangling = references.filter((reference) => !this.graph.ownerOf(item, reference, live));
     const waiting = references.filter((reference) => {
-      const owner = this.graph.ownerOf(item, reference);
+      const owner = this.graph.ownerOf(item, reference, live);
       return owner && isDeletingDependents(owner);
     });
     const leaving = [...dangling, ...waiting];

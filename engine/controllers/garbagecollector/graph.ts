@@ -51,12 +51,11 @@ export class Graph {
   }
 
   /** A reference has no namespace: it means the dependent's own. */
-  ownerOf(dependent: ApiObject, reference: OwnerReference): ApiObject | undefined {
+  ownerOf(dependent: ApiObject, reference: OwnerReference, objects = this.objects): ApiObject | undefined {
     const [kind, { name, uid }] = [groupKindOf(reference), reference];
     const resource = this.discovery.byKind(kind);
     const owner =
-      resource &&
-      this.objects.of(kind).get(toKey(resource.namespaced ? dependent.metadata.namespace : undefined, name));
+      resource && objects.of(kind).get(toKey(resource.namespaced ? dependent.metadata.namespace : undefined, name));
     return owner?.metadata.uid === uid ? owner : undefined;
   }
 

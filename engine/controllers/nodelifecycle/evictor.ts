@@ -1,5 +1,5 @@
 import { byNode } from '../../model/collection.ts';
-import { ignoring } from '../../model/errors.ts';
+import { attempt, ignoring } from '../../model/errors.ts';
 import { conditionOf, controllerOf, isDeleting, isKind, keyOf } from '../../model/meta.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
@@ -73,7 +73,7 @@ export class Evictor {
       { uid, gracePeriodSeconds: 0 },
     );
     scope.after((pod.spec.terminationGracePeriodSeconds ?? 0) * SECOND, () => {
-      if (this.context.informers.of('Pod').get(key)) scope.spawn(ignoring(['NotFound', 'Conflict'], force));
+      if (this.context.informers.of('Pod').get(key)) scope.spawn(attempt(force));
     });
   }
 }

@@ -123,7 +123,7 @@ export class NodeLifecycleController {
 
   private *cancelEviction(name: string, reason: string): Task {
     this.zones.dequeue(name);
-    yield* attempt(this.evictor.removeTaints(name, reason));
+    if ((yield* attempt(this.evictor.removeTaints(name, reason))) instanceof ApiError) this.loop.add(name);
   }
 
   private forget(name: string): void {

@@ -1,4 +1,4 @@
-import { attempt } from '../../model/errors.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';
@@ -158,9 +158,15 @@ export class Zones {
       zone.limiter.reserve(scope.now);
       this.dequeue(node);
       zone.evicted.add(node);
-      scope.spawn(attempt(this.evict(node)));
+      scope.spawn(this.evictOrRequeue(zone, node));
       this.poll(zone);
     });
+  }
+
+  private *evictOrRequeue(zone: Zone, node: string): Task {
+    const outcome = yield* attempt(this.evict(node));
+    if (outcome instanceof ApiError && outcome.reason === 'Unreachable' && zone.evicted.delete(node))
+      this.enqueue(node);
   }
 
   private explain(node: string, rate: EvictionRate | undefined): void {

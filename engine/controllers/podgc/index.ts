@@ -1,5 +1,5 @@
 import { byNode } from '../../model/collection.ts';
-import { ignoring } from '../../model/errors.ts';
+import { ApiError, attempt, ignoring } from '../../model/errors.ts';
 import { compareText } from '../../util/json.ts';
 import { holds, isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
@@ -23,10 +23,13 @@ export function startPodGarbageCollector(context: ControllerContext): void {
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
   const quarantined = new Map<string, number>();
-  const loop = new PeriodicLoop<string>(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (causes) {
+  const loop: PeriodicLoop<string> = new PeriodicLoop(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (
+    causes,
+  ) {
     for (const [name, cause] of causes) {
       scope.clock.cause = cause;
-      yield* name === NO_NODE ? collectLeftovers() : collectFrom(name);
+      const outcome = yield* attempt(name === NO_NODE ? collectLeftovers() : collectFrom(name));
+      if (outcome instanceof ApiError) loop.add(name);
     }
   });
 

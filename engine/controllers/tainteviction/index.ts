@@ -1,5 +1,5 @@
 import { byNode } from '../../model/collection.ts';
-import { ignoring } from '../../model/errors.ts';
+import { attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
@@ -36,7 +36,8 @@ export function startTaintEvictionController(context: ControllerContext): void {
     const timer = scope.after(delay, () => {
       evictions.delete(key);
       journal.decide(actor, targetOf(pod), undefined);
-      scope.spawn(ignoring(['NotFound', 'Conflict'], evict(pod, because)));
+      // Upstream gives up too, after retrying for some milliseconds.
+      scope.spawn(attempt(evict(pod, because)));
     });
     evictions.set(key, timer);
     if (delay > 0 && !isDeleting(pod))

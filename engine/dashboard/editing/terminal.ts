@@ -2,6 +2,8 @@ import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
 import { isList, valueAt } from '../../util/json.ts';
 import { type Target, toKey } from '../../model/meta.ts';
 import { complete } from '../../kubectl/index.ts';
+import { API_SERVER, componentsOf, kubeletOn } from '../../simulation/components.ts';
+import { CONTROL_PLANE_ACTIONS } from '../../simulation/control-plane-command.ts';
 import { NODE_ACTIONS, POD_FAULTS } from '../../simulation/faults.ts';
 import { imageSchema } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
@@ -94,6 +96,16 @@ export function tabCompletion(session: Session, line: string): { added: string; 
   return { added: first.slice(typed.length, shared) + space, choices, total: found.length };
 }
 
+function controlPlaneWords(session: Session, args: string[]): string[] {
+  const { connection } = session.simulation;
+  const components = componentsOf(connection);
+  const kindsAt = args[0] === 'delay' ? 4 : args[0] === 'undelay' ? 3 : undefined;
+  if (args.length === kindsAt) return connection.server.discovery.all().map(({ plural }) => plural);
+  if (args.length !== 2) return [];
+  const kubelets = [...session.moment().facts.machines.keys()].map(kubeletOn);
+  return kindsAt ? [...components.filter((name) => name !== API_SERVER), ...kubelets] : components;
+}
+
 function candidates(session: Session, [program = '', ...args]: string[]): readonly string[] {
   if (args.length === 0) return ['kubectl', 'node', 'pod', 'image', 'load', 'control-plane', 'why', 'clear', 'help'];
   const moment = session.moment();
@@ -127,7 +139,7 @@ function candidates(session: Session, [program = '', ...args]: string[]): readon
         .filter((resource) => program === 'why' || isWorkload({ kind: resource.groupKind }))
         .map(({ groupKind }) => `${groupKind.toLowerCase()}/`);
     case 'control-plane':
-      return isFirst ? ['stop', 'start'] : [];
+      return isFirst ? CONTROL_PLANE_ACTIONS : controlPlaneWords(session, args);
     default:
       return [...session.simulation.runner.files.keys()];
   }

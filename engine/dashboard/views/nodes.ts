@@ -4,6 +4,7 @@ import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { podStatus } from '../../model/pod-status.ts';
+import { componentsOf, faultsOf } from '../../simulation/components.ts';
 import { LIMITS } from '../../util/limits.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';
@@ -20,7 +21,12 @@ export function nodeCards(session: Session) {
   const { objects, facts } = moment;
   const nodeCount = Math.max(facts.machines.size, objects.of('Node').size);
   const podCount = objects.of('Pod').size;
-  const summary = { nodeCount, podCount, controlPlane: facts.controlPlane, add: additionOf(1, moment) };
+  const summary = {
+    nodeCount,
+    podCount,
+    controlPlaneFaults: faultsOf(facts.controlPlane).length,
+    add: additionOf(1, moment),
+  };
   if (nodeCount > MOST_CARDS || podCount > MOST_CARDED_PODS) return { ...summary, cards: undefined, unscheduled: [] };
   const pods = [
     ...objects
@@ -39,6 +45,13 @@ export function nodeCards(session: Session) {
     pods: on(name),
   }));
   return { ...summary, cards, unscheduled: on(undefined) };
+}
+
+/** For the control plane's menu. */
+export function controlPlane(session: Session) {
+  const state = session.moment().facts.controlPlane;
+  const undo = faultsOf(state).flatMap(({ cures }) => cures);
+  return { undo, stopped: state.stopped, components: componentsOf(session.simulation.connection) };
 }
 
 /** The step that adds so many nodes, and how many there is room for. */

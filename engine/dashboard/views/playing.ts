@@ -12,6 +12,7 @@ import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
 import { verdictOf } from '../editing/steps.ts';
 import { silenceOf } from '../pod-sight.ts';
+import { faultsOf } from '../../simulation/components.ts';
 import type { Session } from '../session.ts';
 
 const MOST_MARKS = 200;
@@ -83,7 +84,7 @@ function stateOf({ objects, facts }: Moment): string {
   return [
     counts.length > 0 ? `Pods: ${counts.join(', ')}.` : 'There are no pods.',
     ...nodes,
-    ...(facts.controlPlane ? [] : ['The controllers and the scheduler are stopped.']),
+    ...faultsOf(facts.controlPlane).map(({ because }) => because),
   ].join(' ');
 }
 

@@ -1,5 +1,6 @@
 import { compareText } from '../../util/json.ts';
 import type { Target } from '../../model/meta.ts';
+import { faultsOf } from '../../simulation/components.ts';
 import { explain } from '../../simulation/why/explain.ts';
 import type { Session } from '../session.ts';
 
@@ -44,7 +45,10 @@ export function queues(session: Session) {
     count: items.size,
     items: [...items.values()].toSorted((a, b) => urgencyOf(a) - urgencyOf(b)).slice(0, MOST_PER_QUEUE),
   }));
-  return { isRunning: facts.controlPlane, busy: busy.toSorted((a, b) => compareText(a.actor, b.actor)) };
+  return {
+    faults: faultsOf(facts.controlPlane).map(({ because }) => because),
+    busy: busy.toSorted((a, b) => compareText(a.actor, b.actor)),
+  };
 }
 
 const urgencyOf = ({ due = Number.MAX_SAFE_INTEGER }: QueueItem): number => due;

@@ -59,7 +59,7 @@ export class KubeletContext {
   }
 
   get connected(): boolean {
-    return this.host.state.connected;
+    return this.api.isReachable;
   }
 
   /** When the PLEG, which lists the containers each second, first does so after a time. */

@@ -6,6 +6,7 @@ import type { Release } from '../../config/releases.ts';
 import type { Cure, Waiting } from '../../journal/entries.ts';
 import { dependentsOf, ownerOf } from '../../model/family.ts';
 import type { Moment } from '../../journal/moment.ts';
+import { faultsOf } from '../components.ts';
 import { waitsOf } from './waits.ts';
 
 /** One thing that an object waits for. `depth` is 0 for the object asked about, 1 for what that waits on, and so on. */
@@ -33,10 +34,7 @@ const MOST_OWNERS = 2;
 export function explain(moment: Moment, release: Release, subject: Target): Reason[] {
   const object = moment.objects.of(subject.kind).get(subject.key);
   const inquiry = new Inquiry(moment, release);
-  if (!moment.facts.controlPlane) {
-    const cures = [{ label: 'Start them', run: 'control-plane start' }];
-    inquiry.tell(subject, 0, { because: 'The controllers and the scheduler are stopped.', cures });
-  }
+  for (const fault of faultsOf(moment.facts.controlPlane)) inquiry.tell(subject, 0, fault);
   if (object) {
     inquiry.descend(object, 0);
     inquiry.ascend(object);

@@ -72,6 +72,12 @@ export class VolumeManager {
     if (name === undefined || sandbox.volumes.has(volume.name)) return undefined;
     const key = toKey(pod.metadata.namespace, name);
     const { api, journal } = this.kubelet.context;
+    if (!api.isReachable)
+      return new Missing(
+        'PersistentVolumeClaim',
+        name,
+        `error processing PVC ${key}: failed to fetch PVC from API server`,
+      );
     const claim = api.read('PersistentVolumeClaim').get(key);
     if (claim?.status.phase !== 'Bound')
       return new Missing(
