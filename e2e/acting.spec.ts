@@ -111,6 +111,8 @@ test("on a phone a lesson's note comes into view, with the focus on Continue", a
   ];
   await openScenario(page, { format: 1, lesson: true, steps, duration: '4s' });
   await expect(button(page, 'Continue 1/2')).toBeFocused();
+  await expect(page.getByRole('img', { name: /^Termination progress/ })).toBeVisible();
+  await expect(page.getByText('First', { exact: true })).toBeInViewport();
   await region(page, 'Workload').scrollIntoViewIfNeeded();
   await expect(page.getByText('First', { exact: true })).not.toBeInViewport();
   await page.keyboard.press('Enter');

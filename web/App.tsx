@@ -54,7 +54,8 @@ function Workspace() {
   const isInspecting = useStore((state) => state.inspected !== undefined);
   const column = 'flex shrink-0 flex-col gap-2 lg:w-84 xl:w-88 2xl:w-100';
   return (
-    <main className="flex min-h-0 flex-1 gap-2 overflow-auto p-2 max-lg:flex-col">
+    // With that scroll padding a note brings it to its very top, where panels that load later do not scroll it away.
+    <main className="flex min-h-0 flex-1 scroll-pt-2 gap-2 overflow-auto p-2 max-lg:flex-col">
       {!isEmbedded && (
         <div className={`${column} max-lg:order-1 lg:overflow-auto ${isInspecting ? 'lg:max-2xl:hidden' : ''}`}>
           <About />

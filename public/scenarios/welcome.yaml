@@ -11,10 +11,9 @@ steps:
     run: kubectl apply -f web.yaml
     note: Four pods start. Each counts as available once it has been Ready for 5 s.
     holdsIf: started
-  - at: 18s
-    run: kubectl get deployment web -o jsonpath='{.status.availableReplicas} after {.spec.minReadySeconds} s'
-    expect: 4 after 5 s
-    within: 1s
+  - at: 1s
+    run: kubectl get deployment web -o jsonpath='{.status.replicas} pods, {.spec.minReadySeconds} s'
+    expect: 4 pods, 5 s
     name: started
   - at: 20s
     run: kubectl set image deployment/web app=web:2
