@@ -60,7 +60,10 @@ export function Manifest({ target }: { target?: Target }) {
     if (!text.trim()) return;
     const next = await check(winner);
     const [first, ...following] = next.steps ?? [];
-    if (next.opens) return void (await open(text, '', { draft: shown.name }));
+    if (next.opens) {
+      await open(text, '', { draft: shown.name });
+      return;
+    }
     if (!first) {
       setSent(undefined);
       setPlan(next);
