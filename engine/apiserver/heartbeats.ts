@@ -2,7 +2,7 @@ import type { Scope } from '../kernel/scope.ts';
 
 /** Node leases, computed rather than ticked: only the start and the end of a kubelet's renewals cost anything. */
 export class Heartbeats {
-  private readonly beats = new Map<string, { since: number; period: number; until: number; stoppedBy?: number }>();
+  readonly beats = new Map<string, { since: number; period: number; until: number; stoppedBy?: number }>();
   private readonly listeners = new Set<(node: string) => void>();
 
   constructor(private readonly scope: Scope) {}

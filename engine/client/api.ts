@@ -1,4 +1,3 @@
-import type { Heartbeats } from '../apiserver/heartbeats.ts';
 import type { Discovery } from '../model/discovery.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
@@ -11,15 +10,14 @@ import type { Scope } from '../kernel/scope.ts';
 import { Client, type Limits } from './client.ts';
 import { type Connection, type Context, connectionRefused, noRoute } from './connection.ts';
 import { type Informers, Reflectors } from './informer.ts';
+import { type Leases, LeaseWatch } from './leases.ts';
 import { added, type Change, type Handler, Reflector } from './reflector.ts';
 import type { Watches } from './watches.ts';
 
-/** What a controller, the scheduler or a kubelet is started with. Its scope closes when it stops. */
+/** What a controller, the scheduler, a kubelet or kubectl is started with. Its scope closes when it stops. */
 export interface Component extends Context {
   readonly api: Api;
 }
-
-export type Leases = Pick<Heartbeats, 'isBeating' | 'lastRenewal' | 'stoppedBy'>;
 
 /** A component's only way to the API server, so that a fault can come between the two. */
 export class Api {
@@ -55,7 +53,7 @@ export class Api {
     return new Reflectors((kind) => {
       const view = new Reflector(this.connection, shared.of(kind));
       shared.of(kind).watch((change) => view.receive(change), this.connection.scope);
-      this.watches?.add(kind, view, false);
+      this.watches?.add(kind, view);
       return view;
     });
   }
@@ -66,7 +64,7 @@ export class Api {
     const reflectors = new Reflectors((kind) => {
       const reflector = new Reflector(this.connection, server.store.of(kind));
       reflector.watch(handler);
-      this.watches?.add(kind, reflector, true);
+      this.watches?.addBreakable(kind, reflector);
       return reflector;
     });
     for (const kind of server.store.kinds()) for (const object of reflectors.of(kind).all()) handler(added(object));
@@ -112,8 +110,9 @@ export class Api {
   /** The nodes' Leases. `handler` is told when a node's renewals start or stop. */
   watchLeases(handler: (node: string) => void): Leases {
     const { scope, server } = this.connection;
-    server.heartbeats.watch(scope, handler);
-    return server.heartbeats;
+    const watch = new LeaseWatch(scope, server.heartbeats, handler);
+    this.watches?.add('Lease', watch);
+    return watch;
   }
 
   /** Renews a node's Lease now and then every `period`, until the scope closes. */
@@ -136,7 +135,7 @@ export class Api {
     const list = node !== undefined && kind === 'Pod' ? () => server.store.of('Pod').by(byNode, node) : undefined;
     const reflector = new Reflector(this.connection, server.store.of(kind), lag, list);
     server.store.watch(scope, kind, (write) => reflector.receive(changeOf(write)), node);
-    this.watches?.add(kind, reflector, true);
+    this.watches?.addBreakable(kind, reflector);
     return reflector;
   }
 }

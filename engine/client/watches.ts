@@ -2,30 +2,34 @@ import type { Reflector } from './reflector.ts';
 
 /** All the watches of one run of a component. Faults act on them here, and the component cannot. */
 export class Watches {
-  private readonly all: { kind: string; reflector: Reflector; canBreak: boolean }[] = [];
-  private isBroken = false;
+  private readonly all: { kind: string; watch: Pick<Reflector, 'setDelay'> }[] = [];
+  private readonly breakable: Reflector[] = [];
+  private broken: Reflector[] = [];
 
   /** `delayOf` gives how many milliseconds late the changes of a kind arrive. */
   constructor(private readonly delayOf: (kind: string) => number) {}
 
-  /** `canBreak` is false for one that does not depend on a connection of its own. */
-  add(kind: string, reflector: Reflector, canBreak: boolean): void {
-    this.all.push({ kind, reflector, canBreak });
-    reflector.setDelay(this.delayOf(kind));
+  add(kind: string, watch: Pick<Reflector, 'setDelay'>): void {
+    this.all.push({ kind, watch });
+    watch.setDelay(this.delayOf(kind));
+  }
+
+  /** For one that follows the API server itself, rather than another informer. */
+  addBreakable(kind: string, reflector: Reflector): void {
+    this.add(kind, reflector);
+    this.breakable.push(reflector);
   }
 
   delaysChanged(): void {
-    for (const { kind, reflector } of this.all) reflector.setDelay(this.delayOf(kind));
+    for (const { kind, watch } of this.all) watch.setDelay(this.delayOf(kind));
   }
 
   break(): void {
-    this.isBroken = true;
-    for (const { reflector, canBreak } of this.all) if (canBreak) reflector.breakWatch();
+    this.broken = [...this.breakable];
+    for (const reflector of this.broken) reflector.breakWatch();
   }
 
   relist(): void {
-    if (!this.isBroken) return;
-    this.isBroken = false;
-    for (const { reflector, canBreak } of this.all) if (canBreak) reflector.relist();
+    for (const reflector of this.broken.splice(0)) reflector.relist();
   }
 }

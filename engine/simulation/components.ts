@@ -39,7 +39,9 @@ export function faultsOf({ stopped, hasLostLease, delays }: ControlPlaneState): 
     ? 'The controllers and the scheduler have lost their leader leases, and exited.'
     : 'The controllers and the scheduler wait for their old leader leases to expire.';
   return [
-    ...(areBothStopped ? [fault('The controllers and the scheduler are stopped.', 'Start them', 'start')] : []),
+    ...(areBothStopped
+      ? [fault('The controllers and the scheduler are stopped.', 'Start the controllers and the scheduler', 'start')]
+      : []),
     ...stopped
       .filter((name) => !areBothStopped || !both.includes(name))
       .map((name) => fault(`The ${titleOf(name)} is stopped.`, `Start the ${titleOf(name)}`, `start ${name}`)),

@@ -54,12 +54,9 @@ function setRunning({ controlPlane, connection }: Cluster, name: string | undefi
 }
 
 function delay(cluster: Cluster, component: string, duration: string, typedKind: string | undefined): void {
-  const { controlPlane, connection } = cluster;
+  const { controlPlane } = cluster;
   const late = { component, kind: kindOf(cluster, typedKind), delay: parseDuration(duration) ?? 0 };
   if (!(late.delay > 0)) throw new InputError(`a delay is a duration above zero, such as 30s, not "${duration}"`);
-  const readsLeases = component === CONTROLLER_MANAGER || component === 'node-lifecycle-controller';
-  if (readsLeases && (late.kind ?? 'Lease') === 'Lease')
-    connection.journal.notice("A delay does not hold up the nodes' Leases: their heartbeats are still seen at once.");
   const others = controlPlane.state.delays.filter((one) => one.component !== component || one.kind !== late.kind);
   controlPlane.setDelays([...others, late], describeDelay(late));
 }

@@ -196,6 +196,20 @@ describe('delayed watches', () => {
     expect(result.printed[2]).toContain('The kubelet on node-2 hears of changes 20s late.');
   });
 
+  test('late Leases make healthy nodes look dead once, and a dead node look healthy for longer', () => {
+    const play = (...steps) =>
+      run({ steps: [...steps, '5m node power-off node-1'], duration: '9m' })
+        .versions('Node', 'node-1')
+        .filter(({ t, object }) => t > 0 && !isReady(object))
+        .map(({ t }) => t);
+    const [onTime] = play();
+    const late = play('1s control-plane delay node-lifecycle-controller 90s leases');
+    expect(late[0]).toBeLessThan(60);
+    expect(late.find((t) => t > 120)).toBeCloseTo(onTime + 90, 0);
+    const undone = play('1s control-plane delay nodelifecycle 90s leases', '20s control-plane undelay nodelifecycle');
+    expect(undone[0]).toBeCloseTo(onTime, 0);
+  });
+
   test('the garbage collector asks the server before it deletes, so a stale cache costs no pod', () => {
     const result = run({ files: web(), steps: [`0s control-plane delay garbage-collector 20s replicasets; ${APPLY}`] });
     expect(result.versions('Pod').filter(({ object }) => object.metadata.deletionTimestamp)).toEqual([]);
@@ -239,8 +253,5 @@ test('whatever has gone wrong with the control plane, the cluster converges once
     expect(slices.flatMap(({ endpoints }) => endpoints ?? [])).toHaveLength(replicas);
   };
   const timed = fc.array(fc.tuple(fc.integer({ min: 1, max: 90 }), command), { minLength: 6, maxLength: 16 });
-  fc.assert(fc.property(timed, converges), {
-    seed: Number(process.env.SEED ?? 1),
-    numRuns: Number(process.env.RUNS ?? 30),
-  });
+  fc.assert(fc.property(timed, converges), { seed: 1, numRuns: 30 });
 });

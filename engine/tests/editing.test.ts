@@ -194,6 +194,9 @@ describe('the terminal', () => {
     ['pod cr', 'ash '],
     ['image web:1 heal', 'thyAfter='],
     ['kubectl apply -f w', 'eb.yaml '],
+    ['control-plane stop sch', 'eduler '],
+    ['control-plane delay kubelet/node-2', ' '],
+    ['control-plane delay scheduler 5s replicas', 'ets '],
   ])('completes %j', (line, added) => {
     expect(render(started(['kubectl apply -f web.yaml']), 'tabCompletion', line).added).toBe(added);
   });

@@ -5,7 +5,7 @@ import { zoneOf } from '../../model/nodes.ts';
 import { isReady } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, Node, Pod } from '../../model/types/index.ts';
-import type { Leases } from '../../client/api.ts';
+import type { Leases } from '../../client/leases.ts';
 import type { Informer } from '../../client/informer.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { PeriodicLoop } from '../../client/periodic-loop.ts';
@@ -91,14 +91,14 @@ export class NodeLifecycleController {
     }
     const observed = readyOf(node);
     const probedAt = this.loop.next(
-      Math.max(this.leases.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
+      Math.max(this.leases.seen.lastRenewal(name) ?? 0, this.seenAt.get(name) ?? 0, this.resumedAt),
     );
     const deadline = observed
       ? probedAt + this.grace
       : timeOf(node.metadata.creationTimestamp) + flags.controllerManager['node-startup-grace-period'];
-    const mayFallSilent = observed?.status !== 'Unknown' && !this.leases.isBeating(name, this.grace);
+    const mayFallSilent = observed?.status !== 'Unknown' && !this.leases.seen.isBeating(name, this.grace);
     const isOverdue = mayFallSilent && scope.now >= deadline;
-    if (isOverdue) scope.clock.cause = this.leases.stoppedBy(name) ?? scope.clock.cause;
+    if (isOverdue) scope.clock.cause = this.leases.seen.stoppedBy(name) ?? scope.clock.cause;
     const current = isOverdue ? yield* this.markUnknown(node, scope.now - probedAt) : node;
     if (mayFallSilent && current === node) this.loop.add(name, deadline);
     this.zones.record(name, zoneOf(node), holds(current.status, 'Ready'));

@@ -64,6 +64,7 @@ function* selectedPods(call: Call): Task<Pod[]> {
 
 function* namedPods(call: Call, name: string): Task<Pod[]> {
   const object = yield* attempt(soleObject(call, name));
+  if (object instanceof ApiError && object.reason === 'Unreachable') throw object;
   if (object instanceof ApiError)
     throw new Failure(
       `error: error from server (${object.reason}): ${object.message} in namespace "${call.namespace}"`,
