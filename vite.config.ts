@@ -52,6 +52,19 @@ const namesOnDemand: Plugin = {
   resolveId: (source) => (source.endsWith('/real-names.ts') ? path('web/worker/real-names.ts') : undefined),
 };
 
+/**
+ * A run needs the tables of releases and flags, but not their sentences. Those stay only in a second copy of each
+ * table, which `descriptions.ts` imports, and which so loads with the dialogs that show them.
+ */
+const wordsOnDemand: Plugin = {
+  name: 'words-on-demand',
+  enforce: 'pre',
+  resolveId: (source, importer) =>
+    importer?.endsWith('/config/descriptions.ts') ? `${path(`engine/config/${source}`)}?whole` : undefined,
+  transform: (code, id) =>
+    /\/config\/(releases|flags)\.ts$/.test(id) ? code.replace(/\bpr: \d+, |\bwhat: ('[^']*'|"[^"]*")/g, '') : undefined,
+};
+
 export default defineConfig({
   root: path('web'),
   publicDir: path('public'),
@@ -66,7 +79,7 @@ export default defineConfig({
     contentSecurityPolicy,
     savedCode,
   ],
-  worker: { format: 'es', plugins: () => [namesOnDemand] },
+  worker: { format: 'es', plugins: () => [namesOnDemand, wordsOnDemand] },
   logLevel: 'warn',
   environments: {
     client: { build: { outDir: `${built}/web`, emptyOutDir: true, chunkSizeWarningLimit: 800 } },

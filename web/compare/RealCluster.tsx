@@ -85,7 +85,7 @@ function Recorded({ source, worker, entryTitle }: { source: RecordingSource; wor
       </p>
     );
   if (!read) return <p className="appears-late basis-full text-muted">Reading the recording…</p>;
-  const { kubernetes, isReal, scenario, whyAlone } = read;
+  const { kubernetes, isReal, settings, scenario, whyAlone } = read;
   const simulated = scenario && { ...scenario, seed: seed ?? scenario.seed ?? 1 };
   const sides: Side[] = [
     { label: isReal ? 'Real' : 'Saved', source: 'recording' },
@@ -104,6 +104,7 @@ function Recorded({ source, worker, entryTitle }: { source: RecordingSource; wor
         {isReal
           ? `Recorded on a real ${kubernetes} cluster`
           : `Not a real cluster: a run that kubesim saved on ${kubernetes}`}
+        {settings && `, with ${settings}`}
         {scenario?.title ? `: “${scenario.title.slice(0, 200)}”. ` : '. '}
         {entryTitle && entryTitle !== scenario?.title && (
           <b className="text-ink">

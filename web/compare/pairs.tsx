@@ -16,6 +16,7 @@ interface Props {
 export function TwoReleases({ scenario, worker }: Props) {
   const releases = useView('releaseNames');
   const entry = useStore((state) => state.entry);
+  const settings = useStore(({ status }) => status?.settings);
   const [chosen, setChosen] = useState<Partial<Record<string, string>>>({});
   if (!releases) return null;
   // A report is best set against the first release without it, and anything else against the newest.
@@ -38,6 +39,7 @@ export function TwoReleases({ scenario, worker }: Props) {
           </select>
         </Field>
       ))}
+      {settings && <p className="basis-full wrap-anywhere text-muted">Both run with {settings}.</p>}
       <Comparison
         worker={worker}
         sides={pair.map(([, kubernetes = '']) => ({ label: kubernetes, source: { ...scenario, kubernetes } }))}

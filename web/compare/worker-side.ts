@@ -1,5 +1,6 @@
 import {
   checkScenario,
+  describeSettings,
   InputError,
   loadComparing,
   type Recording,
@@ -24,7 +25,14 @@ export const comparing = {
     current = undefined;
     const { kubernetes, isReal, scenario } = recording;
     const isAlone = scenario instanceof InputError;
-    return { kubernetes, isReal, scenario: isAlone ? undefined : scenario, whyAlone: isAlone ? scenario.message : '' };
+    const settings = isAlone ? '' : describeSettings(scenario).join(', ');
+    return {
+      kubernetes,
+      isReal,
+      settings,
+      scenario: isAlone ? undefined : scenario,
+      whyAlone: isAlone ? scenario.message : '',
+    };
   },
   /** Plays on for a slice. Gives the progress, or the comparison once the runs have ended. `'recording'` is the last one read. */
   async compare(sources: (Scenario | 'recording')[], workload?: Target) {

@@ -54,7 +54,7 @@ export function RunSettings() {
       <Button
         look="quiet"
         aria-label="Release differences"
-        title="What differs on this release"
+        title="What differs on this release, and its feature gates and flags"
         onClick={() => showDialog('release')}
       >
         <SlidersHorizontal />

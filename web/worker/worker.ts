@@ -2,10 +2,13 @@ import { expose } from 'comlink';
 import {
   checkScenario,
   decodeText,
+  describeSettings,
   durationOf,
   InputError,
   isLink,
+  loadConfiguring,
   milliseconds,
+  type Option,
   parseLink,
   readInput,
   render,
@@ -39,7 +42,8 @@ let openings = 0;
 
 function status() {
   const { session, playing, speed, pausesAtNotes, isBehind } = player;
-  const { title, about, kubernetes = '', seed = 1, behaviours = {} } = latest;
+  const { title, about, kubernetes = '', seed = 1 } = latest;
+  const settings = describeSettings(latest);
   const { objects } = session.simulation.present();
   return {
     /** Counts the scenarios that have been opened. 0 is the empty cluster that the worker starts with. */
@@ -48,7 +52,9 @@ function status() {
     about,
     kubernetes,
     seed,
-    switches: Object.keys(behaviours).length,
+    /** The switches, gates and flags that the scenario sets: how many, and in words. */
+    switches: settings.length,
+    settings: settings.join(', '),
     /** Times are milliseconds from the start. `time` is the moment on show; it trails `cursor` while `isBehind`. */
     time: session.time,
     cursor: session.cursor,
@@ -161,6 +167,11 @@ const engine = {
   interrupt: (index: number) => rewrite((session) => session.interrupt(index)),
   /** Changes keys of the scenario, and replays it to the cursor. */
   edit: (changes: Partial<Scenario>) => rewrite((session) => edit(session, changes)),
+  configuration: async () => (await loadConfiguring()).configurationOf(player.session.scenario),
+  async setOption(option: Option, value: string) {
+    const { withOption } = await loadConfiguring();
+    return rewrite((session) => edit(session, withOption(session.scenario, option, value)));
+  },
   dropStepsAfter: (time: number) =>
     rewrite((session) =>
       edit(session, { steps: session.scenario.steps?.filter(({ at }) => milliseconds(at) <= time) }),

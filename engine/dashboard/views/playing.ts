@@ -2,11 +2,10 @@ import { isChange } from '../../journal/entries.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { claimHolds, symptomShows } from '../../analysis/claims.ts';
 import { stageOf } from '../../analysis/pod-life.ts';
-import { describeDifference } from '../../config/descriptions.ts';
-import { DIFFERENCES, isBehaviour, isOnByDefault, NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
+import { NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { whyUnmet } from '../../scenario/expectation.ts';
-import { durationOf, minorOf } from '../../scenario/format.ts';
+import { durationOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
@@ -116,17 +115,3 @@ export function changeTime(session: Session, { from, direction }: { from: number
 /** Newest first. */
 export const releaseNames = (): string[] =>
   Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, age) => `1.${NEWEST_MINOR - age}`);
-
-/** The release table as the scenario has it, oldest entry first. */
-export function releaseTable({ scenario: { kubernetes = '' }, simulation }: Session) {
-  return Object.keys(DIFFERENCES)
-    .filter(isBehaviour)
-    .map((name) => ({
-      name,
-      ...describeDifference(name),
-      since: DIFFERENCES[name].since,
-      isOn: simulation.connection.release.has(name),
-      isOnByDefault: isOnByDefault(name, minorOf(kubernetes)),
-    }))
-    .toSorted((a, b) => a.since - b.since);
-}
