@@ -21,9 +21,8 @@ const WATCH_TIME = 10 * SECOND;
 
 /** Reads a scenario, manifests or commands. Throws an `InputError`. */
 export function readText(text: string, file: string, kubernetes?: string): Input {
-  const chosen = kubernetes === undefined ? {} : { kubernetes };
-  const scenario = scenarioIn(text, file);
-  if (scenario) return { scenario: checkScenario({ ...scenario, ...chosen }), isPlain: false, notes: [] };
+  const scenario = scenarioIn(text, file, kubernetes);
+  if (scenario) return { scenario, isPlain: false, notes: [] };
 
   const paste = readPaste(text, file);
   const { minor, removed } = kubernetes === undefined ? newestServing(paste.manifests, file) : {};
@@ -48,13 +47,13 @@ export function readText(text: string, file: string, kubernetes?: string): Input
 }
 
 /** Undefined if the text is not meant as a scenario, whether bare or in Markdown. */
-export function scenarioIn(text: string, file: string): Scenario | undefined {
+export function scenarioIn(text: string, file: string, kubernetes?: string): Scenario | undefined {
   const clean = cleanText(text, file);
   const fenced = /^```/m.test(clean)
     ? splitPaste(clean).find((piece) => piece.type === 'manifests' && isScenario(piece.text))
     : undefined;
-  if (fenced) return parseScenario(fenced.text, file, fenced.offset);
-  return isScenario(clean) ? parseScenario(clean, file) : undefined;
+  if (fenced) return parseScenario(fenced.text, file, fenced.offset, kubernetes);
+  return isScenario(clean) ? parseScenario(clean, file, 0, kubernetes) : undefined;
 }
 
 /** By its top-level keys, since its `files` hold manifests and a manifest's data may hold anything. */

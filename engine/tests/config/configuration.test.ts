@@ -11,8 +11,10 @@ import { knownFlags } from '../../config/known-names.ts';
 import { readRealNames } from '../../config/real-names.ts';
 import { DIFFERENCES, OPT_IN } from '../../config/releases.ts';
 import { controllersOf } from '../../controllers/index.ts';
+import { configurationOf, withOption } from '../../dashboard/configuring.ts';
 import { createCluster, InputError } from '../../index.ts';
 import { checkScenario } from '../../scenario/check.ts';
+import { readInput } from '../../scenario/input.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import { Simulation } from '../../simulation/simulation.ts';
 import { pod, run, workload, yaml } from '../run.ts';
@@ -122,8 +124,25 @@ test('a field of a configuration file does what its flag does, and a scenario ke
   expect(parseScenario(formatScenario(scenario))).toEqual(scenario);
 });
 
+test('gates are checked against the release that is asked for, not the one in the file', () => {
+  const text = 'format: 1\nfeatureGates: { IndexedJob: true }';
+  expect(readInput(text, 'it.yaml', '1.21').scenario.kubernetes).toBe('1.21');
+  expect(() => readInput(text, 'it.yaml', '1.20')).toThrow(/line 2: .* does not exist in Kubernetes 1.20/);
+});
+
 test('the library takes the keys, and refuses at once', () => {
   expect(() => createCluster({ flags: { kubelet: { 'max-pod': 3 } } })).toThrow(/Did you mean "max-pods"/);
+});
+
+test('the dashboard sets a flag where the scenario has it, and leaves no empty mapping', () => {
+  const scenario = read('flags: { kube-scheduler: { clientConnection: { qps: 7, burst: 9 } }, kubelet: { maxPods: 5 } }');
+  const { options } = configurationOf(scenario);
+  const [qps, burst, maxPods] = options.filter(({ value }) => value);
+  expect([qps.name, burst.value, maxPods.default]).toEqual(['kube-api-qps', '9', '110']);
+  expect(withOption(scenario, maxPods, '6').flags.kubelet).toEqual({ maxPods: '6' });
+  const without = checkScenario({ ...scenario, ...withOption(scenario, qps, '') });
+  expect(without.flags['kube-scheduler']).toEqual({ 'clientConnection.burst': '9' });
+  expect(withOption(without, burst, '').flags).toEqual({ kubelet: { maxPods: '5' } });
 });
 
 test('a sweep counts a release without the gate as unsupported', () => {
