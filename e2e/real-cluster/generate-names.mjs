@@ -119,15 +119,16 @@ for (const [i, minor] of minors.entries()) {
 }
 
 for (const [name, [first, last]] of Object.entries(EARLIER_GATES)) gates[name] ??= { first, last };
+const byText = (a, b) => (a < b ? -1 : 1);
 const rows = (table) =>
   Object.entries(table)
-    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .toSorted(([a], [b]) => byText(a, b))
     .map(([name, facts]) => [name, ...Object.values(facts).filter((fact) => fact !== undefined)].join(' '));
 const names = {
   gates: rows(gates),
   flags: Object.fromEntries(COMPONENTS.map((component) => [component, rows(flags[component])])),
-  controllers: [...items.controllers].toSorted(),
-  plugins: [...items.plugins].toSorted(),
+  controllers: [...items.controllers].toSorted(byText),
+  plugins: [...items.plugins].toSorted(byText),
 };
 writeFileSync(
   new URL('../../engine/config/real-names.generated.json', import.meta.url),

@@ -188,7 +188,7 @@ const rows = (table) =>
   Object.entries(table).flatMap(([component, flags]) => Object.entries(flags).map((flag) => [component, ...flag]));
 
 test('every flag has a case', () => {
-  const namesIn = (table) => rows(table).map(([component, name]) => `${component} ${name}`);
+  const namesIn = (table) => rows(table).map((row) => row.slice(0, 2));
   expect(namesIn(CASES)).toEqual(namesIn(FLAGS));
 });
 
