@@ -62,10 +62,9 @@ function absence(span: Span, minor: number): string | undefined {
 function nameProblem({ component, key, written, name, flag }: Setting, minor: number): string | undefined {
   if (/^(--)?feature-?gates$/i.test(key)) return 'belongs under the key featureGates, which every component is given.';
   const known = knownFlags(component);
-  const found = known.get(key) ?? known.get(name);
-  // Only the scheduler's clientConnection has nested fields that the model does not follow.
+  const found = known.get(key.replace(/\..*/, '')) ?? known.get(name);
+  // The fields inside a field are not listed, but crashLoopBackOff has only the one that is modelled.
   if (found && (flag || !written.startsWith('crashLoopBackOff'))) return absence(found, minor);
-  if (flag) return absence(known.get(key.replace(/\..*/, '')) ?? { first: 0, last: minor }, minor);
   const owners = COMPONENTS.filter((other) => other !== component && knownFlags(other).has(name));
   if (owners.length > 0) return `is not a flag of ${component}. It belongs under ${owners.join(' or ')}.`;
   return `is not a flag of ${component}.${didYouMean(written.replace(/^-+/, ''), namesOf(component))}`;

@@ -27,7 +27,10 @@ export function GatesAndFlags({ options }: { options: Option[] }) {
   const groups = [...new Set(options.map(({ group }) => group))];
   return (
     <>
-      <p>The gates and flags listed here change the run. A search also finds upstream’s others, which have no effect here.</p>
+      <p>
+        The gates and flags listed here change the run. A search also finds upstream’s others, which have no effect
+        here.
+      </p>
       <div className="flex gap-2">
         <input
           type="search"

@@ -135,7 +135,9 @@ test('the library takes the keys, and refuses at once', () => {
 });
 
 test('the dashboard sets a flag where the scenario has it, and leaves no empty mapping', () => {
-  const scenario = read('flags: { kube-scheduler: { clientConnection: { qps: 7, burst: 9 } }, kubelet: { maxPods: 5 } }');
+  const scenario = read(
+    'flags: { kube-scheduler: { clientConnection: { qps: 7, burst: 9 } }, kubelet: { maxPods: 5 } }',
+  );
   const { options } = configurationOf(scenario);
   const [qps, burst, maxPods] = options.filter(({ value }) => value);
   expect([qps.name, burst.value, maxPods.default]).toEqual(['kube-api-qps', '9', '110']);
