@@ -16,10 +16,15 @@ export function eligibility(spec: PodSpec, node: Node | undefined): Eligibility 
   return effects.includes('NoExecute') ? 'none' : effects.includes('NoSchedule') ? 'keep' : 'run';
 }
 
+const NO_SCHEDULE = ['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'];
+
 /** The template with the tolerations that let a daemon stay on a node that is unready, cordoned or under pressure. */
 export function daemonTemplate({ spec: { template } }: DaemonSet): PodTemplate {
   const { tolerations = [], hostNetwork } = template.spec;
-  const added = hostNetwork ? [...TOLERATIONS, tolerating('network-unavailable', 'NoSchedule')] : TOLERATIONS;
+  const added = [
+    ...['not-ready', 'unreachable'].map((name) => tolerating(name, 'NoExecute')),
+    ...[...NO_SCHEDULE, ...(hostNetwork ? ['network-unavailable'] : [])].map((name) => tolerating(name, 'NoSchedule')),
+  ];
   const own = tolerations.map(
     (given) =>
       added.find(({ key, effect }) => given.key === key && given.effect === effect && given.operator === 'Exists') ??
@@ -57,10 +62,3 @@ const tolerating = (name: string, effect: string): Toleration => ({
   operator: 'Exists',
   effect,
 });
-
-const TOLERATIONS = [
-  ...['not-ready', 'unreachable'].map((name) => tolerating(name, 'NoExecute')),
-  ...['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map((name) =>
-    tolerating(name, 'NoSchedule'),
-  ),
-];

@@ -1,22 +1,22 @@
 import { ignoring } from '../../model/errors.ts';
 import { type Key, splitKey, toKey } from '../../model/meta.ts';
-import type { ConfigMap, ServiceAccount } from '../../model/types/index.ts';
+import type { ConfigMap, Labels, ServiceAccount } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-
-const ROOT_CA = {
-  annotations: { 'kubernetes.io/description': 'The CA bundle with which pods verify the API server.' },
-  data: { 'ca.crt': '-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n' },
-};
 
 export const startServiceAccountController = (context: ControllerContext): void =>
   keepInEveryNamespace(context, { kind: 'ServiceAccount', name: 'default' });
 
 export const startRootCaPublisher = (context: ControllerContext): void =>
-  keepInEveryNamespace(context, { kind: 'ConfigMap', name: 'kube-root-ca.crt', ...ROOT_CA });
+  keepInEveryNamespace(context, {
+    kind: 'ConfigMap',
+    name: 'kube-root-ca.crt',
+    annotations: { 'kubernetes.io/description': 'The CA bundle with which pods verify the API server.' },
+    data: { 'ca.crt': '-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n' },
+  });
 
-type Wanted = { kind: 'ServiceAccount' | 'ConfigMap'; name: string } & Partial<typeof ROOT_CA>;
+type Wanted = { kind: 'ServiceAccount' | 'ConfigMap'; name: string; annotations?: Labels; data?: Labels };
 
 /** Gives every namespace an object that its pods rely on, and restores it when it is deleted. */
 function keepInEveryNamespace(context: ControllerContext, { kind, name, annotations, ...content }: Wanted): void {

@@ -9,19 +9,6 @@ import { podConditions } from './conditions.ts';
 import { isInit, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import type { PodWorker } from './worker.ts';
 
-const NO_STATE: ContainerState = {};
-const CREATING: ContainerState = { waiting: { reason: 'ContainerCreating' } };
-const INITIALIZING: ContainerState = { waiting: { reason: 'PodInitializing' } };
-const UNKNOWN: ContainerState = {
-  terminated: {
-    exitCode: KILLED,
-    reason: 'ContainerStatusUnknown',
-    message: 'The container could not be located when the pod was terminated',
-    startedAt: null,
-    finishedAt: null,
-  },
-};
-
 /** The pod's status as the runtime and the probes give it now. It shares what has not changed with the last one. */
 export function generateStatus(worker: PodWorker): PodStatus {
   const { pod, status: old } = worker;
@@ -130,13 +117,23 @@ function statesOf(
   if (setback && (!process || shouldRestart(spec, container, process)))
     return { state: { waiting: setback.waiting }, lastState: stateOf(process) };
   if (process) return { state: stateOf(process), lastState: stateOf(process.previous) };
-  if (spec.initContainers?.length) return { state: INITIALIZING, lastState: NO_STATE };
+  if (spec.initContainers?.length) return { state: { waiting: { reason: 'PodInitializing' } }, lastState: {} };
   const isLost = worker.stage === 'reclaimed' && isTerminal(phaseOf(worker));
-  return { state: isLost ? UNKNOWN : CREATING, lastState: NO_STATE };
+  return { state: isLost ? unknownState() : { waiting: { reason: 'ContainerCreating' } }, lastState: {} };
 }
 
+const unknownState = (): ContainerState => ({
+  terminated: {
+    exitCode: KILLED,
+    reason: 'ContainerStatusUnknown',
+    message: 'The container could not be located when the pod was terminated',
+    startedAt: null,
+    finishedAt: null,
+  },
+});
+
 function stateOf(process: Process | undefined): ContainerState {
-  if (!process) return NO_STATE;
+  if (!process) return {};
   const { exit, launch } = process;
   const startedAt = timestamp(process.startedAt);
   if (!exit) return { running: { startedAt } };
