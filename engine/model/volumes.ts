@@ -4,6 +4,9 @@ import { isDeleting, type Key, keyOf, referenceTo, toKey, withMeta } from './met
 import { milli } from './quantity.ts';
 import type { Labels, Node, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass } from './types/index.ts';
 
+/** Where containers find their service account's token. */
+export const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
+
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 export const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';

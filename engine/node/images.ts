@@ -1,4 +1,5 @@
 import { Stream, hashText } from '../kernel/random.ts';
+import { getOrCreate } from '../util/memoize.ts';
 
 /** How an image's process acts. Times are milliseconds, with Infinity for "never". A list has a value per start. */
 export interface ImageEntry {
@@ -11,7 +12,7 @@ export interface ImageEntry {
   stopsAfter?: number[];
 }
 
-/** What an entry says of one start. */
+/** An entry's values for one start of the image. */
 export type ProcessBehaviour = Record<Exclude<keyof ImageEntry, 'pullTime' | 'missing'>, number>;
 
 export interface Image {
@@ -24,7 +25,7 @@ export interface Image {
 
 export const HEX = '0123456789abcdef';
 
-/** Where all machines pull from. It also counts each image's starts, for the entries that are lists. */
+/** The image registry that all machines pull from. It counts each image's starts, to pick from an entry's lists. */
 export class Registry {
   private readonly resolved = new Map<string, Image>();
   private readonly starts = new Map<string, number>();
@@ -38,9 +39,7 @@ export class Registry {
   }
 
   resolve(reference: string): Image {
-    let image = this.resolved.get(reference);
-    if (!image) this.resolved.set(reference, (image = describe(reference)));
-    return image;
+    return getOrCreate(this.resolved, reference, () => describe(reference));
   }
 
   nextStart(reference: string): ProcessBehaviour {

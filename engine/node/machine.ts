@@ -1,7 +1,7 @@
 import type { Component } from '../client/api.ts';
 import type { Context } from '../client/connection.ts';
 import type { MachineState } from '../journal/entries.ts';
-import type { Hardware, Host, Pressure } from './kubelet/host.ts';
+import type { Hardware, Host, Pressure } from './kubelet/context.ts';
 import { Kubelet } from './kubelet/kubelet.ts';
 import type { Fault } from './runtime/process.ts';
 import type { Runtime } from './runtime/runtime.ts';
@@ -9,7 +9,7 @@ import type { Runtime } from './runtime/runtime.ts';
 /** By default a machine has 8 CPUs and 32Gi, and the kubelet's `max-pods`. */
 export type MachineSpec = Pick<Hardware, 'name'> & Partial<Hardware>;
 
-/** Gives what a new run of a machine's kubelet is started with. */
+/** Connects a new kubelet to the API server, through the machine's network. */
 export type Connect = (node: string, network: { readonly connected: boolean }) => Component;
 
 /** One machine, with its kubelet and its processes. Each action is harmless when it has been done already. */
@@ -52,7 +52,7 @@ export class Machine implements Host {
     this.change({ connected }, reason, () => this.kubelet?.networkChanged());
   }
 
-  /** To its kubelet, an API server that stops or starts is like a network that does. */
+  /** The kubelet reacts to a stopped API server as it does to a lost network. */
   apiServerChanged(): void {
     this.kubelet?.networkChanged();
   }
@@ -65,10 +65,10 @@ export class Machine implements Host {
   }
 
   /** Acts on the pod's running processes, or on one container's. Gives false if none runs here. */
-  disturb(podUid: string, fault: Fault, container?: string): boolean {
+  injectFault(podUid: string, fault: Fault, container?: string): boolean {
     const running = this.runtime.sandboxes.get(podUid)?.running() ?? [];
     const chosen = running.filter(({ spec }) => container === undefined || spec.name === container);
-    for (const process of chosen) process.suffer(fault);
+    for (const process of chosen) process.injectFault(fault);
     return chosen.length > 0;
   }
 

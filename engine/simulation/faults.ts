@@ -105,7 +105,7 @@ function pod(cluster: Cluster, { words: [action, name, ...rest], flags, namespac
   if (!fault || name === undefined || rest.length > 0)
     usage(`pod ${POD_FAULTS.join('|')} NAME [-c CONTAINER] [-n NAMESPACE]`);
   const bound = boundPod(cluster, namespace, name);
-  if (!cluster.fleet.machines.get(bound.node)?.disturb(bound.pod.metadata.uid, fault, flags.get('-c'))) {
+  if (!cluster.fleet.machines.get(bound.node)?.injectFault(bound.pod.metadata.uid, fault, flags.get('-c'))) {
     throw new InputError(`pod "${name}" has no ${flags.has('-c') ? 'such ' : ''}running process`);
   }
 }

@@ -5,9 +5,8 @@ import { toKey } from '../../model/meta.ts';
 import { nameSuffix } from '../names.ts';
 import { memoized } from '../../util/memoize.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../../model/types/index.ts';
+import { TOKEN_PATH } from '../../model/volumes.ts';
 import { isEnabled, type Admission } from './request.ts';
-
-const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** One for each cluster, whose pods all share it. */
 const projectedToken = memoized((_cluster: Release): Volume['projected'] => ({

@@ -3,7 +3,8 @@ import { isDeleting } from '../../model/meta.ts';
 import { isFinished, podResources, tolerates } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import { memoized } from '../../util/memoize.ts';
-import type { Container, Node, Pod, Taint } from '../../model/types/index.ts';
+import { addTo } from '../../util/totals.ts';
+import type { Container, ContainerPort, Node, Pod, Taint } from '../../model/types/index.ts';
 import { isCritical } from './eviction/manager.ts';
 import type { Kubelet } from './kubelet.ts';
 import type { PodWorker } from './pod/worker.ts';
@@ -29,21 +30,18 @@ export class Admission {
     const { pod } = worker;
     if (isFinished(pod)) return;
     const requests = requestsOf(pod);
-    const refusal = isDeleting(pod) ? undefined : (this.pressureAgainst(pod) ?? this.misfit(pod, requests));
+    const refusal = isDeleting(pod) ? undefined : (this.checkPressure(pod) ?? this.checkPredicates(pod, requests));
     if (refusal) return worker.reject(refusal.reason, refusal.message);
     this.admitted.add(worker);
-    this.count(requests, 1);
+    for (const [name, amount] of requests) addTo(this.used, name, amount);
   }
 
   release(worker: PodWorker): void {
-    if (this.admitted.delete(worker)) this.count(requestsOf(worker.pod), -1);
+    if (!this.admitted.delete(worker)) return;
+    for (const [name, amount] of requestsOf(worker.pod)) addTo(this.used, name, -amount);
   }
 
-  private count(requests: Requests, sign: number): void {
-    for (const [name, amount] of requests) this.used.set(name, (this.used.get(name) ?? 0) + sign * amount);
-  }
-
-  private pressureAgainst(pod: Pod): Refusal | undefined {
+  private checkPressure(pod: Pod): Refusal | undefined {
     const { evictions } = this.kubelet;
     const memory = evictions.reports('memory');
     const disk = evictions.reports('disk');
@@ -54,7 +52,7 @@ export class Admission {
     return { reason: 'Evicted', message: `The node had condition: [${conditions.join(' ')}]. ` };
   }
 
-  private misfit(pod: Pod, requests: Requests): Refusal | undefined {
+  private checkPredicates(pod: Pod, requests: Requests): Refusal | undefined {
     const { node } = this.kubelet.nodeStatus;
     if (!node) return undefined;
     for (const [name, amount] of requests) {
@@ -75,16 +73,8 @@ export class Admission {
   }
 
   private portsClash(pod: Pod): boolean {
-    const overlap = (a = '0.0.0.0', b = '0.0.0.0'): boolean => a === b || a === '0.0.0.0' || b === '0.0.0.0';
     return hostPortsOf(pod.spec.containers).some((wanted) =>
-      [...this.admitted]
-        .flatMap((worker) => hostPortsOf(worker.pod.spec.containers))
-        .some(
-          (held) =>
-            held.hostPort === wanted.hostPort &&
-            held.protocol === wanted.protocol &&
-            overlap(held.hostIP, wanted.hostIP),
-        ),
+      [...this.admitted].some((other) => hostPortsOf(other.pod.spec.containers).some((held) => clash(held, wanted))),
     );
   }
 }
@@ -96,6 +86,12 @@ const requestsOf = ({ spec }: Pod): Requests => withPodCount(podResources(spec))
 const hostPortsOf = memoized((containers: Container[]) =>
   containers.flatMap(({ ports = [] }) => ports.filter(({ hostPort }) => hostPort)),
 );
+
+function clash(a: ContainerPort, b: ContainerPort): boolean {
+  const [first, second] = [a.hostIP ?? '0.0.0.0', b.hostIP ?? '0.0.0.0'];
+  const sharesAddress = first === second || first === '0.0.0.0' || second === '0.0.0.0';
+  return sharesAddress && a.hostPort === b.hostPort && a.protocol === b.protocol;
+}
 
 const toleratesNode = ({ spec }: Pod, { spec: { taints = [] } }: Node): boolean =>
   taints.every((taint) => taint.effect !== 'NoExecute' || spec.tolerations?.some((each) => tolerates(each, taint)));

@@ -1,6 +1,6 @@
 import { toKey } from '../../model/meta.ts';
 import { fromBase64 } from '../../util/base64.ts';
-import { memoized } from '../../util/memoize.ts';
+import { getOrCreate, memoized } from '../../util/memoize.ts';
 import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
 import type { KubeletContext, LocalPod } from './context.ts';
@@ -10,10 +10,12 @@ export interface ConfigReader extends LocalPod {
   wakeAtResync(): void;
 }
 
-/** The ConfigMaps and Secrets that a node's pods use. While the API cannot be reached, it has them as last read. */
+type Entry = { object?: ConfigMap | Secret; readers: Set<ConfigReader> };
+
+/** The ConfigMaps and Secrets that a node's pods use. While the API is unreachable, it gives the last copy. */
 export class ConfigCache {
   /** By kind and key. */
-  private readonly entries = new Map<string, { object?: ConfigMap | Secret; readers: Set<ConfigReader> }>();
+  private readonly entries = new Map<string, Entry>();
   private watching = false;
 
   constructor(private readonly kubelet: KubeletContext) {}
@@ -22,14 +24,11 @@ export class ConfigCache {
   read(reader: ConfigReader, kind: ConfigKind, name: string): Map<string, string> | Missing {
     const { api, connected } = this.kubelet;
     const key = toKey(reader.pod.metadata.namespace, name);
-    const entry = this.entries.get(`${kind}/${key}`) ?? { readers: new Set() };
-    this.entries.set(`${kind}/${key}`, entry);
+    const entry = getOrCreate(this.entries, `${kind}/${key}`, (): Entry => ({ readers: new Set() }));
     entry.readers.add(reader);
     this.watch();
     if (connected) entry.object = api.instant.of(kind).get(key);
-    const { object } = entry;
-    if (!object) return new Missing(kind, name, `${kind.toLowerCase()} "${name}" not found`);
-    return dataOf(object);
+    return entry.object ? dataOf(entry.object) : new Missing(kind, name, `${kind.toLowerCase()} "${name}" not found`);
   }
 
   release(reader: ConfigReader): void {

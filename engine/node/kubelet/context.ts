@@ -1,4 +1,4 @@
-import type { Pod } from '../../model/types/index.ts';
+import type { Labels, Pod } from '../../model/types/index.ts';
 import type { Api, Component } from '../../client/api.ts';
 import { type Client, limitsOf } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
@@ -8,11 +8,32 @@ import { SECOND } from '../../kernel/task.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Latencies } from '../../config/latencies.ts';
 import type { Release } from '../../config/releases.ts';
+import type { MachineState } from '../../journal/entries.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
-import type { Host } from './host.ts';
 
-/** The batch of pod statuses and the eviction manager both have this period. */
+/** The period of both the status manager's batch and the eviction manager's checks. */
 export const SLOW_LOOP = 10 * SECOND;
+
+export type Pressure = MachineState['pressure'][number];
+
+export interface Hardware {
+  name: string;
+  labels: Labels;
+  /** Quantities. */
+  cpu: string;
+  memory: string;
+  pods: number;
+}
+
+/** What a kubelet knows of the machine that it runs on. */
+export interface Host {
+  readonly hardware: Hardware;
+  readonly runtime: Runtime;
+  readonly state: MachineState;
+  /** How often it has been switched on. */
+  readonly boots: number;
+}
 
 /** A pod as the kubelet last saw it, and what it has on the machine. */
 export interface LocalPod {
@@ -20,7 +41,7 @@ export interface LocalPod {
   readonly sandbox: Sandbox;
 }
 
-/** What all of a kubelet's managers share. It leads to none of them, so each can be read alone. */
+/** What all of a kubelet's managers share. It refers to none of them, so each can be read alone. */
 export class KubeletContext {
   readonly name: string;
   readonly scope: Scope;
@@ -62,7 +83,7 @@ export class KubeletContext {
     return this.api.isReachable;
   }
 
-  /** When the PLEG, which lists the containers each second, first does so after a time. */
+  /** The time of the PLEG's first relist after `time`. It lists the containers once a second. */
   relistAfter(time: number): number {
     return tickAfter(time, SECOND, this.relistPhase);
   }

@@ -31,18 +31,14 @@ export class Endpoint implements KubeletEndpoint {
   *exec(pod: Pod, container: string, command: string[], streams: Streams): Task<number> {
     const process = this.latest(pod, container);
     if (!process || process.exit)
-      throw new ApiError(
-        'InternalError',
-        `Internal error occurred: unable to upgrade connection: container not found ("${container}")`,
-      );
+      throw internalError(`unable to upgrade connection: container not found ("${container}")`);
     const [program = ''] = command;
     if (!isKnown(program)) {
-      this.runtime.context.journal.notice(
-        `\`${program}\` is not in any image: they hold only the commands of a small shell.`,
-      );
-      throw new ApiError(
-        'InternalError',
-        `Internal error occurred: Internal error occurred: error executing command in container: failed to exec in container: failed to start exec "${this.runtime.context.random.fresh('exec', pod.metadata.uid).text(64, HEX)}": OCI runtime exec failed: executable file \`${program}\` not found in $PATH: No such file or directory: unknown`,
+      const { journal, random } = this.runtime.context;
+      journal.notice(`\`${program}\` is not in any image: they hold only the commands of a small shell.`);
+      const id = random.fresh('exec', pod.metadata.uid).text(64, HEX);
+      throw internalError(
+        `Internal error occurred: error executing command in container: failed to exec in container: failed to start exec "${id}": OCI runtime exec failed: executable file \`${program}\` not found in $PATH: No such file or directory: unknown`,
       );
     }
     return (yield* process.exec(command, streams)).code ?? KILLED;
@@ -64,14 +60,12 @@ export class Endpoint implements KubeletEndpoint {
     const subject = `container "${container}" in pod "${pod.metadata.name}"`;
     if (previous) throw new ApiError('BadRequest', `previous terminated ${subject} not found`);
     const reason = status?.state.waiting?.reason;
-    const state = reason
-      ? `is waiting to start: ${PULL_STATES.get(reason) ?? reason}`
-      : status
-        ? 'is terminated'
-        : 'is not available';
-    throw new ApiError('BadRequest', `${subject} ${state}`);
+    if (!reason) throw new ApiError('BadRequest', `${subject} is ${status ? 'terminated' : 'not available'}`);
+    throw new ApiError('BadRequest', `${subject} is waiting to start: ${PULL_STATES.get(reason) ?? reason}`);
   }
 }
+
+const internalError = (cause: string): ApiError => new ApiError('InternalError', `Internal error occurred: ${cause}`);
 
 const PULL_STATES = new Map([
   ['ErrImagePull', "image can't be pulled"],

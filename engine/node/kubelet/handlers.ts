@@ -4,7 +4,7 @@ import { cannotFollow } from '../../shell/index.ts';
 import type { Execution, Process } from '../runtime/process.ts';
 import type { KubeletContext, LocalPod } from './context.ts';
 
-const MOST_OUTPUT = 10 * 1024;
+const MAX_OUTPUT = 10 * 1024;
 
 /** Whether the shell can run a command of a container, a probe or a hook. If not, the user is told what happens `instead`. */
 export function canFollow({ context }: KubeletContext, command: readonly string[], instead: string): boolean {
@@ -14,14 +14,10 @@ export function canFollow({ context }: KubeletContext, command: readonly string[
 }
 
 /** Runs a command in a container, and keeps what it prints. */
-export function* capture(
-  process: Process,
-  command: readonly string[],
-  timeout?: number,
-): Task<Execution & { output: string }> {
+export function* capture(process: Process, command: string[], timeout?: number): Task<Execution & { output: string }> {
   let output = '';
   function out(text: string): void {
-    output = (output + text).slice(0, MOST_OUTPUT);
+    output = (output + text).slice(0, MAX_OUTPUT);
   }
   const execution = yield* process.exec(command, { out, err: out }, timeout);
   return { output, ...execution };

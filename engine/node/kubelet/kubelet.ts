@@ -8,12 +8,11 @@ import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
 import { Endpoint } from './endpoint.ts';
 import { EvictionManager } from './eviction/manager.ts';
-import type { Host } from './host.ts';
 import { ImagePuller } from './pod/image-puller.ts';
 import { NodeStatus } from './nodestatus/reporter.ts';
 import { PodWorker } from './pod/worker.ts';
 import { StatusManager } from './status/manager.ts';
-import { KubeletContext } from './context.ts';
+import { type Host, KubeletContext } from './context.ts';
 import { VolumeManager } from './volumes/manager.ts';
 
 /** One run of a kubelet. All that it knows is lost when its scope closes, and the next one asks the runtime. */
@@ -43,13 +42,6 @@ export class Kubelet extends KubeletContext {
     this.networkChanged();
   }
 
-  private get heartbeatPeriod(): number {
-    const { flags, release } = this;
-    return release.has('nodeLeases')
-      ? (flags.nodeLeaseDurationSeconds * SECOND) / 4
-      : flags['node-status-update-frequency'];
-  }
-
   networkChanged(): void {
     this.link?.close();
     if (!this.connected) return;
@@ -59,13 +51,16 @@ export class Kubelet extends KubeletContext {
 
   private *connect(link: Scope): Task {
     this.api.serveKubelet(link, this.name, new Endpoint(this.host.runtime));
-    // A kubelet that was cut off notices only when it next retries, and its watch and its heartbeat retry apart.
-    const { pods, latencies } = this;
+    // A kubelet that was cut off notices only when it next retries, and its watch and heartbeat retry separately.
+    const { pods, flags, latencies, release } = this;
     const retry = (): number => this.jitter.within(pods ? latencies.kubeletReconnect : latencies.kubeletStart);
     if (pods) link.after(retry(), () => pods.relist());
     yield retry();
     yield* this.nodeStatus.join();
-    this.api.renewLease(link, this.name, this.heartbeatPeriod);
+    const heartbeatPeriod = release.has('nodeLeases')
+      ? (flags.nodeLeaseDurationSeconds * SECOND) / 4
+      : flags['node-status-update-frequency'];
+    this.api.renewLease(link, this.name, heartbeatPeriod);
     yield this.jitter.within(latencies.kubeletFirstSync);
     if (!pods) this.watchPods();
     this.statuses.retry();
@@ -77,8 +72,8 @@ export class Kubelet extends KubeletContext {
     for (const pod of pods.all().toSorted((a, b) => age(a) - age(b))) this.podChanged(pod);
     for (const [uid, { pod }] of this.host.runtime.sandboxes) {
       if (this.workers.has(uid)) continue;
-      // It went while no kubelet ran, so its grace period is not known.
-      const orphan = this.workerOf(pod);
+      // The pod was deleted while no kubelet ran, so its grace period is not known.
+      const orphan = this.addWorker(pod);
       orphan.graceOverride = 1;
       orphan.remove(pod);
     }
@@ -90,11 +85,11 @@ export class Kubelet extends KubeletContext {
   private podChanged(pod: Pod): void {
     const known = this.workers.get(pod.metadata.uid);
     if (known) return known.update(pod);
-    this.admission.admit(this.workerOf(pod));
+    this.admission.admit(this.addWorker(pod));
     this.evictions.check();
   }
 
-  private workerOf(pod: Pod): PodWorker {
+  private addWorker(pod: Pod): PodWorker {
     const worker = new PodWorker(this, pod);
     this.workers.set(pod.metadata.uid, worker);
     return worker;

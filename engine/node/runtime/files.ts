@@ -1,4 +1,5 @@
 import type { Files } from '../../shell/program.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 
 /** The content of a volume, by absolute paths inside it. Several containers may share one. */
 export class Directory {
@@ -70,10 +71,9 @@ export class ContainerFiles implements Files {
   }
 
   watch(onChange: () => void): () => void {
-    const withdrawals = [this.own, ...this.mounts.map(({ directory }) => directory)].map((each) =>
-      each.watch(onChange),
-    );
-    return () => withdrawals.forEach((withdraw) => withdraw());
+    const directories = [this.own, ...this.mounts.map(({ directory }) => directory)];
+    const stops = directories.map((directory) => directory.watch(onChange));
+    return () => stops.forEach((stop) => stop());
   }
 
   private locate(path: string): [Directory, string] {
@@ -87,8 +87,5 @@ export const absolute = (path: string): string => `/${path}`.replace(/\/+/g, '/'
 
 const isWithin = (path: string, directory: string): boolean => path === directory || path.startsWith(`${directory}/`);
 
-export function directoryAt(directories: Map<string, Directory>, key: string): Directory {
-  const directory = directories.get(key) ?? new Directory();
-  directories.set(key, directory);
-  return directory;
-}
+export const directoryAt = (directories: Map<string, Directory>, key: string): Directory =>
+  getOrCreate(directories, key, () => new Directory());

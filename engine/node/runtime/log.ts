@@ -1,8 +1,8 @@
 import { Signal } from '../../kernel/task.ts';
 
-const MOST_LINES = 2000;
-const MOST_CHARACTERS = 256 * 1024;
-const LONGEST_LINE = 16 * 1024;
+const MAX_LINES = 2000;
+const MAX_CHARACTERS = 256 * 1024;
+const MAX_LINE_LENGTH = 16 * 1024;
 
 /** A container's output. As with log rotation, only the latest lines are kept. */
 export class Log {
@@ -19,7 +19,7 @@ export class Log {
     const parts = (this.partial + output).split('\n');
     this.partial = parts.pop() ?? '';
     for (const part of parts) this.append(time, `${part}\n`);
-    if (this.partial.length > LONGEST_LINE) this.flush(time);
+    if (this.partial.length > MAX_LINE_LENGTH) this.flush(time);
   }
 
   flush(time: number): void {
@@ -29,7 +29,7 @@ export class Log {
   }
 
   private append(time: number, text: string): void {
-    if (this.lines.length >= MOST_LINES || this.characters > MOST_CHARACTERS) this.rotate();
+    if (this.lines.length >= MAX_LINES || this.characters > MAX_CHARACTERS) this.rotate();
     this.lines.push({ time, text });
     this.characters += text.length;
     this.grown.notify();

@@ -4,7 +4,6 @@ import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
-import type { Streams } from '../../shell/program.ts';
 import type { ProcessBehaviour, Image } from '../images.ts';
 import { absolute, ContainerFiles, type Mount } from './files.ts';
 import { Log } from './log.ts';
@@ -19,8 +18,8 @@ export interface Launch {
   sandboxAttempt: number;
   /** For the shell. Without one, the process acts as its image's entry says. */
   command?: string[];
-  /** Asked for when a shell first runs in the container, which in most it never does. */
-  interior(): { variables: ReadonlyMap<string, string>; mounts: Mount[] };
+  /** Called only when a shell first runs in the container. Most containers never need it. */
+  shellSetup(): { variables: ReadonlyMap<string, string>; mounts: Mount[] };
 }
 
 export interface Exit {
@@ -55,7 +54,7 @@ export class Process {
   private exitTimer: Timer | undefined;
   private ended: Signal | undefined;
   private output: Log | undefined;
-  private interior: Interior | undefined;
+  private shellOptions: SharedShellOptions | undefined;
 
   constructor(
     private readonly sandbox: Sandbox,
@@ -70,7 +69,7 @@ export class Process {
     const again = previous?.exit ? ` again, ${formatDuration(this.now - previous.exit.time)} after it exited` : '';
     this.healthCause = sandbox.report(spec.name, 'started', `The kubelet starts it${again}.`);
     if (launch.command) {
-      this.enter().scope.spawn(this.runCommand(launch.command));
+      this.prepareShell().scope.spawn(this.runCommand(launch.command));
     } else {
       this.behaviour = sandbox.runtime.registry.nextStart(spec.image);
       this.exitAfter(this.behaviour.exitsAfter, this.behaviour.exitCode, 'It exits by itself');
@@ -81,7 +80,7 @@ export class Process {
     return (this.output ??= new Log());
   }
 
-  /** Whether it acts as an image's entry that has it run for ever. */
+  /** Whether it follows an image's entry, and that entry never exits. */
   get isEndless(): boolean {
     return this.behaviour?.exitsAfter === Infinity;
   }
@@ -111,7 +110,7 @@ export class Process {
     this.end(KILLED, 'Error', 'SIGKILL ends it.');
   }
 
-  suffer(fault: Fault): void {
+  injectFault(fault: Fault): void {
     if (fault === 'crash') return this.end(1, 'Error', 'It crashes.');
     if (fault === 'oom') return this.end(KILLED, 'OOMKilled', 'The kernel kills it for using too much memory.');
     if (this.hung === (fault === 'hang')) return;
@@ -126,7 +125,7 @@ export class Process {
     this.output?.flush(this.now);
     this.exit = { code, reason, time: this.now, message: this.terminationMessage(code) };
     this.exitTimer?.cancel();
-    this.interior?.scope.close();
+    this.shellOptions?.scope.close();
     this.healthCause = this.sandbox.report(this.spec.name, 'exited', explanation, { exitCode: code });
     this.ended?.notify();
   }
@@ -136,28 +135,20 @@ export class Process {
     return this.exit !== undefined || (yield* (this.ended ??= new Signal()).wait(timeout));
   }
 
-  /** Runs a command beside the main process, and dies with it. */
-  exec(
-    command: readonly string[],
-    streams: Partial<Streams> & Pick<Streams, 'out' | 'err'>,
-    timeout = Infinity,
-  ): Task<Execution> {
+  /** Runs a command next to the main process. The command is killed when that ends. */
+  exec(command: string[], streams: Pick<ShellOptions, 'read' | 'out' | 'err'>, timeout = Infinity): Task<Execution> {
     return suspend((caller, resume) => {
       if (this.exit) return resume({ code: KILLED });
-      const interior = this.enter();
-      const scope = interior.scope.child();
+      const shared = this.prepareShell();
+      const scope = shared.scope.child();
       scope.onClose(caller.onClose(() => scope.close()));
       scope.onClose(() => resume({ code: KILLED }));
-      scope.after(timeout, () => {
-        resume({});
+      const finish = (execution: Execution): void => {
+        resume(execution);
         scope.close();
-      });
-      scope.spawn(
-        followed(runBeside(command, Object.assign({}, interior, streams, { scope })), (execution) => {
-          resume(execution);
-          scope.close();
-        }),
-      );
+      };
+      scope.after(timeout, () => finish({}));
+      scope.spawn(followed(runToEnd(command, Object.assign({}, shared, streams, { scope })), finish));
     });
   }
 
@@ -168,7 +159,7 @@ export class Process {
   private *runCommand(command: string[]): Task {
     const out = (text: string): void => this.log.write(this.now, text);
     const read = this.spec.stdin ? () => suspend<string>(() => {}) : undefined;
-    this.shell = start(command, { isProcessOne: true, read, out, err: out, ...this.enter() });
+    this.shell = start(command, { isProcessOne: true, read, out, err: out, ...this.prepareShell() });
     this.exitWith(yield* this.shell.wait(), 'Its command ends');
   }
 
@@ -182,34 +173,30 @@ export class Process {
     this.end(code, code === 0 ? 'Completed' : 'Error', `${how}, with code ${code}.`);
   }
 
-  private enter(): Interior {
-    if (this.interior) return this.interior;
-    const { variables, mounts } = this.launch.interior();
+  private prepareShell(): SharedShellOptions {
+    if (this.shellOptions) return this.shellOptions;
+    const { variables, mounts } = this.launch.shellSetup();
     const random = this.sandbox.runtime.context.random.stream('shell', this.launch.id);
     const files = new ContainerFiles(mounts);
     const scope = this.sandbox.runtime.scope.child();
     scope.onClose(files.watch(() => this.sandbox.changed()));
-    return (this.interior = {
-      variables,
-      files,
-      scope,
-      directory: absolute(this.spec.workingDir ?? '') || '/',
-      random,
-    });
+    const directory = absolute(this.spec.workingDir ?? '') || '/';
+    return (this.shellOptions = { variables, files, scope, directory, random });
   }
 
   private terminationMessage(code: number): string | undefined {
     const { terminationMessagePath = '/dev/termination-log', terminationMessagePolicy } = this.spec;
-    const written = this.interior?.files.get(terminationMessagePath);
+    const written = this.shellOptions?.files.get(terminationMessagePath);
     if (written || code === 0 || terminationMessagePolicy !== 'FallbackToLogsOnError') return written?.slice(-4096);
     const tail = this.log.lines.slice(-80).map(({ text }) => text);
     return tail.join('').slice(-2048) || undefined;
   }
 }
 
-function* runBeside(command: readonly string[], options: ShellOptions): Task<Execution> {
+function* runToEnd(command: readonly string[], options: ShellOptions): Task<Execution> {
   const shell = start(command, options);
   return { code: yield* shell.wait(), hasReadClock: shell.hasReadClock() };
 }
 
-type Interior = Pick<ShellOptions, 'scope' | 'variables' | 'files' | 'directory' | 'random'>;
+/** What all the shells in one container have in common. */
+type SharedShellOptions = Pick<ShellOptions, 'scope' | 'variables' | 'files' | 'directory' | 'random'>;

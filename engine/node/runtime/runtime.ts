@@ -1,6 +1,7 @@
 import type { Context } from '../../client/connection.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Scope } from '../../kernel/scope.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 import type { Image, Registry } from '../images.ts';
 import type { Addresses } from './addresses.ts';
 import { Directory } from './files.ts';
@@ -10,7 +11,7 @@ import { Sandbox } from './sandbox.ts';
 export class Runtime {
   /** By pod UID. */
   readonly sandboxes = new Map<string, Sandbox>();
-  /** Those that have been pulled, by full name. */
+  /** The images that have been pulled, by full name. */
   readonly images = new Map<string, Image>();
   /** What hostPath volumes show. */
   readonly disk = new Directory();
@@ -39,8 +40,6 @@ export class Runtime {
   }
 
   sandboxOf(pod: Pod): Sandbox {
-    let sandbox = this.sandboxes.get(pod.metadata.uid);
-    if (!sandbox) this.sandboxes.set(pod.metadata.uid, (sandbox = new Sandbox(this, pod)));
-    return sandbox;
+    return getOrCreate(this.sandboxes, pod.metadata.uid, () => new Sandbox(this, pod));
   }
 }

@@ -15,7 +15,7 @@ export interface Observer {
 
 /** What one pod has on a machine: its address, its volumes and the runs of its containers. */
 export class Sandbox {
-  /** How often it was set up. A reboot makes that necessary again. */
+  /** How often it has been set up. It is set up again after a reboot. */
   attempt = 0;
   ready = false;
   address: string | undefined;
@@ -24,7 +24,7 @@ export class Sandbox {
   changes = 0;
   /** The latest run of each container. */
   processes: readonly Process[] = [];
-  private cutOff: Process[] | undefined;
+  private diedInPowerLoss: Process[] | undefined;
   private directories: Map<string, Directory> | undefined;
 
   constructor(
@@ -47,16 +47,16 @@ export class Sandbox {
 
   losePower(): void {
     this.tearDown();
-    this.cutOff = this.running();
+    this.diedInPowerLoss = this.running();
     const { clock } = this.runtime.scope;
-    for (const process of this.cutOff)
+    for (const process of this.diedInPowerLoss)
       clock.because(clock.cause, () => process.end(255, 'Unknown', 'It died with the machine.'));
   }
 
   /** The runtime cannot tell when a process died, and dates its end to when it finds it gone. */
   regainPower(): void {
-    for (const { exit } of this.cutOff ?? []) if (exit) exit.time = this.runtime.scope.now;
-    this.cutOff = undefined;
+    for (const { exit } of this.diedInPowerLoss ?? []) if (exit) exit.time = this.runtime.scope.now;
+    this.diedInPowerLoss = undefined;
   }
 
   latest(container: string): Process | undefined {
@@ -92,7 +92,7 @@ export class Sandbox {
     this.observer?.healthChanged();
   }
 
-  /** Gives the entry's id. It becomes the cause of whatever follows. */
+  /** Records a change of a process in the journal, and gives the entry's id. That entry is the cause of what follows. */
   report(
     container: string,
     change: ProcessChange['change'],

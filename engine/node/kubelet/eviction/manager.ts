@@ -1,8 +1,7 @@
 import { podResources } from '../../../model/pods.ts';
 import type { Pod } from '../../../model/types/index.ts';
 import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
-import type { Pressure } from '../host.ts';
-import type { KubeletContext } from '../context.ts';
+import type { KubeletContext, Pressure } from '../context.ts';
 
 const POD_CLEANUP_TIMEOUT = 30 * SECOND;
 const SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
@@ -50,7 +49,7 @@ export class EvictionManager {
     this.check();
   }
 
-  /** For when the pods have changed. */
+  /** Call it when the pods have changed. */
   check(): void {
     const { host, release, scope, context } = this.kubelet;
     if (this.changed) return this.changed.notify();

@@ -7,7 +7,7 @@ import type { Task } from '../../../kernel/task.ts';
 import type { Kubelet } from '../kubelet.ts';
 import { allocatableOf, describeNode, nodeConditions, nodeLabels, nodeTaints } from './setters.ts';
 
-/** Registers the Node and keeps its status true. It looks periodically, but only after something has changed. */
+/** Registers the Node and keeps its status up to date. The periodic update runs only after something has changed. */
 export class NodeStatus {
   /** A Node that is deleted comes back only with a new kubelet. */
   private registered = false;
@@ -56,13 +56,8 @@ export class NodeStatus {
       };
       const metadata = { name, labels: nodeLabels(this.kubelet), annotations };
       const taints = nodeTaints(this.kubelet);
-      const node = {
-        apiVersion: 'v1',
-        kind: 'Node',
-        metadata,
-        spec: taints ? { taints } : {},
-        status: this.statusAfter({}),
-      };
+      const spec = taints ? { taints } : {};
+      const node = { apiVersion: 'v1', kind: 'Node', metadata, spec, status: this.statusAfter({}) };
       const created = yield* attempt(client.create(node, 'The kubelet registers its machine.'));
       if (created instanceof ApiError) this.kubelet.context.journal.notice(`${name} cannot join: ${created.message}`);
     }
@@ -81,11 +76,12 @@ export class NodeStatus {
       ({ condition }) => conditionOf(node.status, condition.type)?.status !== condition.status,
     );
     const { nodeInfo, images } = describeNode(this.kubelet);
-    if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo) && isEqual(images, node.status.images)) return;
+    const isSameMachine = changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo);
+    if (isSameMachine && isEqual(images, node.status.images)) return;
 
-    // One look serves all that has happened since the last, so the cause is taken from what it finds.
+    // One update covers all that has happened since the last, so its cause is chosen by what has changed.
     const { clock } = scope;
-    if (changes.length === 0 && isEqual(nodeInfo, node.status.nodeInfo)) clock.cause = this.kubelet.images.cause;
+    if (isSameMachine) clock.cause = this.kubelet.images.cause;
     else if (changes.length > 0 && conditionOf(node.status, 'Ready')?.status === 'True')
       clock.cause = this.kubelet.evictions.cause;
     if (node.status.nodeInfo?.bootID && node.status.nodeInfo.bootID !== nodeInfo?.bootID)

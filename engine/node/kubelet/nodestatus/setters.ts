@@ -69,7 +69,7 @@ export function allocatableOf({ flags }: Kubelet, capacity: ResourceList): Resou
   return left;
 }
 
-/** The node's status, but for its conditions. */
+/** The node's status without its conditions. */
 export function describeNode({ flags, context, release, name, host }: Kubelet): Node['status'] {
   const { cpu, memory } = host.hardware;
   const pods = Math.min(host.hardware.pods, flags['pods-per-core'] * Math.ceil(milli(cpu) / 1000) || Infinity);

@@ -9,16 +9,16 @@ type Finding = Pick<Condition, 'status' | 'reason' | 'message'>;
 const TRUE: Finding = { status: 'True' };
 const FALSE: Finding = { status: 'False' };
 
-/** The conditions that a kubelet owns. `status` has the phase and the containers that they follow from. */
+/** The conditions that a kubelet owns. They are derived from the phase and the containers in `status`. */
 export function podConditions(worker: PodWorker, status: PodStatus): Condition[] {
-  const { pod, sandbox, kubelet, verdict } = worker;
+  const { pod, sandbox, kubelet, failure } = worker;
   const { release } = kubelet;
   const conditions: Condition[] = [];
   const add = (type: string, finding: Finding): unknown =>
     conditions.push(conditionFor(worker, type, finding, status.observedGeneration));
 
-  if (verdict?.reason === 'Evicted' && !sandbox.ready && release.has('disruptionTarget'))
-    add('DisruptionTarget', { status: 'True', reason: 'TerminationByKubelet', message: verdict.message });
+  if (failure?.reason === 'Evicted' && !sandbox.ready && release.has('disruptionTarget'))
+    add('DisruptionTarget', { status: 'True', reason: 'TerminationByKubelet', message: failure.message });
   if (release.has('readyToStartCondition')) add('PodReadyToStartContainers', sandbox.ready ? TRUE : FALSE);
   if (release.has('initializedCondition')) add('Initialized', initialized(pod, status));
   const hasFailed = status.phase === 'Failed' && release.has('podFailedReason');
@@ -26,11 +26,11 @@ export function podConditions(worker: PodWorker, status: PodStatus): Condition[]
   add('Ready', containers === TRUE ? gatesOpen(pod) : containers);
   if (release.has('containersReadyCondition')) add('ContainersReady', containers);
   if (release.has('initializedCondition')) add('PodScheduled', TRUE);
-  // Without the room to grow that pushing leaves.
+  // `slice` drops the spare capacity that `push` leaves.
   return conditions.slice();
 }
 
-/** The very one that the pod had, if it still holds. */
+/** Gives the pod's old condition object if nothing in it has changed. */
 function conditionFor(
   worker: PodWorker,
   type: string,
@@ -60,19 +60,12 @@ function containersReady({ spec }: Pod, status: PodStatus): Finding {
   if (status.phase === 'Succeeded') return { status: 'False', reason: 'PodCompleted' };
   if (!spec.initContainers && status.containerStatuses?.every(({ ready }) => ready)) return TRUE;
   const names = [
-    ...namesOf(
-      spec.initContainers,
-      status.initContainerStatuses,
-      (container, { ready }) => isSidecar(container) && !ready,
-    ),
+    ...namesOf(spec.initContainers, status.initContainerStatuses, (init, { ready }) => isSidecar(init) && !ready),
     ...namesOf(spec.containers, status.containerStatuses, (_, { ready }) => !ready),
   ];
   if (names.length === 0) return TRUE;
-  return {
-    status: 'False',
-    reason: 'ContainersNotReady',
-    message: `containers with unready status: [${names.join(' ')}]`,
-  };
+  const message = `containers with unready status: [${names.join(' ')}]`;
+  return { status: 'False', reason: 'ContainersNotReady', message };
 }
 
 function gatesOpen({ spec, status }: Pod): Finding {

@@ -10,7 +10,7 @@ const NONE: Variables = new Map();
 /** What Linux lets a program have in all its arguments and variables, with a pointer to each. */
 const [ARG_MAX, POINTER] = [2 * 1024 * 1024, 8];
 
-/** What a container's `envFrom` and `env` add up to now. It never changes while the container runs. */
+/** The variables from a container's `envFrom` and `env`. They are read once, when the container starts. */
 export function environmentOf(worker: PodWorker, container: Container): Variables | Missing {
   if (!container.env && !container.envFrom) return NONE;
   const variables = new Map<string, string>();
@@ -29,26 +29,18 @@ export function environmentOf(worker: PodWorker, container: Container): Variable
   return variables;
 }
 
-/** If Linux would refuse to start the container's program, a command that fails as it would. */
+/** If the arguments and variables are too long for Linux, gives a command that fails in the same way. */
 export function failedExec({ command = [], args = [] }: Container, variables: Variables): string[] | undefined {
   const lengths = [...command, ...args].map((word) => expand(word, variables).length + 1);
   for (const [name, value] of variables) lengths.push(name.length + value.length + 2);
   const total = lengths.reduce((sum, length) => sum + length + POINTER, 0);
   if (total <= ARG_MAX && lengths.every((length) => length <= MAX_ARG_STRLEN)) return undefined;
-  return [
-    'sh',
-    '-c',
-    'echo "exec $0: argument list too long" >&2; exit 255',
-    command[0]?.slice(0, 200) ?? 'entrypoint',
-  ];
+  const program = command[0]?.slice(0, 200) ?? 'entrypoint';
+  return ['sh', '-c', 'echo "exec $0: argument list too long" >&2; exit 255', program];
 }
 
-function valueOf(
-  worker: PodWorker,
-  container: Container,
-  from: NonNullable<EnvVar['valueFrom']>,
-): string | Missing | undefined {
-  const { fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef } = from;
+function valueOf(worker: PodWorker, container: Container, from: EnvVar['valueFrom']): string | Missing | undefined {
+  const { fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef } = from ?? {};
   const { pod, kubelet } = worker;
   if (fieldRef) return fieldOf(worker, fieldRef.fieldPath);
   if (resourceFieldRef) {

@@ -9,19 +9,16 @@ import { podConditions } from './conditions.ts';
 import { isInit, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import type { PodWorker } from './worker.ts';
 
+type States = Pick<Required<ContainerStatus>, 'state' | 'lastState'>;
+
 /** The pod's status as the runtime and the probes give it now. It shares what has not changed with the last one. */
 export function generateStatus(worker: PodWorker): PodStatus {
   const { pod, status: old } = worker;
-  const statusesOf = (containers: Container[], before: ContainerStatus[] | undefined): ContainerStatus[] =>
-    shared(
-      before,
-      containers.map((container, i) => containerStatus(worker, container, before?.[i])),
-    );
   return assemble(
     worker,
     phaseOf(worker),
-    pod.spec.initContainers && statusesOf(pod.spec.initContainers, old.initContainerStatuses),
-    statusesOf(pod.spec.containers, old.containerStatuses),
+    pod.spec.initContainers && statusesOf(worker, pod.spec.initContainers, old.initContainerStatuses),
+    statusesOf(worker, pod.spec.containers, old.containerStatuses),
   );
 }
 
@@ -34,13 +31,13 @@ export function withProbeResults(worker: PodWorker): PodStatus {
     if (!isProbed || !process?.spec.readinessProbe || probes.isReady(process) === old.ready) return old;
     return { ...old, ready: !old.ready };
   }
-  const phase = worker.verdict ? 'Failed' : status.phase;
+  const phase = worker.failure ? 'Failed' : status.phase;
   return assemble(worker, phase, status.initContainerStatuses?.map(refresh), status.containerStatuses?.map(refresh));
 }
 
-export function phaseOf({ pod, sandbox, verdict, stage, kubelet }: PodWorker): PodStatus['phase'] {
+function phaseOf({ pod, sandbox, failure, stage, kubelet }: PodWorker): PodStatus['phase'] {
   if (isFinished(pod)) return pod.status.phase;
-  if (verdict) return 'Failed';
+  if (failure) return 'Failed';
   const hasStopped = stage === 'stopped' || stage === 'reclaimed';
   const isOver = hasStopped && isDeleting(pod) && kubelet.release.has('deletedPodsFinish');
   const phase = phaseOfContainers(pod.spec, sandbox, isOver);
@@ -63,8 +60,8 @@ function assemble(
     observedGeneration: release.has('podGeneration') ? pod.metadata.generation : undefined,
     phase,
     conditions: undefined,
-    message: worker.verdict?.message ?? pod.status.message,
-    reason: worker.verdict?.reason ?? pod.status.reason,
+    message: worker.failure?.message ?? pod.status.message,
+    reason: worker.failure?.reason ?? pod.status.reason,
     hostIP,
     hostIPs: release.has('hostIPsField') ? (old.hostIPs ?? [{ ip: hostIP }]) : undefined,
     podIP,
@@ -79,6 +76,11 @@ function assemble(
   const mayRun = stage === 'running' || stage === 'stopping';
   if (!isTerminal(phase) || isFinished(pod) || !mayRun || !release.has('terminalPhaseAfterStop')) return status;
   return { ...status, phase: old.phase, message: old.message, reason: old.reason };
+}
+
+function statusesOf(worker: PodWorker, containers: Container[], old: ContainerStatus[] | undefined): ContainerStatus[] {
+  const statuses = containers.map((container, i) => containerStatus(worker, container, old?.[i]));
+  return shared(old, statuses);
 }
 
 function containerStatus(worker: PodWorker, container: Container, old: ContainerStatus | undefined): ContainerStatus {
@@ -107,15 +109,11 @@ function containerStatus(worker: PodWorker, container: Container, old: Container
   });
 }
 
-function statesOf(
-  worker: PodWorker,
-  container: Container,
-  process: Process | undefined,
-): Pick<Required<ContainerStatus>, 'state' | 'lastState'> {
+function statesOf(worker: PodWorker, container: Container, process: Process | undefined): States {
   const { spec } = worker.pod;
-  const setback = worker.setbacks?.get(container.name);
-  if (setback && (!process || shouldRestart(spec, container, process)))
-    return { state: { waiting: setback.waiting }, lastState: stateOf(process) };
+  const startError = worker.startErrors?.get(container.name);
+  if (startError && (!process || shouldRestart(spec, container, process)))
+    return { state: { waiting: startError.waiting }, lastState: stateOf(process) };
   if (process) return { state: stateOf(process), lastState: stateOf(process.previous) };
   if (spec.initContainers?.length) return { state: { waiting: { reason: 'PodInitializing' } }, lastState: {} };
   const isLost = worker.stage === 'reclaimed' && isTerminal(phaseOf(worker));

@@ -19,25 +19,21 @@ export function* runHook(
     ? `Exec lifecycle hook ([${hook.exec.command?.join(' ')}])`
     : `HTTP lifecycle hook (${hook.httpGet?.path})`;
   const detail = `${handler} for Container "${process.spec.name}" in Pod "${formatPod(worker.pod)}" failed - error: ${error}`;
-  events.warning(
-    containerReference(worker.pod, process.spec),
-    `Failed${kind}Hook`,
-    release.has('terseHookEvents') ? `${kind}Hook failed` : detail,
-  );
+  const message = release.has('terseHookEvents') ? `${kind}Hook failed` : detail;
+  events.warning(containerReference(worker.pod, process.spec), `Failed${kind}Hook`, message);
   return detail;
 }
 
 function* perform(worker: PodWorker, process: Process, hook: Handler): Task<string | undefined> {
-  if (hook.sleep)
-    return (yield* process.wait(hook.sleep.seconds * SECOND))
-      ? 'container terminated before sleep hook finished'
-      : undefined;
+  if (hook.sleep) {
+    const hasExited = yield* process.wait(hook.sleep.seconds * SECOND);
+    return hasExited ? 'container terminated before sleep hook finished' : undefined;
+  }
   yield worker.kubelet.jitter.within(worker.kubelet.latencies.hookStart);
   if (!hook.exec) return process.health().healthy ? undefined : dial(worker, process, hook);
   const { command = [] } = hook.exec;
   if (!canFollow(worker.kubelet, command, 'The hook is taken to succeed at once.')) return undefined;
   const { code, output } = yield* capture(process, command);
-  return code === 0
-    ? undefined
-    : `command '${command.join(' ')}' exited with ${code}: , message: ${JSON.stringify(output)}`;
+  if (code === 0) return undefined;
+  return `command '${command.join(' ')}' exited with ${code}: , message: ${JSON.stringify(output)}`;
 }

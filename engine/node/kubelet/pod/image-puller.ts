@@ -4,20 +4,20 @@ import { SECOND, type Task } from '../../../kernel/task.ts';
 import type { Image } from '../../images.ts';
 import { IMAGE_BACK_OFF } from './back-off.ts';
 import type { Kubelet } from '../kubelet.ts';
-import type { PodWorker, Setback } from './worker.ts';
+import type { PodWorker, StartError } from './worker.ts';
 import { containerReference } from '../references.ts';
 
 /** Pulls images in the order asked, by default one at a time. */
 export class ImagePuller {
   /** The journal entry behind the latest image that was pulled. */
   cause = 0;
-  /** When the pulls that have been asked for end, earliest first. Only those that a new one may wait for are kept. */
+  /** The end times of the pulls that a new pull may have to wait for, earliest first. */
   private ends: number[] = [];
 
   constructor(private readonly kubelet: Kubelet) {}
 
-  /** Gives what stands in the way, if the image cannot be had. */
-  *ensure(worker: PodWorker, container: Container): Task<Setback | undefined> {
+  /** Upstream's EnsureImageExists. Gives the error, if there is one. */
+  *ensure(worker: PodWorker, container: Container): Task<StartError | undefined> {
     const { events, host, scope } = this.kubelet;
     const { image: reference, imagePullPolicy: policy } = container;
     const image = host.runtime.registry.resolve(reference);
@@ -28,7 +28,7 @@ export class ImagePuller {
     }
 
     const key = `pull ${reference}`;
-    const fail = (reason: string, message: string): Setback => {
+    const fail = (reason: string, message: string): StartError => {
       events.warning(about, 'Failed', `Error: ${reason}`);
       return { waiting: { reason, message }, explanation: explain(container, worker.backOff.until(key)) };
     };
@@ -37,13 +37,11 @@ export class ImagePuller {
       events.warning(about, 'ErrImageNeverPull', message);
       return fail('ErrImageNeverPull', message);
     }
-    if (worker.setbacks?.has(container.name) && scope.now < worker.backOff.until(key)) {
+    if (worker.startErrors?.has(container.name) && scope.now < worker.backOff.until(key)) {
       const message = `Back-off pulling image "${reference}"`;
       events.normal(about, 'BackOff', message);
-      return fail(
-        'ImagePullBackOff',
-        this.kubelet.release.has('backOffKeepsPullError') ? `${message}: ErrImagePull: ${notFound(image)}` : message,
-      );
+      const cause = this.kubelet.release.has('backOffKeepsPullError') ? `: ErrImagePull: ${notFound(image)}` : '';
+      return fail('ImagePullBackOff', message + cause);
     }
     if (yield* this.pull(worker, container, image)) return undefined;
     events.warning(about, 'Failed', `Failed to pull image "${reference}": ${notFound(image)}`);
@@ -86,7 +84,7 @@ export class ImagePuller {
 const notFound = ({ name }: Image): string =>
   `rpc error: code = NotFound desc = failed to pull and unpack image "${name}": failed to resolve reference "${name}": ${name}: not found`;
 
-function explain({ image, imagePullPolicy }: Container, until: number): Setback['explanation'] {
+function explain({ image, imagePullPolicy }: Container, until: number): StartError['explanation'] {
   if (imagePullPolicy === 'Never')
     return { because: `The image ${image} is not on the node, and its pull policy is Never.` };
   return {

@@ -1,4 +1,7 @@
+import { commandName } from '../../../model/command-name.ts';
+import { targetOf } from '../../../model/meta.ts';
 import type { Container, Handler, Pod } from '../../../model/types/index.ts';
+import type { Waiting } from '../../../journal/entries.ts';
 import { formatDuration } from '../../../kernel/duration.ts';
 import type { Task } from '../../../kernel/task.ts';
 import { HEX } from '../../images.ts';
@@ -9,36 +12,31 @@ import { environmentOf, failedExec } from './environment.ts';
 import { expand, type Variables } from '../expansion.ts';
 import { canFollow } from '../handlers.ts';
 import { runHook } from './hooks.ts';
-import { killContainer } from './kill.ts';
+import { killContainer } from './terminate.ts';
 import { isInit } from './lifecycle.ts';
-import type { PodWorker, Setback } from './worker.ts';
-import { mountsOf } from '../volumes/mounts.ts';
+import type { PodWorker, StartError } from './worker.ts';
+import { mountsOf } from '../volumes/manager.ts';
 import { restartBackOff } from './back-off.ts';
-import { logsCure } from './waits.ts';
 import { containerReference, formatPod } from '../references.ts';
 
-/** Pulls, creates and starts a container, and runs its postStart hook. Gives what stood in the way, if anything did. */
+/** Pulls, creates and starts a container, and runs its postStart hook. Gives the error, if it fails. */
 export function* startContainer(
   worker: PodWorker,
   container: Container,
   exitedAt: number | undefined,
-): Task<Setback | undefined> {
+): Task<StartError | undefined> {
   const { kubelet, sandbox } = worker;
   const { events, jitter, release } = kubelet;
   const about = containerReference(worker.pod, container);
-  const setback =
+  const startError =
     (exitedAt === undefined ? undefined : backOff(worker, container, exitedAt)) ??
     (yield* kubelet.images.ensure(worker, container));
-  if (setback) return setback;
+  if (startError) return startError;
 
   const variables = environmentOf(worker, container);
   if (variables instanceof Missing) {
-    events.warning(about, 'Failed', `Error: ${variables.message}`);
-    const explanation = variables.explain(
-      worker.pod,
-      `Container ${container.name} cannot be created without its environment`,
-    );
-    return { waiting: { reason: 'CreateContainerConfigError', message: variables.message }, explanation };
+    const consequence = `Container ${container.name} cannot be created without its environment`;
+    return configError(worker, container, variables.message, variables.explain(worker.pod, consequence));
   }
 
   const user = securityOf(worker.pod, container, 'runAsUser');
@@ -59,7 +57,7 @@ export function* startContainer(
     image: sandbox.runtime.registry.resolve(container.image),
     sandboxAttempt: sandbox.attempt,
     command: failure ?? commandOf(worker, container, variables),
-    interior: interiorOf(sandbox, container, failure ? new Map() : variables),
+    shellSetup: shellSetupOf(sandbox, container, failure ? new Map() : variables),
   });
   events.normal(about, 'Started', `Started container${named}`);
   const hook = container.lifecycle?.postStart;
@@ -69,17 +67,19 @@ export function* startContainer(
 const securityOf = ({ spec }: Pod, container: Container, field: string): unknown =>
   container.securityContext?.[field] ?? spec.securityContext?.[field];
 
-function refuseRoot(worker: PodWorker, container: Container): Setback {
+function refuseRoot(worker: PodWorker, container: Container): StartError {
   const message = `container's runAsUser breaks non-root policy (pod: "${formatPod(worker.pod)}", container: ${container.name})`;
-  worker.kubelet.events.warning(containerReference(worker.pod, container), 'Failed', `Error: ${message}`);
-  return {
-    waiting: { reason: 'CreateContainerConfigError', message },
-    explanation: { because: `Container ${container.name} cannot be created: runAsNonRoot forbids runAsUser 0.` },
-  };
+  const because = `Container ${container.name} cannot be created: runAsNonRoot forbids runAsUser 0.`;
+  return configError(worker, container, message, { because });
 }
 
-/** The first restart is at once. */
-function backOff(worker: PodWorker, container: Container, exitedAt: number): Setback | undefined {
+function configError(worker: PodWorker, container: Container, message: string, explanation: Waiting): StartError {
+  worker.kubelet.events.warning(containerReference(worker.pod, container), 'Failed', `Error: ${message}`);
+  return { waiting: { reason: 'CreateContainerConfigError', message }, explanation };
+}
+
+/** CrashLoopBackOff. The first restart has no delay. */
+function backOff(worker: PodWorker, container: Container, exitedAt: number): StartError | undefined {
   const { events, flags, release, scope } = worker.kubelet;
   const limits = restartBackOff(release, flags);
   const { name, image } = container;
@@ -100,30 +100,28 @@ function backOff(worker: PodWorker, container: Container, exitedAt: number): Set
       because: `Container ${name} has exited again, with code ${code}. The kubelet backs off for ${formatDuration(delay)}, twice as long each time up to ${formatDuration(limits[1]).replace(/m0s$/, 'm')}, and restarts it at its next look after that.`,
       until: exitedAt + delay,
       isBackOff: true,
-      cures: [logsCure(worker.pod, name)],
+      cures: [{ label: 'Read what it logged', run: `kubectl logs ${commandName(targetOf(worker.pod))} -c ${name}` }],
     },
   };
 }
 
 /** `args` alone are run if they are a command that the shell knows. Otherwise they are for the image's entry point. */
 function commandOf(worker: PodWorker, container: Container, variables: Variables): string[] | undefined {
-  const { command, args } = container;
+  const { command, args, image } = container;
   if (!command && !args) return undefined;
   const words = [...(command ?? []), ...(args ?? [])].map((word) => expand(word, variables));
   const [program] = words;
   if (program === undefined || (!command && program.startsWith('-'))) return undefined;
-  // An init container that acted as an entry which never exits would hold its pod up for ever.
-  const { registry } = worker.sandbox.runtime;
-  if (isInit(worker.pod.spec, container) && !registry.entryOf(container.image).exitsAfter)
-    return canFollow(worker.kubelet, words, 'The init container is taken to succeed after 1s.')
-      ? words
-      : ['sleep', '1'];
-  return canFollow(worker.kubelet, words, "The container, and its probes, act as its image's entry says.")
-    ? words
-    : undefined;
+  // By default an image never exits, and an init container that acted so would block its pod for ever.
+  const mustExit = isInit(worker.pod.spec, container) && !worker.sandbox.runtime.registry.entryOf(image).exitsAfter;
+  const instead = mustExit
+    ? 'The init container is taken to succeed after 1s.'
+    : "The container, and its probes, act as its image's entry says.";
+  if (canFollow(worker.kubelet, words, instead)) return words;
+  return mustExit ? ['sleep', '1'] : undefined;
 }
 
-function* postStart(worker: PodWorker, process: Process, hook: Handler): Task<Setback | undefined> {
+function* postStart(worker: PodWorker, process: Process, hook: Handler): Task<StartError | undefined> {
   const { name } = process.spec;
   worker.waitFor({
     because: `Container ${name} runs its postStart hook. Until that ends, the kubelet does nothing else for the pod.`,
@@ -137,8 +135,8 @@ function* postStart(worker: PodWorker, process: Process, hook: Handler): Task<Se
   };
 }
 
-/** Refers to the sandbox alone, as a process may outlive its kubelet. */
-function interiorOf(sandbox: Sandbox, container: Container, variables: Variables): Launch['interior'] {
+/** It must not refer to the kubelet, as a process may outlive that. */
+function shellSetupOf(sandbox: Sandbox, container: Container, variables: Variables): Launch['shellSetup'] {
   return () => {
     const { metadata, spec } = sandbox.pod;
     const standard = {
@@ -148,9 +146,7 @@ function interiorOf(sandbox: Sandbox, container: Container, variables: Variables
       KUBERNETES_SERVICE_PORT: '443',
       PATH: '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
     };
-    return {
-      variables: new Map([...Object.entries(standard), ...variables]),
-      mounts: mountsOf(sandbox, container, variables),
-    };
+    const mounts = mountsOf(sandbox, container, variables);
+    return { variables: new Map([...Object.entries(standard), ...variables]), mounts };
   };
 }

@@ -2,7 +2,7 @@ import { isSidecar } from '../../../model/pods.ts';
 import type { Container } from '../../../model/types/index.ts';
 import type { Task } from '../../../kernel/task.ts';
 import type { Process } from '../../runtime/process.ts';
-import { type Kill, killContainer, killPod } from './kill.ts';
+import { type Kill, killContainer, killPod } from './terminate.ts';
 import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import { isTerminal } from './generate-status.ts';
 import type { PodWorker } from './worker.ts';
@@ -21,8 +21,14 @@ interface Action {
 export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'> {
   const { sandbox, kubelet } = worker;
   const { spec } = worker.pod;
-  if (isTerminal(phaseOfContainers(spec, sandbox))) return yield* finish(worker);
-  // What exits from here on is not in the status, so the next sync deals with it.
+  if (isTerminal(phaseOfContainers(spec, sandbox))) {
+    worker.publish();
+    if (sandbox.running().length === 0) return 'finished';
+    // The main containers have ended for good, and only sidecars still run.
+    yield* killPod(worker);
+    return 'done';
+  }
+  // A container that exits after this line is handled by the next sync.
   let actions = sandbox.ready ? computeActions(worker) : undefined;
   worker.publish();
   if (!(yield* kubelet.volumes.waitForMounts(worker))) return 'done';
@@ -39,23 +45,15 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
   for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);
   let outcome: 'done' | 'failed' = 'done';
   for (const { container, start, exitedAt } of actions) {
-    const setback = start ? yield* startContainer(worker, container, exitedAt) : undefined;
-    if (setback) {
-      (worker.setbacks ??= new Map()).set(container.name, setback);
+    const startError = start ? yield* startContainer(worker, container, exitedAt) : undefined;
+    if (startError) {
+      (worker.startErrors ??= new Map()).set(container.name, startError);
       outcome = 'failed';
     } else {
-      worker.setbacks?.delete(container.name);
+      worker.startErrors?.delete(container.name);
     }
   }
   return outcome;
-}
-
-/** The main containers are done for good. The pod is too, once its sidecars have been stopped. */
-function* finish(worker: PodWorker): Task<'done' | 'finished'> {
-  worker.publish();
-  if (worker.sandbox.running().length === 0) return 'finished';
-  yield* killPod(worker);
-  return 'done';
 }
 
 function computeActions(worker: PodWorker): Action[] {
@@ -69,21 +67,21 @@ function computeActions(worker: PodWorker): Action[] {
   for (const [i, container] of initContainers.entries()) {
     if (i < reached && !isSidecar(container)) continue;
     const process = sandbox.current(container.name);
-    const action = process ? actionFor(worker, container, process) : { container, start: true };
+    const action = actionFor(worker, container, process);
     if (action) actions.push(action);
     const isPassed =
       process && (isSidecar(container) ? !process.exit && probes.hasStarted(process) : process.exit?.code === 0);
     if (i >= reached && !isPassed) return actions;
   }
   for (const container of spec.containers) {
-    const process = sandbox.latest(container.name);
-    const action = process ? actionFor(worker, container, process) : { container, start: true };
+    const action = actionFor(worker, container, sandbox.latest(container.name));
     if (action) actions.push(action);
   }
   return actions;
 }
 
-function actionFor({ pod, probes, kubelet }: PodWorker, container: Container, process: Process): Action | undefined {
+function actionFor({ pod, probes, kubelet }: PodWorker, container: Container, process?: Process): Action | undefined {
+  if (!process) return { container, start: true };
   const exitedAt = (process.exit ?? process.previous?.exit)?.time;
   if (process.exit)
     return shouldRestart(pod.spec, container, process) ? { container, start: true, exitedAt } : undefined;

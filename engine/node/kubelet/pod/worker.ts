@@ -10,20 +10,21 @@ import type { Observer, Sandbox } from '../../runtime/sandbox.ts';
 import { BackOff } from './back-off.ts';
 import type { Kubelet } from '../kubelet.ts';
 import { generateStatus, isTerminal, withProbeResults } from './generate-status.ts';
-import { type ContainerProbe, type ProbedPod, ProbeManager } from '../prober/manager.ts';
+import { type ProbedPod, ProbeManager } from '../prober/manager.ts';
+import type { ProbeWorker } from '../prober/worker.ts';
 import { syncPod } from './sync.ts';
 import { terminatePod } from './terminate.ts';
-import { explainPod } from './waits.ts';
+import { explainPod } from './explain.ts';
 
 const BACK_OFF_PERIOD = 10 * SECOND;
 
 /** Why a container could not be started: for its status, and for the journal. */
-export interface Setback {
+export interface StartError {
   waiting: NonNullable<ContainerState['waiting']>;
   explanation: Waiting;
 }
 
-/** Looks after one pod. It does one sync at a time, and each waits for a listing of containers newer than the last. */
+/** Looks after one pod. It does one sync at a time, and each sync first waits for a new relist of the containers. */
 export class PodWorker implements Observer, ProbedPod {
   stage: 'running' | 'stopping' | 'stopped' | 'reclaimed' = 'running';
   /** The status as the kubelet has it, which the API gets a little later. */
@@ -31,14 +32,14 @@ export class PodWorker implements Observer, ProbedPod {
   /** The status as the API had it after the kubelet's last write. */
   written: PodStatus | undefined;
   /** Set when the kubelet itself fails the pod. */
-  verdict: { reason: string; message: string } | undefined;
+  failure: { reason: string; message: string } | undefined;
   /** In seconds, in place of the pod's own. */
   graceOverride: number | undefined;
   /** The API no longer has the pod. */
   removed = false;
   /** By container name. */
-  setbacks: Map<string, Setback> | undefined;
-  /** Notified, for a sync that waits, when another is asked for. */
+  startErrors: Map<string, StartError> | undefined;
+  /** Tells a sync that is waiting that another sync has been asked for. */
   interruption: Signal | undefined;
   readonly key: Key;
   readonly sandbox: Sandbox;
@@ -48,7 +49,7 @@ export class PodWorker implements Observer, ProbedPod {
   private syncing = false;
   /** The journal entry that asked for the next sync, if one is due. */
   private pending: number | undefined;
-  /** The next sync needs a listing from after this time. */
+  /** The next sync needs a relist from after this time. */
   private staleAt = 0;
   private resync: Timer | undefined;
   private deadline: Timer | undefined;
@@ -66,7 +67,7 @@ export class PodWorker implements Observer, ProbedPod {
   }
 
   get mustStop(): boolean {
-    return this.isTerminating || this.removed || !!this.verdict || isDeleting(this.pod) || isFinished(this.pod);
+    return this.isTerminating || this.removed || !!this.failure || isDeleting(this.pod) || isFinished(this.pod);
   }
 
   get isTerminating(): boolean {
@@ -89,7 +90,7 @@ export class PodWorker implements Observer, ProbedPod {
     const isChanged = needsSync(old, pod);
     if (!isChanged && !isRelabelled) return;
     if (this.isReclaimed) return this.kubelet.statuses.send(this);
-    // A new label only brings forward the sync that was due, and is not the cause of what that does.
+    // A new label only makes a sync that was due happen earlier, so that sync keeps its own cause.
     const { clock } = this.kubelet.scope;
     const due = isChanged ? undefined : (this.pending ?? this.resync?.cause);
     clock.because(due ?? clock.cause, () => this.wake());
@@ -107,18 +108,18 @@ export class PodWorker implements Observer, ProbedPod {
   reject(reason: string, message: string): void {
     const { events, release, scope, statuses } = this.kubelet;
     events.warning(this.pod, reason, message);
-    this.verdict = { reason, message: `Pod ${release.has('rejectionSaysSo') ? 'was rejected: ' : ''}${message}` };
+    this.failure = { reason, message: `Pod ${release.has('rejectionSaysSo') ? 'was rejected: ' : ''}${message}` };
     if (this.sandbox.attempt > 0) return;
     const observedGeneration = release.has('podGeneration') ? this.pod.metadata.generation : undefined;
     const { qosClass } = this.status;
-    this.status = { observedGeneration, phase: 'Failed', ...this.verdict, startTime: timestamp(scope.now), qosClass };
+    this.status = { observedGeneration, phase: 'Failed', ...this.failure, startTime: timestamp(scope.now), qosClass };
     this.stage = 'reclaimed';
     statuses.send(this);
   }
 
   evict(message: string): void {
     this.kubelet.events.warning(this.pod, 'Evicted', message);
-    this.verdict = { reason: 'Evicted', message };
+    this.failure = { reason: 'Evicted', message };
     this.graceOverride = 1;
     this.wake();
   }
@@ -138,7 +139,7 @@ export class PodWorker implements Observer, ProbedPod {
     this.probes.poke();
   }
 
-  probeChanged({ kind, verdict, target }: ContainerProbe, isVerdict: boolean): void {
+  probeChanged({ kind, verdict, target }: ProbeWorker, isVerdict: boolean): void {
     const wouldBeReady = kind === 'startup' && verdict === 'success' && !target?.spec.readinessProbe;
     if (wouldBeReady && !this.kubelet.release.has('startupMakesReady')) {
       this.probes.follow();
@@ -161,7 +162,7 @@ export class PodWorker implements Observer, ProbedPod {
     this.kubelet.scope.spawn(this.work());
   }
 
-  /** Lets the sync that comes every minute or so happen once. Most would change nothing, and are left out. */
+  /** Asks for one periodic sync. Upstream makes one about every minute, but most change nothing and are skipped here. */
   wakeAtResync(): void {
     const period = this.jittered(this.kubelet.flags['sync-frequency']);
     this.wakeAfter(period - ((this.kubelet.scope.now - this.staleAt) % period));
@@ -214,7 +215,7 @@ export class PodWorker implements Observer, ProbedPod {
 
   private *terminate(): Task {
     this.stage = 'stopping';
-    this.setbacks = undefined;
+    this.startErrors = undefined;
     this.deadline?.cancel();
     yield* terminatePod(this);
     if (this.removed) this.forget();
@@ -236,16 +237,14 @@ export class PodWorker implements Observer, ProbedPod {
     const due = timeOf(this.status.startTime ?? timestamp(scope.now)) + seconds * SECOND;
     this.deadline = scope.at(this.kubelet.relistAfter(due), () => {
       if (this.mustStop) return;
-      this.verdict = {
-        reason: 'DeadlineExceeded',
-        message: 'Pod was active on the node longer than the specified deadline',
-      };
-      events.normal(this.pod, this.verdict.reason, this.verdict.message);
+      const message = 'Pod was active on the node longer than the specified deadline';
+      this.failure = { reason: 'DeadlineExceeded', message };
+      events.normal(this.pod, this.failure.reason, message);
       this.wake();
     });
   }
 
-  /** Up to half as much again. The kubelet looks for due pods once a second. */
+  /** Adds up to 50%, and up to a second more because the kubelet looks for due pods once a second. */
   private jittered(period: number): number {
     return period + this.kubelet.jitter.below(period / 2) + this.kubelet.jitter.below(SECOND);
   }

@@ -1,6 +1,6 @@
 import { referenceTo } from '../../../model/meta.ts';
 import { isSidecar } from '../../../model/pods.ts';
-import type { Container, ContainerStatus, PodStatus } from '../../../model/types/index.ts';
+import type { Container, ContainerStatus, PodStatus, Probe } from '../../../model/types/index.ts';
 import { SECOND, type Task } from '../../../kernel/task.ts';
 import type { Process } from '../../runtime/process.ts';
 import { canFollow, capture, dial } from '../handlers.ts';
@@ -8,19 +8,17 @@ import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './worker.
 import type { KubeletContext, LocalPod } from '../context.ts';
 import { containerReference } from '../references.ts';
 
-export type ContainerProbe = ProbeWorker<Process>;
-
 /** All that the prober knows of a pod. */
 export interface ProbedPod extends LocalPod {
   readonly status: PodStatus;
   readonly isTerminating: boolean;
   /** A probe's verdict has changed, or only its latest answer has. */
-  probeChanged(probe: ContainerProbe, isVerdict: boolean): void;
+  probeChanged(probe: ProbeWorker, isVerdict: boolean): void;
 }
 
 interface Entry {
   container: string;
-  probe: ContainerProbe;
+  probe: ProbeWorker;
 }
 
 const KINDS = ['startup', 'readiness', 'liveness'] as const;
@@ -28,9 +26,9 @@ const TITLES = { startup: 'Startup', readiness: 'Readiness', liveness: 'Liveness
 const NONE: readonly never[] = [];
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
-export class ProbeManager implements Prober<Process> {
+export class ProbeManager implements Prober {
   private workers: readonly Entry[] | undefined;
-  /** The journal entry that had them started. */
+  /** The journal entry that caused the probes to start. */
   private cause = 0;
 
   constructor(
@@ -49,7 +47,7 @@ export class ProbeManager implements Prober<Process> {
         if (probe) workers.push({ container: container.name, probe });
       }
     }
-    // A list that has grown holds spare room, and there is one for every pod.
+    // `slice` drops the spare capacity that `push` leaves, which adds up over many pods.
     this.workers = workers.length > 0 ? workers.slice() : NONE;
     this.follow();
   }
@@ -86,32 +84,30 @@ export class ProbeManager implements Prober<Process> {
   }
 
   /** The probe that has failed for good, so that the process is to be killed, if one has. */
-  fatalFailure(process: Process): ContainerProbe | undefined {
-    const failed = (probe: ContainerProbe | undefined): ContainerProbe | undefined =>
-      probe?.verdict === 'failure' ? probe : undefined;
-    return failed(this.find(process, 'liveness')) ?? failed(this.find(process, 'startup'));
+  fatalFailure(process: Process): ProbeWorker | undefined {
+    const liveness = this.find(process, 'liveness');
+    const probe = liveness?.verdict === 'failure' ? liveness : this.find(process, 'startup');
+    return probe?.verdict === 'failure' ? probe : undefined;
   }
 
-  find(process: Process, kind: ProbeKind): ContainerProbe | undefined {
+  find(process: Process, kind: ProbeKind): ProbeWorker | undefined {
     for (const { probe } of this.workers ?? NONE) if (probe.target === process && probe.kind === kind) return probe;
     return undefined;
   }
 
-  /** The extra probe of a periodic sync matters only where ticks are far apart. */
+  /** A periodic sync makes an extra readiness probe. That matters only if the probe's period is long. */
   benefitFromResync(): boolean {
-    const isSlow = ({ kind, target, verdict, spec }: ContainerProbe): boolean =>
+    const isSlow = ({ probe: { kind, target, verdict, spec } }: Entry): boolean =>
       kind === 'readiness' && target !== undefined && verdict !== 'success' && spec.periodSeconds > 30;
-    return (
-      this.kubelet.release.has('manualReadinessProbe') && (this.workers ?? NONE).some(({ probe }) => isSlow(probe))
-    );
+    return this.kubelet.release.has('manualReadinessProbe') && (this.workers ?? NONE).some(isSlow);
   }
 
-  ask(probe: ContainerProbe, process: Process, answered: (answer: Answer) => void): void {
+  ask(probe: ProbeWorker, process: Process, answered: (answer: Answer) => void): void {
     const command = probe.spec.exec?.command;
-    // What a command that is not run would have left in the container's files cannot be known.
+    // If the container's own command could not be run, the files that the probe would read are not known.
     const isKnown = !process.exit && !process.hung && !(process.spec.command && !process.launch.command);
     if (command && isKnown && canFollow(this.kubelet, command, 'The probe acts like an HTTP probe.'))
-      return this.kubelet.scope.spawn(this.exec(probe, process, command, answered));
+      return this.kubelet.scope.spawn(this.exec(probe.spec, process, command, answered));
     const { healthy, until } = process.health();
     const failure = (): string =>
       command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec);
@@ -121,7 +117,7 @@ export class ProbeManager implements Prober<Process> {
     );
   }
 
-  complain({ kind }: ContainerProbe, process: Process, { result, message }: Answer, times: number): void {
+  complain({ kind }: ProbeWorker, process: Process, { result, message }: Answer, times: number): void {
     const text = `${TITLES[kind]} probe ${result === 'error' ? 'errored' : 'failed'}: ${message}`;
     this.kubelet.events.warning(containerReference(this.owner.pod, process.spec), 'Unhealthy', text, times);
   }
@@ -130,11 +126,11 @@ export class ProbeManager implements Prober<Process> {
     return this.kubelet.events.silentUntil(referenceTo(this.owner.pod));
   }
 
-  changed(probe: ContainerProbe, isVerdict: boolean): void {
+  changed(probe: ProbeWorker, isVerdict: boolean): void {
     this.owner.probeChanged(probe, isVerdict);
   }
 
-  private create(container: Container, kind: ProbeKind): ContainerProbe | undefined {
+  private create(container: Container, kind: ProbeKind): ProbeWorker | undefined {
     const { release, scope, jitter, startedAt } = this.kubelet;
     const spec = this.specOf(container, kind);
     if (!spec) return undefined;
@@ -143,7 +139,7 @@ export class ProbeManager implements Prober<Process> {
     return new ProbeWorker(scope, this, kind, spec, scope.now + (isSpread ? jitter.below(period) : 0));
   }
 
-  private specOf(container: Container, kind: ProbeKind): Container['livenessProbe'] {
+  private specOf(container: Container, kind: ProbeKind): Probe | undefined {
     if (kind !== 'startup') return kind === 'liveness' ? container.livenessProbe : container.readinessProbe;
     return container.startupProbe && this.kubelet.release.has('startupProbes') ? container.startupProbe : undefined;
   }
@@ -154,27 +150,18 @@ export class ProbeManager implements Prober<Process> {
     return containerStatuses?.find(matches) ?? initContainerStatuses?.find(matches);
   }
 
-  private *exec(
-    { spec }: ContainerProbe,
-    process: Process,
-    command: string[],
-    answered: (answer: Answer) => void,
-  ): Task {
+  private *exec(spec: Probe, process: Process, command: string[], answered: (answer: Answer) => void): Task {
     const { sandbox } = this.owner;
     const { release, scope } = this.kubelet;
     const { changes } = sandbox;
     const timeout = spec.timeoutSeconds * SECOND;
-    const line = command.join(' ');
     const { code, output, hasReadClock } = yield* capture(process, command, timeout);
     const until = sandbox.changes === changes && !hasReadClock ? Infinity : scope.now;
     if (code !== undefined) return answered({ result: code === 0 ? 'success' : 'failure', message: output, until });
-    if (release.has('execProbeTimeout'))
-      return answered({
-        result: 'failure',
-        message: `command timed out: "${line}" timed out after ${spec.timeoutSeconds}s`,
-        until,
-      });
-    const message = `rpc error: code = DeadlineExceeded desc = failed to exec in container: timeout ${spec.timeoutSeconds}s exceeded: context deadline exceeded`;
+    const limit = `${spec.timeoutSeconds}s`;
+    const failure = `command timed out: "${command.join(' ')}" timed out after ${limit}`;
+    if (release.has('execProbeTimeout')) return answered({ result: 'failure', message: failure, until });
+    const message = `rpc error: code = DeadlineExceeded desc = failed to exec in container: timeout ${limit} exceeded: context deadline exceeded`;
     answered({ result: 'error', message, until });
   }
 }

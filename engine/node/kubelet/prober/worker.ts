@@ -2,6 +2,7 @@ import type { Probe } from '../../../model/types/index.ts';
 import type { Timer } from '../../../kernel/clock.ts';
 import type { Scope } from '../../../kernel/scope.ts';
 import { SECOND } from '../../../kernel/task.ts';
+import type { Process } from '../../runtime/process.ts';
 
 export type ProbeKind = 'startup' | 'liveness' | 'readiness';
 
@@ -13,29 +14,24 @@ export interface Answer {
   until: number;
 }
 
-/** One run of a container. */
-interface Target {
-  readonly startedAt: number;
-}
-
-export interface Prober<T extends Target> {
+export interface Prober {
   /** May call `answered` at once. */
-  ask(worker: ProbeWorker<T>, target: T, answered: (answer: Answer) => void): void;
+  ask(worker: ProbeWorker, target: Process, answered: (answer: Answer) => void): void;
   /** Sends the event for a probe that did not succeed, and for the `times - 1` that were skipped before it. */
-  complain(worker: ProbeWorker<T>, target: T, answer: Answer, times: number): void;
+  complain(worker: ProbeWorker, target: Process, answer: Answer, times: number): void;
   /** Until when such events would be dropped as spam. */
   silentUntil(): number;
   /** The verdict has changed, or the latest answer has. */
-  changed(worker: ProbeWorker<T>, isVerdict: boolean): void;
+  changed(worker: ProbeWorker, isVerdict: boolean): void;
 }
 
 /**
  * One probe of one container. It acts as if it ticked every period, but sleeps through the ticks that could change
  * nothing, and counts them when it wakes.
  */
-export class ProbeWorker<T extends Target> {
-  target: T | undefined;
-  /** The latest one from the target. */
+export class ProbeWorker {
+  target: Process | undefined;
+  /** The target's latest answer. */
   answer: Answer | undefined;
   /** Undefined while a startup probe has not decided. */
   verdict: 'success' | 'failure' | undefined;
@@ -51,7 +47,7 @@ export class ProbeWorker<T extends Target> {
 
   constructor(
     private readonly scope: Scope,
-    private readonly prober: Prober<T>,
+    private readonly prober: Prober,
     readonly kind: ProbeKind,
     readonly spec: Probe,
     /** The first tick that has not been made or counted. */
@@ -60,8 +56,8 @@ export class ProbeWorker<T extends Target> {
     this.first = next;
   }
 
-  /** Turns to another run of the container, or to none. */
-  aim(target: T | undefined): void {
+  /** Switches to another run of the container, or to none. */
+  aim(target: Process | undefined): void {
     if (target === this.target) return;
     this.catchUp();
     this.target = target;
@@ -100,7 +96,7 @@ export class ProbeWorker<T extends Target> {
   }
 
   /** The initial delay counts from the start time in the status, which is in whole seconds. */
-  private earliest({ startedAt }: T): number {
+  private earliest({ startedAt }: Process): number {
     return (Math.floor(startedAt / SECOND) + (this.spec.initialDelaySeconds ?? 0)) * SECOND;
   }
 
@@ -130,7 +126,7 @@ export class ProbeWorker<T extends Target> {
     });
   }
 
-  private probe(target: T): void {
+  private probe(target: Process): void {
     const askedAt = this.scope.now;
     this.asking = true;
     this.prober.ask(this, target, (answer) => {
@@ -139,12 +135,12 @@ export class ProbeWorker<T extends Target> {
       const { verdict } = this;
       const isNews = answer.result !== this.answer?.result;
       this.count(target, answer);
-      this.rest(target, answer, askedAt);
+      this.sleep(target, answer, askedAt);
       if (isNews || verdict !== this.verdict) this.prober.changed(this, verdict !== this.verdict);
     });
   }
 
-  private count(target: T, answer: Answer): void {
+  private count(target: Process, answer: Answer): void {
     const { result } = answer;
     this.answer = answer;
     if (result !== 'success') {
@@ -159,7 +155,7 @@ export class ProbeWorker<T extends Target> {
   }
 
   /** Sleeps until a tick could get another answer, reach a threshold or send an event. */
-  private rest(target: T, { result, until }: Answer, askedAt: number): void {
+  private sleep(target: Process, { result, until }: Answer, askedAt: number): void {
     if (this.onHold) return;
     const { now } = this.scope;
     const isSettled = result === 'error' || result === this.verdict;

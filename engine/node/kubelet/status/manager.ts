@@ -30,7 +30,7 @@ interface Update {
 /** Sends pods' statuses to the API one at a time, and deletes the pods that have stopped. */
 export class StatusManager {
   private queue: Update[] = [];
-  /** Those that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
+  /** Statuses that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
   private readonly deferred = new Map<StatusSource, number>();
   private sending = false;
   private batching = false;
@@ -92,15 +92,11 @@ export class StatusManager {
     const merged = pod.status === status ? status : merge(pod.status, status);
     if (!isEqual(merged, pod.status)) {
       const read = pod;
-      const patch = (current: Pod): Pod =>
-        current.metadata.uid === uid
-          ? withParts(
-              current,
-              current.metadata,
-              current.spec,
-              current === read ? merged : merge(current.status, status),
-            )
-          : current;
+      const patch = (current: Pod): Pod => {
+        if (current.metadata.uid !== uid) return current;
+        const next = current === read ? merged : merge(current.status, status);
+        return withParts(current, current.metadata, current.spec, next);
+      };
       pod = yield* client.patch('Pod', key, patch, summarize(merged, pod.status), { subresource: 'status' });
     }
     source.written = pod.status;
@@ -109,7 +105,7 @@ export class StatusManager {
   }
 }
 
-/** Others' conditions, such as readiness gates, stay and come first. */
+/** Conditions that the kubelet does not own, such as readiness gates, are kept and come first. */
 function merge(current: PodStatus, own: PodStatus): PodStatus {
   const others = current.conditions?.filter(({ type }) => !conditionOf(own, type));
   return others?.length ? { ...own, conditions: [...others, ...(own.conditions ?? [])] } : own;

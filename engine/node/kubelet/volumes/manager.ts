@@ -1,16 +1,16 @@
 import { toKey } from '../../../model/meta.ts';
 import { isFinished } from '../../../model/pods.ts';
 import type { Container, Pod, Volume } from '../../../model/types/index.ts';
-import { usersOf } from '../../../model/volumes.ts';
+import { TOKEN_PATH, usersOf } from '../../../model/volumes.ts';
 import { backOff } from '../../../client/rate-limit.ts';
 import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
-import { absolute, directoryAt } from '../../runtime/files.ts';
+import { absolute, Directory, directoryAt, type Mount } from '../../runtime/files.ts';
+import type { Sandbox } from '../../runtime/sandbox.ts';
 import { type ConfigKind, Missing, type Source, sourcesOf } from '../config-sources.ts';
 import type { Waiting } from '../../../journal/entries.ts';
 import type { ConfigCache, ConfigReader } from '../config-cache.ts';
 import type { KubeletContext } from '../context.ts';
-import { fieldOf } from '../expansion.ts';
-import { TOKEN_PATH } from './mounts.ts';
+import { expand, fieldOf, type Variables } from '../expansion.ts';
 
 /** How often the kubelet looks whether a pod's volumes are there. */
 const MOUNT_POLL = 300;
@@ -43,10 +43,8 @@ export class VolumeManager {
       events.warning(owner.pod, 'FailedMount', `MountVolume.SetUp failed for volume "${name}" : ${missing.message}`);
       if (isMounted) break;
       const until = scope.now + backOff(FIRST_RETRY, failures, LONGEST_RETRY);
-      owner.waitFor({
-        ...missing.explain(owner.pod, `No container starts until the volume ${name} is mounted`),
-        until,
-      });
+      const waiting = missing.explain(owner.pod, `No container starts until the volume ${name} is mounted`);
+      owner.waitFor({ ...waiting, until });
       while (scope.now < until) {
         yield* (owner.interruption ??= new Signal()).wait(until - scope.now);
         if (owner.mustStop) return false;
@@ -72,25 +70,15 @@ export class VolumeManager {
     if (name === undefined || sandbox.volumes.has(volume.name)) return undefined;
     const key = toKey(pod.metadata.namespace, name);
     const { api, journal } = this.kubelet.context;
-    if (!api.isReachable)
-      return new Missing(
-        'PersistentVolumeClaim',
-        name,
-        `error processing PVC ${key}: failed to fetch PVC from API server`,
-      );
+    const missing = (message: string): Missing => new Missing('PersistentVolumeClaim', name, message);
+    if (!api.isReachable) return missing(`error processing PVC ${key}: failed to fetch PVC from API server`);
     const claim = api.read('PersistentVolumeClaim').get(key);
-    if (claim?.status.phase !== 'Bound')
-      return new Missing(
-        'PersistentVolumeClaim',
-        name,
-        `persistentvolumeclaim "${name}" ${claim ? 'is not bound' : 'not found'}`,
-      );
+    if (!claim) return missing(`persistentvolumeclaim "${name}" not found`);
+    if (claim.status.phase !== 'Bound') return missing(`persistentvolumeclaim "${name}" is not bound`);
     const isElsewhere = (user: Pod): boolean =>
       (user.spec.nodeName ?? this.kubelet.name) !== this.kubelet.name && !isFinished(user);
-    if (
-      !claim.spec.accessModes?.some((mode) => mode.endsWith('Many')) &&
-      usersOf(api.read('Pod'), claim).some(isElsewhere)
-    )
+    const isShareable = claim.spec.accessModes?.some((mode) => mode.endsWith('Many'));
+    if (!isShareable && usersOf(api.read('Pod'), claim).some(isElsewhere))
       journal.notice(
         `Pods on two nodes mount the ReadWriteOnce claim ${name}. Attaching is not modelled: with a real disk, the later pod would wait with a Multi-Attach error.`,
       );
@@ -134,9 +122,25 @@ export class VolumeManager {
   }
 }
 
-/** A volume that no container mounts is left alone, and the service account's token is always to be had. */
+/** A volume that no container mounts is skipped. So is the service account's token, which is always available. */
 function isNeeded({ spec }: Pod, volume: Volume): boolean {
   const mounts = ({ volumeMounts }: Container): boolean | undefined =>
     volumeMounts?.some(({ name, mountPath }) => name === volume.name && mountPath !== TOKEN_PATH);
   return spec.containers.some(mounts) || (spec.initContainers?.some(mounts) ?? false);
+}
+
+/** Where a container sees its pod's volumes. */
+export function mountsOf(sandbox: Sandbox, { volumeMounts = [] }: Container, variables: Variables): Mount[] {
+  const { metadata, spec } = sandbox.pod;
+  return volumeMounts.map(({ name, mountPath: path, subPathExpr = '', subPath = expand(subPathExpr, variables) }) => {
+    if (path === TOKEN_PATH)
+      return { path, directory: new Directory(new Map([['/namespace', metadata.namespace ?? '']])) };
+    const volume = spec.volumes?.find((candidate) => candidate.name === name) ?? { name };
+    if (volume.hostPath)
+      return { path, directory: sandbox.runtime.disk, subPath: `${volume.hostPath.path}/${subPath}` };
+    const directory = directoryAt(sandbox.volumes, name);
+    // An update swaps the volume's directory, which a subPath mount does not follow.
+    const isFrozen = subPath && sourcesOf(volume).length > 0;
+    return { path, directory: isFrozen ? new Directory(new Map(directory.files)) : directory, subPath };
+  });
 }

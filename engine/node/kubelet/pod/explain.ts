@@ -1,17 +1,17 @@
 import { conditionOf, controllerOf, isKind, targetOf } from '../../../model/meta.ts';
 import { isSidecar } from '../../../model/pods.ts';
 import type { Pod } from '../../../model/types/index.ts';
-import type { Cure, Waiting } from '../../../journal/entries.ts';
+import type { Waiting } from '../../../journal/entries.ts';
 import { commandName } from '../../../model/command-name.ts';
 import type { Process } from '../../runtime/process.ts';
 import { isInit } from './lifecycle.ts';
+import type { ProbeManager } from '../prober/manager.ts';
 import type { PodWorker } from './worker.ts';
-import { explainProbes } from '../prober/explain.ts';
 
 /** What keeps a pod that is meant to run from being ready and well. */
 export function explainPod(worker: PodWorker): Waiting | undefined {
-  const { pod, sandbox, setbacks, status } = worker;
-  if (setbacks) for (const { explanation } of setbacks.values()) return explanation;
+  const { pod, sandbox, startErrors, status } = worker;
+  if (startErrors) for (const { explanation } of startErrors.values()) return explanation;
   for (const process of sandbox.processes) {
     if (process.exit) continue;
     const { name } = process.spec;
@@ -29,11 +29,6 @@ export function explainPod(worker: PodWorker): Waiting | undefined {
   return { because: `Its containers are ready, but a readiness gate is not: ${ready.message}` };
 }
 
-export const logsCure = (pod: Pod, container: string): Cure => ({
-  label: 'Read what it logged',
-  run: `kubectl logs ${commandName(targetOf(pod))} -c ${container}`,
-});
-
 function awaitExit(pod: Pod, { isEndless, spec: { image } }: Process, because: string): Waiting {
   if (!isEndless) return { because };
   const run = `image ${image} exitsAfter=5s && kubectl delete ${commandName(targetOf(pod))}`;
@@ -41,4 +36,33 @@ function awaitExit(pod: Pod, { isEndless, spec: { image } }: Process, because: s
     because: `${because} It never will: the entry for the image ${image} has no exitsAfter.`,
     cures: [{ label: 'Let new pods finish, and delete this one', run }],
   };
+}
+
+const CONSEQUENCES = {
+  startup: 'It is not ready until that passes, and is killed',
+  liveness: 'It is killed',
+  readiness: 'It is not ready',
+};
+
+/** Which probe keeps a process from being ready and well, and what will follow. */
+function explainProbes(probes: ProbeManager, process: Process): string | undefined {
+  for (const kind of ['startup', 'liveness', 'readiness'] as const) {
+    const probe = probes.find(process, kind);
+    if (!probe) continue;
+    const { answer, verdict, spec } = probe;
+    if ((verdict === 'success' || kind === 'liveness') && (!answer || answer.result === 'success')) continue;
+    const subject = `The ${kind} probe of container ${process.spec.name}, made every ${spec.periodSeconds}s,`;
+    if (answer && answer.result !== 'success') {
+      const consequence =
+        answer.result === 'error'
+          ? 'That counts as neither success nor failure.'
+          : kind === 'readiness' && verdict === 'failure'
+            ? 'It is not ready until that passes.'
+            : `${CONSEQUENCES[kind]} after ${spec.failureThreshold} failures in a row.`;
+      return `${subject} ${answer.result === 'error' ? 'times out' : `fails (${answer.message.trim() || 'no output'})`}. ${consequence}`;
+    }
+    if (answer) return `${subject} has to pass ${spec.successThreshold} times in a row.`;
+    return `${subject} has not been made yet${spec.initialDelaySeconds ? `. Its initial delay is ${spec.initialDelaySeconds}s` : ''}.`;
+  }
+  return undefined;
 }
