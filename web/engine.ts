@@ -7,7 +7,7 @@ import type { Answer, Query } from './worker/view-cache.ts';
 import type { Edit, Engine } from './worker/worker.ts';
 
 /** Seconds of silence after which the worker counts as hung. One slice of a huge cluster may take far longer. */
-const PATIENCE = 20;
+const HANG_TIMEOUT = 20;
 const OBJECTS_PER_SECOND = 2000;
 /** Milliseconds between frames while nothing moves. An answer to any call, or a new view, cuts it short. */
 const REST = 300;
@@ -68,7 +68,7 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
   // Ticks are counted, not the clock read, so that a laptop's sleep is not taken for a hang.
   const watchdog = setInterval(() => {
     const size = useStore.getState().status?.size ?? 0;
-    if (silence !== undefined && ++silence > PATIENCE + size / OBJECTS_PER_SECOND) die('it stopped answering');
+    if (silence !== undefined && ++silence > HANG_TIMEOUT + size / OBJECTS_PER_SECOND) die('it stopped answering');
   }, 1000);
   worker.onerror = (event) => {
     event.preventDefault();

@@ -39,13 +39,13 @@ export class Cohort {
   readonly pods = new Set<PodLife>();
   /** What specs and statuses said, at each change. */
   readonly counts: Counts[] = [];
-  readonly census: StageCounts[] = [];
+  readonly stageCounts: StageCounts[] = [];
 
   move(time: number, from: Stage | undefined, to: Stage | undefined): void {
-    const census = { ...(this.census.at(-1) ?? NO_PODS), time };
-    if (from) census[from]--;
-    if (to) census[to]++;
-    record(this.census, census);
+    const next = { ...(this.stageCounts.at(-1) ?? NO_PODS), time };
+    if (from) next[from]--;
+    if (to) next[to]++;
+    record(this.stageCounts, next);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Scenario } from '../scenario/format.ts';
 import { toFragment } from '../scenario/link.ts';
 import type { Row } from './measure.ts';
 
-const PATIENCE = 15 * 60_000;
+const PAGE_TIMEOUT = 15 * 60_000;
 
 /** Serves the built dashboard, and gives a measurement a page that is at its address. */
 export async function inBrowser(measure: (page: Page, site: string) => Promise<Row[]>): Promise<Row[]> {
@@ -16,7 +16,7 @@ export async function inBrowser(measure: (page: Page, site: string) => Promise<R
     const site = /http:\S+/.exec(String(await once(server.stdout, 'data')))?.[0] ?? '';
     browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] });
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    page.setDefaultTimeout(PATIENCE);
+    page.setDefaultTimeout(PAGE_TIMEOUT);
     return await measure(page, site);
   } finally {
     await browser?.close();

@@ -6,7 +6,7 @@ import { isRunningAt } from './editing/steps.ts';
 import type { Session } from './session.ts';
 
 /** What `kubectl drain` is doing to a node at the cursor. */
-export interface DrainSight {
+export interface DrainSummary {
   state: 'draining' | 'blocked' | 'refused';
   /** The steps that are draining it. A drain in the background has outlived its step, and is not among them. */
   steps: number[];
@@ -14,22 +14,22 @@ export interface DrainSight {
 }
 
 /** By node. A refusal counts until the next drain, and for as long as the node is cordoned. */
-export function drainsAt({ simulation }: Session, moment: Moment): Map<string, DrainSight> {
+export function drainsAt({ simulation }: Session, moment: Moment): Map<string, DrainSummary> {
   const { time, objects } = moment;
   const begun = simulation.steps
     .flatMap((run) => run.drains?.map((drain) => ({ ...drain, run })) ?? [])
     .filter(({ startedAt }) => startedAt <= time)
     .toSorted((a, b) => a.startedAt - b.startedAt);
-  const sights = new Map<string, DrainSight>();
+  const summaries = new Map<string, DrainSummary>();
   const unfinished = begun.filter(({ finishedAt = Infinity }) => finishedAt > time);
   for (const [node, { override }] of new Map(begun.map((drain) => [drain.node, drain]))) {
     const running = unfinished.filter((drain) => drain.node === node);
     const steps = running.filter(({ run }) => isRunningAt(run, time)).map(({ run }) => run.index);
-    if (running.length > 0) sights.set(node, { state: isBlocked(node, moment) ? 'blocked' : 'draining', steps });
+    if (running.length > 0) summaries.set(node, { state: isBlocked(node, moment) ? 'blocked' : 'draining', steps });
     else if (override && objects.of('Node').get(node)?.spec.unschedulable)
-      sights.set(node, { state: 'refused', steps, override });
+      summaries.set(node, { state: 'refused', steps, override });
   }
-  return sights;
+  return summaries;
 }
 
 /** The only wait that kubectl records for a pod is a budget's refusal. */

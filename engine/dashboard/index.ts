@@ -13,7 +13,7 @@ export type { Compared, Recording, SideBySide } from './compare/index.ts';
 export const loadComparing = () => import('./compare/index.ts');
 export type { Configuration, Option } from './configuring.ts';
 export const loadConfiguring = () => import('./configuring.ts');
-export type { PodSight } from './pod-sight.ts';
+export type { PodSummary } from './pod-summary.ts';
 export { Session } from './session.ts';
 export { render, type ViewName, type ViewParams, type ViewResult } from './views.ts';
 export type { Stage } from '../analysis/pod-life.ts';

@@ -1,14 +1,14 @@
 import type { Moment } from '../journal/moment.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import type { Scenario } from '../scenario/format.ts';
-import { type Glimpse, peek } from '../simulation/peek.ts';
+import { type PeekResult, peek } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 
 /** Units of work for one call: some tens of milliseconds. */
 const BUDGET = 5000;
 
 /** What a command that only reads prints at a simulation's present. */
-export const peekAtPresent = (command: string, simulation: Simulation): Glimpse =>
+export const peekAtPresent = (command: string, simulation: Simulation): PeekResult =>
   peek(command, simulation.present(), simulation.connection, simulation.runner.files);
 
 /** Reads a past moment. The journal holds no logs and no files, so for those a second run is played up to it. */
@@ -19,9 +19,9 @@ export class PastPeeker {
 
   constructor(private readonly latest: Simulation) {}
 
-  peek(command: string, moment: Moment, scenario: Scenario): Glimpse {
-    const glimpse = peek(command, moment, this.latest.connection, this.latest.runner.files);
-    if (!glimpse.needsReplay) return glimpse;
+  peek(command: string, moment: Moment, scenario: Scenario): PeekResult {
+    const result = peek(command, moment, this.latest.connection, this.latest.runner.files);
+    if (!result.needsReplay) return result;
     if (this.replay?.scenario !== scenario || this.replay.simulation.present().time > moment.time)
       this.replay = { scenario, simulation: new Simulation(scenario) };
     const { simulation } = this.replay;
@@ -29,6 +29,6 @@ export class PastPeeker {
     this.delays++;
     const reached = formatDuration(simulation.present().time);
     const stdout = `kubesim: no answer yet. It needs a replay up to this moment, which has reached ${reached}.\n`;
-    return { ...glimpse, stdout, stderr: '', exitCode: undefined };
+    return { ...result, stdout, stderr: '', exitCode: undefined };
   }
 }

@@ -8,7 +8,7 @@ import { LIMITS } from '../util/limits.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../scenario/format.ts';
 import type { Outcome } from '../scenario/link.ts';
-import type { Glimpse } from '../simulation/peek.ts';
+import type { PeekResult } from '../simulation/peek.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import type { StepRun } from '../simulation/steps.ts';
 import { Handmade } from './editing/handmade.ts';
@@ -44,7 +44,7 @@ interface Extras {
 }
 
 /** A run of a scenario, with what is kept to look back on it. */
-class Take {
+class RunWithHistory {
   readonly simulation: Simulation;
   readonly timeline: Timeline;
   readonly rewinder: Rewinder;
@@ -79,7 +79,7 @@ export class Session {
   /** The steps that gave way to the last `act`, and the whole list of steps as it would be with them. */
   skipped: { steps: Step[]; among: Step[] } | undefined;
   private current: Scenario;
-  private take: Take;
+  private run: RunWithHistory;
   /** A second run that stands at the cursor, when the journal has folded that moment away. */
   private replay: Simulation | undefined;
   private returningTo = 0;
@@ -90,7 +90,7 @@ export class Session {
     readonly history = new History(inOrder(scenario)),
   ) {
     this.current = scenario;
-    this.take = new Take(scenario);
+    this.run = new RunWithHistory(scenario);
   }
 
   /** Throws an `InputError` if the scenario is no good. Without a history, one undo leads to the original. */
@@ -111,15 +111,15 @@ export class Session {
 
   /** The run that has got furthest. Its `steps` are in the order of `steps` here. */
   get simulation(): Simulation {
-    return this.take.simulation;
+    return this.run.simulation;
   }
 
   get timeline(): Timeline {
-    return this.take.timeline;
+    return this.run.timeline;
   }
 
   get handmade(): Handmade {
-    return this.take.handmade;
+    return this.run.handmade;
   }
 
   /** How far the run has been played. */
@@ -198,7 +198,7 @@ export class Session {
   /** The cluster at `time`. */
   moment(): Moment {
     if (this.replay) return this.replay.present();
-    return this.canRewind ? this.take.rewinder.at(this.cursor) : this.simulation.present();
+    return this.canRewind ? this.run.rewinder.at(this.cursor) : this.simulation.present();
   }
 
   /** The journal that holds the cursor's moment. */
@@ -207,14 +207,14 @@ export class Session {
   }
 
   /** What a command that only reads prints at the cursor. It is no step, and changes nothing. */
-  peek(command: string): Glimpse {
-    if (this.canRewind) return this.take.peeker.peek(command, this.moment(), this.current);
+  peek(command: string): PeekResult {
+    if (this.canRewind) return this.run.peeker.peek(command, this.moment(), this.current);
     return peekAtPresent(command, this.replay ?? this.simulation);
   }
 
   /** Grows while a `peek` has no answer yet, and is to be asked again. */
   get peekDelays(): number {
-    return this.take.peeker.delays;
+    return this.run.peeker.delays;
   }
 
   /**
@@ -309,7 +309,7 @@ export class Session {
   private restart(scenario: Scenario): void {
     this.returningTo = this.place;
     this.current = scenario;
-    this.take = new Take(scenario);
+    this.run = new RunWithHistory(scenario);
     this.replay = undefined;
     this.revision++;
   }

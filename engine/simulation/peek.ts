@@ -16,7 +16,7 @@ import { scratchConnection } from './scratch.ts';
 const LONGEST_READ = 2 * SECOND;
 const CHANGING = new Set(['node', 'pod', 'image', 'load', 'control-plane']);
 
-export interface Glimpse {
+export interface PeekResult {
   stdout: string;
   stderr: string;
   /** Absent for a command that would go on waiting, such as `get -w`. */
@@ -34,15 +34,20 @@ export function onlyReads(command: string): boolean {
 }
 
 /** Runs a command against a frozen moment, on a clock of its own. The run that the moment belongs to notices nothing. */
-export function peek(command: string, moment: Moment, live: Connection, files: ReadonlyMap<string, string>): Glimpse {
-  const glimpse: Glimpse = { stdout: '', stderr: '', kinds: new Set(), needsReplay: false };
+export function peek(
+  command: string,
+  moment: Moment,
+  live: Connection,
+  files: ReadonlyMap<string, string>,
+): PeekResult {
+  const result: PeekResult = { stdout: '', stderr: '', kinds: new Set(), needsReplay: false };
   const connection = scratchConnection(moment, live, (access, kind) =>
-    access === 'read' ? glimpse.kinds.add(kind) : refuse(),
+    access === 'read' ? result.kinds.add(kind) : refuse(),
   );
   const { server, scope, random } = connection;
   server.isUp = !moment.facts.controlPlane.stopped.includes(API_SERVER);
   const isPresent = moment.objects === live.server.store;
-  const noteRead = (): void => void (glimpse.needsReplay = !isPresent);
+  const noteRead = (): void => void (result.needsReplay = !isPresent);
   const kubelet: KubeletEndpoint = {
     *logs(pod, ...rest): Task {
       noteRead();
@@ -54,9 +59,9 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
     server.kubelets.set(node, kubelet);
   const client = kubectl(connection);
   const write = (stream: 'stdout' | 'stderr') => (text: string) => {
-    if (glimpse.stdout.length + glimpse.stderr.length + text.length <= LIMITS.printed) glimpse[stream] += text;
+    if (result.stdout.length + result.stderr.length + text.length <= LIMITS.printed) result[stream] += text;
     else {
-      glimpse.stderr += `\nkubesim: stopped at the limit of ${LIMITS.printed} characters of output\n`;
+      result.stderr += `\nkubesim: stopped at the limit of ${LIMITS.printed} characters of output\n`;
       running.signal('INT');
     }
   };
@@ -75,12 +80,12 @@ export function peek(command: string, moment: Moment, live: Connection, files: R
   });
   scope.spawn(
     (function* () {
-      glimpse.exitCode = yield* running.wait();
+      result.exitCode = yield* running.wait();
     })(),
   );
   scope.clock.runUntil(moment.now + LONGEST_READ, 100_000);
   scope.close();
-  return glimpse;
+  return result;
 }
 
 function refuse(): never {

@@ -118,8 +118,8 @@ export class StepRunner {
     let kinds = new Set<string>();
     let exitCode = 0;
     const look = (): void => {
-      const glimpse = peek(command, this.present(), connection, this.files);
-      ({ kinds, stdout: run.stdout, stderr: run.stderr, exitCode = 1 } = glimpse);
+      const result = peek(command, this.present(), connection, this.files);
+      ({ kinds, stdout: run.stdout, stderr: run.stderr, exitCode = 1 } = result);
       if (meets(run.step, { ...run, exitCode }) === settlesOn) end(exitCode, settlesOn);
     };
     const scope = connection.scope.child();

@@ -71,14 +71,14 @@ describe('pod lifecycles', () => {
 
   test('many pods fold to counts per stage that agree with the lanes, and can still be paged through', () => {
     const { chart, timeline } = playReport(24039);
-    const { lanes, census, total } = chart('lifecycles', { room: 2 });
+    const { lanes, stageCounts, total } = chart('lifecycles', { room: 2 });
     expect(lanes).toEqual([]);
     const all = chart('lifecycles', { first: 0, room: total }).lanes;
     expect(all).toHaveLength(timeline.pods.size);
     const bars = all.flatMap((lane) => lane.bars).filter(({ kind }) => kind === 'terminating');
-    for (const { time, terminating } of census)
+    for (const { time, terminating } of stageCounts)
       expect(terminating).toBe(bars.filter(({ from, to }) => from <= time && time < to).length);
-    expect(Math.max(...census.map(({ terminating }) => terminating))).toBeGreaterThan(10);
+    expect(Math.max(...stageCounts.map(({ terminating }) => terminating))).toBeGreaterThan(10);
     expect(chart('lifecycles', { first: 5, room: 3 }).lanes).toEqual(all.slice(5, 8));
     expect(timeline.workloads.map(({ target }) => target.kind)).toEqual(['ReplicationController', 'Deployment']);
     expect(all.filter((lane) => !lane.workload)).toEqual([]);

@@ -206,7 +206,7 @@ describe('the terminal', () => {
     const run = 'kubectl get pods,deployments -o wide';
     const times = [0, 150, 950, 1400, 1999, 2600, 9000];
     for (const time of times) {
-      const { expect: wanted } = render(play(session, time), 'glimpse', run);
+      const { expect: wanted } = render(play(session, time), 'peekOutput', run);
       session.edit({
         ...session.scenario,
         ...render(session, 'changedSteps', { type: 'observe', time, run, expect: wanted }),

@@ -39,10 +39,10 @@ describe('a moment in the past looks as it did when it was the present', () => {
     const present = opened(STEPS);
     const answers = new Set();
     for (const time of TIMES) {
-      const then = render(play(present, time), 'glimpse', command);
+      const then = render(play(present, time), 'peekOutput', command);
       answers.add(then.stdout + then.stderr);
       play(past, 119_000).peek(command);
-      expect(render(play(past, time), 'glimpse', command)).toEqual(then);
+      expect(render(play(past, time), 'peekOutput', command)).toEqual(then);
     }
     expect(answers.size).toBeGreaterThan(1);
   });

@@ -5,8 +5,8 @@ import { box, Fill, Marks } from './shapes.tsx';
 
 /** Of what the chart has shown so far. If it could shrink, it and the number of lanes would keep changing each other. */
 export function Legend({ data, hatch }: { data: ChartData; hatch: string }) {
-  const { lanes, census = [], foldedUntil } = data;
-  const stages = STACK.filter((stage) => census.some((sample) => sample[stage] > 0));
+  const { lanes, stageCounts = [], foldedUntil } = data;
+  const stages = STACK.filter((stage) => stageCounts.some((sample) => sample[stage] > 0));
   const bars = looksOf(BARS, useSeen([...stages, ...lanes.flatMap((lane) => lane.bars.map(({ kind }) => kind))]));
   const marks = looksOf(MARKS, useSeen(lanes.flatMap((lane) => lane.marks.map(({ kind }) => kind))));
   const hasLetters = useSeen(lanes.map(({ revision }) => revision !== undefined)).includes(true);

@@ -58,7 +58,7 @@ export function Plot({ data, range, steps, layout, hatch, label, isExcerpt }: Pr
 const Series = memo(({ data, layout, hatch }: Pick<Props, 'data' | 'layout' | 'hatch'>) => (
   <>
     {data.counts && <Counts counts={data.counts} until={data.until} layout={layout} />}
-    {data.census && <Density census={data.census} until={data.until} layout={layout} hatch={hatch} />}
+    {data.stageCounts && <Density stageCounts={data.stageCounts} until={data.until} layout={layout} hatch={hatch} />}
     <Lanes data={data} layout={layout} hatch={hatch} />
   </>
 ));
@@ -106,16 +106,16 @@ function Counts({
 
 /** How many pods are in each stage, stacked. */
 function Density({
-  census,
+  stageCounts,
   until,
   layout: { x, y: yOf, bottom, seriesHeight },
   hatch,
-}: Pick<Props, 'layout' | 'hatch'> & { census: NonNullable<ChartData['census']>; until: number }) {
+}: Pick<Props, 'layout' | 'hatch'> & { stageCounts: NonNullable<ChartData['stageCounts']>; until: number }) {
   const edge = (stages: number): string[] =>
-    census.flatMap((sample, index) => {
+    stageCounts.flatMap((sample, index) => {
       const count = STACK.slice(0, stages).reduce((sum, stage) => sum + sample[stage], 0);
       const y = yOf(count);
-      return [`${x(sample.time)} ${y}`, `${x(census[index + 1]?.time ?? until)} ${y}`];
+      return [`${x(sample.time)} ${y}`, `${x(stageCounts[index + 1]?.time ?? until)} ${y}`];
     });
   return (
     <>
@@ -123,7 +123,7 @@ function Density({
         pods by stage
       </text>
       {STACK.map((stage, index) => {
-        if (!census.some((sample) => sample[stage] > 0)) return undefined;
+        if (!stageCounts.some((sample) => sample[stage] > 0)) return undefined;
         const d = `M${[...edge(index + 1), ...edge(index).toReversed()].join(' ')}z`;
         return <Fill key={stage} d={d} look={BARS[stage]} hatch={hatch} />;
       })}

@@ -28,7 +28,7 @@ export function layOut(data: ChartData, range: Range, size: Size) {
   const left = Math.round(Math.min(170, Math.max(104, size.width * 0.16)));
   const right = size.width - MARGIN.right;
   const bottom = size.height - MARGIN.bottom;
-  const seriesHeight = data.census ? bottom - MARGIN.top : countsHeight(data.kind, size);
+  const seriesHeight = data.stageCounts ? bottom - MARGIN.top : countsHeight(data.kind, size);
   const lanesTop = MARGIN.top + (seriesHeight && seriesHeight + SERIES_GAP);
   const row = Math.min(TALLEST_ROW[data.kind], (bottom - lanesTop) / Math.max(1, data.lanes.length));
   const scale = (right - left) / (range.to - range.from);
@@ -36,7 +36,7 @@ export function layOut(data: ChartData, range: Range, size: Size) {
   const firstTick = Math.ceil(range.from / step);
   const peaks = [
     ...(data.counts ?? []).map(({ desired, ready, available }) => Math.max(desired, ready, available)),
-    ...(data.census ?? []).map((census) => STACK.reduce((sum, stage) => sum + census[stage], 0)),
+    ...(data.stageCounts ?? []).map((sample) => STACK.reduce((sum, stage) => sum + sample[stage], 0)),
   ];
   const most = roundUp(Math.max(1, ...peaks));
   return {

@@ -68,8 +68,11 @@ export function story({ bars, marks }: Lane, time = Infinity): string[] {
 }
 
 /** The series' values at a time. */
-export function numbersAt({ counts, census }: ChartData, time: number): string[] {
-  const [status, stages] = [counts?.findLast((one) => one.time <= time), census?.findLast((one) => one.time <= time)];
+export function numbersAt({ counts, stageCounts }: ChartData, time: number): string[] {
+  const [status, stages] = [
+    counts?.findLast((one) => one.time <= time),
+    stageCounts?.findLast((one) => one.time <= time),
+  ];
   const say = (count: number, what: string): string => `${count.toLocaleString('en')} ${what}`;
   if (status) return [say(status.desired, 'desired'), say(status.ready, 'ready'), say(status.available, 'available')];
   return STACK.toReversed().flatMap((stage) => (stages?.[stage] ? [say(stages[stage], BARS[stage].label)] : []));

@@ -1,5 +1,5 @@
 import { memo } from 'react';
-import type { PodSight } from '../../engine/dashboard/index.ts';
+import type { PodSummary } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
 import { useStore } from '../store.ts';
 import { STAGES } from '../ui/stages.ts';
@@ -12,7 +12,7 @@ const shorten = (name: string): string =>
   name.length > LONGEST_NAME ? `${name.split('-')[0]?.slice(0, 7)}…${name.slice(-5)}` : name;
 
 interface Props {
-  pod: PodSight;
+  pod: PodSummary;
   /** Without its name, it is only a mark, for a crowded node. */
   shows: 'mark' | 'short name' | 'name';
 }
@@ -24,7 +24,7 @@ export function PodChip(props: Props) {
   return <Chip {...props} isInspected={useInspectedPod() === props.pod.target.key} />;
 }
 
-export function PodChips({ pods, isCrowded }: { pods: PodSight[]; isCrowded: boolean }) {
+export function PodChips({ pods, isCrowded }: { pods: PodSummary[]; isCrowded: boolean }) {
   const inspected = useInspectedPod();
   const shows = isCrowded ? 'mark' : 'short name';
   return (

@@ -14,7 +14,7 @@ export const Exchange = memo(function Exchange({ entry }: { entry: Entry }) {
   const { command } = entry;
   if (entry.type === 'step') return <StepAnswer command={command} at={entry.at} />;
   if (entry.type === 'peek')
-    return entry.glimpse ? <Glimpse command={command} glimpse={entry.glimpse} /> : <Following command={command} />;
+    return entry.result ? <PeekOutput command={command} result={entry.result} /> : <Following command={command} />;
   return (
     <Frame command={command}>
       <pre className={entry.isError ? 'text-bad' : ''}>{entry.text}</pre>
@@ -90,20 +90,20 @@ function StepAnswer({ command, at }: { command: string; at: number }) {
 }
 
 function Following({ command }: { command: string }) {
-  const glimpse = useView('glimpse', command);
-  return glimpse ? <Glimpse command={command} glimpse={glimpse} follows /> : <Frame command={command} />;
+  const result = useView('peekOutput', command);
+  return result ? <PeekOutput command={command} result={result} follows /> : <Frame command={command} />;
 }
 
-function Glimpse({
+function PeekOutput({
   command,
-  glimpse,
+  result,
   follows,
 }: {
   command: string;
-  glimpse: ViewResult<'glimpse'>;
+  result: ViewResult<'peekOutput'>;
   follows?: boolean;
 }) {
-  const { time, expect, exitCode } = glimpse;
+  const { time, expect, exitCode } = result;
   const [expectedAt, setExpectedAt] = useState<number>();
   const isAhead = useStore(({ status }) => !follows && (status?.time ?? 0) < time);
   if (isAhead) return <Ahead command={command} time={time} />;
@@ -128,7 +128,7 @@ function Glimpse({
   );
   return (
     <Frame command={command} remarks={remarks}>
-      <Output {...glimpse} />
+      <Output {...result} />
     </Frame>
   );
 }

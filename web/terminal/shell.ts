@@ -63,15 +63,15 @@ export async function enter(tab: number, line: string): Promise<void> {
 export async function stopFollowing(tab: number): Promise<void> {
   const last = tabOf(tab).entries.at(-1);
   if (last?.type !== 'peek') return;
-  const glimpse = await ask('glimpse', last.command);
-  updateTab(tab, { entries: tabOf(tab).entries.map((entry) => (entry === last ? { ...last, glimpse } : entry)) });
+  const result = await ask('peekOutput', last.command);
+  updateTab(tab, { entries: tabOf(tab).entries.map((entry) => (entry === last ? { ...last, result } : entry)) });
 }
 
 /** Interrupts the tab's commands that are running at the cursor, or only the latest. */
 export async function interrupt(tab: number, which: 'latest' | 'all'): Promise<void> {
   const last = tabOf(tab).entries.at(-1);
-  const isFollowing = which === 'latest' && last?.type === 'peek' && !last.glimpse;
-  if (isFollowing && (await ask('glimpse', last.command)).exitCode === undefined) return stopFollowing(tab);
+  const isFollowing = which === 'latest' && last?.type === 'peek' && !last.result;
+  if (isFollowing && (await ask('peekOutput', last.command)).exitCode === undefined) return stopFollowing(tab);
   for (const entry of tabOf(tab).entries.toReversed()) {
     const run = entry.type === 'step' ? await ask('typedStep', entry) : null;
     if (run?.phase !== 'running') continue;

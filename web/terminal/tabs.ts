@@ -8,8 +8,8 @@ const MOST_HISTORY = 500;
 /** A command and its answer: a step of the scenario, a look at one moment, or the terminal's own words. */
 export type Answer =
   | { type: 'step'; at: number }
-  /** Without a `glimpse` it follows the cursor. */
-  | { type: 'peek'; glimpse?: ViewResult<'glimpse'> }
+  /** Without a `result` it follows the cursor. */
+  | { type: 'peek'; result?: ViewResult<'peekOutput'> }
   | { type: 'text'; text: string; isError?: boolean };
 
 export type Entry = Answer & { id: number; command: string };

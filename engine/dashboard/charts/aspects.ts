@@ -1,7 +1,7 @@
 // What each of the three charts makes of one pod.
 import { type PodLife, type Readiness, USUAL_LAG } from '../../analysis/pod-life.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
-import { silenceOf } from '../pod-sight.ts';
+import { silenceOf } from '../pod-summary.ts';
 import type { Aspect, Bar, Drawing, Mark } from './lanes.ts';
 
 const lifecycles: Aspect = {

@@ -36,9 +36,9 @@ export interface Tally {
 }
 
 export interface ChartData extends Tally {
-  /** Folded, these are the worst few, or `census` stands for them. */
+  /** Folded, these are the worst few, or `stageCounts` stands for them. */
   lanes: Lane[];
-  census?: StageCounts[];
+  stageCounts?: StageCounts[];
   counts?: Counts[];
   /** Pods that went before this time have been forgotten. */
   foldedUntil: number;
@@ -57,10 +57,10 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
   // A thin lane has no room to say how late it is, so it is better to show only the worst.
   const most = flagged.length > 0 ? room : Math.min(MOST_LANES, room * THIN_LANES_PER_NAMED);
   const isFolded = first === undefined && lives.length > most;
-  const hasCensus = isFolded && kind === 'lifecycles';
+  const showsCounts = isFolded && kind === 'lifecycles';
   function choose(): PodLife[] {
     if (!isFolded) return first === undefined ? inOrder(lives) : inOrder(lives).slice(first, first + room);
-    if (hasCensus) return [];
+    if (showsCounts) return [];
     const few = new Set([...worstOf(flagged, room), ...lives.slice(-room).toReversed()]);
     return inOrder([...few].slice(0, room).toSorted((a, b) => a.createdAt - b.createdAt));
   }
@@ -71,7 +71,7 @@ export function chartOf(timeline: Timeline, query: ChartQuery): ChartData {
   return {
     ...tally,
     lanes: lanesOf(choose(), draw, timeline, query),
-    census: hasCensus ? thin(cohortOf(timeline, workload).census, query, SERIES_PARTS) : undefined,
+    stageCounts: showsCounts ? thin(cohortOf(timeline, workload).stageCounts, query, SERIES_PARTS) : undefined,
     counts: kind === 'availability' ? thin(countsFor(timeline, workload), query, SERIES_PARTS) : undefined,
     foldedUntil: timeline.foldedUntil,
   };

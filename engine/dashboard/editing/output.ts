@@ -43,7 +43,7 @@ export function printedBy(session: Session, run: StepRun): Printed {
 }
 
 /** What a command that only reads prints at the cursor. Without an exit code, it is still waiting. */
-export const glimpse = (session: Session, command: string) => ({
+export const peekOutput = (session: Session, command: string) => ({
   ...outputOf(session.peek(command)),
   time: session.time,
 });

@@ -10,7 +10,7 @@ import { onlyReads } from '../../simulation/peek.ts';
 import { Fatal } from '../../shell/errors.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import { parse } from '../../shell/syntax/parser.ts';
-import { nodeNamesAt } from '../node-sight.ts';
+import { nodeNamesAt } from '../node-summary.ts';
 import type { Session } from '../session.ts';
 import { isWorkload } from './workloads.ts';
 

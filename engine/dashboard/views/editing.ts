@@ -1,5 +1,5 @@
 export { controlCommand, quickControls } from '../editing/controls.ts';
-export { glimpse } from '../editing/output.ts';
+export { peekOutput } from '../editing/output.ts';
 export {
   changedSteps,
   cursorAsDuration,

@@ -9,8 +9,8 @@ import { commandName } from '../../model/command-name.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { cellsOf, rowsOf } from '../../kubectl/printers/table.ts';
 import { drainsAt } from '../drains.ts';
-import { nodeActions, nodeSight } from '../node-sight.ts';
-import { sightOf, straysAt } from '../pod-sight.ts';
+import { nodeActions, summarizeNode } from '../node-summary.ts';
+import { summarizePod, straysAt } from '../pod-summary.ts';
 import type { Session } from '../session.ts';
 
 const MOST_TEXT = 100_000;
@@ -38,7 +38,7 @@ export function inspection(session: Session, target: Target) {
   const cells = rows.flatMap((row) => cellsOf(row, WIDE, ''));
   const pod = isKind(object, 'Pod') ? object : undefined;
   const isNode = target.kind === 'Node';
-  const node = isNode ? nodeSight(target.key, moment) : undefined;
+  const node = isNode ? summarizeNode(target.key, moment) : undefined;
   const strays = target.kind === 'Pod' ? straysAt(moment).filter((stray) => stray.target.key === target.key) : [];
   const hosted = isNode ? moment.objects.of('Pod').by(byNode, target.key).slice(0, MOST_PODS) : [];
   return {
@@ -69,7 +69,7 @@ export function inspection(session: Session, target: Target) {
         : []),
     ],
     containers: pod ? [...pod.spec.containers, ...(pod.spec.initContainers ?? [])].map(({ name }) => name) : [],
-    pods: hosted.map((one) => sightOf(one, moment, session)),
+    pods: hosted.map((one) => summarizePod(one, moment, session)),
     actions: isNode ? nodeActions(target.key, moment) : object ? actionsOn(object, target, moment) : [],
   };
 }

@@ -7,8 +7,8 @@ import { podStatus } from '../../model/pod-status.ts';
 import { componentsOf, faultsOf } from '../../simulation/components.ts';
 import { LIMITS } from '../../util/limits.ts';
 import { drainsAt } from '../drains.ts';
-import { nodeActions, nodeNamesAt, nodeSight } from '../node-sight.ts';
-import { type PodSight, sightOf, straysAt, truthOf } from '../pod-sight.ts';
+import { nodeActions, nodeNamesAt, summarizeNode } from '../node-summary.ts';
+import { type PodSummary, summarizePod, straysAt, truthOf } from '../pod-summary.ts';
 import type { Session } from '../session.ts';
 
 /** Past either, the cards fold into a heat map and a list. */
@@ -32,14 +32,14 @@ export function nodeCards(session: Session) {
     ...objects
       .of('Pod')
       .all()
-      .map((pod) => sightOf(pod, moment, session)),
+      .map((pod) => summarizePod(pod, moment, session)),
     ...straysAt(moment),
   ];
-  const on = (node: string | undefined): PodSight[] => pods.filter((pod) => pod.node === node);
+  const on = (node: string | undefined): PodSummary[] => pods.filter((pod) => pod.node === node);
   const names = new Set([...nodeNamesAt(moment), ...pods.flatMap(({ node }) => node ?? [])]);
   const drains = drainsAt(session, moment);
   const cards = [...names].map((name) => ({
-    ...nodeSight(name, moment),
+    ...summarizeNode(name, moment),
     actions: nodeActions(name, moment),
     drain: drains.get(name),
     pods: on(name),
@@ -78,7 +78,7 @@ export function nodeHeat(session: Session) {
 }
 
 function heatOf(name: string, moment: Moment): 'down' | 'empty' | 'changing' | 'settled' {
-  const node = nodeSight(name, moment);
+  const node = summarizeNode(name, moment);
   if (!node.isReady || node.faults.length > 0) return 'down';
   const pods = moment.objects.of('Pod').by(byNode, name);
   if (pods.length === 0) return 'empty';
@@ -113,7 +113,7 @@ export function foundPods(session: Session, { query: typed, from, count }: Searc
     const node = pod.spec.nodeName ?? 'unscheduled';
     return `${namespace}/${name} ${node} ${podStatus(pod, release)} ${truthOf(pod, moment) ?? ''}`;
   });
-  const shown = pods.slice(from, from + count).map((pod) => sightOf(pod, moment, session));
+  const shown = pods.slice(from, from + count).map((pod) => summarizePod(pod, moment, session));
   const rows = [...shown, ...strays.slice(Math.max(0, from - pods.length))].slice(0, count);
   return { total: pods.length + strays.length, from, rows };
 }
@@ -122,7 +122,7 @@ export function foundNodes(session: Session, { query, from, count }: Search) {
   const moment = session.moment();
   const drains = drainsAt(session, moment);
   const all = nodeNamesAt(moment).map((name) => {
-    const node = nodeSight(name, moment);
+    const node = summarizeNode(name, moment);
     const { state = 'refused' } = drains.get(name) ?? {};
     return state === 'refused' ? node : { ...node, status: `${node.status}, draining` };
   });

@@ -10,7 +10,7 @@ import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
 import { verdictOf } from '../editing/steps.ts';
-import { silenceOf } from '../pod-sight.ts';
+import { silenceOf } from '../pod-summary.ts';
 import { faultsOf } from '../../simulation/components.ts';
 import type { Session } from '../session.ts';
 

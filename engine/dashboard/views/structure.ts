@@ -7,7 +7,7 @@ import { revisionOf } from '../../model/templates.ts';
 import type { ApiObject, Endpoint, EndpointSlice, Pod, Service } from '../../model/types/index.ts';
 import { dependentsOf, ownerOf, podsOf } from '../../model/family.ts';
 import { countsOf, WORKLOAD_KINDS } from '../../analysis/timeline.ts';
-import { type PodSight, sightOf } from '../pod-sight.ts';
+import { type PodSummary, summarizePod } from '../pod-summary.ts';
 import type { Session } from '../session.ts';
 
 const MOST_ROOTS = 20;
@@ -54,7 +54,7 @@ export function structure(session: Session, query: string) {
     moreBranches: Math.max(0, branches.length - MOST_BRANCHES),
     branches: branches.slice(0, MOST_BRANCHES).map(({ box, pods }) => ({
       box,
-      nodes: onNodes(aFewOf(pods).map((pod) => sightOf(pod, moment, session))),
+      nodes: onNodes(aFewOf(pods).map((pod) => summarizePod(pod, moment, session))),
       morePods: Math.max(0, pods.length - MOST_PODS),
     })),
   });
@@ -146,7 +146,7 @@ function aFewOf(pods: Pod[]): Pod[] {
   return ['unready', 'ready'].flatMap((state) => byReadiness.get(state)?.slice(0, MOST_PODS) ?? []).slice(0, MOST_PODS);
 }
 
-const onNodes = (pods: PodSight[]): { node: string | undefined; pods: PodSight[] }[] =>
+const onNodes = (pods: PodSummary[]): { node: string | undefined; pods: PodSummary[] }[] =>
   [...groupBy(pods, ({ node }) => node)]
     .map(([node, hosted]) => ({ node, pods: hosted }))
     .toSorted((a, b) => compareText(a.node ?? '', b.node ?? ''));

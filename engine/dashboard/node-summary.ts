@@ -3,10 +3,10 @@ import type { Node, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
 import { kubeletOn } from '../simulation/components.ts';
-import { silenceOf } from './pod-sight.ts';
+import { silenceOf } from './pod-summary.ts';
 
 /** A node as the API has it (`status`), and what is really wrong with its machine (`faults`). */
-export function nodeSight(name: string, { objects, facts }: Moment) {
+export function summarizeNode(name: string, { objects, facts }: Moment) {
   const node = objects.of('Node').get(name);
   const state = facts.machines.get(name);
   const isReady = conditionOf(node?.status, 'Ready')?.status === 'True';

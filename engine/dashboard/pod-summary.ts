@@ -7,7 +7,7 @@ import { podStatus } from '../model/pod-status.ts';
 import type { Session } from './session.ts';
 
 /** A pod as the API has it, and as it really is. */
-export interface PodSight {
+export interface PodSummary {
   uid: string;
   target: Target;
   name: string;
@@ -20,7 +20,7 @@ export interface PodSight {
   truth?: 'not running' | 'still running' | 'hung';
 }
 
-export function sightOf(pod: Pod, moment: Moment, { timeline, simulation }: Session): PodSight {
+export function summarizePod(pod: Pod, moment: Moment, { timeline, simulation }: Session): PodSummary {
   const { uid, name } = pod.metadata;
   const stage = stageOf(pod);
   const counted = stage === 'ready' && timeline.pods.get(uid)?.stages.findLast(({ from }) => from <= moment.time);
@@ -35,7 +35,7 @@ export function sightOf(pod: Pod, moment: Moment, { timeline, simulation }: Sess
   };
 }
 
-export function truthOf(pod: Pod, { facts }: Moment): PodSight['truth'] {
+export function truthOf(pod: Pod, { facts }: Moment): PodSummary['truth'] {
   const processes = facts.processes.get(pod.metadata.uid);
   for (const { change } of processes?.values() ?? []) if (change === 'hung') return 'hung';
   // A kubelet that can be heard corrects the status within a moment.
@@ -45,9 +45,9 @@ export function truthOf(pod: Pod, { facts }: Moment): PodSight['truth'] {
 }
 
 /** Processes that have outlived their pods, as after a forced delete. */
-export function straysAt({ facts, objects }: Moment): PodSight[] {
+export function straysAt({ facts, objects }: Moment): PodSummary[] {
   const pods = objects.of('Pod');
-  const strays: PodSight[] = [];
+  const strays: PodSummary[] = [];
   for (const [uid, [first]] of facts.processes) {
     if (!first || pods.get(first[1].pod.key)?.metadata.uid === uid) continue;
     const { pod: target, node } = first[1];
