@@ -31,7 +31,8 @@ const TAINT_MANAGER_DECIDES = 18;
 export function configure(minor: number, settings: Settings): { release: Release; flags: Flags } {
   const given = settingsIn(settings);
   const byGates = switchedByGates(minor, settings);
-  const gated = new Release(minor, { ...byGates, ...settings.behaviours });
+  const behaviours = withSplitEntries(settings.behaviours);
+  const gated = new Release(minor, { ...byGates, ...behaviours });
   const flags = {
     apiServer: valuesOf('kube-apiserver', gated, given),
     controllerManager: valuesOf('kube-controller-manager', gated, given),
@@ -40,7 +41,15 @@ export function configure(minor: number, settings: Settings): { release: Release
   };
   if (flags.controllerManager['enable-taint-manager'] || minor < TAINT_MANAGER_DECIDES)
     return { release: gated, flags };
-  return { release: new Release(minor, { ...byGates, taintBasedEviction: false, ...settings.behaviours }), flags };
+  return { release: new Release(minor, { ...byGates, taintBasedEviction: false, ...behaviours }), flags };
+}
+
+/** Entries that version 0.1.0 had as part of another. A scenario that switches that one must still switch both. */
+const SPLIT_FROM = { daemonPodsScheduled: 'nodeConditionTaints', optionalNodePorts: 'serviceTrafficDefaults' } as const;
+
+function withSplitEntries(behaviours: Behaviours = {}): Behaviours {
+  const implied = Object.entries(SPLIT_FROM).filter(([, whole]) => whole in behaviours);
+  return { ...Object.fromEntries(implied.map(([part, whole]) => [part, behaviours[whole]])), ...behaviours };
 }
 
 /** The behaviours that a scenario's feature gates turn on or off. */

@@ -19,3 +19,20 @@ describe.each(readdirSync(RELEASED))('what version %s made', (version) => {
     expect(steps.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
   });
 });
+
+test('an entry of the release table that has since been split still switches all that it did', () => {
+  const set = `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}},
+    template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`;
+  const balancer = `kubectl create service loadbalancer a --tcp=80 -o jsonpath={.spec.allocateLoadBalancerNodePorts}`;
+  const outcome = (isOn) => {
+    const { changes, steps } = run({
+      format: 1,
+      duration: '5s',
+      behaviours: { nodeConditionTaints: isOn, serviceTrafficDefaults: isOn },
+      steps: [balancer, `echo '${set}' | kubectl apply -f -`].map((command) => ({ at: '0s', run: command })),
+    });
+    return [changes.find(({ object }) => object.kind === 'Pod').object.spec.nodeName, steps[0].stdout];
+  };
+  expect(outcome(true)).toEqual([undefined, 'true']);
+  expect(outcome(false)).toEqual([expect.stringMatching(/^node-/), '']);
+});
