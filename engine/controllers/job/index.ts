@@ -68,13 +68,9 @@ export class JobController {
       if (change) this.podControl.observe(job, change);
       const failed = change?.object?.status.phase === 'Failed' && !isDeleting(change.last);
       const penalty = failed ? delayAfter(this.requeues.get(keyOf(job)) ?? 0, release) : 0;
-      if (penalty > 0) this.queue.addAfter(keyOf(job), penalty, 'Another pod has failed, so it backs off');
-      else
-        this.queue.addAfter(
-          keyOf(job),
-          release.has('jobReadyCount') ? BATCH_PERIOD : 0,
-          'Changes are batched for a second',
-        );
+      if (penalty > 0) return this.queue.addAfter(keyOf(job), penalty, 'Another pod has failed, so it backs off');
+      const delay = release.has('jobReadyCount') ? BATCH_PERIOD : 0;
+      this.queue.addAfter(keyOf(job), delay, 'Changes are batched for a second');
     });
   }
 

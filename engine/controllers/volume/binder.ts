@@ -107,8 +107,10 @@ export class VolumeBinder {
 
     const problem = whyNotProvisioned(this.objects, claim, storageClass);
     if (problem) {
-      this.context.events[problem.type](claim, problem.reason, problem.message);
-      return problem.waiting;
+      const { event, ...waiting } = problem;
+      const [type, reason, message] = event;
+      this.context.events[type](claim, reason, message);
+      return waiting;
     }
     if (isDeleting(claim)) return undefined;
     const volume = yield* this.context.client.create(

@@ -6,12 +6,9 @@ import type { Cure, Waiting } from '../../journal/entries.ts';
 
 const PROVISIONER = 'kubesim.io/volumes';
 
-/** An event for the claim, and the same in plain words. */
-interface ProvisioningProblem {
-  type: 'normal' | 'warning';
-  reason: string;
-  message: string;
-  waiting: Waiting;
+/** What the claim waits for, and upstream's event about it. */
+interface ProvisioningProblem extends Waiting {
+  event: [type: 'normal' | 'warning', reason: string, message: string];
 }
 
 /** A claim that names no class is provisioned as if the cluster had a default one. */
@@ -22,57 +19,34 @@ export function whyNotProvisioned(
 ): ProvisioningProblem | undefined {
   const name = classNameOf(claim);
   if (name === undefined) return undefined;
-  if (name === '') {
-    const waiting = {
+  if (name === '')
+    return {
+      event: ['normal', 'FailedBinding', 'no persistent volumes available for this claim and no storage class is set'],
       because: 'No free PersistentVolume matches it, and its empty storageClassName rules out provisioning.',
     };
+  if (!storageClass)
     return {
-      type: 'normal',
-      reason: 'FailedBinding',
-      message: 'no persistent volumes available for this claim and no storage class is set',
-      waiting,
-    };
-  }
-  if (!storageClass) {
-    const waiting = {
+      event: ['warning', 'ProvisioningFailed', `storageclass.storage.k8s.io "${name}" not found`],
       because: `No free PersistentVolume matches it, and there is no StorageClass ${name} to provision one.`,
       cures: [createClass(name)],
     };
-    return {
-      type: 'warning',
-      reason: 'ProvisioningFailed',
-      message: `storageclass.storage.k8s.io "${name}" not found`,
-      waiting,
-    };
-  }
   if (waitsForConsumer(storageClass) && !claim.metadata.annotations?.[SELECTED_NODE]) {
-    const waiting = {
-      because: `Its StorageClass ${name} binds a claim only once a pod that uses it has been given a node.`,
-    };
     const users = usersOf(objects.of('Pod'), claim)
       .filter(({ spec }) => !spec.nodeName)
       .map(({ metadata }) => metadata.name);
-    if (users.length === 0)
-      return {
-        type: 'normal',
-        reason: 'WaitForFirstConsumer',
-        message: 'waiting for first consumer to be created before binding',
-        waiting,
-      };
+    const pods = `pod${users.length > 1 ? 's' : ''} ${users.join()}`;
     return {
-      type: 'normal',
-      reason: 'WaitForPodScheduled',
-      message: `waiting for pod${users.length > 1 ? 's' : ''} ${users.join()} to be scheduled`,
-      waiting,
+      event:
+        users.length === 0
+          ? ['normal', 'WaitForFirstConsumer', 'waiting for first consumer to be created before binding']
+          : ['normal', 'WaitForPodScheduled', `waiting for ${pods} to be scheduled`],
+      because: `Its StorageClass ${name} binds a claim only once a pod that uses it has been given a node.`,
     };
   }
   if (canProvision(storageClass)) return undefined;
-  const waiting = { because: `No free PersistentVolume matches it, and its StorageClass ${name} has no provisioner.` };
   return {
-    type: 'warning',
-    reason: 'ProvisioningFailed',
-    message: `no volume plugin matched name: ${storageClass.provisioner}`,
-    waiting,
+    event: ['warning', 'ProvisioningFailed', `no volume plugin matched name: ${storageClass.provisioner}`],
+    because: `No free PersistentVolume matches it, and its StorageClass ${name} has no provisioner.`,
   };
 }
 
