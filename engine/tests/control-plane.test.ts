@@ -211,9 +211,13 @@ describe('delayed watches', () => {
   });
 
   test('the garbage collector asks the server before it deletes, so a stale cache costs no pod', () => {
-    const result = run({ files: web(), steps: [`0s control-plane delay garbage-collector 20s replicasets; ${APPLY}`] });
-    expect(result.versions('Pod').filter(({ object }) => object.metadata.deletionTimestamp)).toEqual([]);
-    expect(result.objects('Pod').filter(isReady)).toHaveLength(2);
+    const steps = [
+      `0s ${APPLY}`,
+      '5s control-plane delay garbage-collector 20s replicasets; kubectl create deployment second --image=web:1',
+    ];
+    const result = run({ files: web(), steps });
+    expect(result.journal.filter(({ actor }) => actor === 'garbage-collector-controller')).toEqual([]);
+    expect(result.objects('Pod').filter(isReady)).toHaveLength(3);
   });
 });
 
