@@ -25,13 +25,13 @@ export function casesIn(folder) {
   }));
 }
 
-/** The problems of the seed that has the fewest. */
-export async function problemsOf(takes, simulate) {
-  let fewest;
+/** The first seed that agrees, or else the one with the fewest problems. */
+export async function bestSeed(takes, simulate) {
+  let best;
   for (const seed of SEEDS) {
     const problems = compare(await simulate({ ...takes[0].scenario, seed }), takes).filter(({ problem }) => problem);
-    if (!fewest || problems.length < fewest.length) fewest = problems;
-    if (fewest.length === 0) break;
+    if (!best || problems.length < best.problems.length) best = { seed, problems };
+    if (problems.length === 0) break;
   }
-  return fewest;
+  return best;
 }
