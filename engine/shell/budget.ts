@@ -6,7 +6,7 @@ export class LimitError extends Error {}
 
 const CHARACTERS_PER_WORK = 128;
 const MOST_WORK_MIB = Math.round((MOST_WORK * CHARACTERS_PER_WORK) / 1024 / 1024);
-/** An ordinary script stays within these two, so it never suffers for what another one does. */
+/** Each command line's own share. An ordinary script stays within it, so other scripts cannot make it fail. */
 const OWN_CHARACTERS = 32 * 1024;
 const OWN_WORK = 1000;
 
@@ -29,7 +29,7 @@ export class Budget {
     this.held += characters;
   }
 
-  /** Call it before the work where its size is known, so that the work is spared. */
+  /** Where the size of the work is known, call it first, so that work past the limit is never done. */
   readonly spend = (work: number): void => {
     this.allow(-work);
     if (this.credit >= 0) return;
@@ -45,7 +45,7 @@ export class Budget {
     this.spend(characters / CHARACTERS_PER_WORK);
   }
 
-  /** Beyond the own share, it is good for this millisecond only. */
+  /** Adds credit. Credit above the own share expires after this millisecond. */
   allow(work: number): void {
     const { now } = this.clock;
     if (now > this.creditedAt) this.credit = Math.min(OWN_WORK, this.credit + now - this.creditedAt);

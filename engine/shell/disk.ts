@@ -7,7 +7,7 @@ import type { Files } from './program.ts';
 const STANDARD_DIRECTORIES = ['', '/', '/bin', '/dev', '/etc', '/home', '/root', '/tmp', '/usr', '/var'];
 const MAX_FILES = 10_000;
 const PATH_MAX = 4096;
-/** What a file takes beside its name and its text. */
+/** The memory that a file needs in addition to its name and text. */
 const FILE_SIZE = 64;
 
 /** Shared by the views that one command line has of its files. */
@@ -58,9 +58,8 @@ export class Disk {
 
   /** The names in a directory, sorted. */
   list(directory: string): string[] {
-    const names = this.keysUnder(directory).map(
-      (key) => key.slice(prefixOf(this.resolve(directory)).length).split('/')[0] ?? '',
-    );
+    const nameIn = (key: string): string => key.slice(prefixOf(this.resolve(directory)).length).split('/')[0] ?? '';
+    const names = this.keysUnder(directory).map(nameIn);
     return [...new Set(names)].filter(Boolean).sort();
   }
 

@@ -6,7 +6,7 @@ import { escapeGlob, matchingPaths, trim } from './glob.ts';
 import type { Process } from './process.ts';
 import { literal, type Parameter, type Part, type Word } from './syntax/tree.ts';
 
-/** What a word takes beside its text. */
+/** The memory that a word needs in addition to its text. */
 const WORD_SIZE = 32;
 
 /** Turns words into a command's arguments: braces, substitutions, splitting and file names. */
@@ -45,9 +45,11 @@ export function* expandGlob(word: Word, shell: Process): Task<string> {
 
 interface Piece {
   text: string;
-  /** A `bare` piece may hold wildcards, a `substituted` one is also split, and a `gap` parts the words of `$@`. */
+  /** A `bare` piece may hold wildcards, a `substituted` one is also split, and a `gap` separates the words of `$@`. */
   kind: 'quoted' | 'bare' | 'substituted' | 'gap';
 }
+
+const GAP: Piece = { text: ' ', kind: 'gap' };
 
 const join = (pieces: Piece[]): string => pieces.map((piece) => piece.text).join('');
 
@@ -89,12 +91,7 @@ function* valueOf(part: Part, shell: Process): Task<string | Piece[]> {
 function* parameter({ name, operator, operand }: Parameter, quoted: boolean, shell: Process): Task<string | Piece[]> {
   if (name === '@' && !operator) {
     const kind = quoted ? 'quoted' : 'substituted';
-    return shell.args
-      .flatMap((text): Piece[] => [
-        { text: ' ', kind: 'gap' },
-        { text, kind },
-      ])
-      .slice(1);
+    return shell.args.flatMap((text): Piece[] => [GAP, { text, kind }]).slice(1);
   }
   const value = shell.lookUp(name);
   const isMissing = value === undefined || (value === '' && operator.startsWith(':'));
@@ -156,14 +153,9 @@ const BRACES = /\{(?:(-?\d{1,15})\.\.(-?\d{1,15})|([^{},]*,[^{}]*))\}/;
 
 function expandBraces(word: Word, budget: Budget): Word[] {
   if (!word.some((part) => part.kind === 'text' && !part.quoted && BRACES.test(part.text))) return [word];
-  return product(
-    word.map((part) =>
-      part.kind === 'text' && !part.quoted
-        ? alternatives(part.text, budget).map((text) => ({ ...part, text }))
-        : [part],
-    ),
-    budget,
-  );
+  const variants = (part: Part): Part[] =>
+    part.kind === 'text' && !part.quoted ? alternatives(part.text, budget).map((text) => ({ ...part, text })) : [part];
+  return product(word.map(variants), budget);
 }
 
 function alternatives(text: string, budget: Budget): string[] {

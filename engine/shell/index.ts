@@ -5,12 +5,14 @@ import { Budget } from './budget.ts';
 import { Disk } from './disk.ts';
 import { interpreter } from './interpreter.ts';
 import { Pace } from './pace.ts';
-import { Process, type Session } from './process.ts';
+import { Process, type Session, SIGNALS } from './process.ts';
 import type { Files, Program } from './program.ts';
 import { Input } from './streams.ts';
 
 export { quote } from './escapes.ts';
 export { cannotFollow, isKnown, scriptTexts, simpleCommands } from './inspect.ts';
+
+const RANDOM_BOUND = 32_768;
 
 export interface ShellOptions {
   /** The processes live in it: closing it is SIGKILL to all of them. */
@@ -45,11 +47,8 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
   const scope = options.scope.child();
   const budget = new Budget(scope.clock);
   const pace = new Pace(scope.clock, budget);
-  const disk = new Disk(
-    options.files,
-    { pace, budget, meter: scope.clock.meter, created: 0, growth: 0 },
-    options.directory,
-  );
+  const usage = { pace, budget, meter: scope.clock.meter, created: 0, growth: 0 };
+  const disk = new Disk(options.files, usage, options.directory);
   scope.onClose(() => {
     budget.close();
     // A container's files end with it.
@@ -75,28 +74,22 @@ export function start(argv: readonly string[], options: ShellOptions): Running {
     lastPid: isProcessOne ? 0 : 6,
     ...interpreter,
   };
-  const visibly = (output: (text: string) => void) => (text: string) => {
+  const asEffect = (output: (text: string) => void) => (text: string) => {
     pace.effects++;
     output(text);
   };
-  const main = new Process(session, {
-    input: new Input('', read),
-    out: visibly(options.out),
-    err: visibly(options.err),
-  });
+  const io = { input: new Input('', read), out: asEffect(options.out), err: asEffect(options.err) };
+  const main = new Process(session, io);
   main.variables = new Map(options.variables);
   main.start(session.execute(argv, main, true));
   return {
     wait: () => main.wait(),
     hasReadClock: () => pace.hasReadClock,
     signal(name) {
-      pace.forgive();
-      if (name === 'TERM') main.signal(TERM);
-      else if (isProcessOne) main.signal(INT);
-      else for (const each of session.processes.values()) each.exit(128 + INT);
+      pace.reset();
+      if (name === 'TERM') main.signal(SIGNALS.TERM);
+      else if (isProcessOne) main.signal(SIGNALS.INT);
+      else for (const each of session.processes.values()) each.exit(128 + SIGNALS.INT);
     },
   };
 }
-
-const RANDOM_BOUND = 32_768;
-const [INT, TERM] = [2, 15];

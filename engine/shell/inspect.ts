@@ -4,10 +4,8 @@ import { Failure, Fatal } from './errors.ts';
 import { parse } from './syntax/parser.ts';
 import { literal, type Command, type Part, type Word } from './syntax/tree.ts';
 
-/** Why `start` could not follow this command line truly (an unknown command, syntax that it lacks), or undefined. */
-export function cannotFollow(argv: readonly string[], programs: readonly string[] = []): string | undefined {
-  return checkCommand(argv, new Set(programs), 0);
-}
+/** Why `start` cannot run this command line (an unknown command, or unsupported syntax), or undefined if it can. */
+export const cannotFollow = (argv: readonly string[]): string | undefined => checkCommand(argv, new Set(), 0);
 
 export const isKnown = (name: string): boolean => findUtility(name) !== undefined;
 
@@ -45,9 +43,8 @@ function checkCommand([name, ...args]: readonly string[], known: Set<string>, de
   try {
     const { operands, flags } = parseFlags(args, utility);
     const inner = utility.inspect?.(operands, flags);
-    return typeof inner === 'string'
-      ? checkScript(inner, known, depth + 1)
-      : checkCommand(inner ?? [], known, depth + 1);
+    if (typeof inner === 'string') return checkScript(inner, known, depth + 1);
+    return checkCommand(inner ?? [], known, depth + 1);
   } catch (error) {
     if (error instanceof Failure) return `${name}: ${error.message}`;
     throw error;
@@ -77,14 +74,14 @@ function* walk(node: Node): Generator<Node> {
 function children(node: Node): Node[] {
   switch (node.kind) {
     case 'simple':
-      return [node.assignments.map((it) => it.value), node.words, node.redirections.map((it) => it.target)].flat(2);
+      return wordsOf(node).flat();
     case 'list':
     case 'pipeline':
       return node.commands;
     case 'logic':
       return [node.first, ...node.rest.map((link) => link.command)];
     case 'redirected':
-      return [node.body, ...node.redirections.flatMap((it) => it.target)];
+      return [node.body, ...wordsOf(node).flat()];
     case 'if':
       return [node.condition, node.body, node.otherwise];
     case 'while':

@@ -7,7 +7,7 @@ import { quote } from './escapes.ts';
 import { expandGlob, expandText, expandWords } from './expand.ts';
 import { matchesGlob } from './glob.ts';
 import { forEach, repeat } from './loops.ts';
-import type { Process } from './process.ts';
+import { type Process, SIGNALS } from './process.ts';
 import type { Program } from './program.ts';
 import { redirect } from './redirect.ts';
 import { Input, Pipe } from './streams.ts';
@@ -15,17 +15,17 @@ import { parse } from './syntax/parser.ts';
 import type { Command, Redirection, Simple } from './syntax/tree.ts';
 
 /** Throughout, `isLast` says that the process has nothing left to do, so a program may take its place. */
-export const interpreter = { live, evaluate, execute, capture };
+export const interpreter = { runProcess, evaluate, execute, capture };
 
 const MAX_DEPTH = 200;
 /** What a program such as kubectl costs, counted in built-in commands. */
 const PROGRAM_COST = 20;
-/** A large cluster prints much, so what a program prints brings with it the work of filtering it. */
+/** A large cluster prints much, so each character that a program prints adds to the budget for filtering it. */
 const WORK_PER_PRINTED_CHARACTER = 1 / 4;
 
-function* live(task: Task<number>, shell: Process): Task<number> {
+function* runProcess(task: Task<number>, shell: Process): Task<number> {
   shell.status = yield* untilExit(task, shell);
-  const trap = shell.traps.get(0);
+  const trap = shell.traps.get(SIGNALS.EXIT);
   return trap ? yield* untilExit(runTrap(trap, shell), shell) : shell.status;
 }
 
@@ -42,7 +42,7 @@ function* untilExit(task: Task<number>, shell: Process): Task<number> {
 
 function* evaluate(script: string, shell: Process, isLast = false): Task<number> {
   yield* shell.session.pace.throttle();
-  // The outermost script is the person's own text. Any other may have been built, and its tree is large.
+  // The outermost script is the user's own text. An inner one may be generated and large, so parsing it is charged.
   if (shell.depth > 0) shell.session.budget.spend(script.length / 2);
   const command = parse(script);
   if (command instanceof Fatal) throw command;
@@ -195,16 +195,10 @@ function* redirected(redirections: Redirection[], task: Task<number>, shell: Pro
     shell.io = yield* redirect(redirections, shell);
     return yield* task;
   } catch (error) {
-    return report(error, 'sh', shell);
+    return shell.report(error, 'sh');
   } finally {
     if (!stays) shell.io = io;
   }
-}
-
-function report(error: unknown, name: string, shell: Process): number {
-  if (!(error instanceof Failure)) throw error;
-  shell.err(`${name}: ${error.message}\n`);
-  return error.code;
 }
 
 function* simple({ assignments, words, redirections }: Simple, shell: Process, isLast: boolean): Task<number> {
@@ -242,19 +236,20 @@ function* execute([name, ...args]: readonly string[], shell: Process, isLast = f
     return yield* shell.fork((child) => execute([name, ...args], child, true)).wait();
   }
   if (program) return yield* runProgram(program, args, shell);
-  if (!utility) return report(new Failure(`${name}: command not found`, 127), 'sh', shell);
+  if (!utility) return shell.report(new Failure(`${name}: command not found`, 127), 'sh');
   try {
     const { operands, flags } = parseFlags(args, utility);
-    return (yield* utility.run(operands, shell, flags)) ?? 0;
+    const result = utility.run(operands, shell, flags);
+    return (typeof result === 'object' ? yield* result : result) ?? 0;
   } catch (error) {
-    return report(error, name, shell);
+    return shell.report(error, name);
   }
 }
 
 function* runProgram(program: Program, args: string[], shell: Process): Task<number> {
   const { disk } = shell;
   const { pace, budget } = shell.session;
-  if (disk.directory) return report(new Failure('only built-in commands can run after cd'), 'sh', shell);
+  if (disk.directory) return shell.report(new Failure('only built-in commands can run after cd'), 'sh');
   pace.effects++;
   pace.charge(PROGRAM_COST);
   return yield* program(args, {

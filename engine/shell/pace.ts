@@ -5,11 +5,11 @@ import type { Budget } from './budget.ts';
 /** How many commands run between two pauses. */
 const BATCH = 1000;
 
-/** What one turn of a `while` loop has done so far. */
-export interface Turn {
+/** What one iteration of a `while` loop has done so far. */
+export interface Iteration {
   sleeps: number;
   slept: number;
-  /** Set when the turn before changed nothing: the count of effects for which this turn is the same again. */
+  /** Set if the last iteration changed nothing. While `Pace.effects` has this value, this one is the same. */
   repeatsAt: number | undefined;
 }
 
@@ -18,11 +18,11 @@ export interface Turn {
  * parked until something disturbs it.
  */
 export class Pace {
-  /** Counts all that could make one turn of a loop differ from the last, or that can be seen from outside. */
+  /** Counts all that could make one iteration of a loop differ from the last, or that can be seen from outside. */
   effects = 0;
   hasReadClock = false;
   private readonly disturbance = new Signal();
-  /** In commands. Each millisecond of rest pays one off. */
+  /** In commands. Each idle millisecond takes one away. */
   private work = 0;
   private sincePause = 0;
   private busyUntil: number;
@@ -57,7 +57,7 @@ export class Pace {
   }
 
   /** Lets a trap run at full speed, however busy the script was. */
-  forgive(): void {
+  reset(): void {
     this.work = this.sincePause = 0;
     this.busyUntil = this.clock.now;
   }
@@ -72,13 +72,13 @@ export class Pace {
     yield* this.disturbance.wait();
   }
 
-  /** In a turn that only repeats the last, one sleep stands for all that follow, and ends when one of them would. */
-  *sleep(duration: number, turn: Turn | undefined): Task {
-    if (turn) {
-      turn.sleeps++;
-      turn.slept += duration;
+  /** In an iteration that repeats the last, one long sleep replaces all that follow. It ends when one of them would. */
+  *sleep(duration: number, iteration: Iteration | undefined): Task {
+    if (iteration) {
+      iteration.sleeps++;
+      iteration.slept += duration;
     }
-    if (turn?.repeatsAt !== this.effects || duration === 0) return yield duration;
+    if (iteration?.repeatsAt !== this.effects || duration === 0) return yield duration;
     const start = this.clock.now;
     yield* this.park();
     const elapsed = this.clock.now - start;

@@ -1,19 +1,7 @@
+import { rememberingParses } from '../util/memoize.ts';
 import { bounded } from './budget.ts';
 import { Fatal } from './errors.ts';
-import { memoize } from './memoize.ts';
 import { parseRegExp, type Expression } from './syntax/regexp.ts';
-
-/**
- * A regular expression that matches in linear time, so that no user's pattern can hang a run. It is a Pike machine,
- * written here because an RE2 library would be a ninth of the page's first load.
- */
-export interface Pattern {
-  test(text: string): boolean;
-  /** The text of each match, or of a group in it. */
-  findAll(text: string, group?: number): string[];
-  /** Replaces the first `limit` matches. A number in the replacement stands for that group. */
-  replace(text: string, replacement: readonly (string | number)[], limit: number): string;
-}
 
 /** Is told of the work as it goes on, in the units of `Meter`. It ends the work by throwing. */
 export type Spend = (work: number) => void;
@@ -24,19 +12,9 @@ export function compilePattern(source: string, flags = '', spend: Spend = () => 
   if (unknown) return `unknown flag "${unknown[0]}" on a regular expression`;
   const compiled = compile(`${flags}/${source}`);
   if (typeof compiled === 'string') return compiled;
-  // Also for one that was remembered: a run must not depend on the runs before it.
+  // A cached pattern is charged too: a run must not depend on the runs before it.
   spend(compiled.size / 8);
-  const machine = { start: compiled.start, spend };
-  const isPlainText = !flags && /^[\w -]*$/.test(source);
-  return {
-    test(text) {
-      if (!isPlainText) return search(machine, text, 0, -1) !== undefined;
-      spend(text.length / 256);
-      return text.includes(source);
-    },
-    findAll: (text, group = 0) => findAll(machine, text, group),
-    replace: (text, replacement, limit) => replace(machine, text, replacement, limit),
-  };
+  return new Pattern(compiled.start, spend, !flags && /^[\w -]*$/.test(source) ? source : undefined);
 }
 
 export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -50,7 +28,104 @@ type State =
   | { kind: 'save'; slot: number; next: State }
   | { kind: 'match' };
 
-const compile = memoize((key): { start: State; size: number } | string => {
+interface Thread {
+  state: State;
+  /** Where each group starts and ends. */
+  slots: (number | undefined)[];
+}
+
+/**
+ * A regular expression that matches in linear time, so that no user's pattern can hang a run. It is a Pike machine,
+ * written here because an RE2 library would be a ninth of the page's first load.
+ */
+export class Pattern {
+  constructor(
+    private readonly start: State,
+    private readonly spend: Spend,
+    /** Set if it has no special characters, which allows a faster test. */
+    private readonly plainText: string | undefined,
+  ) {}
+
+  test(text: string): boolean {
+    if (this.plainText === undefined) return this.search(text, 0, -1) !== undefined;
+    this.spend(text.length / 256);
+    return text.includes(this.plainText);
+  }
+
+  /** The text of each match, or of a group in it. */
+  findAll(text: string, group = 0): string[] {
+    const found = [];
+    for (let from = 0, slots; from <= text.length && (slots = this.search(text, from, group));) {
+      const [first = 0, end = 0] = slots;
+      found.push(text.slice(slots[2 * group] ?? 0, slots[2 * group + 1] ?? 0));
+      from = Math.max(end, first + 1);
+    }
+    return found;
+  }
+
+  /** Replaces the first `limit` matches. A number in the replacement stands for that group. */
+  replace(text: string, replacement: readonly (string | number)[], limit: number): string {
+    let [result, copied, count] = ['', 0, 0];
+    for (let from = 0, slots; count < limit && from <= text.length && (slots = this.search(text, from, 0));) {
+      const [first = 0, end = 0] = slots;
+      from = Math.max(end, first + 1);
+      // An empty match right after another is not one of its own.
+      if (count++ > 0 && end === copied) continue;
+      result += text.slice(copied, first);
+      const textOf = (group: number): string =>
+        group === 0 ? text.slice(first, end) : this.groupAt(text, first, group);
+      for (const part of replacement) result = bounded(result + (typeof part === 'string' ? part : textOf(part)));
+      this.spend(replacement.length / 8);
+      copied = end;
+    }
+    return result + text.slice(copied);
+  }
+
+  private groupAt(text: string, from: number, group: number): string {
+    const slots = this.search(text, from, group);
+    return text.slice(slots?.[2 * group] ?? 0, slots?.[2 * group + 1] ?? 0);
+  }
+
+  /** Gives the slots of the leftmost match, filled for the whole and for `group`. With -1, any match will do. */
+  private search(text: string, from: number, group: number): Thread['slots'] | undefined {
+    const { start, spend } = this;
+    const visited = new Map<State, number>();
+    let best: Thread['slots'] | undefined;
+    let threads: Thread[] = [];
+    spend(group < 0 ? 1 / 4 : 2);
+    for (let position = from; position <= text.length && (!best || threads.length > 0); position++) {
+      let steps = 0;
+      if (!best) threads.push({ state: start, slots: [] });
+      // The preferred thread is on top.
+      const stack = threads.reverse();
+      threads = [];
+      for (let thread; (thread = stack.pop()); steps++) {
+        const { state, slots } = thread;
+        if (visited.get(state) === position) continue;
+        visited.set(state, position);
+        if (state.kind === 'match') {
+          if (group < 0) threads = [];
+          best = slots;
+          break;
+        }
+        if (state.kind === 'split') {
+          for (const way of state.ways.toReversed()) stack.push({ state: way, slots });
+        } else if (state.kind === 'save') {
+          const isWanted = group >= 0 && (state.slot < 2 || state.slot >> 1 === group);
+          const saved = isWanted ? Object.assign([], slots, { [state.slot]: position }) : slots;
+          stack.push({ state: state.next, slots: saved });
+        } else {
+          state.test.lastIndex = position;
+          if (state.test.test(text)) (state.kind === 'character' ? threads : stack).push({ state: state.next, slots });
+        }
+      }
+      spend(steps / STEPS_PER_WORK);
+    }
+    return best;
+  }
+}
+
+const compile = rememberingParses((key): { start: State; size: number } | string => {
   const slash = key.indexOf('/');
   try {
     if (key.length > MAX_SIZE) throw new Fatal('too large');
@@ -62,43 +137,6 @@ const compile = memoize((key): { start: State; size: number } | string => {
     throw error;
   }
 });
-
-interface Machine {
-  start: State;
-  spend: Spend;
-}
-
-function findAll(machine: Machine, text: string, group: number): string[] {
-  const found = [];
-  for (let from = 0, slots; from <= text.length && (slots = search(machine, text, from, group));) {
-    const [first = 0, end = 0] = slots;
-    found.push(text.slice(slots[2 * group] ?? 0, slots[2 * group + 1] ?? 0));
-    from = Math.max(end, first + 1);
-  }
-  return found;
-}
-
-function replace(machine: Machine, text: string, replacement: readonly (string | number)[], limit: number): string {
-  let [result, copied, count] = ['', 0, 0];
-  for (let from = 0, slots; count < limit && from <= text.length && (slots = search(machine, text, from, 0));) {
-    const [first = 0, end = 0] = slots;
-    from = Math.max(end, first + 1);
-    // An empty match right after another is not one of its own.
-    if (count++ > 0 && end === copied) continue;
-    result += text.slice(copied, first);
-    const textOf = (group: number): string =>
-      group === 0 ? text.slice(first, end) : groupAt(machine, text, first, group);
-    for (const part of replacement) result = bounded(result + (typeof part === 'string' ? part : textOf(part)));
-    machine.spend(replacement.length / 8);
-    copied = end;
-  }
-  return result + text.slice(copied);
-}
-
-function groupAt(machine: Machine, text: string, from: number, group: number): string {
-  const slots = search(machine, text, from, group);
-  return text.slice(slots?.[2 * group] ?? 0, slots?.[2 * group + 1] ?? 0);
-}
 
 /** Builds the states that match `expression` and then go on to `next`. */
 function link(expression: Expression, next: State, budget: { size: number }): State {
@@ -128,49 +166,4 @@ function link(expression: Expression, next: State, budget: { size: number }): St
       return first;
     }
   }
-}
-
-interface Thread {
-  state: State;
-  /** Where each group starts and ends. */
-  slots: (number | undefined)[];
-}
-
-/** Gives the slots of the leftmost match, filled for the whole and for `group`. With -1, any match will do. */
-function search({ start, spend }: Machine, text: string, from: number, group: number): Thread['slots'] | undefined {
-  const visited = new Map<State, number>();
-  let best: Thread['slots'] | undefined;
-  let threads: Thread[] = [];
-  spend(group < 0 ? 1 / 4 : 2);
-  for (let position = from; position <= text.length && (!best || threads.length > 0); position++) {
-    let steps = 0;
-    if (!best) threads.push({ state: start, slots: [] });
-    // The preferred thread is on top.
-    const stack = threads.reverse();
-    threads = [];
-    for (let thread; (thread = stack.pop()); steps++) {
-      const { state, slots } = thread;
-      if (visited.get(state) === position) continue;
-      visited.set(state, position);
-      if (state.kind === 'match') {
-        if (group < 0) threads = [];
-        best = slots;
-        break;
-      }
-      if (state.kind === 'split') {
-        for (const way of state.ways.toReversed()) stack.push({ state: way, slots });
-      } else if (state.kind === 'save') {
-        const isWanted = group >= 0 && (state.slot < 2 || state.slot >> 1 === group);
-        stack.push({
-          state: state.next,
-          slots: isWanted ? Object.assign([], slots, { [state.slot]: position }) : slots,
-        });
-      } else {
-        state.test.lastIndex = position;
-        if (state.test.test(text)) (state.kind === 'character' ? threads : stack).push({ state: state.next, slots });
-      }
-    }
-    spend(steps / STEPS_PER_WORK);
-  }
-  return best;
 }

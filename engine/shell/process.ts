@@ -3,7 +3,7 @@ import { Signal, type Task } from '../kernel/task.ts';
 import { type Budget, LimitError } from './budget.ts';
 import type { Disk } from './disk.ts';
 import { Failure, Fatal } from './errors.ts';
-import type { Pace, Turn } from './pace.ts';
+import type { Pace, Iteration } from './pace.ts';
 import type { Program } from './program.ts';
 import type { Input, Output } from './streams.ts';
 import type { Command } from './syntax/tree.ts';
@@ -22,12 +22,12 @@ export interface Session {
   programs: ReadonlyMap<string, Program> | undefined;
   processes: Map<number, Process>;
   lastPid: number;
-  /** The interpreter, for the expansions and commands that it calls and that call it in turn. */
+  /** The interpreter's functions. Expansions and commands call them from here, to avoid an import cycle. */
   capture(command: Command, shell: Process): Task<string>;
   evaluate(script: string, shell: Process, isLast?: boolean): Task<number>;
   execute(argv: readonly string[], shell: Process, isLast?: boolean): Task<number>;
-  /** Runs all that a process does, down to its EXIT trap. */
-  live(task: Task<number>, shell: Process): Task<number>;
+  /** Runs a process's task, and then its EXIT trap. */
+  runProcess(task: Task<number>, shell: Process): Task<number>;
 }
 
 export interface Descriptors {
@@ -36,25 +36,22 @@ export interface Descriptors {
   err: Output;
 }
 
-/** By number, with the shell's own EXIT as 0. */
-export const SIGNALS = new Map(
-  Object.entries({
-    EXIT: 0,
-    HUP: 1,
-    INT: 2,
-    QUIT: 3,
-    ABRT: 6,
-    KILL: 9,
-    USR1: 10,
-    USR2: 12,
-    PIPE: 13,
-    ALRM: 14,
-    TERM: 15,
-  }),
-);
-const [KILL, PIPE] = [9, 13];
+/** EXIT is no real signal: its trap runs when the shell ends. */
+export const SIGNALS = {
+  EXIT: 0,
+  HUP: 1,
+  INT: 2,
+  QUIT: 3,
+  ABRT: 6,
+  KILL: 9,
+  USR1: 10,
+  USR2: 12,
+  PIPE: 13,
+  ALRM: 14,
+  TERM: 15,
+};
 const MAX_PROCESSES = 1024;
-/** What a process and a variable take beside their text. */
+/** The memory that a process and a variable need in addition to their text. */
 const [PROCESS_SIZE, VARIABLE_SIZE] = [4096, 32];
 
 export class Process {
@@ -81,7 +78,7 @@ export class Process {
   status: number;
   shellPid: number;
   lastJob: number | undefined;
-  turn: Turn | undefined;
+  iteration: Iteration | undefined;
   depth: number;
   /** Above 0 where a failure is being tested for, and so does not end the shell under `set -e`. */
   testing: number;
@@ -92,7 +89,7 @@ export class Process {
   hiddenSize = 0;
   /** Characters that the running commands have expanded or read. */
   inUse = 0;
-  /** Characters in all else that it keeps, as last counted. */
+  /** Characters in its variables, arguments and traps, as last counted. */
   private kept = 0;
 
   constructor(
@@ -112,7 +109,7 @@ export class Process {
     this.status = parent?.status ?? 0;
     this.shellPid = parent?.shellPid ?? this.pid;
     this.lastJob = parent?.lastJob;
-    this.turn = parent?.turn;
+    this.iteration = parent?.iteration;
     this.depth = parent?.depth ?? 0;
     this.testing = parent?.testing ?? 0;
     session.processes.set(this.pid, this);
@@ -129,7 +126,7 @@ export class Process {
   }
 
   start(task: Task<number>): void {
-    const slot: Slot = { task: this.run(task) };
+    const slot: { task?: Task } = { task: this.run(task) };
     this.scope.onClose(() => (slot.task = undefined));
     this.scope.spawn(runWhileHeld(slot));
   }
@@ -140,7 +137,7 @@ export class Process {
   }
 
   signal(signal: number): void {
-    const trap = signal === KILL ? undefined : this.traps.get(signal);
+    const trap = signal === SIGNALS.KILL ? undefined : this.traps.get(signal);
     if (trap === undefined && this.pid !== 1) this.exit(128 + signal);
     if (!trap) return;
     this.caught.add(signal);
@@ -157,7 +154,7 @@ export class Process {
     this.jobs.clear();
     this.changed.notify();
     this.onExit?.();
-    if (this.pid === 1) for (const other of this.session.processes.values()) other.signal(KILL);
+    if (this.pid === 1) for (const other of this.session.processes.values()) other.signal(SIGNALS.KILL);
     if (this.session.processes.size === 0) this.session.scope.close();
   }
 
@@ -167,6 +164,13 @@ export class Process {
 
   err(text: string): void {
     this.write(this.io.err, text);
+  }
+
+  /** Prints a command's `Failure`, and gives its exit code. Any other error is thrown on. */
+  report(error: unknown, command: string): number {
+    if (!(error instanceof Failure)) throw error;
+    this.err(`${command}: ${error.message}\n`);
+    return error.code;
   }
 
   lookUp(name: string): string | undefined {
@@ -221,7 +225,7 @@ export class Process {
   private *run(task: Task<number>): Task {
     try {
       this.countKept();
-      this.exit(yield* this.session.live(task, this));
+      this.exit(yield* this.session.runProcess(task, this));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       this.session.abort(error);
@@ -233,7 +237,7 @@ export class Process {
     if (!text || !this.scope.alive) return;
     try {
       this.session.budget.spendOnText(text.length);
-      if (output(text) === false) this.exit(128 + PIPE);
+      if (output(text) === false) this.exit(128 + SIGNALS.PIPE);
     } catch (error) {
       if (error instanceof LimitError) return this.session.abort(error);
       if (!(error instanceof Failure)) throw error;
@@ -243,11 +247,7 @@ export class Process {
   }
 }
 
-interface Slot {
-  task: Task | undefined;
-}
-
-/** The timer of a killed process stays until it is due. By way of a slot, it does not keep the process in memory. */
-function* runWhileHeld(slot: Slot): Task {
+/** A killed process's timer stays until it is due. It holds only the emptied slot, so the process's memory is freed. */
+function* runWhileHeld(slot: { task?: Task }): Task {
   for (let next; (next = slot.task?.next()) && !next.done;) yield next.value;
 }

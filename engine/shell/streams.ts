@@ -50,7 +50,7 @@ export class Pipe {
   }
 
   readonly write: Output = (text) => {
-    // A pipe that lives within one idle turn of a loop is no effect of it. One that is older than the loop is.
+    // A pipe that lives within one idle iteration of a loop is no effect of it. One that is older than the loop is.
     if (this.pace.effects !== this.effectsAtStart) this.pace.effects++;
     if (!this.hasReader) return false;
     this.budget.hold(text.length);

@@ -12,6 +12,12 @@ export function remembering<From, To>(convert: (from: From) => To, most = MOST_R
   };
 }
 
+/** As `remembering`, for scripts and patterns. Their results can be large, so fewer are kept. */
+export function rememberingParses<To>(parse: (text: string) => To): (text: string) => To {
+  const [short, long] = [remembering(parse, 500), remembering(parse, 2)];
+  return (text) => (text.length > 16 * 1024 ? long : short)(text);
+}
+
 /** Computes once per object. The pods of a template share their parts, and so share the result. */
 export function memoized<From extends object, To>(compute: (from: From) => To): (from: From) => To {
   const results = new WeakMap<From, To>();

@@ -1,8 +1,9 @@
+import { compareText } from '../../util/json.ts';
 import { bounded } from '../budget.ts';
 import { Failure } from '../errors.ts';
 import { unescape } from '../escapes.ts';
 import { compilePattern, type Spend } from '../pattern.ts';
-import { eachLine, LONGEST_SCRIPT, splitBlanks, type Utility } from './utility.ts';
+import { eachLine, MAX_SCRIPT_LENGTH, splitBlanks, type Utility } from './utility.ts';
 
 /** The awk of one-liners: an optional `/pattern/` or comparison, then `{print …}`. */
 export const awk: Utility = {
@@ -16,9 +17,8 @@ export const awk: Utility = {
     let number = 0;
     yield* eachLine(paths, shell, (line) => {
       spend((line.length + program.length) / 32);
-      shell.out(
-        print({ line, number: ++number, fields: separator === ' ' ? splitBlanks(line) : line.split(separator) }),
-      );
+      const fields = separator === ' ' ? splitBlanks(line) : line.split(separator);
+      shell.out(print({ line, number: ++number, fields }));
     });
   },
 };
@@ -32,7 +32,7 @@ interface Row {
 const unsupported = (): Failure => new Failure(`only 'CONDITION {print …}' is supported`, 2);
 
 function compile(program: string, spend?: Spend): (row: Row) => string {
-  if (program.length > LONGEST_SCRIPT) throw new Failure('the program is too long', 2);
+  if (program.length > MAX_SCRIPT_LENGTH) throw new Failure('the program is too long', 2);
   const tokens: string[] = program.match(/"(?:\\.|[^"\\])*"|\/(?:\\.|[^/\\])*\/|\$?\w+|[<>=!]=|!~|&&|[^\s;]/g) ?? [];
   const open = tokens.includes('{') ? tokens.indexOf('{') : tokens.length;
   const [, verb = 'print', ...rest] = tokens.slice(open);
@@ -71,7 +71,7 @@ function condition(tokens: string[], spend: Spend | undefined): (row: Row) => bo
   return (row) => {
     const [a, b] = [left(row), right(row)];
     const isNumeric = [a, b].every((text) => /^-?\d+(\.\d+)?$/.test(text));
-    return orders.includes(isNumeric ? Math.sign(Number(a) - Number(b)) : Number(a > b) - Number(a < b));
+    return orders.includes(isNumeric ? Math.sign(Number(a) - Number(b)) : compareText(a, b));
   };
 }
 

@@ -5,20 +5,16 @@ import { integer, joinLines, type Utilities, type Utility } from './utility.ts';
 
 /** The commands that change the shell's own state. */
 export const builtIns: Utilities = {
-  ':': { *run() {} },
-  true: { *run() {} },
-  false: {
-    *run() {
-      return 1;
-    },
-  },
+  ':': { run: () => 0 },
+  true: { run: () => 0 },
+  false: { run: () => 1 },
   exit: leave('exit'),
   return: leave('return'),
   break: leaveLoop('break'),
   continue: leaveLoop('continue'),
   set: {
     inspect: (args) => void readOptions(args, new Set()),
-    *run(args, shell) {
+    run(args, shell) {
       if (args.length === 0)
         shell.out(joinLines([...shell.variables].map(([name, value]) => `${name}=${quote(value)}`).sort()));
       const { operands } = readOptions(args, shell.options);
@@ -27,10 +23,10 @@ export const builtIns: Utilities = {
       shell.session.pace.effects++;
     },
   },
-  // An image's own directories are not known, so any that is not a file is taken to exist.
+  // An image's own directories are not known, so any path that is not a file counts as a directory.
   cd: {
     flags: '',
-    *run([path], shell) {
+    run([path], shell) {
       const target = (path === '-' ? shell.lookUp('OLDPWD') : (path ?? shell.lookUp('HOME'))) ?? '.';
       if (shell.disk.read(target) !== undefined) throw new Failure(`can't cd to ${target}: Not a directory`, 2);
       shell.assign('OLDPWD', shell.disk.directory);
@@ -38,13 +34,9 @@ export const builtIns: Utilities = {
       shell.assign('PWD', shell.disk.directory);
     },
   },
-  pwd: {
-    *run(_, shell) {
-      shell.out(`${shell.disk.directory || '.'}\n`);
-    },
-  },
+  pwd: { run: (_, shell) => shell.out(`${shell.disk.directory || '.'}\n`) },
   shift: {
-    *run([count = '1'], shell) {
+    run([count = '1'], shell) {
       if (integer(count) < 0 || integer(count) > shell.args.length) return 1;
       shell.args = shell.args.slice(integer(count));
       shell.session.pace.effects++;
@@ -53,13 +45,13 @@ export const builtIns: Utilities = {
   },
   export: {
     flags: '',
-    *run(declarations, shell) {
+    run(declarations, shell) {
       for (const declaration of declarations) shell.unexported.delete(declare(declaration, shell));
     },
   },
   local: {
     flags: '',
-    *run(declarations, shell) {
+    run(declarations, shell) {
       if (!shell.hidden) throw new Failure('not in a function', 2);
       for (const declaration of declarations) {
         const [name = ''] = declaration.split('=');
@@ -73,7 +65,7 @@ export const builtIns: Utilities = {
   },
   unset: {
     flags: 'v',
-    *run(names, shell) {
+    run(names, shell) {
       for (const name of names) shell.assign(name, undefined);
     },
   },
@@ -113,7 +105,7 @@ export function readOptions(args: string[], options: Set<string>, extra = ''): {
 
 function leave(kind: 'exit' | 'return'): Utility {
   return {
-    *run([code], shell) {
+    run([code], shell) {
       if (code !== undefined && !/^-?\d+$/.test(code)) throw new Fatal(`${kind}: Illegal number: ${code}`);
       throw new Jump(kind, code === undefined ? shell.status : Number(code) & 255);
     },
@@ -122,7 +114,7 @@ function leave(kind: 'exit' | 'return'): Utility {
 
 function leaveLoop(kind: 'break' | 'continue'): Utility {
   return {
-    *run([count = '1'], shell) {
+    run([count = '1'], shell) {
       if (shell.loops > 0) throw new Jump(kind, Math.min(shell.loops, integer(count)));
     },
   };

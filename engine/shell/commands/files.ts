@@ -83,16 +83,14 @@ function transfer(name: 'cp' | 'mv', letters: string): Utility {
   };
 }
 
-/** A path that fails does not keep the others from their turn. */
+/** If one path fails, the others are still handled. */
 function* forEachPath(name: string, paths: string[], shell: Process, act: (path: string) => Task): Task<number> {
   let status = 0;
   for (const path of paths) {
     try {
       yield* act(path);
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      shell.err(`${name}: ${error.message}\n`);
-      status = error.code;
+      status = shell.report(error, name);
     }
   }
   return status;

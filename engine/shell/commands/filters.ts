@@ -1,8 +1,8 @@
 import type { Task } from '../../kernel/task.ts';
+import { fromBase64, isBase64, toBase64 } from '../../util/base64.ts';
 import { Failure } from '../errors.ts';
 import { unescape } from '../escapes.ts';
 import type { Process } from '../process.ts';
-import { sort } from './sort.ts';
 import {
   eachLine,
   integer,
@@ -14,8 +14,25 @@ import {
   type Utilities,
 } from './utility.ts';
 
+/** The small commands that read text and print text. */
 export const filters: Utilities = {
-  sort,
+  base64: {
+    flags: 'dDw:',
+    long: { decode: 'd', wrap: 'w' },
+    *run(paths, shell, flags) {
+      const text = yield* readText(paths, shell);
+      shell.session.budget.spend(text.length / 16);
+      if (flags.has('d') || flags.has('D')) {
+        const encoded = text.replace(/[\r\n]/g, '');
+        if (!isBase64(encoded)) throw new Failure('invalid input');
+        return shell.out(fromBase64(encoded));
+      }
+      const width = integer(flags.get('w') ?? '76');
+      const encoded = toBase64(text);
+      if (width <= 0) return shell.out(encoded);
+      for (let from = 0; from < encoded.length; from += width) shell.out(`${encoded.slice(from, from + width)}\n`);
+    },
+  },
   wc: {
     flags: 'lwcm',
     long: { lines: 'l', words: 'w', bytes: 'c' },
@@ -58,13 +75,8 @@ export const filters: Utilities = {
         yield* eachLine(paths, shell, (line, end) => shell.out(--lines > 0 ? '' : line + end));
       else if (!isAwaited) {
         const text = yield* readText(paths, shell);
-        if (lines > 0)
-          shell.out(
-            text
-              .split(/(?<=\n)/)
-              .slice(-lines)
-              .join(''),
-          );
+        const last = lines > 0 ? text.split(/(?<=\n)/).slice(-lines) : [];
+        shell.out(last.join(''));
       }
       if (path !== undefined && (flags.has('f') || flags.has('F'))) yield* follow(path, shell);
     },
@@ -107,7 +119,7 @@ export const filters: Utilities = {
   },
   tr: {
     flags: 'dsc',
-    wraps: true,
+    flagsFirst: true,
     *run(sets, shell, flags) {
       const [from, to = ''] = sets.slice(0, 2).map(characterSet);
       if (from === undefined || (!to && !flags.has('d') && !flags.has('s'))) throw new Failure('missing operand');

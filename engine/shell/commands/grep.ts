@@ -2,10 +2,10 @@ import type { Task } from '../../kernel/task.ts';
 import { Failure } from '../errors.ts';
 import { compilePattern, escapePattern, type Pattern, type Spend } from '../pattern.ts';
 import type { Process } from '../process.ts';
-import { eachLine, integer, LONGEST_SCRIPT, orStandardInput, type Flags, type Utility } from './utility.ts';
+import { eachLine, integer, MAX_SCRIPT_LENGTH, orStandardInput, type Flags, type Utility } from './utility.ts';
 
 export const grep: Utility = {
-  // Lines always go out as they come, so --line-buffered stands for a letter that no one can type.
+  // Output is always line-buffered, so --line-buffered maps to a letter that nothing reads and no one can type.
   flags: 'EFPchinoqsvwxe:m:A:B:C:\0',
   long: {
     count: 'c',
@@ -67,21 +67,18 @@ function* search(path: string, pattern: Pattern, labels: string[], shell: Proces
 }
 
 function compile(source: string, flags: Flags, spend: Spend): Pattern {
-  if (source.length > LONGEST_SCRIPT) throw new Failure('the pattern is too long', 2);
+  if (source.length > MAX_SCRIPT_LENGTH) throw new Failure('the pattern is too long', 2);
   const alternatives = source
     .split('\n')
     .map((line) => (flags.has('F') ? escapePattern(line) : flags.has('P') ? line : translate(line, flags.has('E'))));
   const any = alternatives.join('|');
-  const pattern = compilePattern(
-    flags.has('x') ? `^(?:${any})$` : flags.has('w') ? `\\b(?:${any})\\b` : any,
-    flags.has('i') ? 'i' : '',
-    spend,
-  );
+  const whole = flags.has('x') ? `^(?:${any})$` : flags.has('w') ? `\\b(?:${any})\\b` : any;
+  const pattern = compilePattern(whole, flags.has('i') ? 'i' : '', spend);
   if (typeof pattern === 'string') throw new Failure(pattern, 2);
   return pattern;
 }
 
-/** In a basic expression, it is the backslash that makes `(`, `|`, `+` and their kin special. */
+/** From POSIX syntax to JavaScript's. In a basic expression, `(`, `|`, `+` and the like are special only after `\`. */
 export function translate(source: string, isExtended: boolean): string {
   return source.replace(/\[\^?\]?(?:\[:[a-z]+:\]|[^[\]]|\[(?!:)){0,200}\]|\\.|^\*|[(){}|+?]/g, (token) => {
     if (token.startsWith('[')) return token.replaceAll('\\', '\\\\').replace(/^(\[\^?)\]/, '$1\\]');

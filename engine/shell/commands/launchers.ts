@@ -1,5 +1,6 @@
 import { bounded } from '../budget.ts';
 import { Failure, Jump } from '../errors.ts';
+import { SIGNALS } from '../process.ts';
 import { readOptions } from './built-ins.ts';
 import { parseInterval } from './time.ts';
 import { integer, readText, splitLines, type Flags, type Utilities, type Utility } from './utility.ts';
@@ -41,7 +42,7 @@ export const launchers: Utilities = {
   },
   exec: {
     flags: '',
-    wraps: true,
+    flagsFirst: true,
     inspect: (argv) => argv,
     *run(argv, shell) {
       if (argv.length === 0) return;
@@ -51,7 +52,7 @@ export const launchers: Utilities = {
   },
   env: {
     flags: 'i',
-    wraps: true,
+    flagsFirst: true,
     forks: true,
     inspect: (args) => args.slice(countAssignments(args)),
     *run(args, shell, flags) {
@@ -66,7 +67,7 @@ export const launchers: Utilities = {
   },
   timeout: {
     flags: '',
-    wraps: true,
+    flagsFirst: true,
     forks: true,
     inspect: (args) => args.slice(1),
     *run([interval = '', ...argv], shell) {
@@ -74,7 +75,7 @@ export const launchers: Utilities = {
       const child = shell.fork((self) => shell.session.execute(argv, self, true));
       shell.session.pace.effects++;
       if (yield* child.changed.wait(limit)) return yield* child.wait();
-      child.signal(15);
+      child.signal(SIGNALS.TERM);
       yield* child.wait();
       return 124;
     },
@@ -82,7 +83,7 @@ export const launchers: Utilities = {
   xargs: {
     flags: 'rn:I:',
     long: { 'no-run-if-empty': 'r', 'max-args': 'n' },
-    wraps: true,
+    flagsFirst: true,
     inspect: (argv) => argv,
     *run(operands, shell, flags) {
       const argv = operands.length > 0 ? operands : ['echo'];

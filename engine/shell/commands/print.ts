@@ -5,7 +5,7 @@ import { integer, joinLines, type Utilities } from './utility.ts';
 /** The commands that only print. */
 export const printers: Utilities = {
   echo: {
-    *run(args, shell) {
+    run(args, shell) {
       let flags = '';
       while (/^-[neE]+$/.test(args[0] ?? '')) flags += args.shift();
       const text = args.join(' ');
@@ -15,8 +15,8 @@ export const printers: Utilities = {
   },
   printf: {
     flags: '',
-    wraps: true,
-    *run([format, ...args], shell) {
+    flagsFirst: true,
+    run([format, ...args], shell) {
       if (format === undefined) throw new Failure('missing format', 2);
       const { budget } = shell.session;
       budget.spend(format.length / 16);
@@ -35,7 +35,7 @@ export const printers: Utilities = {
   },
   seq: {
     flags: 'ws:',
-    *run(operands, shell, flags) {
+    run(operands, shell, flags) {
       const numbers = operands.map((operand) => integer(operand));
       const last = numbers.pop();
       const [first = 1, step = 1, extra] = numbers;
@@ -51,15 +51,10 @@ export const printers: Utilities = {
       shell.out(text);
     },
   },
-  hostname: {
-    flags: 's',
-    *run(_, shell) {
-      shell.out(`${shell.variables.get('HOSTNAME') ?? 'localhost'}\n`);
-    },
-  },
+  hostname: { flags: 's', run: (_, shell) => shell.out(`${shell.variables.get('HOSTNAME') ?? 'localhost'}\n`) },
   printenv: {
     flags: '',
-    *run(names, shell) {
+    run(names, shell) {
       const environment = shell.environment();
       const values = names.flatMap((name) => environment.get(name) ?? []);
       for (const value of values) shell.session.budget.spendOnText(value.length);
@@ -74,9 +69,8 @@ function convert(directive: string, arg = ''): string {
   const text = converted(letter, arg, precision === undefined ? undefined : Number(precision));
   if (flags.includes('-')) return text.padEnd(Number(width));
   if (!flags.includes('0')) return text.padStart(Number(width));
-  return text.startsWith('-')
-    ? `-${text.slice(1).padStart(Number(width) - 1, '0')}`
-    : text.padStart(Number(width), '0');
+  if (!text.startsWith('-')) return text.padStart(Number(width), '0');
+  return `-${text.slice(1).padStart(Number(width) - 1, '0')}`;
 }
 
 function converted(letter: string, arg: string, precision: number | undefined): string {

@@ -2,7 +2,7 @@ import { bounded } from '../budget.ts';
 import { Failure } from '../errors.ts';
 import { compilePattern, type Pattern, type Spend } from '../pattern.ts';
 import { translate } from './grep.ts';
-import { eachLine, type Flags, LONGEST_SCRIPT, orStandardInput, type Utility } from './utility.ts';
+import { eachLine, type Flags, MAX_SCRIPT_LENGTH, orStandardInput, type Utility } from './utility.ts';
 
 /** Substitutions only: `s/old/new/`, with the flags g, i and p. */
 export const sed: Utility = {
@@ -40,15 +40,12 @@ const SUBSTITUTION = /\s*s([^\\\w\s])((?:\\.|(?!\1)[^\\\n])+)\1((?:\\.|(?!\1)[^\
 /** Takes the script off the operands, unless it came with `-e`. */
 function parseScript(operands: string[], flags: Flags, spend?: Spend): Substitution[] {
   const script = (flags.get('e') ?? operands.shift() ?? '').trim();
-  if (script.length > LONGEST_SCRIPT) throw new Failure('the script is too long');
+  if (script.length > MAX_SCRIPT_LENGTH) throw new Failure('the script is too long');
   const matches = [...script.matchAll(SUBSTITUTION)];
   if (!script || matches.map(([text]) => text).join('') !== script) throw new Failure('only s/old/new/ is supported');
   return matches.map(([, , source = '', replacement = '', options = '']) => {
-    const pattern = compilePattern(
-      translate(source, flags.has('E') || flags.has('r')),
-      options.includes('i') ? 'i' : '',
-      spend,
-    );
+    const translated = translate(source, flags.has('E') || flags.has('r'));
+    const pattern = compilePattern(translated, options.includes('i') ? 'i' : '', spend);
     if (typeof pattern === 'string') throw new Failure(pattern);
     return { pattern, replacement: (replacement.match(/\\.|&|[^\\&]+/g) ?? []).map(textOrGroup), options };
   });

@@ -1,4 +1,5 @@
 import type { Task } from '../../kernel/task.ts';
+import { valueAt } from '../../util/json.ts';
 import { Failure } from '../errors.ts';
 import { SIGNALS, type Process } from '../process.ts';
 import { integer, type Utilities } from './utility.ts';
@@ -6,7 +7,7 @@ import { integer, type Utilities } from './utility.ts';
 export const signalUtilities: Utilities = {
   trap: {
     inspect: (args) => readTrap(args).action,
-    *run(args, shell) {
+    run(args, shell) {
       const { action, signals } = readTrap(args);
       shell.session.pace.effects++;
       for (const signal of signals) {
@@ -66,7 +67,7 @@ function readTrap(args: string[]): { action: string | undefined; signals: number
 }
 
 function signalNumber(name: string): number {
-  const signal = /^\d+$/.test(name) ? Number(name) : SIGNALS.get(name.toUpperCase().replace(/^SIG/, ''));
-  if (signal === undefined || signal > 64) throw new Failure(`${name}: invalid signal specification`);
+  const signal = /^\d+$/.test(name) ? Number(name) : valueAt(SIGNALS, name.toUpperCase().replace(/^SIG/, ''));
+  if (typeof signal !== 'number' || signal > 64) throw new Failure(`${name}: invalid signal specification`);
   return signal;
 }

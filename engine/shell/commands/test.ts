@@ -10,14 +10,10 @@ import type { Word } from '../syntax/tree.ts';
 import type { Utilities } from './utility.ts';
 
 export const tests: Utilities = {
-  test: {
-    *run(args, shell) {
-      return Number(!holds(args, shell.disk));
-    },
-  },
+  test: { run: (args, shell) => Number(!holds(args, shell.disk)) },
   expr: {
     inspect: (args) => void expressionOf(args),
-    *run(args, shell) {
+    run(args, shell) {
       const expression = expressionOf(args);
       if (!args.every((arg, at) => at % 2 === 1 || /^-?\d+$/.test(arg))) throw new Failure('non-numeric argument', 2);
       const value = calculate(expression, shell);
@@ -26,14 +22,14 @@ export const tests: Utilities = {
     },
   },
   '[': {
-    *run(args, shell) {
+    run(args, shell) {
       if (args.pop() !== ']') throw new Failure('missing ]', 2);
       return Number(!holds(args, shell.disk));
     },
   },
 };
 
-/** As `test`, but as within `[[ … ]]`: words are not split, and the right side of `==` or `=~` is a pattern. */
+/** One test within `[[ … ]]`. Unlike in `test`, words are not split, and the right side of `==` or `=~` is a pattern. */
 export function* compare(words: Word[], shell: Process): Task<number> {
   const args: string[] = [];
   for (const word of words) args.push(yield* (takesGlob(args[1]) ? expandGlob : expandText)(word, shell));

@@ -7,14 +7,14 @@ export const timeUtilities: Utilities = {
     *run(intervals, shell) {
       if (intervals.length === 0) throw new Failure('missing operand');
       const duration = intervals.reduce((sum, interval) => sum + parseInterval(interval), 0);
-      yield* shell.session.pace.sleep(duration, shell.turn);
+      yield* shell.session.pace.sleep(duration, shell.iteration);
     },
   },
   date: {
     flags: 'uRI',
     long: { utc: 'u' },
     inspect: (operands, flags) => void formatDate(dateFormat(operands, flags).replaceAll('$…', ''), 0),
-    *run(operands, shell, flags) {
+    run(operands, shell, flags) {
       shell.session.pace.effects++;
       shell.session.pace.hasReadClock = true;
       shell.out(`${formatDate(dateFormat(operands, flags), shell.scope.now)}\n`);

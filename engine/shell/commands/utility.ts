@@ -12,18 +12,18 @@ export interface Utility {
   long?: Record<string, string>;
   /** The letter that a flag such as `-5` is a value for. */
   numberFlag?: string;
-  /** Whether flags end at the first operand, because the rest is a command. */
-  wraps?: boolean;
+  /** Whether flags end at the first operand, as they do when the rest is a command. */
+  flagsFirst?: boolean;
   /** Whether it needs a process of its own. */
   forks?: boolean;
-  /** Gives the exit code, or nothing for 0. */
-  run(operands: string[], shell: Process, flags: Flags): Task<number | void>;
-  /** Without running: gives the script or command that it would run, and throws a `Failure` for what it lacks. */
+  /** Gives the exit code, or nothing for 0. Only a command that may have to wait is a generator. */
+  run(operands: string[], shell: Process, flags: Flags): Task<number | void> | number | void;
+  /** Checks a call without running it. Gives the script or command that it would run, or throws a `Failure`. */
   inspect?(operands: string[], flags: Flags): string | string[] | undefined;
 }
 
-/** Of the scripts, patterns and lists that commands take. Linux gives a program no longer argument: MAX_ARG_STRLEN. */
-export const LONGEST_SCRIPT = 128 * 1024;
+/** The limit for the scripts and patterns that commands take. It is Linux's limit for one argument, MAX_ARG_STRLEN. */
+export const MAX_SCRIPT_LENGTH = 128 * 1024;
 
 export type Utilities = Record<string, Utility>;
 
@@ -47,7 +47,7 @@ export function parseFlags(args: string[], utility: Utility): { operands: string
   for (const arg of rest) {
     if (arg === '--') return { operands: [...operands, ...rest], flags };
     if (!/^-./s.test(arg) || (!numberFlag && /^-\d/.test(arg) && !letters.includes(arg.charAt(1)))) {
-      if (utility.wraps) return { operands: [arg, ...rest], flags };
+      if (utility.flagsFirst) return { operands: [arg, ...rest], flags };
       operands.push(arg);
     } else if (numberFlag && /^-\d+$/.test(arg)) take(numberFlag, arg.slice(1));
     else if (arg.startsWith('--')) {
@@ -65,26 +65,20 @@ export function integer(text: string, code = 1): number {
 }
 
 /** Opens a file, or standard input for `-`. */
-export function openInput(path: string, shell: Process, code = 1): Input {
-  const { disk } = shell;
-  const { pace } = shell.session;
+export function openInput(path: string, shell: Process): Input {
   if (path === '-' || path === '/dev/stdin') return shell.io.input;
-  const text = disk.read(path);
-  if (text === undefined) {
-    throw new Failure(
-      disk.isDirectory(path) ? `${path}: Is a directory` : `can't open '${path}': No such file or directory`,
-      code,
-    );
-  }
-  pace.chargeText(text);
+  const text = shell.disk.read(path);
+  if (text === undefined && shell.disk.isDirectory(path)) throw new Failure(`${path}: Is a directory`);
+  if (text === undefined) throw new Failure(`can't open '${path}': No such file or directory`);
+  shell.session.pace.chargeText(text);
   return new Input(text);
 }
 
 export const orStandardInput = (paths: string[]): string[] => (paths.length > 0 ? paths : ['-']);
 
 /** Commands split a line into fields or characters, which take many times its size. */
-const LONGEST_LINE = 4 * 1024 * 1024;
-/** What a line takes beside its text, once it is split off. */
+const MAX_LINE_LENGTH = 4 * 1024 * 1024;
+/** The memory that a line needs in addition to its text. */
 const LINE_SIZE = 32;
 
 /** Visits each line as it arrives, without its line break, until `visit` gives false. */
@@ -92,7 +86,7 @@ export function* eachLine(paths: string[], shell: Process, visit: (line: string,
   for (const path of orStandardInput(paths)) {
     const input = openInput(path, shell);
     for (let line; (line = yield* input.line()) !== undefined;) {
-      if (line.length > LONGEST_LINE) throw new LimitError('a line is past the limit of 4 MiB');
+      if (line.length > MAX_LINE_LENGTH) throw new LimitError('a line is past the limit of 4 MiB');
       shell.session.pace.charge(1 / 16);
       shell.session.budget.spend(1 / 4 + line.length / 64);
       const end = line.endsWith('\n') ? '\n' : '';

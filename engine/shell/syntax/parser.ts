@@ -1,10 +1,10 @@
+import { rememberingParses } from '../../util/memoize.ts';
 import { Fatal } from '../errors.ts';
-import { memoize } from '../memoize.ts';
 import { literal, type Command, type Redirection, type Simple, type Word } from './tree.ts';
 import { text, WordParser } from './words.ts';
 
 /** Gives the script's tree, or its syntax error. */
-export const parse = memoize((script): Command | Fatal => {
+export const parse = rememberingParses((script): Command | Fatal => {
   try {
     return new Parser(script).script();
   } catch (error) {
