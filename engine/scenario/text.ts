@@ -1,8 +1,7 @@
 import { stringify } from 'yaml';
 import { InputError } from '../util/input-error.ts';
 import { isRecord } from '../util/json.ts';
-import { scenarioScalar } from './manifests/scalars.ts';
-import { parseYaml } from './manifests/yaml.ts';
+import { parseYaml, scenarioScalar } from './manifests/yaml.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
 

@@ -5,7 +5,7 @@ import { JsonPathError } from '../model/jsonpath/parse.ts';
 import { humanDuration } from '../model/cells.ts';
 import { toYaml } from '../kubectl/printers/yaml.ts';
 import { parseDuration } from '../kernel/duration.ts';
-import { readManifests } from '../scenario/manifests/read.ts';
+import { readManifests } from '../scenario/manifests/yaml.ts';
 
 describe('JSONPath', () => {
   const data = {

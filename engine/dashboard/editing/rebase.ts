@@ -2,8 +2,7 @@
 import type { Target } from '../../model/meta.ts';
 import { checkScenario } from '../../scenario/check.ts';
 import { durationOf, milliseconds, type Scenario } from '../../scenario/format.ts';
-import { kubectlScalar } from '../../scenario/manifests/scalars.ts';
-import { parseYaml } from '../../scenario/manifests/yaml.ts';
+import { kubectlScalar, parseYaml } from '../../scenario/manifests/yaml.ts';
 import { formatScenario, parseScenario } from '../../scenario/text.ts';
 import { InputError } from '../../util/input-error.ts';
 import { isEqual, valueAt } from '../../util/json.ts';

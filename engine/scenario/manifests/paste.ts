@@ -5,11 +5,10 @@ import { faultsOf, type Manifest, manifestsIn } from './check.ts';
 import { InputError } from '../../util/input-error.ts';
 import { otherToolsCure } from './other-tools.ts';
 import { type Piece, splitPaste } from './pieces.ts';
-import { kubectlScalar } from './scalars.ts';
 import { cleanText } from './text.ts';
-import { parseYaml } from './yaml.ts';
+import { kubectlScalar, parseYaml } from './yaml.ts';
 
-/** What a paste asks for, as commands and the files that they read. All help that it got is among the commands or the notes. */
+/** A paste as commands and the files that they read. Whatever was added or dropped shows in the commands or notes. */
 export interface Paste {
   commands: string[];
   files: Record<string, string>;
@@ -18,7 +17,7 @@ export interface Paste {
 }
 
 /** What the cluster has already. */
-export interface Surroundings {
+interface Existing {
   namespaces: Iterable<string>;
   files: Iterable<string>;
 }
@@ -37,15 +36,15 @@ const NEW_CLUSTER = { namespaces: ['default', 'kube-system', 'kube-public', 'kub
 const FILE_FLAG = /(?:\s-f|--filename)[ =]+([\w./][\w./-]*)(?=\s|$)/;
 
 /** Reads manifests, commands, or a mix of them with prose. Throws the first fault as an `InputError`. */
-export function readPaste(text: string, file: string, surroundings: Surroundings = NEW_CLUSTER): Paste {
+export function readPaste(text: string, file: string, existing: Existing = NEW_CLUSTER): Paste {
   const pieces = splitPaste(cleanText(text, file));
-  const reader = new PasteReader(file, surroundings);
-  const claims = fileClaims(pieces);
+  const reader = new PasteReader(file, existing);
+  const names = fileNamesOf(pieces);
   for (const [i, piece] of pieces.entries()) {
     // `kubectl get … -o yaml` above a dump only says where the dump came from.
     const isHeading =
       pieces[i + 1]?.type === 'manifests' && /\bget\b.*(-o|--output)[ =]?(yaml|json)\b/.test(piece.text);
-    if (piece.type === 'manifests') reader.addManifests(piece, claims.get(piece));
+    if (piece.type === 'manifests') reader.addManifests(piece, names.get(piece));
     else if (piece.type === 'command' && !isHeading) reader.paste.commands.push(piece.text);
   }
   const { paste } = reader;
@@ -80,18 +79,18 @@ const objectsOf = ({ text, offset }: Piece, file: string): Manifest[] =>
   parseYaml(text, { file, offset, dialect: kubectlScalar }).flatMap((document) => manifestsIn(document, file));
 
 /** A command such as `kubectl apply -f web.yaml` means the manifests above it, and applies them itself. */
-function fileClaims(pieces: readonly Piece[]): Map<Piece, string> {
-  const claims = new Map<Piece, string>();
-  const unclaimed: Piece[] = [];
+function fileNamesOf(pieces: readonly Piece[]): Map<Piece, string> {
+  const names = new Map<Piece, string>();
+  const unnamed: Piece[] = [];
   for (const piece of pieces) {
-    if (piece.file) claims.set(piece, piece.file);
-    else if (piece.type === 'manifests') unclaimed.push(piece);
+    if (piece.file) names.set(piece, piece.file);
+    else if (piece.type === 'manifests') unnamed.push(piece);
     const name = piece.type === 'command' ? FILE_FLAG.exec(piece.text)?.[1] : undefined;
-    const meant = name && ![...claims.values()].includes(name) && unclaimed.shift();
-    if (meant) claims.set(meant, name);
+    const meant = name && ![...names.values()].includes(name) && unnamed.shift();
+    if (meant) names.set(meant, name);
   }
   return new Map(
-    [...claims].filter(([, name]) => pieces.some(({ type, text }) => type === 'command' && text.includes(name))),
+    [...names].filter(([, name]) => pieces.some(({ type, text }) => type === 'command' && text.includes(name))),
   );
 }
 
@@ -102,13 +101,13 @@ class PasteReader {
 
   constructor(
     private readonly file: string,
-    surroundings: Surroundings,
+    existing: Existing,
   ) {
-    this.namespaces = new Set(surroundings.namespaces);
-    this.taken = new Set(surroundings.files);
+    this.namespaces = new Set(existing.namespaces);
+    this.taken = new Set(existing.files);
   }
 
-  addManifests(piece: Piece, claimedAs: string | undefined): void {
+  addManifests(piece: Piece, fileName: string | undefined): void {
     const { commands, notes } = this.paste;
     const given = objectsOf(piece, this.file);
     const manifests = given.map(withoutServerFields);
@@ -124,21 +123,19 @@ class PasteReader {
         'What only a server may set was dropped: status, uid, resourceVersion, managedFields, owners and timestamps.',
       );
     const hasName = ({ value }: Manifest): boolean => Boolean(valueAt(value, 'metadata', 'name'));
-    const groups = claimedAs
+    const groups = fileName
       ? [manifests]
       : [manifests.filter(hasName), manifests.filter((manifest) => !hasName(manifest))];
     for (const group of groups.filter(({ length }) => length > 0)) {
-      // The person's own text keeps its comments, wherever it can stand as it is.
+      // The user's own text is kept where possible, so that its comments stay.
       const isVerbatim = !isDump && group.length === manifests.length && !/^\s*(\[|- )/.test(piece.text);
       const text = isVerbatim
         ? `${piece.text.replace(/\n+$/, '')}\n`
         : group.map(({ value }) => toYaml(value)).join('---\n');
-      const name = claimedAs ?? this.freeName();
+      const name = fileName ?? this.freeName();
       this.paste.files = { ...this.paste.files, [name]: text };
-      if (!claimedAs)
-        commands.push(
-          `kubectl ${group.every(hasName) ? 'apply' : 'create'} -f ${name}${piece.namespace ? ` -n ${piece.namespace}` : ''}`,
-        );
+      const verb = group.every(hasName) ? 'apply' : 'create';
+      if (!fileName) commands.push(`kubectl ${verb} -f ${name}${piece.namespace ? ` -n ${piece.namespace}` : ''}`);
     }
   }
 
@@ -148,10 +145,8 @@ class PasteReader {
       kind === 'Namespace' ? valueAt(value, 'metadata', 'name') : (valueAt(value, 'metadata', 'namespace') ?? fallback);
     if (typeof name !== 'string' || !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(name) || this.namespaces.has(name)) return;
     this.namespaces.add(name);
-    const isCreated = this.paste.commands.some((command) =>
-      new RegExp(`create (ns|namespace) ${name}(\\s|$)`).test(command),
-    );
-    if (kind === 'Namespace' || isCreated) return;
+    const creation = new RegExp(`create (ns|namespace) ${name}(\\s|$)`);
+    if (kind === 'Namespace' || this.paste.commands.some((command) => creation.test(command))) return;
     this.paste.commands.push(`kubectl create namespace ${name}`);
     this.paste.notes.push(`The namespace ${name} did not exist, so it is created first.`);
   }
@@ -165,7 +160,7 @@ class PasteReader {
   }
 }
 
-/** The same manifest if it is no dump. A dump's owners go too: they are named by UID, so it would be collected at once. */
+/** Cleans the output of `kubectl get`. Owners are dropped too: their UIDs are unknown, so the object would be collected. */
 function withoutServerFields(manifest: Manifest): Manifest {
   const { status, ...value } = manifest.value;
   if (!isRecord(value.metadata)) return manifest;
@@ -173,10 +168,8 @@ function withoutServerFields(manifest: Manifest): Manifest {
   const fields = Object.entries(value.metadata);
   const hasStatus = isRecord(status) && Object.keys(status).length > 0;
   if (!hasStatus && !fields.some(([key, field]) => field !== null && dropped.includes(key))) return manifest;
-  return {
-    ...manifest,
-    value: { ...value, metadata: Object.fromEntries(fields.filter(([key]) => !dropped.includes(key))) },
-  };
+  const metadata = Object.fromEntries(fields.filter(([key]) => !dropped.includes(key)));
+  return { ...manifest, value: { ...value, metadata } };
 }
 
 /** Every string is quoted, so that it is read back as one whatever it looks like. */

@@ -64,31 +64,23 @@ function splitBlock(lines: string[], base: number): Piece[] {
     isCommand(line) ||
     PROMPT.test(line) ||
     (!YAML_LINE.test(line) && /^\S+ \S/.test(line) && lines[at - 1]?.trim() === '');
+  const startsObject = (from: number): boolean => {
+    const end = endOf(from, (line) => !line.trim());
+    return /^[\w.-]+:(\s|$)/.test(lines[from] ?? '') && lines.slice(from, end).some((line) => OBJECT_KEY.test(line));
+  };
 
   for (let at = 0; at < lines.length;) {
     const first = endOf(at, (line) => /^\s*[^\s#]/.test(line));
     const line = lines[first] ?? '';
     if (!isCommand(line)) {
-      const isManifest =
-        YAML_START.test(line) ||
-        (at === 0 &&
-          /^[\w.-]+:(\s|$)/.test(line) &&
-          lines
-            .slice(
-              first,
-              endOf(first, (other) => !other.trim()),
-            )
-            .some((other) => OBJECT_KEY.test(other)));
+      const isManifest = YAML_START.test(line) || (at === 0 && startsObject(first));
       const end = endOf(first + 1, isManifest ? endsManifests : (other) => isCommand(other) || YAML_START.test(other));
       at = add(isManifest ? 'manifests' : 'skipped', isManifest ? at : first, end);
       continue;
     }
     const last = endOf(first, (other) => !other.endsWith('\\'));
-    const command = lines
-      .slice(first, last + 1)
-      .join('\n')
-      .replace(PROMPT, '')
-      .replace(/^sudo +/, '');
+    const typed = lines.slice(first, last + 1).join('\n');
+    const command = typed.replace(PROMPT, '').replace(/^sudo +/, '');
     const word = HERE_DOCUMENT.exec(command)?.[2];
     const end = word ? endOf(last + 1, (other) => other.trim() === word) : last;
     const file = /^cat\b[^|]*> *([\w./-]+)[^|]*$/.exec(command)?.[1];

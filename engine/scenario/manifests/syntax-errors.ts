@@ -5,7 +5,7 @@ export const TEMPLATE =
 
 const TEMPLATE_LINE = /^\s*(- +)?([\w./-]+: +[^"'#]*)?(\{\{|\{%)/;
 
-/** The cause and cure of a syntax error, in place of the parser's words, and the line to look at. */
+/** Says what causes a syntax error and how to fix it, in place of the parser's words. Gives the line to look at. */
 export function explainSyntax(
   { code, message }: YAMLError,
   lines: readonly string[],
@@ -26,16 +26,12 @@ export function explainSyntax(
     return { problem: 'this line has ": " twice. Put the value in quotes, or each key on its own line.', line };
   }
   if (/BAD_INDENT|IMPLICIT_KEY/.test(code) && !/flow/i.test(message)) {
-    // The parser blames a key whose value seems to run on, where the next line is the one out of place.
+    // The parser reports the key whose value seems to continue, but it is the next line that is wrong.
     const at = code === 'BLOCK_AS_IMPLICIT_KEY' ? line + 1 : line;
-    return {
-      problem:
-        'the indentation is wrong here or just above, or this line is not "key: value". Keys of one mapping must line up.',
-      line: Math.min(at, lines.length),
-    };
+    const problem =
+      'the indentation is wrong here or just above, or this line is not "key: value". Keys of one mapping must line up.';
+    return { problem, line: Math.min(at, lines.length) };
   }
-  return {
-    problem: `this is not valid YAML or JSON: ${message.replace(/\.?$/, '.')} Check the indentation, quotes and brackets.`,
-    line,
-  };
+  const detail = message.replace(/\.?$/, '.');
+  return { problem: `this is not valid YAML or JSON: ${detail} Check the indentation, quotes and brackets.`, line };
 }

@@ -8,12 +8,9 @@ export function decodeText(bytes: Uint8Array, file: string): string {
     bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
   const text = new TextDecoder(encoding).decode(bytes);
   const broken = /[\0\ufffd]/.exec(text);
-  if (broken)
-    throw new InputError('this is not UTF-8 or UTF-16 text. Save the file as UTF-8.', {
-      file,
-      line: lineAt(text, broken.index),
-    });
-  return text;
+  if (!broken) return text;
+  const line = text.slice(0, broken.index).split('\n').length;
+  throw new InputError('this is not UTF-8 or UTF-16 text. Save the file as UTF-8.', { file, line });
 }
 
 /** Undoes what editors and web pages do to text. Every line keeps its number. */
@@ -22,13 +19,12 @@ export function cleanText(text: string, file: string): string {
   if (text.split(/\r\n?|\n/, LIMITS.lines + 1).length > LIMITS.lines)
     throw new InputError(`it is past the limit of ${LIMITS.lines} lines.`, { file });
   const lines = text.replace(/\r\r?\n?/g, '\n').replace(/^[\ufeff\u200b]+/gm, '');
-  // Used as indentation or after a colon, they came from a web page. Anywhere else they are meant.
-  return dedent(
-    /(^ *-?|:)[\u00a0\u2002-\u200a\u202f]/m.test(lines) ? lines.replace(/[\u00a0\u2002-\u200a\u202f]/g, ' ') : lines,
-  );
+  // Unusual spaces in the indentation or after a colon came from a web page. Anywhere else they are intended.
+  const isFromWebPage = /(^ *-?|:)[\u00a0\u2002-\u200a\u202f]/m.test(lines);
+  return dedent(isFromWebPage ? lines.replace(/[\u00a0\u2002-\u200a\u202f]/g, ' ') : lines);
 }
 
-/** Removes the indentation that all lines share, be it spaces, tabs or the `>` of a quotation. */
+/** Removes the indentation that all lines share: spaces, tabs or the `>` of a quotation. */
 export function dedent(text: string): string {
   const lines = text.split('\n');
   const counts = (line: string): boolean => /[^\s>]/.test(line) && !/^\s*#|^(---|\.\.\.)\s*$/.test(line);
@@ -48,8 +44,6 @@ export function isLink(text: string): boolean {
     /(#|%23|%2523)s\d+\.[\w\\-]/.test(text) && !/\b(apiVersion|format|steps)["']?\s*:|^[ $]*(kubectl|k) /m.test(text)
   );
 }
-
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 const tooLarge = (file: string): InputError =>
   new InputError(`it is past the limit of ${LIMITS.input / 1024 / 1024} MiB.`, { file });

@@ -1,28 +1,20 @@
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Lexer,
-  LineCounter,
-  type Node,
-  parseAllDocuments,
-  type YAMLMap,
-} from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments } from 'yaml';
+import type { Node, YAMLMap } from 'yaml';
 import { isRecord } from '../../util/json.ts';
 import { LIMITS } from '../../util/limits.ts';
 import { InputError } from '../../util/input-error.ts';
-import type { Dialect } from './scalars.ts';
 import { explainSyntax, TEMPLATE } from './syntax-errors.ts';
 
 export interface YamlDocument {
   value: unknown;
-  /** The line of a field, or of the nearest one around it that is there. */
+  /** The line of a field or, if it is missing, of its nearest parent. */
   lineOf: (path: readonly PropertyKey[]) => number;
 }
 
-export interface YamlOptions {
+/** Gives an unquoted scalar its type. `key` is the one that it is the value of. */
+type Dialect = (text: string, key: string | undefined) => unknown;
+
+interface YamlOptions {
   file: string;
   dialect: Dialect;
   /** Lines of the file before this text. */
@@ -53,10 +45,9 @@ export function parseYaml(text: string, options: YamlOptions): YamlDocument[] {
     uniqueKeys: false,
     prettyErrors: false,
   });
-  const converter = new Converter(
-    options,
-    (problem, node) => new InputError(problem, { file, line: lineAt(node.range?.[0]) }),
-  );
+  const errorAt = (problem: string, node: Node): InputError =>
+    new InputError(problem, { file, line: lineAt(node.range?.[0]) });
+  const converter = new Converter(options, errorAt);
   return documents.flatMap(({ errors: [error], contents }) => {
     if (error?.code === 'RESOURCE_EXHAUSTION') throw new InputError(TOO_DEEP, { file });
     if (error) {
@@ -64,15 +55,39 @@ export function parseYaml(text: string, options: YamlOptions): YamlDocument[] {
       throw new InputError(problem, { file, line: line + offset });
     }
     const value = converter.convert(contents, undefined, 0);
-    return value === null || value === undefined
-      ? []
-      : [{ value, lineOf: (path) => lineAt(positionOf(contents, path)) }];
+    if (value === null || value === undefined) return [];
+    return [{ value, lineOf: (path) => lineAt(positionOf(contents, path)) }];
   });
 }
 
+/** The documents of a file as kubectl itself reads them, with none of the help that a paste gets. */
+export function readManifests(text: string, file: string): { documents: YamlDocument[] } {
+  return { documents: parseYaml(text, { file, dialect: kubectlScalar, allowsDuplicates: true }) };
+}
+
+const NULL = /^(~|null|Null|NULL|)$/;
+
+/** YAML 1.1 as kubectl reads it: `yes` is true and `0644` is octal, but dates and `12:30` stay text. */
+export const kubectlScalar: Dialect = (text) => {
+  if (NULL.test(text)) return null;
+  if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
+  if (/^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/.test(text)) return false;
+  const [, sign, digits] = /^([+-]?)([\d.][\w.+-]*)$/.exec(text) ?? [];
+  const bare = digits?.replaceAll('_', '').replace(/^0(?=[0-7]+$)/, '0o');
+  const number = Number(bare) * (sign === '-' ? -1 : 1);
+  return Number.isFinite(number) ? number : text;
+};
+
+/** Outside these keys a scenario holds text, in which `1.20`, `007` and `on` must stay as they are. */
+export const scenarioScalar: Dialect = (text, key) => {
+  if (NULL.test(text)) return undefined;
+  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  return /^(format|seed|nodes|exitCode|pods)$/.test(key ?? '') && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+};
+
 const TOO_DEEP = `it is nested past the limit of ${LIMITS.nesting} levels.`;
 
-/** A rough look, so that the parser is spared what would exhaust its stack or memory. */
+/** An estimate, so that text which would exhaust the parser's stack or memory is refused before it is parsed. */
 function depthOf(text: string): number {
   let [depth, most] = [0, 0];
   for (const [token] of text.matchAll(/[[\]{}]|(?:[-?] +){10,4000}/g)) {
@@ -83,7 +98,7 @@ function depthOf(text: string): number {
   return most;
 }
 
-/** The parser takes a few hundred bytes for each, so they are counted first. */
+/** The parser takes a few hundred bytes for each token, so they are counted first. */
 function hasTooManyTokens(text: string): boolean {
   if (text.length < LIMITS.tokens / 2) return false;
   const tokens = new Lexer().lex(text);
@@ -101,7 +116,7 @@ function positionOf(node: unknown, [step, ...rest]: readonly PropertyKey[]): num
 
 /** Turns the syntax tree into JSON values, within the limits. */
 class Converter {
-  /** Each with the values and characters that an alias of it adds. */
+  /** `size` is what each alias of the anchor adds to the total. */
   private readonly anchors = new Map<string, { value: unknown; size: number }>();
   private size = 0;
 
@@ -145,14 +160,8 @@ class Converter {
     for (const { key, value } of items) {
       const name = this.keyOf(key, depth);
       const converted = this.convert(value, name, depth + 1);
-      if (name === '<<')
-        merged.push(
-          ...[converted]
-            .flat()
-            .filter(isRecord)
-            .toReversed()
-            .flatMap((source) => Object.entries(source)),
-        );
+      const sources = name === '<<' ? [converted].flat().filter(isRecord) : undefined;
+      if (sources) merged.push(...sources.toReversed().flatMap((source) => Object.entries(source)));
       else if (own.has(name) && isNode(key) && !this.options.allowsDuplicates)
         throw this.error(duplicate(name, depth), key);
       else own.set(name, converted);
