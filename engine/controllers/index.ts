@@ -6,8 +6,8 @@ import type { Reflectors } from '../client/informer.ts';
 import type { ControllerContext } from './context.ts';
 import { isControllerEnabled } from '../config/controllers.ts';
 import { startCronJobController } from './cronjob/index.ts';
-import { DaemonSetController } from './daemon/index.ts';
-import { DeploymentController } from './deployment/index.ts';
+import { startDaemonSetController } from './daemon/index.ts';
+import { startDeploymentController } from './deployment/index.ts';
 import { startDisruptionController } from './disruption/index.ts';
 import { startEndpointsController } from './endpointslice/endpoints.ts';
 import { startEndpointSliceController } from './endpointslice/slices.ts';
@@ -20,10 +20,10 @@ import { startPodGarbageCollector } from './podgc/index.ts';
 import { ReplicaSetController } from './replicaset/index.ts';
 import { startResourceQuotaController } from './resourcequota/index.ts';
 import { startRootCaPublisher, startServiceAccountController } from './serviceaccount/index.ts';
-import { StatefulSetController } from './statefulset/index.ts';
+import { startStatefulSetController } from './statefulset/index.ts';
 import { startTaintEvictionController } from './tainteviction/index.ts';
 import { startTtlAfterFinishedController } from './ttlafterfinished/index.ts';
-import { VolumeBinder } from './volume/binder.ts';
+import { startVolumeBinder } from './volume/binder.ts';
 import { startClaimProtection, startVolumeProtection } from './volume/protection.ts';
 
 interface Controller {
@@ -49,9 +49,9 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
   const all: Controller[] = [
     { name: 'replicaset-controller', start: (context) => new ReplicaSetController(context, 'ReplicaSet') },
     { name: 'replicationcontroller-controller', start: (context) => new ReplicaSetController(context, 'ReplicationController'), actor: 'replication-controller' },
-    { name: 'deployment-controller', start: (context) => new DeploymentController(context) },
-    { name: 'statefulset-controller', start: (context) => new StatefulSetController(context) },
-    { name: 'daemonset-controller', start: (context) => new DaemonSetController(context) },
+    { name: 'deployment-controller', start: startDeploymentController },
+    { name: 'statefulset-controller', start: startStatefulSetController },
+    { name: 'daemonset-controller', start: startDaemonSetController },
     { name: 'job-controller', start: (context) => new JobController(context) },
     { name: 'cronjob-controller', start: startCronJobController },
     { name: 'ttl-after-finished-controller', start: startTtlAfterFinishedController, isEnabled: release.has('ttlAfterFinished') },
@@ -68,7 +68,7 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'namespace-controller', start: startNamespaceController, limits: { qps: 20 * qps, burst: 100 * burst } },
     { name: 'serviceaccount-controller', start: startServiceAccountController, actor: 'service-account-controller' },
     { name: 'root-ca-certificate-publisher-controller', start: startRootCaPublisher, isEnabled: release.has('rootCaConfigMap'), actor: 'root-ca-cert-publisher' },
-    { name: 'persistentvolume-binder-controller', start: (context) => new VolumeBinder(context), actor: 'persistentvolume-controller' },
+    { name: 'persistentvolume-binder-controller', start: startVolumeBinder, actor: 'persistentvolume-controller' },
     { name: 'persistentvolumeclaim-protection-controller', start: startClaimProtection, actor: 'pvc-protection-controller' },
     { name: 'persistentvolume-protection-controller', start: startVolumeProtection, actor: 'pv-protection-controller' },
   ];
@@ -87,6 +87,7 @@ export function startController(controller: Controller, component: Component, sh
   const client = component.api.client(actor, limits);
   start({
     informers: component.api.viewOf(shared),
+    config: component.flags.controllerManager,
     client,
     events: new EventRecorder(client, eventSource),
     ...component,

@@ -18,15 +18,11 @@ const NEXT_SCHEDULE_DELTA = 100;
 const POLL_PERIOD = 10 * SECOND;
 const ADVICE = 'Set or decrease .spec.startingDeadlineSeconds or check clock skew';
 
-/** Creates a Job for each start of a schedule. The poll of old releases is computed: only polls with work to do run. */
+/** Creates a Job for each start of a schedule. Old releases poll: here only the polls that have work to do run. */
 export function startCronJobController(context: ControllerContext): void {
-  const { scope, release, informers, client, events } = context;
+  const { scope, release, config, informers, client, events } = context;
   const allJobs = informers.of('Job');
-  const queue = new WorkQueue(context, {
-    kind: 'CronJob',
-    sync,
-    workers: context.flags.controllerManager['concurrent-cron-job-syncs'],
-  });
+  const queue = new WorkQueue(context, { kind: 'CronJob', sync, workers: config['concurrent-cron-job-syncs'] });
   const polls = !release.has('cronJobTimers');
   const firstPoll = scope.now + context.random.stream('cronjob poll').below(POLL_PERIOD);
 

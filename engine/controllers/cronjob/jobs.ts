@@ -19,19 +19,19 @@ export class Jobs {
 
   /** Brings the active list in line with the Jobs that exist. */
   *observe(jobs: Job[]): Task {
-    const { release } = this.context;
+    const { release, client, events } = this.context;
     for (const job of jobs) {
       const { name, uid } = job.metadata;
       const outcome = outcomeOf(job)?.type;
       if (!outcome && !this.isActive(job)) {
-        this.context.events.warning(
+        events.warning(
           this.cronJob,
           'UnexpectedJob',
           `Saw a job that the controller did not create or forgot: ${name}`,
         );
       } else if (outcome && this.isActive(job)) {
         const label = release.has('jobInterimConditions') ? 'condition' : 'status';
-        this.context.events.normal(this.cronJob, 'SawCompletedJob', `Saw completed job: ${name}, ${label}: ${outcome}`);
+        events.normal(this.cronJob, 'SawCompletedJob', `Saw completed job: ${name}, ${label}: ${outcome}`);
         this.deactivate(uid);
       }
       const { completionTime } = job.status;
@@ -40,18 +40,16 @@ export class Jobs {
     }
     for (const { namespace, name, uid } of this.active) {
       if (jobs.some(({ metadata }) => metadata.uid === uid)) continue;
-      if (yield* ignoring(['NotFound'], this.context.client.get('Job', toKey(namespace, name)))) continue;
-      this.context.events.normal(this.cronJob, 'MissingJob', `Active job went missing: ${name}`);
+      if (yield* ignoring(['NotFound'], client.get('Job', toKey(namespace, name)))) continue;
+      events.normal(this.cronJob, 'MissingJob', `Active job went missing: ${name}`);
       this.deactivate(uid);
     }
   }
 
   *trimHistory(jobs: Job[]): Task {
     const { successfulJobsHistoryLimit = Infinity, failedJobsHistoryLimit = Infinity } = this.cronJob.spec;
-    for (const [outcome, limit] of Object.entries({
-      Complete: successfulJobsHistoryLimit,
-      Failed: failedJobsHistoryLimit,
-    })) {
+    const limits = { Complete: successfulJobsHistoryLimit, Failed: failedJobsHistoryLimit };
+    for (const [outcome, limit] of Object.entries(limits)) {
       const finished = jobs.filter((job) => outcomeOf(job)?.type === outcome);
       finished.sort((a, b) => timeOf(a.status.startTime) - timeOf(b.status.startTime));
       for (const job of finished.slice(0, Math.max(0, finished.length - limit)))
@@ -60,9 +58,9 @@ export class Jobs {
   }
 
   *delete({ namespace, name, uid }: ObjectReference, reason: string): Task {
-    const call = this.context.client.delete('Job', toKey(namespace, name), reason, { propagation: 'Background' });
-    if (yield* ignoring(['NotFound'], call))
-      this.context.events.normal(this.cronJob, 'SuccessfulDelete', `Deleted job ${name}`);
+    const { client, events } = this.context;
+    const call = client.delete('Job', toKey(namespace, name), reason, { propagation: 'Background' });
+    if (yield* ignoring(['NotFound'], call)) events.normal(this.cronJob, 'SuccessfulDelete', `Deleted job ${name}`);
     this.deactivate(uid);
   }
 
@@ -73,17 +71,16 @@ export class Jobs {
   }
 
   *start(time: number): Task {
+    const { client, events } = this.context;
     const { namespace, uid } = this.cronJob.metadata;
-    let job = yield* attempt(
-      this.context.client.create(this.draft(time), `The start scheduled for ${timestamp(time)} is due`),
-    );
+    let job = yield* attempt(client.create(this.draft(time), `The start scheduled for ${timestamp(time)} is due`));
     if (!(job instanceof ApiError)) {
-      this.context.events.normal(this.cronJob, 'SuccessfulCreate', `Created job ${job.metadata.name}`);
+      events.normal(this.cronJob, 'SuccessfulCreate', `Created job ${job.metadata.name}`);
     } else if (job.reason === 'AlreadyExists') {
-      job = yield* this.context.client.get('Job', toKey(namespace, this.nameFor(time)));
+      job = yield* client.get('Job', toKey(namespace, this.nameFor(time)));
       if (controllerOf(job)?.uid !== uid) return;
     } else {
-      this.context.events.warning(this.cronJob, 'FailedCreate', `Error creating job: ${job.message}`);
+      events.warning(this.cronJob, 'FailedCreate', `Error creating job: ${job.message}`);
       throw job;
     }
     this.setStatus({ active: [...this.active, referenceTo(job)], lastScheduleTime: timestamp(time) });

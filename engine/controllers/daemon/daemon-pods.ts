@@ -1,6 +1,6 @@
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isDeleting } from '../../model/meta.ts';
-import { isActive, isAvailable, isFinished } from '../../model/pods.ts';
+import { isActive, isAvailable, isFinished, isReady } from '../../model/pods.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { DaemonSet, Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
@@ -85,12 +85,28 @@ export class DaemonPods extends Counter<NodePods> {
     return unsettled.length + this.updated.size + this.outdated.size;
   }
 
+  /** Counts nodes, not pods. On a node with several pods, the oldest counts. */
+  status(): DaemonSet['status'] {
+    const unsettled = this.unsettledNodes();
+    const settled = this.updated.size + this.outdated.size;
+    const pods = unsettled.flatMap((entry) => (entry.eligibility === 'run' ? entry.pods.slice(0, 1) : []));
+    const desired = this.desired();
+    const available = settled + pods.filter((pod) => this.isAvailable(pod)).length;
+    return {
+      currentNumberScheduled: settled + pods.length,
+      numberMisscheduled: unsettled.filter((entry) => entry.eligibility && entry.eligibility !== 'run').length,
+      desiredNumberScheduled: desired,
+      numberReady: settled + pods.filter(isReady).length,
+      updatedNumberScheduled: this.updated.size + pods.filter((pod) => this.isUpdated(pod)).length || undefined,
+      numberAvailable: available || undefined,
+      numberUnavailable: desired - available || undefined,
+    };
+  }
+
   isUpdated({ metadata: { labels } }: Pod): boolean {
     const generation = this.template.metadata?.labels?.[TEMPLATE_GENERATION];
-    return (
-      labels?.[REVISION_HASH] === this.hash ||
-      (generation !== undefined && labels?.[TEMPLATE_GENERATION] === generation)
-    );
+    if (labels?.[REVISION_HASH] === this.hash) return true;
+    return generation !== undefined && labels?.[TEMPLATE_GENERATION] === generation;
   }
 
   isAvailable(pod: Pod): boolean {

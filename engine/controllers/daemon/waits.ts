@@ -20,10 +20,6 @@ export function awaitingDaemons(daemons: DaemonPods, now: number, nextLook: numb
   const rule = allowsSurge(daemons)
     ? `${nodes} may have two pods (maxSurge)`
     : `${nodes} may lack an available pod (maxUnavailable)`;
-  return {
-    on: aFewOf(pods),
-    ...forPods,
-    because:
-      `The rollout is at its limit, with ${count(outdated.size, 'node')} to go: only ${rule}. ${forPods?.because ?? ''}`.trim(),
-  };
+  const limit = `The rollout is at its limit, with ${count(outdated.size, 'node')} to go: only ${rule}.`;
+  return { on: aFewOf(pods), ...forPods, because: forPods ? `${limit} ${forPods.because}` : limit };
 }

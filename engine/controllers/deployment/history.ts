@@ -26,13 +26,9 @@ export function rollbackRevision({ spec, metadata }: Deployment): number | undef
 export function* rollBack({ context, deployment, all, newSet }: Rollout, asked: number): Task {
   const { client, events } = context;
   const { name } = deployment.metadata;
+  const revisions = all.toSorted(byRevision).map(revisionOf);
   // A template that has no ReplicaSet yet is the latest revision.
-  const revision =
-    asked ||
-    all
-      .toSorted(byRevision)
-      .map(revisionOf)
-      .at(newSet ? -2 : -1);
+  const revision = asked || revisions.at(newSet ? -2 : -1);
   const target = all.find((set) => revisionOf(set) === revision);
   if (!target) {
     const message = asked ? 'Unable to find the revision to rollback to.' : 'Unable to find last revision.';
@@ -41,10 +37,8 @@ export function* rollBack({ context, deployment, all, newSet }: Rollout, asked: 
     const message = `The rollback revision contains the same template as current deployment "${name}"`;
     events.warning(deployment, 'DeploymentRollbackTemplateUnchanged', message);
   } else {
-    yield* client.update(
-      withoutRequest(rolledBackTo(deployment, target)),
-      `Asked to roll back to revision ${revision}`,
-    );
+    const restored = withoutRequest(rolledBackTo(deployment, target));
+    yield* client.update(restored, `Asked to roll back to revision ${revision}`);
     return events.normal(deployment, 'DeploymentRollback', `Rolled back deployment "${name}" to revision ${revision}`);
   }
   yield* client.update(withoutRequest(deployment), 'There is nothing to roll back to');

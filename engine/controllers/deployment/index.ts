@@ -18,66 +18,46 @@ import { isScalingEvent, scale } from './scale.ts';
 import { calculateStatus, isComplete } from './status.ts';
 import { awaitingRollout, endlessScaling, overlapping, paused } from './waits.ts';
 
-export class DeploymentController {
-  private readonly replicaSets: Ownership<'Deployment', 'ReplicaSet'>;
-  private readonly pods: Ownership<'ReplicaSet', 'Pod'>;
-  private readonly queue: WorkQueue;
+/** Moves a Deployment's pods from its old ReplicaSets to the one that has its template. */
+export function startDeploymentController(context: ControllerContext): void {
+  const { scope, release, config, informers, events, journal } = context;
+  const replicaSets = new Ownership(context, 'Deployment', 'ReplicaSet', release.has('workloadControllerRef'));
+  const pods = new Ownership(context, 'ReplicaSet', 'Pod', release.has('controllerRef'));
+  const retries = release.has('deploymentBackOff')
+    ? { maxRetries: release.has('deploymentLongRetries') ? 15 : 5 }
+    : { retryDelay: () => 1 };
+  const workers = config['concurrent-deployment-syncs'];
+  const queue = new WorkQueue(context, { kind: 'Deployment', sync, workers, ...retries });
 
-  constructor(private readonly context: ControllerContext) {
-    const { release } = context;
-    this.replicaSets = new Ownership(context, {
-      owner: 'Deployment',
-      dependent: 'ReplicaSet',
-      byControllerRef: release.has('workloadControllerRef'),
-    });
-    this.pods = new Ownership(context, {
-      owner: 'ReplicaSet',
-      dependent: 'Pod',
-      byControllerRef: release.has('controllerRef'),
-    });
-    const retries = release.has('deploymentBackOff')
-      ? { maxRetries: release.has('deploymentLongRetries') ? 15 : 5 }
-      : { retryDelay: () => 1 };
-    this.queue = new WorkQueue(context, {
-      kind: 'Deployment',
-      sync: (key) => this.sync(key),
-      workers: context.flags.controllerManager['concurrent-deployment-syncs'],
-      ...retries,
-    });
-
-    const { informers } = context;
-    informers.of('Deployment').on(({ key }) => this.queue.add(key));
-    this.replicaSets.watch((deployment) => this.queue.add(keyOf(deployment)));
-    informers.of('Pod').on(({ object, last }) => object ?? this.podDeleted(last));
-  }
+  informers.of('Deployment').on(({ key }) => queue.add(key));
+  replicaSets.watch((deployment) => queue.add(keyOf(deployment)));
+  informers.of('Pod').on(({ object, last }) => object ?? podDeleted(last));
 
   /** No ReplicaSet counts a Terminating pod, so only this tells a Recreate rollout that the last one has gone. */
-  private podDeleted(pod: Pod): void {
-    const replicaSet = this.pods.ownerOf(pod);
-    const deployment = replicaSet && this.replicaSets.ownerOf(replicaSet);
+  function podDeleted(pod: Pod): void {
+    const replicaSet = pods.ownerOf(pod);
+    const deployment = replicaSet && replicaSets.ownerOf(replicaSet);
     if (deployment?.spec.strategy.type !== 'Recreate') return;
-    if (this.replicaSets.of(deployment).every((set) => this.pods.of(set).length === 0))
-      this.queue.add(keyOf(deployment));
+    if (replicaSets.of(deployment).every((set) => pods.of(set).length === 0)) queue.add(keyOf(deployment));
   }
 
-  private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.context;
+  function* sync(key: Key): Task<Waiting | void> {
     const deployment = informers.of('Deployment').get(key);
     if (!deployment) return;
-    const older = this.olderOverlapping(deployment);
+    const older = olderOverlapping(deployment);
     if (older) {
-      addAtResync(this.queue, key, scope.now);
+      addAtResync(queue, key, scope.now);
       return overlapping(older);
     }
-    const rollout = new Rollout(this.context, deployment, yield* this.replicaSets.claim(deployment));
-    this.noticeUnhashed(rollout);
-    const outcome = yield* attempt(this.syncDeployment(rollout));
+    const rollout = new Rollout(context, deployment, yield* replicaSets.claim(deployment));
+    noticeUnhashed(rollout);
+    const outcome = yield* attempt(syncDeployment(rollout));
     if (!(outcome instanceof ApiError)) return outcome;
-    if (!release.has('deploymentLongRetries')) addAtResync(this.queue, key, scope.now);
+    if (!release.has('deploymentLongRetries')) addAtResync(queue, key, scope.now);
     throw outcome;
   }
 
-  private *syncDeployment(rollout: Rollout): Task<Waiting | void> {
+  function* syncDeployment(rollout: Rollout): Task<Waiting | void> {
     const deleting = isDeleting(rollout.deployment);
     if (!deleting) yield* checkPausedConditions(rollout);
     yield* syncNewReplicaSet(rollout);
@@ -87,7 +67,7 @@ export class DeploymentController {
     const revision = rollbackRevision(rollout.deployment);
     if (!spec.paused && revision !== undefined) return yield* rollBack(rollout, revision);
     if (spec.paused || isScalingEvent(rollout)) {
-      if (this.context.release.has('proportionalScaling')) yield* scale(rollout);
+      if (release.has('proportionalScaling')) yield* scale(rollout);
       if (spec.paused && revision === undefined) yield* cleanUp(rollout);
       yield* rollout.writeStatus(calculateStatus(rollout));
       if (spec.paused) return paused(rollout);
@@ -96,36 +76,30 @@ export class DeploymentController {
 
     const waiting =
       spec.strategy.type === 'Recreate'
-        ? yield* rollOutRecreate(rollout, (set) => this.pods.of(set))
+        ? yield* rollOutRecreate(rollout, (set) => pods.of(set))
         : yield* rollOutRolling(rollout);
     if (isComplete(rollout.deployment)) yield* cleanUp(rollout);
     yield* syncRolloutStatus(rollout);
-    this.requeueStuckDeployment(rollout.deployment);
+    requeueStuckDeployment(rollout.deployment);
     return awaitingRollout(rollout, waiting);
   }
 
-  private requeueStuckDeployment(deployment: Deployment): void {
+  function requeueStuckDeployment(deployment: Deployment): void {
     const due = progressDeadline(deployment) + SECOND;
-    this.queue.addAtDeadline(keyOf(deployment), due, 'Without progress, its deadline will have passed by then');
+    queue.addAtDeadline(keyOf(deployment), due, 'Without progress, its deadline will have passed by then');
   }
 
-  private olderOverlapping(deployment: Deployment): Deployment | undefined {
-    if (this.replicaSets.byControllerRef || !this.context.release.has('deploymentOverlapCheck')) return undefined;
-    const { namespace, name } = deployment.metadata;
-    const [oldest] = this.replicaSets.selecting(
-      withMeta(deployment, { labels: deployment.spec.template.metadata?.labels }),
-    );
+  function olderOverlapping(deployment: Deployment): Deployment | undefined {
+    if (replicaSets.byControllerRef || !release.has('deploymentOverlapCheck')) return undefined;
+    const { labels } = deployment.spec.template.metadata ?? {};
+    const [oldest] = replicaSets.selecting(withMeta(deployment, { labels }));
     if (!oldest || oldest === deployment || isDeleting(deployment)) return undefined;
-    this.context.events.warning(
-      deployment,
-      'SelectorOverlap',
-      `found deployment ${namespace}/${name} has overlapping selector with an older deployment ${keyOf(oldest)}, skip syncing it`,
-    );
+    const message = `found deployment ${keyOf(deployment)} has overlapping selector with an older deployment ${keyOf(oldest)}, skip syncing it`;
+    events.warning(deployment, 'SelectorOverlap', message);
     return oldest;
   }
 
-  private noticeUnhashed({ all }: Rollout): void {
-    const { release, journal } = this.context;
+  function noticeUnhashed({ all }: Rollout): void {
     if (release.has('encodedHashInLabel') || all.every(({ spec }) => spec.selector.matchLabels?.[TEMPLATE_HASH]))
       return;
     journal.notice(

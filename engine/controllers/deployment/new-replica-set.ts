@@ -27,10 +27,8 @@ export function* syncNewReplicaSet(rollout: Rollout): Task {
   if (!newSet) return;
   const { minReadySeconds } = deployment.spec;
   const annotations = annotationsFor(rollout);
-  if (
-    !isEqual(annotations, newSet.metadata.annotations) ||
-    (newSet.spec.minReadySeconds ?? 0) !== (minReadySeconds ?? 0)
-  ) {
+  const hasSameMinReady = (newSet.spec.minReadySeconds ?? 0) === (minReadySeconds ?? 0);
+  if (!hasSameMinReady || !isEqual(annotations, newSet.metadata.annotations)) {
     const next = { ...withMeta(newSet, { annotations }), spec: { ...newSet.spec, minReadySeconds } };
     yield* rollout.update(next, `It has the Deployment's template, so it is revision ${revisionOf(next)}`);
   }
@@ -38,7 +36,7 @@ export function* syncNewReplicaSet(rollout: Rollout): Task {
   const status = conditionOf(deployment.status, 'Progressing')
     ? deployment.status
     : withProgress(rollout, deployment.status, 'True', 'FoundNewReplicaSet', found);
-  yield* rollout.writeStatus(status, found, withRevision(deployment.metadata.annotations, annotations));
+  yield* rollout.writeStatus(status, found, annotations[REVISION]);
 }
 
 export function* createNewReplicaSet(rollout: Rollout, replicas: number, reason: string): Task {
@@ -59,14 +57,10 @@ export function* createNewReplicaSet(rollout: Rollout, replicas: number, reason:
   if (replicas > 0) rollout.reportScaling(name, undefined, replicas);
   const message = `Created new replica set "${name}"`;
   const status = withProgress(rollout, deployment.status, 'True', 'NewReplicaSetCreated', message);
-  yield* rollout.writeStatus(
-    status,
-    message,
-    withRevision(deployment.metadata.annotations, draft.metadata.annotations),
-  );
+  yield* rollout.writeStatus(status, message, draft.metadata.annotations?.[REVISION]);
 }
 
-/** Gives the error to end the sync with. The retry hashes anew where there is a collision count, and else fails alike. */
+/** Gives the error that ends the sync. With a higher collision count the retry gets a new name. Old releases have none. */
 function* collided(rollout: Rollout, name: string, refusal: ApiError): Task<ApiError> {
   const { context, deployment } = rollout;
   const holder = context.informers.of('ReplicaSet').get(toKey(deployment.metadata.namespace, name));
@@ -123,8 +117,3 @@ function annotationsFor({ deployment, newSet, oldSets }: Rollout): Labels {
     ...(history.length > 0 && { [REVISION_HISTORY]: history.join(',') }),
   };
 }
-
-const withRevision = (annotations: Labels | undefined, from: Labels | undefined): Labels => ({
-  ...annotations,
-  [REVISION]: from?.[REVISION] ?? '',
-});

@@ -55,12 +55,8 @@ export function withProgress(
   message: string,
 ): Status {
   if (!release.has('deploymentConditions') || !hasDeadline(deployment)) return status;
-  return withCondition(
-    status,
-    { type: 'Progressing', status: holds, reason, message },
-    scope.now,
-    reason === PROGRESSED,
-  );
+  const condition = { type: 'Progressing', status: holds, reason, message };
+  return withCondition(status, condition, scope.now, reason === PROGRESSED);
 }
 
 /** When the rollout times out unless it progresses. Infinity if no deadline is running. */

@@ -19,10 +19,8 @@ export function* rollOutRolling(rollout: Rollout): Task<Waiting | undefined> {
 function nextSize({ replicas, maxSurge, all }: Rollout, size: number): [size: number, reason: string] {
   if (size >= replicas) return [replicas, `The Deployment wants ${replicas}`];
   const room = Math.max(0, replicas + maxSurge - wantedBy(all));
-  return [
-    Math.min(replicas, size + room),
-    `${replicas} desired + ${maxSurge} surge − ${wantedBy(all)} existing: room for ${room}`,
-  ];
+  const reason = `${replicas} desired + ${maxSurge} surge − ${wantedBy(all)} existing: room for ${room}`;
+  return [Math.min(replicas, size + room), reason];
 }
 
 function* reconcileOldReplicaSets(rollout: Rollout, newSet: ReplicaSet): Task {

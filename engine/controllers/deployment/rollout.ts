@@ -1,7 +1,7 @@
 import { isEqual } from '../../util/json.ts';
 import { withMeta } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
-import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst } from '../../model/templates.ts';
+import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst, REVISION } from '../../model/templates.ts';
 import type { Deployment, Labels, ReplicaSet } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
@@ -31,7 +31,7 @@ export class Rollout {
     return this.newSet ? [...this.oldSets, this.newSet] : this.oldSets;
   }
 
-  /** What a ReplicaSet remembers of the Deployment's size, so that a change of it can be told from a rollout. */
+  /** A ReplicaSet records the Deployment's size. That is how a later sync sees that the Deployment has been scaled. */
   get sizeAnnotations(): Labels {
     return { [DESIRED_REPLICAS]: String(this.replicas), [MAX_REPLICAS]: String(this.replicas + this.maxSurge) };
   }
@@ -45,15 +45,11 @@ export class Rollout {
 
   /** `from` is undefined for a ReplicaSet that was just created. */
   reportScaling(name: string, from: number | undefined, to: number): void {
-    const { release } = this.context;
+    const { release, events } = this.context;
     const suffix = from !== undefined && release.has('scalingEventOldSize') ? ` from ${from}` : '';
     const sizes = release.has('scalingEventFromTo') ? `from ${from ?? 0} to ${to}` : `to ${to}${suffix}`;
     const direction = to > (from ?? 0) ? 'up' : 'down';
-    this.context.events.normal(
-      this.deployment,
-      'ScalingReplicaSet',
-      `Scaled ${direction} replica set ${name} ${sizes}`,
-    );
+    events.normal(this.deployment, 'ScalingReplicaSet', `Scaled ${direction} replica set ${name} ${sizes}`);
   }
 
   *update(set: ReplicaSet, reason: string): Task {
@@ -63,14 +59,12 @@ export class Rollout {
     else this.oldSets = this.oldSets.map((old) => (old.metadata.uid === uid ? updated : old));
   }
 
-  /** Annotations go with the status, so that writing one does not raise the generation. */
-  *writeStatus(
-    status: Deployment['status'],
-    reason?: string,
-    annotations = this.deployment.metadata.annotations,
-  ): Task {
+  /** The `revision` annotation is written with the status, so that it does not raise the generation. */
+  *writeStatus(status: Deployment['status'], reason?: string, revision?: string): Task {
     const { deployment } = this;
-    if (isEqual(status, deployment.status) && isEqual(annotations, deployment.metadata.annotations)) return;
+    const known = deployment.metadata.annotations;
+    const annotations = revision === undefined ? known : { ...known, [REVISION]: revision };
+    if (isEqual(status, deployment.status) && isEqual(annotations, known)) return;
     const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
     this.deployment = yield* this.context.client.updateStatus(
       { ...withMeta(deployment, { annotations }), status },

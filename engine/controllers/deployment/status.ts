@@ -20,30 +20,20 @@ export function calculateStatus(rollout: Rollout): Status {
     collisionCount: deployment.status.collisionCount,
   };
   if (!context.release.has('deploymentConditions')) return status;
-  const condition = available >= rollout.replicas - rollout.maxUnavailable ? AVAILABLE : UNAVAILABLE;
+  const isAvailable = available >= rollout.replicas - rollout.maxUnavailable;
+  const condition: Condition = {
+    type: 'Available',
+    status: isAvailable ? 'True' : 'False',
+    reason: isAvailable ? 'MinimumReplicasAvailable' : 'MinimumReplicasUnavailable',
+    message: `Deployment ${isAvailable ? 'has' : 'does not have'} minimum availability.`,
+  };
   return withCondition(status, condition, context.scope.now);
 }
 
-const AVAILABLE: Condition = {
-  type: 'Available',
-  status: 'True',
-  reason: 'MinimumReplicasAvailable',
-  message: 'Deployment has minimum availability.',
-};
-
-const UNAVAILABLE: Condition = {
-  type: 'Available',
-  status: 'False',
-  reason: 'MinimumReplicasUnavailable',
-  message: 'Deployment does not have minimum availability.',
-};
-
 export function isComplete({ metadata, spec, status: current }: Deployment, status = current): boolean {
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0, observedGeneration } = status;
-  return (
-    observedGeneration === metadata.generation &&
-    [replicas, updatedReplicas, availableReplicas].every((amount) => amount === spec.replicas)
-  );
+  const counts = [replicas, updatedReplicas, availableReplicas];
+  return observedGeneration === metadata.generation && counts.every((amount) => amount === spec.replicas);
 }
 
 /** A Deployment's rule: the same status and reason change nothing, and a changed condition moves to the end. */

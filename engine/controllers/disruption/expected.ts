@@ -1,11 +1,11 @@
-import type { Listers } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { controllerOf, isKind, toKey } from '../../model/meta.ts';
+import { controllerOf, isKind } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import { scaleOf } from '../../model/scale.ts';
-import type { ApiObject, OwnerReference, Pod, PodDisruptionBudget } from '../../model/types/index.ts';
+import type { ApiObject, OwnerReference, PodDisruptionBudget } from '../../model/types/index.ts';
 import type { Api } from '../../client/api.ts';
 import type { BudgetPods } from './budget-pods.ts';
+import { resolveOwner } from '../shared/ownership.ts';
 
 export interface Expected {
   expectedPods: number;
@@ -14,30 +14,29 @@ export interface Expected {
   unmanaged: boolean;
 }
 
-/** How many pods a budget expects and needs healthy, or upstream's error. A share is one of its controllers' replicas. */
+/** How many pods a budget expects and needs healthy, or upstream's error. A percentage is of its workloads' replicas. */
 export function expectedOf(
   { spec }: PodDisruptionBudget,
   selected: BudgetPods,
   { instant, discovery }: Api,
 ): Expected | string {
   const { minAvailable, maxUnavailable } = spec;
-  if (maxUnavailable === undefined && typeof minAvailable !== 'string')
-    return {
-      expectedPods: minAvailable === undefined ? 0 : selected.size,
-      desiredHealthy: minAvailable ?? 0,
-      unmanaged: false,
-    };
+  if (maxUnavailable === undefined && typeof minAvailable !== 'string') {
+    const expectedPods = minAvailable === undefined ? 0 : selected.size;
+    return { expectedPods, desiredHealthy: minAvailable ?? 0, unmanaged: false };
+  }
 
   const pods = selected.onePerController();
   const workloads = new Map<ApiObject, number>();
   for (const pod of pods) {
+    const resolve = (owner: OwnerReference) => resolveOwner(instant.of(groupKindOf(owner)), pod, owner);
     const reference = controllerOf(pod);
     if (!reference) continue;
     if (!discovery.byKind(groupKindOf(reference))?.scale)
       return `${discovery.qualified(groupKindOf(reference))} does not implement the scale subresource`;
-    const owner = resolve(reference, pod, instant);
+    const owner = resolve(reference);
     const parent = owner && controllerOf(owner);
-    const workload = parent && isKind(parent, 'Deployment') ? (resolve(parent, pod, instant) ?? owner) : owner;
+    const workload = parent && isKind(parent, 'Deployment') ? (resolve(parent) ?? owner) : owner;
     const paths = workload && discovery.byKind(groupKindOf(workload))?.scale;
     if (!paths) return `found no controllers for pod "${pod.metadata.name}"`;
     workloads.set(workload, scaleOf(workload, paths).desired);
@@ -48,9 +47,4 @@ export function expectedOf(
       ? scaled(minAvailable, expectedPods, Math.ceil)
       : Math.max(0, expectedPods - scaled(maxUnavailable, expectedPods, Math.ceil));
   return { expectedPods, desiredHealthy, unmanaged: !pods.every(controllerOf) };
-}
-
-function resolve(reference: OwnerReference, pod: Pod, objects: Listers): ApiObject | undefined {
-  const owner = objects.of(groupKindOf(reference)).get(toKey(pod.metadata.namespace, reference.name));
-  return owner?.metadata.uid === reference.uid ? owner : undefined;
 }

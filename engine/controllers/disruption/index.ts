@@ -49,9 +49,9 @@ export function startDisruptionController(context: ControllerContext): void {
     const { expectedPods, desiredHealthy, unmanaged } = expected;
     if (unmanaged) events.warning(budget, 'UnmanagedPods', unmanagedMessage(budget.spec.selector));
 
-    const granted = new Map(Object.entries(budget.status.disruptedPods ?? {}));
-    const evicted = [...granted.keys()].flatMap((name) => pods.get(toKey(budget.metadata.namespace, name)) ?? []);
-    const disrupted = awaitedDeletions(budget, granted, inOrder(evicted));
+    const granted = Object.keys(budget.status.disruptedPods ?? {});
+    const evicted = granted.flatMap((name) => pods.get(toKey(budget.metadata.namespace, name)) ?? []);
+    const disrupted = awaitedDeletions(budget, inOrder(evicted));
     const leaving = evicted.filter(({ object }) => isHealthy(object) && disrupted.has(object.metadata.name));
     const currentHealthy = pods.size - unhealthy.items.length - leaving.length;
     const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
@@ -64,12 +64,8 @@ export function startDisruptionController(context: ControllerContext): void {
       expectedPods,
     };
     const reason = `${currentHealthy} healthy − ${desiredHealthy} needed, of ${expectedPods} expected: ${disruptionsAllowed} may go`;
-    yield* write(
-      budget,
-      status,
-      { reason: disruptionsAllowed > 0 ? 'SufficientPods' : 'InsufficientPods', message: '' },
-      reason,
-    );
+    const verdict = disruptionsAllowed > 0 ? 'SufficientPods' : 'InsufficientPods';
+    yield* write(budget, status, { reason: verdict, message: '' }, reason);
     if (disruptionsAllowed > 0 || pods.size === 0) return;
     if (expectedPods === 0)
       return { because: 'It allows no eviction: no controller says how many of its pods there should be.' };
@@ -85,14 +81,10 @@ export function startDisruptionController(context: ControllerContext): void {
   }
 
   /** The pods whose eviction was granted, but whose deletion has not been seen. They count as gone for a while. */
-  function awaitedDeletions(
-    budget: PodDisruptionBudget,
-    granted: Map<string, Timestamp>,
-    pods: Pod[],
-  ): Map<string, Timestamp> {
+  function awaitedDeletions(budget: PodDisruptionBudget, pods: Pod[]): Map<string, Timestamp> {
     const awaited = new Map<string, Timestamp>();
     for (const pod of pods) {
-      const time = granted.get(pod.metadata.name);
+      const time = budget.status.disruptedPods?.[pod.metadata.name];
       if (!time || isDeleting(pod)) continue;
       const left = timeOf(time) + DELETION_TIMEOUT - scope.now;
       if (left > 0) {
@@ -106,18 +98,11 @@ export function startDisruptionController(context: ControllerContext): void {
   }
 
   function* failSafe(budget: PodDisruptionBudget, problem: string): Task<Waiting> {
-    events.warning(
-      budget,
-      'CalculateExpectedPodCountFailed',
-      `Failed to calculate the number of expected pods: ${problem}`,
-    );
+    const message = `Failed to calculate the number of expected pods: ${problem}`;
+    events.warning(budget, 'CalculateExpectedPodCountFailed', message);
     const because = `It allows no eviction, because it cannot tell how many pods to expect: ${problem}.`;
-    yield* write(
-      budget,
-      { ...budget.status, disruptionsAllowed: 0 },
-      { reason: 'SyncFailed', message: problem },
-      because,
-    );
+    const status = { ...budget.status, disruptionsAllowed: 0 };
+    yield* write(budget, status, { reason: 'SyncFailed', message: problem }, because);
     return { because };
   }
 

@@ -41,12 +41,7 @@ export class JobController {
     const byControllerRef = this.tracks || release.has('jobControllerRef');
     const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
     this.jobs = informers.of('Job');
-    this.ownership = new Ownership(context, {
-      owner: 'Job',
-      dependent: 'Pod',
-      byControllerRef,
-      finalizer,
-    });
+    this.ownership = new Ownership(context, 'Job', 'Pod', byControllerRef, finalizer);
     this.podControl = new PodControl(context, byControllerRef);
     this.finalizers = new Finalizers(context);
     const retryDelay = (failures: number): number =>

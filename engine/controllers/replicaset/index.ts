@@ -33,10 +33,9 @@ export class ReplicaSetController {
     private readonly kind: Replicated['kind'],
   ) {
     const byControllerRef = context.release.has('controllerRef');
-    this.ownership = new Ownership(context, { owner: kind, dependent: 'Pod', byControllerRef });
+    this.ownership = new Ownership(context, kind, 'Pod', byControllerRef);
     this.podControl = new PodControl(context, byControllerRef);
-    const workers =
-      context.flags.controllerManager[kind === 'ReplicaSet' ? 'concurrent-replicaset-syncs' : 'concurrent-rc-syncs'];
+    const workers = context.config[kind === 'ReplicaSet' ? 'concurrent-replicaset-syncs' : 'concurrent-rc-syncs'];
     this.queue = new WorkQueue(context, { kind, sync: (key) => this.sync(key), workers });
 
     context.informers.of(this.kind).on(({ key, object }) => {
@@ -101,10 +100,8 @@ export class ReplicaSetController {
     if (refusal && retries) throw new SyncError(refusal, podsRefused(refusal, set));
     if (refusal) return { ...podsRefused(refusal, set), until: this.queue.dueAt(key) };
     if (unavailability.next) this.recheckAvailability({ ...set, status }, unavailability.next);
-    return (
-      (this.ownership.byControllerRef ? undefined : overlap(informers, set)) ??
-      awaitingPods(set, unavailability, this.queue.dueAt(key))
-    );
+    const overlapping = this.ownership.byControllerRef ? undefined : overlap(informers, set);
+    return overlapping ?? awaitingPods(set, unavailability, this.queue.dueAt(key));
   }
 
   private *claimPods(set: Replicated): Task<ActivePods> {

@@ -20,14 +20,10 @@ export function calculateStatus(
   const available = ready - notYetAvailable;
   const conditions: Condition[] = set.status.conditions?.filter(({ type }) => type !== 'ReplicaFailure') ?? [];
   if (refusal && release.has('replicaFailureCondition')) {
+    const reason = active < set.spec.replicas ? 'FailedCreate' : 'FailedDelete';
+    const details = { lastTransitionTime: timestamp(scope.now), reason, message: refusal.message };
     conditions.push(
-      conditionOf(set.status, 'ReplicaFailure') ?? {
-        type: 'ReplicaFailure',
-        status: 'True',
-        lastTransitionTime: timestamp(scope.now),
-        reason: active < set.spec.replicas ? 'FailedCreate' : 'FailedDelete',
-        message: refusal.message,
-      },
+      conditionOf(set.status, 'ReplicaFailure') ?? { type: 'ReplicaFailure', status: 'True', ...details },
     );
   }
   return {

@@ -13,7 +13,7 @@ const TOLERANCE = 2 * SECOND;
 
 type Workload = ApiObject & { spec: { minReadySeconds?: number } };
 
-/** Has the owner of a pod that has just become Ready synced once the pod is available, and `slack` seconds more. */
+/** If the pod has just become Ready, queues its owner for `slack` seconds after the pod will be available. */
 export function syncWhenAvailable(queue: WorkQueue, owner: Workload, { old, object }: Change<Pod>, slack = 1): void {
   const { minReadySeconds } = owner.spec;
   if (!minReadySeconds || !old || !object || isReady(old) || !isReady(object)) return;

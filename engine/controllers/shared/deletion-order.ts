@@ -12,7 +12,6 @@ const PHASES = ['Pending', 'Unknown', 'Running'];
 
 /** What the orders compare, worked out once for each version of a pod. */
 interface Rank {
-  pod: Pod;
   uid: string;
   progress: number;
   readySince: number;
@@ -35,6 +34,7 @@ export function inScaleDownOrder(pods: readonly Pod[], related: readonly Pod[], 
   );
   const [hasCosts, isLogarithmic] = [release.has('podDeletionCost'), release.has('logarithmicScaleDown')];
   const ranked = pods.map((pod) => ({
+    pod,
     rank: rankOf(pod),
     cost: (hasCosts && Number(pod.metadata.annotations?.[DELETION_COST])) || 0,
     crowding: onNode.get(pod.spec.nodeName) ?? 0,
@@ -52,13 +52,12 @@ export function inScaleDownOrder(pods: readonly Pod[], related: readonly Pod[], 
       byRestarts(a.rank, b.rank) ||
       byAge(a.rank, b.rank, a.rank.createdAt, b.rank.createdAt),
   );
-  return ranked.map(({ rank }) => rank.pod);
+  return ranked.map(({ pod }) => pod);
 }
 
 const rankOf = memoized((pod: Pod): Rank => {
   const ready = isReady(pod);
   return {
-    pod,
     uid: pod.metadata.uid,
     // Bound counts for more than the phase, and the phase for more than Ready.
     progress: (pod.spec.nodeName ? 100 : 0) + PHASES.indexOf(pod.status.phase) * 10 + Number(ready),

@@ -1,4 +1,4 @@
-import { byController, orphansByNamespace } from '../../model/collection.ts';
+import { byController, type Lister, orphansByNamespace } from '../../model/collection.ts';
 import { ApiError, ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { matches, selectorOf } from '../../model/labels.ts';
@@ -13,7 +13,7 @@ import {
   withMeta,
 } from '../../model/meta.ts';
 import { oldestFirst } from '../../model/templates.ts';
-import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
+import type { ApiObject, ObjectOf, OwnerReference } from '../../model/types/index.ts';
 import type { Change, Informer } from '../../client/informer.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
@@ -21,29 +21,23 @@ import { Selection } from './selection.ts';
 
 type OwnerKind = 'DaemonSet' | 'Deployment' | 'Job' | 'ReplicaSet' | 'ReplicationController' | 'StatefulSet';
 
-interface Options<Owner, Kind> {
-  owner: Owner;
-  dependent: Kind;
-  /** Without it, an owner has everything that its selector matches. */
-  byControllerRef: boolean;
-  /** Added on adoption and removed on release. */
-  finalizer?: string;
-}
-
 /** Which objects of one kind belong to which owners of another: upstream's ControllerRefManager. */
 export class Ownership<Owner extends OwnerKind, Kind extends string> {
-  readonly byControllerRef: boolean;
   private readonly owners: Informer<Owner>;
   private readonly dependents: Informer<Kind>;
   private readonly selection: Selection<Owner>;
 
   constructor(
     private readonly context: ControllerContext,
-    private readonly options: Options<Owner, Kind>,
+    private readonly ownerKind: Owner,
+    private readonly kind: Kind,
+    /** Without it, an owner has everything that its selector matches. */
+    readonly byControllerRef: boolean,
+    /** Added on adoption and removed on release. */
+    private readonly finalizer?: string,
   ) {
-    this.byControllerRef = options.byControllerRef;
-    this.owners = context.informers.of(options.owner);
-    this.dependents = context.informers.of(options.dependent);
+    this.owners = context.informers.of(ownerKind);
+    this.dependents = context.informers.of(kind);
     this.selection = new Selection(this.owners);
   }
 
@@ -75,13 +69,11 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     return this.dependents.by(byController, uid).filter(({ metadata }) => metadata.namespace === namespace);
   }
 
-  /** The owner that answers for an object. By selector alone, that is the oldest that matches. */
+  /** The object's controller. Without owner references, it is the oldest owner whose selector matches. */
   ownerOf(object: ApiObject): ObjectOf<Owner> | undefined {
     if (!this.byControllerRef) return this.selecting(object)[0];
     const reference = controllerOf(object);
-    if (!reference || !isKind(reference, this.options.owner)) return undefined;
-    const owner = this.owners.get(toKey(object.metadata.namespace, reference.name));
-    return owner?.metadata.uid === reference.uid ? owner : undefined;
+    return reference && isKind(reference, this.ownerKind) ? resolveOwner(this.owners, object, reference) : undefined;
   }
 
   /** The owners whose selectors match, oldest first. */
@@ -107,7 +99,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     });
   }
 
-  /** The cache may still show an owner that is gone, and what that adopted would be garbage collected. */
+  /** The cache may still show a deleted owner. The garbage collector would delete whatever such an owner adopts. */
   private *checkCanAdopt(owner: ApiObject): Task {
     const fresh = yield* this.context.client.get(owner.kind, keyOf(owner));
     if (fresh.metadata.uid !== owner.metadata.uid || isDeleting(fresh))
@@ -115,7 +107,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
   }
 
   private adopt(owner: ApiObject, orphan: ApiObject): Task<ObjectOf<Kind> | undefined> {
-    const { finalizer } = this.options;
+    const { finalizer } = this;
     return this.patch(orphan, `It has no controller, and matches the selector of ${owner.metadata.name}`, (current) => {
       const { ownerReferences = [], finalizers } = current.metadata;
       const others = ownerReferences.filter(({ uid }) => uid !== owner.metadata.uid);
@@ -133,7 +125,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
       const { ownerReferences, finalizers } = current.metadata;
       return withMeta(current, {
         ownerReferences: unlessEmpty(ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid)),
-        finalizers: unlessEmpty(finalizers?.filter((name) => name !== this.options.finalizer)),
+        finalizers: unlessEmpty(finalizers?.filter((name) => name !== this.finalizer)),
       });
     });
   }
@@ -148,8 +140,14 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
       if (current.metadata.uid !== object.metadata.uid) throw new ApiError('NotFound', `${keyOf(object)} was replaced`);
       return change(current);
     };
-    return ignoring(['NotFound'], this.context.client.patch(this.options.dependent, keyOf(object), ifSame, reason));
+    return ignoring(['NotFound'], this.context.client.patch(this.kind, keyOf(object), ifSame, reason));
   }
+}
+
+/** Upstream's resolveControllerRef. It ignores another object that has taken the owner's name. */
+export function resolveOwner<T extends ApiObject>(owners: Lister<T>, dependent: ApiObject, reference: OwnerReference) {
+  const owner = owners.get(toKey(dependent.metadata.namespace, reference.name));
+  return owner?.metadata.uid === reference.uid ? owner : undefined;
 }
 
 const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>

@@ -38,7 +38,7 @@ export class Revisions {
     owner: Owner['kind'],
     private readonly hashLabel: string,
   ) {
-    this.ownership = new Ownership(context, { owner, dependent: 'ControllerRevision', byControllerRef: true });
+    this.ownership = new Ownership(context, owner, 'ControllerRevision', true);
   }
 
   /** Makes the owner's template its highest revision. An earlier revision with that template is renumbered. */
@@ -58,11 +58,9 @@ export class Revisions {
   /** Deletes the first `excess` of these. */
   *truncate({ metadata, spec }: Owner, unused: readonly Revision[], excess: number): Task {
     const reason = `No pod uses it, and revisionHistoryLimit is ${spec.revisionHistoryLimit}`;
-    for (const { name } of unused.slice(0, Math.max(0, excess)))
-      yield* ignoring(
-        ['NotFound'],
-        this.context.client.delete('ControllerRevision', toKey(metadata.namespace, name), reason),
-      );
+    const keys = unused.slice(0, Math.max(0, excess)).map(({ name }) => toKey(metadata.namespace, name));
+    for (const key of keys)
+      yield* ignoring(['NotFound'], this.context.client.delete('ControllerRevision', key, reason));
   }
 
   private *create(owner: Owner, revision: number): Task<Omit<History, 'old'>> {

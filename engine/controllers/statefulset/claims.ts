@@ -24,34 +24,30 @@ export class Claims {
 
   /** Creates those that are missing. */
   *create(set: StatefulSet, podName: string): Task {
+    const { client, events } = this.context;
     const { name: setName, namespace } = set.metadata;
     for (const { metadata, spec } of set.spec.volumeClaimTemplates ?? []) {
       const name = claimName(metadata.name, podName);
       const existing = this.get(set, name);
       if (existing && isDeleting(existing)) {
         const because = `${podName} cannot be created while its claim ${name} is being deleted.`;
-        throw new SyncError(new ApiError('Conflict', `pvc ${name} is being deleted`), {
-          because,
-          on: [targetOf(existing)],
-        });
+        const refusal = new ApiError('Conflict', `pvc ${name} is being deleted`);
+        throw new SyncError(refusal, { because, on: [targetOf(existing)] });
       }
       if (existing) continue;
       const labels = { ...metadata.labels, ...set.spec.selector.matchLabels };
-      const outcome = yield* attempt(
-        this.context.client.create<PersistentVolumeClaim>(
-          { kind: 'PersistentVolumeClaim', apiVersion: 'v1', metadata: { ...metadata, name, namespace, labels }, spec },
-          `${podName} needs it`,
-        ),
-      );
+      const draft = {
+        kind: 'PersistentVolumeClaim',
+        apiVersion: 'v1',
+        metadata: { ...metadata, name, namespace, labels },
+        spec,
+      };
+      const outcome = yield* attempt(client.create(draft, `${podName} needs it`));
       const subject = `Pod ${podName} in StatefulSet ${setName}`;
       if (!(outcome instanceof ApiError)) {
-        this.context.events.normal(set, 'SuccessfulCreate', `create Claim ${name} ${subject} success`);
+        events.normal(set, 'SuccessfulCreate', `create Claim ${name} ${subject} success`);
       } else if (outcome.reason !== 'AlreadyExists') {
-        this.context.events.warning(
-          set,
-          'FailedCreate',
-          `create Claim ${name} for ${subject} failed error: ${outcome.message}`,
-        );
+        events.warning(set, 'FailedCreate', `create Claim ${name} for ${subject} failed error: ${outcome.message}`);
         throw new ApiError(outcome.reason, `failed to create PVC ${name}: ${outcome.message}`);
       }
     }
@@ -64,12 +60,8 @@ export class Claims {
       const { owner, ownerReferences } = ownershipOf(claim, set, pod);
       if (isEqual(ownerReferences, claim.metadata.ownerReferences)) continue;
       const reason = `The retention policy has it ${owner ? `deleted with ${owner.metadata.name}` : 'kept'}`;
-      yield* this.context.client.patch(
-        claim.kind,
-        keyOf(claim),
-        (current) => withMeta(current, { ownerReferences }),
-        reason,
-      );
+      const setOwners = (current: PersistentVolumeClaim) => withMeta(current, { ownerReferences });
+      yield* this.context.client.patch(claim.kind, keyOf(claim), setOwners, reason);
       changed = true;
     }
     return changed;

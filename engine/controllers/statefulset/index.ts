@@ -16,66 +16,55 @@ import { StatefulPodControl } from './pod-control.ts';
 import { calculateStatus } from './status.ts';
 import { heldBack } from './waits.ts';
 
-export class StatefulSetController {
-  private readonly ownership: Ownership<'StatefulSet', 'Pod'>;
-  private readonly revisions: Revisions;
-  private readonly podControl: StatefulPodControl;
-  private readonly queue: WorkQueue;
+/** Keeps a StatefulSet's numbered pods and their claims. */
+export function startStatefulSetController(context: ControllerContext): void {
+  const { scope, release, config, informers, client } = context;
+  const ownership = new Ownership(context, 'StatefulSet', 'Pod', release.has('workloadControllerRef'));
+  const revisions = new Revisions(context, 'StatefulSet', 'controller.kubernetes.io/hash');
+  const podControl = new StatefulPodControl(context);
+  const queue = new WorkQueue(context, { kind: 'StatefulSet', sync, workers: config['concurrent-statefulset-syncs'] });
 
-  constructor(private readonly context: ControllerContext) {
-    const byControllerRef = context.release.has('workloadControllerRef');
-    this.ownership = new Ownership(context, { owner: 'StatefulSet', dependent: 'Pod', byControllerRef });
-    this.revisions = new Revisions(context, 'StatefulSet', 'controller.kubernetes.io/hash');
-    this.podControl = new StatefulPodControl(context);
-    this.queue = new WorkQueue(context, {
-      kind: 'StatefulSet',
-      sync: (key) => this.sync(key),
-      workers: context.flags.controllerManager['concurrent-statefulset-syncs'],
-    });
+  informers.of('StatefulSet').on(({ key }) => queue.add(key));
+  ownership.watch((set, change) => {
+    queue.add(keyOf(set));
+    if (change) syncWhenAvailable(queue, set, change);
+  });
 
-    context.informers.of('StatefulSet').on(({ key }) => this.queue.add(key));
-    this.ownership.watch((set, change) => {
-      this.queue.add(keyOf(set));
-      if (change) syncWhenAvailable(this.queue, set, change);
-    });
-  }
-
-  private *sync(key: Key): Task<Waiting | void> {
-    const { informers, release, scope } = this.context;
+  function* sync(key: Key): Task<Waiting | void> {
     const stored = informers.of('StatefulSet').get(key);
     if (!stored) return;
     const set = withoutLaterFields(stored, release);
-    const pods = yield* this.ownership.claim(set, (pod) => ordinalOf(set, pod) >= 0);
-    const history = yield* this.revisions.sync(set);
-    const control = new StatefulSetControl(this.context, this.podControl, set, history, pods);
+    const pods = yield* ownership.claim(set, (pod) => ordinalOf(set, pod) >= 0);
+    const history = yield* revisions.sync(set);
+    const control = new StatefulSetControl(context, podControl, set, history, pods);
     const outcome = isDeleting(set) ? undefined : yield* attempt(control.update());
     if (outcome instanceof ApiError && !release.has('statefulSetStatusOnError')) throw outcome;
 
-    const status = calculateStatus(this.context, set, history, pods, control.replaced);
+    const status = calculateStatus(context, set, history, pods, control.replaced);
     if (!isEqual(status, set.status)) {
       const reason = `Of ${status.replicas} counted, ${status.readyReplicas ?? 0} Ready and ${status.updatedReplicas ?? 0} up to date`;
-      yield* this.context.client.patchStatus('StatefulSet', key, (current) => ({ ...current, status }), reason);
+      yield* client.patchStatus('StatefulSet', key, (current) => ({ ...current, status }), reason);
     }
-    yield* this.truncateHistory(set, history, pods);
+    yield* truncateHistory(set, history, pods);
     if (outcome instanceof ApiError) throw outcome;
 
     const { minReadySeconds, replicas } = set.spec;
     if (minReadySeconds && status.availableReplicas !== replicas) {
       const reason = `Only ${status.availableReplicas} of ${replicas} are available: wait a whole minReadySeconds`;
-      this.queue.addAfter(key, minReadySeconds * SECOND, reason);
+      queue.addAfter(key, minReadySeconds * SECOND, reason);
     }
-    const forPods = awaitingPods(set, unavailabilityOf(pods, minReadySeconds, scope.now), this.queue.dueAt(key));
+    const forPods = awaitingPods(set, unavailabilityOf(pods, minReadySeconds, scope.now), queue.dueAt(key));
     if (!outcome) return forPods ?? heldBack(set, history.latest, pods);
     // If the pod that it waits for is Ready already, minReadySeconds explains the wait.
     return forPods && !forPods.on ? { ...forPods, because: `${outcome.because} ${forPods.because}` } : outcome;
   }
 
-  private *truncateHistory(set: StatefulSet, { old }: History, pods: readonly Pod[]): Task {
+  function* truncateHistory(set: StatefulSet, { old }: History, pods: readonly Pod[]): Task {
     const { revisionHistoryLimit = Infinity } = set.spec;
     if (old.length <= revisionHistoryLimit) return;
     const live = new Set([set.status.currentRevision, ...pods.map(revisionNameOf)]);
     const unused = old.filter(({ name }) => !live.has(name));
-    yield* this.revisions.truncate(set, unused, unused.length - revisionHistoryLimit);
+    yield* revisions.truncate(set, unused, unused.length - revisionHistoryLimit);
   }
 }
 

@@ -35,13 +35,12 @@ export function nameTaken({ release }: Context, set: StatefulSet, holder: Pod): 
   const removal = isDeleting(holder)
     ? cure(`Force-delete ${name}`, 'delete', holder, '--force --grace-period=0')
     : cure(`Delete ${name}`, 'delete', holder);
+  const skipped = inBatches
+    ? 'with that batch, so the pods of later batches are not created'
+    : 'there, so no later pod is created';
+  const status = release.has('statefulSetStatusOnError') ? '' : ' and no status is written';
   return {
-    because:
-      `Creating ${name} fails, because an older pod still has that name. The sync ends ` +
-      (inBatches
-        ? 'with that batch, so the pods of later batches are not created'
-        : 'there, so no later pod is created') +
-      (release.has('statefulSetStatusOnError') ? '.' : ' and no status is written.'),
+    because: `Creating ${name} fails, because an older pod still has that name. The sync ends ${skipped}${status}.`,
     on: [targetOf(holder)],
     // The pod is not its own, so its removal would be noticed only at the next retry.
     cures: [thenLookAgain(removal, set, uid)],

@@ -9,13 +9,9 @@ import type { ControllerContext } from '../context.ts';
 
 /** Deletes a finished Job, pods first, once its time to live is over. */
 export function startTtlAfterFinishedController(context: ControllerContext): void {
-  const { client } = context;
+  const { config, client } = context;
   const jobs = context.informers.of('Job');
-  const queue = new WorkQueue(context, {
-    kind: 'Job',
-    sync,
-    workers: context.flags.controllerManager['concurrent-ttl-after-finished-syncs'],
-  });
+  const queue = new WorkQueue(context, { kind: 'Job', sync, workers: config['concurrent-ttl-after-finished-syncs'] });
 
   jobs.on(({ key, object }) => {
     if (object && expiryOf(object) < Infinity) queue.add(key);
@@ -27,10 +23,8 @@ export function startTtlAfterFinishedController(context: ControllerContext): voi
     const left = expiryOf(job) - context.scope.now;
     if (left > 0) return queue.addAfter(key, left, 'Its time to live ends');
     const reason = `It finished ${job.spec.ttlSecondsAfterFinished}s ago: its time to live is over`;
-    yield* ignoring(
-      ['NotFound'],
-      client.delete('Job', key, reason, { propagation: 'Foreground', uid: job.metadata.uid }),
-    );
+    const { uid } = job.metadata;
+    yield* ignoring(['NotFound'], client.delete('Job', key, reason, { propagation: 'Foreground', uid }));
   }
 }
 

@@ -23,11 +23,10 @@ export function startClaimProtection(context: ControllerContext): void {
 
 /** Holds a deleted volume while a claim is bound to it. */
 export function startVolumeProtection(context: ControllerContext): void {
-  protect(context, 'PersistentVolume', 'kubernetes.io/pv-protection', ({ spec, status }) =>
-    status.phase === 'Bound'
-      ? { because: `It stays while the claim ${spec.claimRef?.name} is bound to it.` }
-      : undefined,
-  );
+  protect(context, 'PersistentVolume', 'kubernetes.io/pv-protection', ({ spec, status }) => {
+    if (status.phase !== 'Bound') return undefined;
+    return { because: `It stays while the claim ${spec.claimRef?.name} is bound to it.` };
+  });
 }
 
 function protect<Kind extends string>(

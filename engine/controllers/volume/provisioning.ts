@@ -1,53 +1,38 @@
-import type { Listers } from '../../model/collection.ts';
 import { referenceTo } from '../../model/meta.ts';
 import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../model/types/index.ts';
 import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../model/volumes.ts';
 import type { Cure, Waiting } from '../../journal/entries.ts';
+import type { ControllerContext } from '../context.ts';
 
 const PROVISIONER = 'kubesim.io/volumes';
 
-/** What the claim waits for, and upstream's event about it. */
-interface ProvisioningProblem extends Waiting {
-  event: [type: 'normal' | 'warning', reason: string, message: string];
-}
-
-/** A claim that names no class is provisioned as if the cluster had a default one. */
+/** Also reports the problem as an event. A claim that names no class is provisioned as if there were a default one. */
 export function whyNotProvisioned(
-  objects: Listers,
+  { api, events }: ControllerContext,
   claim: PersistentVolumeClaim,
   storageClass: StorageClass | undefined,
-): ProvisioningProblem | undefined {
+): Waiting | undefined {
   const name = classNameOf(claim);
   if (name === undefined) return undefined;
-  if (name === '')
-    return {
-      event: ['normal', 'FailedBinding', 'no persistent volumes available for this claim and no storage class is set'],
-      because: 'No free PersistentVolume matches it, and its empty storageClassName rules out provisioning.',
-    };
-  if (!storageClass)
-    return {
-      event: ['warning', 'ProvisioningFailed', `storageclass.storage.k8s.io "${name}" not found`],
-      because: `No free PersistentVolume matches it, and there is no StorageClass ${name} to provision one.`,
-      cures: [createClass(name)],
-    };
+  if (name === '') {
+    events.normal(claim, 'FailedBinding', 'no persistent volumes available for this claim and no storage class is set');
+    return { because: 'No free PersistentVolume matches it, and its empty storageClassName rules out provisioning.' };
+  }
+  if (!storageClass) {
+    events.warning(claim, 'ProvisioningFailed', `storageclass.storage.k8s.io "${name}" not found`);
+    const because = `No free PersistentVolume matches it, and there is no StorageClass ${name} to provision one.`;
+    return { because, cures: [createClass(name)] };
+  }
   if (waitsForConsumer(storageClass) && !claim.metadata.annotations?.[SELECTED_NODE]) {
-    const users = usersOf(objects.of('Pod'), claim)
-      .filter(({ spec }) => !spec.nodeName)
-      .map(({ metadata }) => metadata.name);
-    const pods = `pod${users.length > 1 ? 's' : ''} ${users.join()}`;
-    return {
-      event:
-        users.length === 0
-          ? ['normal', 'WaitForFirstConsumer', 'waiting for first consumer to be created before binding']
-          : ['normal', 'WaitForPodScheduled', `waiting for ${pods} to be scheduled`],
-      because: `Its StorageClass ${name} binds a claim only once a pod that uses it has been given a node.`,
-    };
+    const users = usersOf(api.instant.of('Pod'), claim).filter(({ spec }) => !spec.nodeName);
+    const pods = `pod${users.length > 1 ? 's' : ''} ${users.map(({ metadata }) => metadata.name).join()}`;
+    if (users.length > 0) events.normal(claim, 'WaitForPodScheduled', `waiting for ${pods} to be scheduled`);
+    else events.normal(claim, 'WaitForFirstConsumer', 'waiting for first consumer to be created before binding');
+    return { because: `Its StorageClass ${name} binds a claim only once a pod that uses it has been given a node.` };
   }
   if (canProvision(storageClass)) return undefined;
-  return {
-    event: ['warning', 'ProvisioningFailed', `no volume plugin matched name: ${storageClass.provisioner}`],
-    because: `No free PersistentVolume matches it, and its StorageClass ${name} has no provisioner.`,
-  };
+  events.warning(claim, 'ProvisioningFailed', `no volume plugin matched name: ${storageClass.provisioner}`);
+  return { because: `No free PersistentVolume matches it, and its StorageClass ${name} has no provisioner.` };
 }
 
 export function newVolume(
