@@ -14,7 +14,7 @@ import { startEndpointSliceController } from './endpointslice/slices.ts';
 import { startGarbageCollector } from './garbagecollector/index.ts';
 import { JobController } from './job/index.ts';
 import { startNamespaceController } from './namespace/index.ts';
-import { NodeLifecycleController } from './nodelifecycle/index.ts';
+import { startNodeLifecycleController } from './nodelifecycle/index.ts';
 import { startPodAutoscaler } from './podautoscaler/index.ts';
 import { startPodGarbageCollector } from './podgc/index.ts';
 import { ReplicaSetController } from './replicaset/index.ts';
@@ -60,7 +60,7 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'resourcequota-controller', start: startResourceQuotaController },
     { name: 'endpoints-controller', start: startEndpointsController, actor: 'endpoint-controller' },
     { name: 'endpointslice-controller', start: startEndpointSliceController, isEnabled: release.has('endpointSliceController'), actor: 'endpoint-slice-controller' },
-    { name: 'node-lifecycle-controller', start: (context) => new NodeLifecycleController(context), actor: 'node-controller', otherActors: ['node-taint-controller'] },
+    { name: 'node-lifecycle-controller', start: startNodeLifecycleController, actor: 'node-controller', otherActors: ['node-taint-controller'] },
     { name: 'taint-eviction-controller', start: startTaintEvictionController, isEnabled: own['enable-taint-manager'], actor: release.has('separateTaintEviction') ? undefined : 'taint-controller' },
     { name: 'pod-garbage-collector-controller', start: startPodGarbageCollector, actor: 'pod-garbage-collector' },
     // Twice the usual rate, since each deletion takes two calls.
@@ -75,10 +75,7 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
   // Until it was a controller of its own, taint eviction ran inside the node lifecycle controller.
   const listedAs = (name: string): string =>
     name === 'taint-eviction-controller' && !release.has('separateTaintEviction') ? 'node-lifecycle-controller' : name;
-  return all.filter(
-    ({ name, isEnabled = true }) =>
-      isEnabled && isControllerEnabled(listedAs(name), flags.controllerManager.controllers),
-  );
+  return all.filter(({ name, isEnabled = true }) => isEnabled && isControllerEnabled(listedAs(name), own.controllers));
 }
 
 /** `shared` are the controller manager's informers. */

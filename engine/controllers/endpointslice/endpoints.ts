@@ -11,14 +11,10 @@ import { Backends, inheritedLabels, isHeadless, isManaged } from './backends.ts'
 
 /** Keeps one Endpoints object for each Service with a selector. */
 export function startEndpointsController(context: ControllerContext): void {
-  const { informers, release, api, client } = context;
+  const { informers, release, config, api, client } = context;
   const services = informers.of('Service');
-  const queue = new WorkQueue(context, {
-    kind: 'Service',
-    sync,
-    maxRetries: 15,
-    workers: context.flags.controllerManager['concurrent-endpoint-syncs'],
-  });
+  const workers = config['concurrent-endpoint-syncs'];
+  const queue = new WorkQueue(context, { kind: 'Service', sync, workers, maxRetries: 15 });
   informers.of('Endpoints').on(({ key, object }) => {
     if (!object) return queue.add(key);
     const service = services.get(key);
@@ -27,11 +23,7 @@ export function startEndpointsController(context: ControllerContext): void {
     if (mirrored && release.has('endpointSliceController'))
       context.journal.notice('Endpoints that are written by hand are not mirrored into EndpointSlices.');
   });
-  const selection = watchServices<Addresses>(
-    context,
-    queue,
-    context.flags.controllerManager['endpoint-updates-batch-period'],
-  );
+  const selection = watchServices<Addresses>(context, queue, config['endpoint-updates-batch-period']);
 
   function* sync(key: Key): Task {
     const service = services.get(key);
@@ -58,8 +50,8 @@ export function startEndpointsController(context: ControllerContext): void {
         apiVersion: 'v1',
         metadata: { name, namespace, labels, annotations },
         subsets,
-      } as const;
-      yield* ignoring(['Forbidden'], client.create<Endpoints>(draft, reason));
+      };
+      yield* ignoring(['Forbidden'], client.create(draft, reason));
     }
   }
 
@@ -75,8 +67,7 @@ function subsetsOf(backends: Backends<Addresses>): NonNullable<Endpoints['subset
     .sortedGroups()
     .filter(({ ports }) => ports.length > 0 || (isHeadless(service) && !service.spec.ports?.length))
     .map(({ list, ports }) => {
-      const { addresses, notReadyAddresses } = list.subset();
       const named = ports.map(({ name, port, protocol }) => ({ name: name || undefined, port, protocol }));
-      return { addresses, notReadyAddresses, ports: unlessEmpty(named) };
+      return { ...list.subset(), ports: unlessEmpty(named) };
     });
 }

@@ -2,7 +2,7 @@ import { isEqual } from '../../util/json.ts';
 import { getOrCreate } from '../../util/memoize.ts';
 import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/counter.ts';
-import type { EndpointList } from './backends.ts';
+import { type EndpointList, portsKey } from './backends.ts';
 
 /** What one slice should hold. It has no `slice` if it is a new one. */
 export interface SliceContents {
@@ -42,7 +42,8 @@ export class SliceReconciler implements EndpointList {
     this.entries.delete(pod);
   }
 
-  reconcile(slices: EndpointSlice[], ports: EndpointPort[]): SliceContents[] {
+  reconcile(existing: EndpointSlice[], ports: EndpointPort[]): SliceContents[] {
+    const slices = existing.filter((slice) => isEqual(slice.ports, ports) || portsKey(slice.ports) === portsKey(ports));
     const present = new Set(slices);
     for (const slice of this.settled.keys()) if (!present.has(slice)) this.unsettle(slice);
     const unplaced = new Map<string | undefined, Entry>();

@@ -19,7 +19,7 @@ import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
-import { Backends, identify, inheritedLabels, portsKey, isManaged } from './backends.ts';
+import { Backends, identify, inheritedLabels, isManaged } from './backends.ts';
 import { type SliceContents, SliceReconciler } from './reconciler.ts';
 import { watchServices } from './services.ts';
 
@@ -29,15 +29,11 @@ const CONTROLLER_NAME = 'endpointslice-controller.k8s.io';
 
 /** Keeps the EndpointSlices of each Service with a selector. */
 export function startEndpointSliceController(context: ControllerContext): void {
-  const { informers, release, api, client } = context;
+  const { informers, release, config, api, client } = context;
   const services = informers.of('Service');
   const nodes = informers.of('Node');
-  const queue = new WorkQueue(context, {
-    kind: 'Service',
-    sync,
-    maxRetries: 15,
-    workers: context.flags.controllerManager['concurrent-service-endpoint-syncs'],
-  });
+  const workers = config['concurrent-service-endpoint-syncs'];
+  const queue = new WorkQueue(context, { kind: 'Service', sync, workers, maxRetries: 15 });
   const ownWrites = new WeakSet<EndpointSlice>();
   const keepsTerminating = release.has('terminatingEndpoints');
 
@@ -50,11 +46,7 @@ export function startEndpointSliceController(context: ControllerContext): void {
     if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
       queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
   });
-  const selection = watchServices<SliceReconciler>(
-    context,
-    queue,
-    context.flags.controllerManager['endpointslice-updates-batch-period'],
-  );
+  const selection = watchServices<SliceReconciler>(context, queue, config['endpointslice-updates-batch-period']);
 
   function* sync(key: Key): Task<Waiting | void> {
     const service = services.get(key);
@@ -72,13 +64,8 @@ export function startEndpointSliceController(context: ControllerContext): void {
       [MANAGED_BY]: CONTROLLER_NAME,
       [SERVICE_NAME]: service.metadata.name,
     };
-    const wanted = groups.flatMap(({ ports, list }) =>
-      list.reconcile(
-        existing.filter((slice) => isEqual(slice.ports, ports) || portsKey(slice.ports) === portsKey(ports)),
-        ports,
-      ),
-    );
-    // The placeholder tells "no endpoints" from "not looked at yet".
+    const wanted = groups.flatMap(({ ports, list }) => list.reconcile(existing, ports));
+    // An empty slice shows that the Service has been synced, and has no endpoints.
     if (wanted.length === 0) wanted.push({ ports: [], endpoints: [] });
 
     const used = new Set(wanted.map(({ slice }) => slice));
@@ -89,15 +76,14 @@ export function startEndpointSliceController(context: ControllerContext): void {
     }
     for (const slice of spare)
       yield* ignoring(['NotFound'], client.delete('EndpointSlice', keyOf(slice), 'It has no endpoints left'));
-    if (groups.every(({ list }) => list.ready === 0)) return unserved(service);
+    if (groups.some(({ list }) => list.ready > 0)) return;
+    const selector = formatSelector(selectorOf(service));
+    return { because: `No ready pod matches its selector, ${selector}, so it serves nothing.` };
   }
 
   function backendsOf(service: Service): Backends<SliceReconciler> {
-    const newReconciler = (): SliceReconciler =>
-      new SliceReconciler(
-        (pod) => endpointOf(pod, service),
-        context.flags.controllerManager['max-endpoints-per-slice'],
-      );
+    const newReconciler = () =>
+      new SliceReconciler((pod) => endpointOf(pod, service), config['max-endpoints-per-slice']);
     return new Backends(service, (pod) => isListed(pod, service), newReconciler);
   }
 
@@ -130,25 +116,14 @@ export function startEndpointSliceController(context: ControllerContext): void {
     const ready = contents.endpoints.filter(({ conditions }) => conditions.ready).length;
     const reason = `${ready} of its ${contents.endpoints.length} endpoints are ready`;
     const annotations = { ...slice?.metadata.annotations, ...trigger };
-    const metadata = {
-      generateName: `${name}-`,
-      namespace,
-      labels,
-      annotations,
-      ownerReferences: [controllerReference(service)],
-    };
+    const ownerReferences = [controllerReference(service)];
+    const metadata = { generateName: `${name}-`, namespace, labels, annotations, ownerReferences };
     const draft = { kind: 'EndpointSlice', apiVersion: 'discovery.k8s.io/v1', metadata, addressType: 'IPv4' } as const;
     const call = slice
       ? client.update(withMeta({ ...slice, ...body }, { labels, annotations }), reason)
       : client.create<EndpointSlice>({ ...draft, ...body }, reason);
     const written = yield* ignoring(['Forbidden'], call);
     if (written) ownWrites.add(written);
-  }
-
-  function unserved(service: Service): Waiting {
-    return {
-      because: `No ready pod matches its selector, ${formatSelector(selectorOf(service))}, so it serves nothing.`,
-    };
   }
 }
 

@@ -17,6 +17,7 @@ import type { Waiting } from '../../journal/entries.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { FOREGROUND, type Graph, isDeletingDependents, ORPHAN } from './graph.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 
 const MOST_NAMED = 10;
 
@@ -31,15 +32,9 @@ export class Collector {
 
   add(object: ApiObject): void {
     const kind = groupKindOf(object);
-    const queue =
-      this.queues.get(kind) ??
-      new WorkQueue(this.context, {
-        kind,
-        workers: this.context.flags.controllerManager['concurrent-gc-syncs'],
-        sync: (key) => ignoring(['NotFound'], this.sync(kind, key)),
-      });
-    this.queues.set(kind, queue);
-    queue.add(keyOf(object));
+    const workers = this.context.config['concurrent-gc-syncs'];
+    const sync = (key: Key) => ignoring(['NotFound'], this.sync(kind, key));
+    getOrCreate(this.queues, kind, () => new WorkQueue(this.context, { kind, sync, workers })).add(keyOf(object));
   }
 
   private *sync(kind: string, key: Key): Task<Waiting | void> {
@@ -52,10 +47,10 @@ export class Collector {
   private *attemptToDelete(item: ApiObject): Task<Waiting | void> {
     const references = item.metadata.ownerReferences ?? [];
     const unknown = references.find((reference) => !this.graph.canResolve(item, reference));
-    if (unknown)
-      return {
-        because: `Its owner, ${unknown.kind} ${unknown.name}, cannot be looked up from here, so it is never collected.`,
-      };
+    if (unknown) {
+      const owner = `${unknown.kind} ${unknown.name}`;
+      return { because: `Its owner, ${owner}, cannot be looked up from here, so it is never collected.` };
+    }
     // The graph may be behind, so the server is asked before anything is deleted.
     const live: Listers = { of: (kind) => this.context.api.read(kind) };
     const dangling = references.filter((reference) => !this.graph.ownerOf(item, reference, live));
@@ -67,28 +62,11 @@ export class Collector {
     if (leaving.length === 0) return;
 
     const reason = `Its owner ${leaving.map(({ kind, name }) => `${kind} ${name}`).join(' and ')} is ${waiting.length > 0 ? 'being deleted in the foreground' : 'gone'}.`;
-    if (leaving.length < references.length)
-      return yield* this.editOwners(
-        item,
-        (owner) => (leaving.some(({ uid }) => uid === owner.uid) ? [] : owner),
-        reason,
-      );
+    if (leaving.length < references.length) return yield* this.removeOwners(item, leaving, reason);
     const dependents = waiting.length > 0 ? this.graph.dependentsOf(item) : [];
-    if (dependents.some(isDeletingDependents))
-      yield* this.editOwners(
-        item,
-        (owner) => ({ ...owner, blockOwnerDeletion: false }),
-        'Its owners and dependents may form a cycle, in which each would wait for the other.',
-      );
-    const preferred = hasFinalizer(item, ORPHAN)
-      ? 'Orphan'
-      : hasFinalizer(item, FOREGROUND)
-        ? 'Foreground'
-        : 'Background';
-    yield* this.context.client.delete(groupKindOf(item), keyOf(item), reason, {
-      uid: item.metadata.uid,
-      propagation: dependents.length > 0 ? 'Foreground' : preferred,
-    });
+    if (dependents.some(isDeletingDependents)) yield* this.unblockOwners(item);
+    const propagation = dependents.length > 0 ? 'Foreground' : propagationOf(item);
+    yield* this.context.client.delete(groupKindOf(item), keyOf(item), reason, { uid: item.metadata.uid, propagation });
   }
 
   private *awaitDependents(owner: ApiObject): Task<Waiting | void> {
@@ -104,34 +82,33 @@ export class Collector {
   }
 
   private *orphanDependents(owner: ApiObject): Task {
-    const { name, uid } = owner.metadata;
-    const reason = `Its owner ${owner.kind} ${name} is deleted without its dependents.`;
-    yield* all(
-      this.graph.dependentsOf(owner).map((dependent) =>
-        ignoring(
-          ['NotFound'],
-          this.editOwners(dependent, (other) => (other.uid === uid ? [] : other), reason),
-        ),
-      ),
-    );
+    const reason = `Its owner ${owner.kind} ${owner.metadata.name} is deleted without its dependents.`;
+    const orphan = (item: ApiObject) => ignoring(['NotFound'], this.removeOwners(item, [owner.metadata], reason));
+    yield* all(this.graph.dependentsOf(owner).map(orphan));
     yield* this.removeFinalizer(owner, ORPHAN, 'Its dependents no longer name it as their owner.');
   }
 
+  private removeOwners(item: ApiObject, owners: { uid: string }[], reason: string): Task {
+    return this.editOwners(item, (owner) => (owners.some(({ uid }) => uid === owner.uid) ? [] : owner), reason);
+  }
+
+  private unblockOwners(item: ApiObject): Task {
+    const reason = 'Its owners and dependents may form a cycle, in which each would wait for the other.';
+    return this.editOwners(item, (owner) => ({ ...owner, blockOwnerDeletion: false }), reason);
+  }
+
   private *editOwners(item: ApiObject, edit: (owner: OwnerReference) => OwnerReference | [], reason: string): Task {
-    yield* this.context.client.patch(
-      groupKindOf(item),
-      keyOf(item),
-      (current) => withMeta(current, { ownerReferences: unlessEmpty(current.metadata.ownerReferences?.flatMap(edit)) }),
-      reason,
-    );
+    const change = (current: ApiObject): ApiObject =>
+      withMeta(current, { ownerReferences: unlessEmpty(current.metadata.ownerReferences?.flatMap(edit)) });
+    yield* this.context.client.patch(groupKindOf(item), keyOf(item), change, reason);
   }
 
   private *removeFinalizer(item: ApiObject, name: string, reason: string): Task {
-    yield* this.context.client.patch(
-      groupKindOf(item),
-      keyOf(item),
-      (current) => withoutFinalizer(current, name),
-      reason,
-    );
+    const change = (current: ApiObject): ApiObject => withoutFinalizer(current, name);
+    yield* this.context.client.patch(groupKindOf(item), keyOf(item), change, reason);
   }
 }
+
+/** The kind of deletion that the object's own finalizers ask for. */
+const propagationOf = (item: ApiObject) =>
+  hasFinalizer(item, ORPHAN) ? 'Orphan' : hasFinalizer(item, FOREGROUND) ? 'Foreground' : 'Background';

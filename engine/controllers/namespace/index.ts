@@ -18,7 +18,7 @@ const RECHECK = 'Look again at what remains.';
 
 /** Empties a namespace that is being deleted, and then removes its finalizer. */
 export function startNamespaceController(context: ControllerContext): void {
-  const { scope, api, release, client } = context;
+  const { scope, api, release, config, client } = context;
   const namespaces = context.informers.of('Namespace');
   const contentOf = (name: string, kind: string): ApiObject[] => api.read(kind).inNamespace(name);
 
@@ -41,11 +41,9 @@ export function startNamespaceController(context: ControllerContext): void {
 
     const because = `Its content has been deleted, and it stays until all of that is gone: ${remaining.length} left.`;
     const waiting = { because, on: remaining.slice(0, MOST_NAMED).map(targetOf) };
+    const problem = `unexpected items still remain in namespace: ${name}`;
     if (estimate === 0 && !remaining.some(({ metadata }) => metadata.finalizers?.length))
-      throw new SyncError(
-        new ApiError('InternalError', `unexpected items still remain in namespace: ${name}`),
-        waiting,
-      );
+      throw new SyncError(new ApiError('InternalError', problem), waiting);
     const period = (Math.floor((estimate || FINALIZER_ESTIMATE_SECONDS) / 2) + 1) * SECOND;
     if (estimate > 0 || remaining.some(hasGone)) queue.addAfter(name, period, RECHECK);
     else idle.set(name, { since: scope.now, period });
@@ -56,21 +54,16 @@ export function startNamespaceController(context: ControllerContext): void {
   function* deleteContent(name: string, kinds: string[]): Task<ApiObject[]> {
     const reason = `Its namespace ${name} is being deleted.`;
     for (const kind of kinds) {
-      const toDelete = contentOf(name, kind).filter((object) => !isDeleting(object));
-      yield* all(
-        toDelete.map((object) =>
-          ignoring(['NotFound'], client.delete(kind, keyOf(object), reason, { propagation: 'Background' })),
-        ),
-      );
+      const keys = contentOf(name, kind).flatMap((object) => (isDeleting(object) ? [] : keyOf(object)));
+      const calls = keys.map((key) => client.delete(kind, key, reason, { propagation: 'Background' }));
+      yield* all(calls.map((call) => ignoring(['NotFound'], call)));
     }
     return kinds.flatMap((kind) => contentOf(name, kind));
   }
 
   function* report(name: string, remaining: ApiObject[]): Task {
-    const found = conditionsFor(remaining, api.discovery).map((condition) => ({
-      ...condition,
-      lastTransitionTime: timestamp(scope.now),
-    }));
+    const lastTransitionTime = timestamp(scope.now);
+    const found = conditionsFor(remaining, api.discovery).map((condition) => ({ ...condition, lastTransitionTime }));
     const update = (current: Namespace): Namespace => ({
       ...current,
       status: { ...current.status, conditions: found.reduce(setCondition, current.status.conditions ?? []) },
@@ -88,16 +81,14 @@ export function startNamespaceController(context: ControllerContext): void {
 
   /** The longest grace period of its pods in seconds, or 0 once that has passed. */
   function gracefulTermination(namespace: Namespace, pods: Pod[]): number {
-    const longest = pods.reduce(
-      (most, pod) => (!isFinished(pod) ? Math.max(most, pod.spec.terminationGracePeriodSeconds ?? 0) : most),
-      0,
-    );
+    const running = pods.filter((pod) => !isFinished(pod));
+    const longest = running.reduce((most, { spec }) => Math.max(most, spec.terminationGracePeriodSeconds ?? 0), 0);
     return scope.now - timeOf(namespace.metadata.deletionTimestamp) > longest * SECOND ? 0 : longest;
   }
 
   const queue: WorkQueue = new WorkQueue(context, {
     kind: 'Namespace',
-    workers: context.flags.controllerManager['concurrent-namespace-syncs'],
+    workers: config['concurrent-namespace-syncs'],
     sync: (name) => ignoring(['NotFound'], sync(name)),
     retryDelay: (failures) => backOff(5, failures, MINUTE),
   });

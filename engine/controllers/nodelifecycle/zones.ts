@@ -4,6 +4,7 @@ import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
+import { evictNode } from './evictor.ts';
 
 const POLL_PERIOD = 100;
 
@@ -17,13 +18,8 @@ function ratesOf(flags: Flags['controllerManager']): Record<'normal' | 'reduced'
   const unhealthy = `At least ${Math.round(flags['unhealthy-zone-threshold'] * 100)}% of its zone's nodes are unready`;
   const rate = (flag: 'node-eviction-rate' | 'secondary-node-eviction-rate', because: string): EvictionRate => {
     const interval = Math.round(SECOND / flags[flag]);
-    return {
-      interval,
-      because:
-        interval < Infinity
-          ? `${because} every ${interval / SECOND}s.`
-          : `Its zone evicts nothing, since ${flag} is 0.`,
-    };
+    if (interval === Infinity) return { interval, because: `Its zone evicts nothing, since ${flag} is 0.` };
+    return { interval, because: `${because} every ${interval / SECOND}s.` };
   };
   return {
     normal: rate('node-eviction-rate', 'It is unready, and waits its turn: a zone starts to evict one node'),
@@ -62,11 +58,8 @@ export class Zones {
   private readonly rates;
   private allDown = false;
 
-  constructor(
-    private readonly context: ControllerContext,
-    private readonly evict: (node: string) => Task,
-  ) {
-    this.rates = ratesOf(context.flags.controllerManager);
+  constructor(private readonly context: ControllerContext) {
+    this.rates = ratesOf(context.config);
   }
 
   unready(): string[] {
@@ -123,9 +116,9 @@ export class Zones {
     return this.allDown ? 'stopped' : 'resumed';
   }
 
-  /** A zone that is down altogether is emptied at the normal rate: the other zones show that the control plane is fine. */
+  /** A zone with no Ready node is evicted at the normal rate: the other zones show that the control plane is fine. */
   private rateOf({ size, unready }: Zone): EvictionRate {
-    const flags = this.context.flags.controllerManager;
+    const flags = this.context.config;
     const isPartlyDisrupted =
       unready.size < size && unready.size > 2 && unready.size / size >= flags['unhealthy-zone-threshold'];
     if (!isPartlyDisrupted) return this.rates.normal;
@@ -147,8 +140,7 @@ export class Zones {
 
   private poll(zone: Zone): void {
     const { scope } = this.context;
-    const [first] = zone.queue;
-    if (zone.timer || first === undefined || zone.rate.interval === Infinity) return;
+    if (zone.timer || zone.queue.size === 0 || zone.rate.interval === Infinity) return;
     zone.timer = scope.after(Math.max(POLL_PERIOD, zone.limiter.delay(scope.now)), () => {
       zone.timer = undefined;
       const [next] = zone.queue;
@@ -164,7 +156,7 @@ export class Zones {
   }
 
   private *evictOrRequeue(zone: Zone, node: string): Task {
-    const outcome = yield* attempt(this.evict(node));
+    const outcome = yield* attempt(evictNode(this.context, node));
     if (outcome instanceof ApiError && outcome.reason === 'Unreachable' && zone.evicted.delete(node))
       this.enqueue(node);
   }

@@ -57,10 +57,8 @@ export class History {
     if (!spec.behavior) return { fewest: 0, most: Math.max(2 * current, 4) };
     const step = ({ policies, selectPolicy }: Rules, sign: number, round: (exact: number) => number): number => {
       const steps = policies.map(({ type, value, periodSeconds }) => {
-        const start = since(this.changes, now - periodSeconds * SECOND).reduce(
-          (count, { replicas }) => count - replicas,
-          current,
-        );
+        const recent = since(this.changes, now - periodSeconds * SECOND);
+        const start = recent.reduce((count, { replicas }) => count - replicas, current);
         const limit = type === 'Pods' ? start + sign * value : round(start * (1 + (sign * value) / 100));
         return Math.max(0, sign * (limit - current));
       });

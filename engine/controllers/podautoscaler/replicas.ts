@@ -48,7 +48,7 @@ export function proposeReplicas(
     averageUtilization: percent && level(used, measured),
   };
 
-  // Pods without a usable metric are assumed to speak against the change: idle going up, and busy going down.
+  // To be cautious, a pod without a usable metric counts as idle when scaling up, and as busy when scaling down.
   const busy = (pod: Pod): number =>
     percent === undefined ? goal : Math.floor((cpuRequest(pod) * Math.max(100, percent)) / 100);
   const assumed = ratio > 1 ? [...measured, ...missing, ...unready] : [...measured, ...missing];
@@ -68,21 +68,23 @@ function isStarting({ status }: Pod, now: number, flags: Flags['controllerManage
   const ready = conditionOf(status, 'Ready');
   if (!ready || !status.startTime) return true;
   const start = timeOf(status.startTime);
-  const neverReady =
-    timeOf(ready.lastTransitionTime) < start + flags['horizontal-pod-autoscaler-initial-readiness-delay'];
-  return (
-    ready.status === 'False' &&
-    (now < start + flags['horizontal-pod-autoscaler-cpu-initialization-period'] || neverReady)
-  );
+  const isNew = now < start + flags['horizontal-pod-autoscaler-cpu-initialization-period'];
+  const delay = flags['horizontal-pod-autoscaler-initial-readiness-delay'];
+  const neverReady = timeOf(ready.lastTransitionTime) < start + delay;
+  return ready.status === 'False' && (isNew || neverReady);
 }
 
-const lasting = ({ spec }: Pod): Container[] => [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)];
+const longRunningContainers = ({ spec }: Pod): Container[] => [
+  ...spec.containers,
+  ...(spec.initContainers ?? []).filter(isSidecar),
+];
 
 const cpuRequest = (pod: Pod): number =>
-  milli(pod.spec.resources?.requests?.cpu) || sum(lasting(pod), ({ resources }) => milli(resources?.requests?.cpu));
+  milli(pod.spec.resources?.requests?.cpu) ||
+  sum(longRunningContainers(pod), ({ resources }) => milli(resources?.requests?.cpu));
 
 function missingRequest(pod: Pod): string | undefined {
-  const container = lasting(pod).find(({ resources }) => !resources?.requests?.cpu);
+  const container = longRunningContainers(pod).find(({ resources }) => !resources?.requests?.cpu);
   if (!container && cpuRequest(pod) === 0) return 'no metrics returned matched known pods';
   if (!container || pod.spec.resources?.requests?.cpu) return undefined;
   return `missing request for cpu in container ${container.name} of Pod ${pod.metadata.name}`;

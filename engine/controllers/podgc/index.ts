@@ -16,22 +16,22 @@ const NO_NODE = '';
 
 /** Removes by force the pods that no kubelet will ever confirm as stopped, and the oldest of too many finished ones. */
 export function startPodGarbageCollector(context: ControllerContext): void {
-  const { scope, journal, release, informers, client } = context;
+  const { scope, random, journal, release, config, informers, client } = context;
   const [pods, nodes] = [informers.of('Pod'), informers.of('Node')];
-  const threshold = context.flags.controllerManager['terminated-pod-gc-threshold'];
+  const threshold = config['terminated-pod-gc-threshold'];
   const finished = new Set<Key>();
   const unscheduledTerminating = new Set<Key>();
   /** When the quarantine of each missing node ends. */
   const quarantined = new Map<string, number>();
-  const loop: PeriodicLoop<string> = new PeriodicLoop(scope, CHECK_PERIOD, context.random.fresh('pod gc'), function* (
-    causes,
-  ) {
+  const loop = new PeriodicLoop(scope, CHECK_PERIOD, random.fresh('pod gc'), gc);
+
+  function* gc(causes: ReadonlyMap<string, number>): Task {
     for (const [name, cause] of causes) {
       scope.clock.cause = cause;
       const outcome = yield* attempt(name === NO_NODE ? collectLeftovers() : collectFrom(name));
       if (outcome instanceof ApiError) loop.add(name);
     }
-  });
+  }
 
   const isOutOfService = (node: Node): boolean =>
     node.spec.taints?.some(({ key }) => key === 'node.kubernetes.io/out-of-service') === true &&
@@ -49,26 +49,19 @@ export function startPodGarbageCollector(context: ControllerContext): void {
     for (const pod of bound) journal.decide(client.actor, targetOf(pod), isHeld ? { because, until } : undefined);
     if (isHeld) return void quarantined.set(name, loop.add(name, until));
     quarantined.delete(name);
-    if (!node)
-      yield* collect(bound, `Its Node ${name} no longer exists.`, (pod) =>
-        disrupted(context, pod, 'DeletionByPodGC', 'PodGC: node no longer exists'),
-      );
-    else if (isOutOfService(node))
-      yield* collect(
-        bound.filter(isDeleting),
-        `It is terminating on ${name}, which is unready and tainted as out of service.`,
-      );
+    const markOrphan = (pod: Pod): Pod => disrupted(context, pod, 'DeletionByPodGC', 'PodGC: node no longer exists');
+    if (!node) return yield* collect(bound, `Its Node ${name} no longer exists.`, markOrphan);
+    const reason = `It is terminating on ${name}, which is unready and tainted as out of service.`;
+    if (isOutOfService(node)) yield* collect(bound.filter(isDeleting), reason);
   }
 
   function* collectLeftovers(): Task {
     const lookUp = (keys: Set<Key>): Pod[] => [...keys].flatMap((key) => pods.get(key) ?? []);
     yield* collect(lookUp(unscheduledTerminating), 'It is terminating and was never bound to a node.');
     const surplus = finished.size - threshold;
-    if (surplus > 0)
-      yield* collect(
-        lookUp(finished).toSorted(evictedThenOldest).slice(0, surplus),
-        `${finished.size} pods have finished, and only ${threshold} are kept.`,
-      );
+    if (surplus <= 0) return;
+    const victims = lookUp(finished).toSorted(evictedThenOldest).slice(0, surplus);
+    yield* collect(victims, `${finished.size} pods have finished, and only ${threshold} are kept.`);
   }
 
   function* collect(toDelete: Pod[], reason: string, mark = (pod: Pod): Pod => pod): Task {

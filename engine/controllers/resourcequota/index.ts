@@ -14,14 +14,11 @@ import { Usage } from './usage.ts';
 
 /** Recounts what a ResourceQuota's namespace uses. Admission only ever adds to that, so this is what frees quota. */
 export function startResourceQuotaController(context: ControllerContext): void {
-  const { scope, informers, api, client } = context;
+  const { scope, config, informers, api, client } = context;
   const quotas = informers.of('ResourceQuota');
-  const period = context.flags.controllerManager['resource-quota-sync-period'];
-  const queue = new WorkQueue(context, {
-    kind: 'ResourceQuota',
-    sync,
-    workers: context.flags.controllerManager['concurrent-resource-quota-syncs'],
-  });
+  const period = config['resource-quota-sync-period'];
+  const workers = config['concurrent-resource-quota-syncs'];
+  const queue = new WorkQueue(context, { kind: 'ResourceQuota', sync, workers });
   const watched = new Set<string>();
   const usages = new Map<Key, Usage>();
   const started = scope.now;

@@ -27,10 +27,8 @@ function keepInEveryNamespace(context: ControllerContext, { kind, name, annotati
   function* sync(namespace: Key): Task {
     if (namespaces.get(namespace)?.status.phase !== 'Active' || objects.get(toKey(namespace, name))) return;
     const draft = { apiVersion: 'v1', kind, metadata: { name, namespace, annotations }, ...content };
-    yield* ignoring(
-      ['AlreadyExists', 'Forbidden', 'NotFound'],
-      client.create<ServiceAccount | ConfigMap>(draft, `Every namespace has the ${kind} ${name}.`),
-    );
+    const call = client.create<ServiceAccount | ConfigMap>(draft, `Every namespace has the ${kind} ${name}.`);
+    yield* ignoring(['AlreadyExists', 'Forbidden', 'NotFound'], call);
   }
 
   const queue = new WorkQueue(context, { kind: 'Namespace', sync, workers: 1 });

@@ -68,12 +68,9 @@ export function startTaintEvictionController(context: ControllerContext): void {
     if (object && !isEqual(noExecuteTaints(old), noExecuteTaints(object))) pods.by(byNode, key).forEach(process);
   });
   pods.on(({ old, object, last }) => {
-    if (!object) cancel(last);
-    else if (
-      object.spec.nodeName &&
-      (old?.spec.nodeName !== object.spec.nodeName || !isEqual(old.spec.tolerations, object.spec.tolerations))
-    )
-      process(object);
+    if (!object) return cancel(last);
+    const { nodeName, tolerations } = object.spec;
+    if (nodeName && (old?.spec.nodeName !== nodeName || !isEqual(old.spec.tolerations, tolerations))) process(object);
   });
 }
 
