@@ -1,15 +1,13 @@
 import { Release } from '../config/releases.ts';
 import { Discovery, pluralOf, type Resource } from '../model/discovery.ts';
-import { pathSegment } from '../model/formats.ts';
-import { type GroupKind, groupKindOf, groupOf, type TypeMeta } from '../model/group-kind.ts';
-import { isKind } from '../model/meta.ts';
+import { type GroupKind, groupKindOf, groupOf, type TypeMeta, withGroup } from '../model/group-kind.ts';
+import { holds } from '../model/meta.ts';
 import type { WatchRequest } from '../model/request.ts';
-import type { Draft } from '../model/types/index.ts';
-import { isList, textAt, valueAt } from '../util/json.ts';
+import type { CustomResourceDefinition, DefinedVersion, Draft } from '../model/types/index.ts';
+import { compareText } from '../util/json.ts';
+import { customResource, UNDEFINED } from './kinds/custom-resource.ts';
 import { BUILT_IN, builtInKind } from './kinds/index.ts';
 import { isCurrent, type Kind, type Version } from './kinds/kind.ts';
-
-const UNDEFINED: Kind = { names: { kind: '' }, served: [], storedOnly: true, nameFormat: pathSegment };
 
 /** The server's side of discovery: it finds the resource that a request names, and the rules of each kind. */
 export class Catalog extends Discovery {
@@ -17,6 +15,9 @@ export class Catalog extends Discovery {
   private readonly known = new Map<GroupKind, Resource>();
   /** By group, and then by plural. */
   private readonly addresses = new Map<string, Map<string, Resource>>();
+
+  /** By `apiVersion`. They outlast their definition, for those who look back. */
+  private readonly custom = new Map<GroupKind, Map<string, Kind>>();
 
   constructor(release: Release) {
     super(release);
@@ -37,23 +38,44 @@ export class Catalog extends Discovery {
   }
 
   rulesFor(object: TypeMeta): Kind {
-    return builtInKind(object) ?? UNDEFINED;
+    return builtInKind(object) ?? this.custom.get(groupKindOf(object))?.get(object.apiVersion ?? '') ?? UNDEFINED;
   }
 
-  /** Serves a custom kind from its first object on, and the kind that a CustomResourceDefinition defines. */
+  /** Serves a custom kind without a definition from its first object on. */
   learnFrom(object: Draft): void {
     const resource = this.mappingFor(object);
     if (resource?.isGuessed) this.add(resource);
-    if (!isKind(object, 'CustomResourceDefinition')) return;
-    const { spec } = object;
-    const listed = valueAt(spec, 'versions');
-    const served = (isList(listed) ? listed.map((version) => textAt(version, 'name')) : [textAt(spec, 'version')]).map(
-      (name): Version => [`${textAt(spec, 'group')}/${name}`],
-    );
-    const short = [valueAt(spec, 'names', 'shortNames')].flat().filter((name) => typeof name === 'string');
-    const names = { kind: textAt(spec, 'names', 'kind'), resource: textAt(spec, 'names', 'plural'), short };
-    const defined = resourceOf({ names, served, clusterScoped: textAt(spec, 'scope') === 'Cluster' }, served);
-    if (defined.groupKind !== defined.kind && names.resource) this.add({ ...defined, isGuessed: true });
+  }
+
+  /** Serves what a definition now says, once it is established. */
+  define(definition: CustomResourceDefinition): void {
+    if (!holds(definition.status, 'Established')) return;
+    const { group, versions } = definition.spec;
+    const apiVersionOf = ({ name }: DefinedVersion): string => `${group}/${name}`;
+    const rules = new Map(versions.map((version) => [apiVersionOf(version), customResource(definition, version)]));
+    const served = versions
+      .filter((version) => version.served)
+      .toSorted(byPriority)
+      .map(apiVersionOf);
+    const preferred = rules.get(served[0] ?? '');
+    this.retire(definition);
+    this.custom.set(definedBy(definition), rules);
+    if (preferred)
+      this.add(
+        resourceOf(
+          preferred,
+          served.map((apiVersion) => [apiVersion]),
+        ),
+      );
+  }
+
+  retire(definition: CustomResourceDefinition): void {
+    if (!holds(definition.status, 'Established')) return;
+    const kind = definedBy(definition);
+    this.addresses.get(definition.spec.group)?.delete(this.addressOf(kind).plural);
+    this.known.delete(kind);
+    this.resources.delete(kind);
+    this.defined.add(kind);
   }
 
   private add(resource: Resource, isServed = true): void {
@@ -68,7 +90,7 @@ export class Catalog extends Discovery {
 }
 
 function resourceOf({ names, clusterScoped, scale }: Kind, served: readonly Version[]): Resource {
-  const { kind, resource: plural = pluralOf(kind), short: shortNames = [], categories = [] } = names;
+  const { kind, resource: plural = pluralOf(kind), singular, short: shortNames = [], categories = [] } = names;
   const [preferred = '', ...others] = served.map(([apiVersion]) => apiVersion);
   const [group, groupKind] = [groupOf(preferred), groupKindOf({ apiVersion: preferred, kind })];
   return {
@@ -76,10 +98,22 @@ function resourceOf({ names, clusterScoped, scale }: Kind, served: readonly Vers
     kind,
     group,
     plural,
+    singular,
     shortNames,
     categories,
     versions: [preferred, ...others],
     namespaced: !clusterScoped,
     scale,
   };
+}
+
+export const definedBy = ({ spec }: CustomResourceDefinition): GroupKind => withGroup(spec.names.kind, spec.group);
+
+/** Stable before beta before alpha, and the higher number first. Names of another form come last. */
+function byPriority(a: DefinedVersion, b: DefinedVersion): number {
+  const rank = (name: string): number => {
+    const [, major, stage, minor = 0] = /^v(\d{1,6})(?:(alpha|beta)(\d{1,6}))?$/.exec(name) ?? [];
+    return major ? (stage === 'alpha' ? 1 : stage ? 2 : 3) * 1e12 + Number(major) * 1e6 + Number(minor) : 0;
+  };
+  return rank(b.name) - rank(a.name) || compareText(a.name, b.name);
 }

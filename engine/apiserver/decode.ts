@@ -3,6 +3,7 @@ import { groupKindOf, groupOf, withGroup } from '../model/group-kind.ts';
 import { difference, PATCHERS } from '../model/patch.ts';
 import type { Body, PatchType, Request, RequestOptions } from '../model/request.ts';
 import { checkManifest } from '../model/schema/check.ts';
+import { formatPath } from '../model/schema/table.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
 import { goValue, isRecord, type JsonObject, textAt } from '../util/json.ts';
 import { Catalog } from './catalog.ts';
@@ -11,6 +12,8 @@ import { keepsField } from './features.ts';
 import { toCurrentShape } from './kinds/index.ts';
 import { listed } from './validation/field.ts';
 
+const ACCEPTED_PATCHES =
+  ' - accepted media types include: application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml';
 const WRONG_TYPE = /cannot unmarshal (\w+) into .* of type (\w+)$/;
 
 /** Turns the body of a request into the object that it asks for. */
@@ -38,14 +41,17 @@ export class Decoder {
     );
     const wrong = problems.find(({ fault }) => fault === 'type');
     if (wrong || !isDraft(value)) throw cannotHandle(manifest, wrong?.message);
+    const rules = this.discovery.rulesFor(manifest);
     const unknown = problems.map(({ message }) => message);
+    const pruned = rules.prune?.(value, (path) => unknown.push(`unknown field "${formatPath(path)}"`));
     const mode = fieldValidation ?? (this.context.release.has('serverFieldValidation') ? 'Warn' : 'Ignore');
     if (mode === 'Strict' && unknown.length > 0)
       throw cannotHandle(manifest, `strict decoding error: ${unknown.join(', ')}`);
     if (mode === 'Warn') for (const problem of unknown) warn?.(problem);
 
     if (!resource.namespaced) delete value.metadata.namespace;
-    const legacy = isRecord(manifest.spec) && this.discovery.rulesFor(manifest).legacySpec?.(manifest.spec, apiVersion);
+    if (pruned && isDraft(pruned)) return pruned;
+    const legacy = isRecord(manifest.spec) && rules.legacySpec?.(manifest.spec, apiVersion);
     return legacy && isRecord(value.spec) ? { ...value, spec: { ...value.spec, ...legacy } } : value;
   }
 
@@ -70,6 +76,8 @@ export class Decoder {
     if (body?.type === 'object') return body.value;
     if (body?.type === 'edit') return body.value(current);
     if (body?.type === 'manifest') return successorOf(current, this.decode(body.value, options));
+    if (body?.type === 'strategic' && this.discovery.rulesFor(current).refusesStrategicPatch)
+      throw unsupported(ACCEPTED_PATCHES);
     const patched = jsonAfter(current, body);
     try {
       return successorOf(current, this.decode(patched, options));
@@ -124,8 +132,8 @@ function blamePatch({ message }: ApiError, patch: unknown): ApiError | undefined
   return new ApiError('Invalid', ` "" is invalid: ${cause}`, { kind: '', name: '', causes: [cause] });
 }
 
-const unsupported = (): ApiError =>
-  new ApiError('UnsupportedMediaType', 'the body of the request was in an unknown format');
+const unsupported = (advice = ''): ApiError =>
+  new ApiError('UnsupportedMediaType', `the body of the request was in an unknown format${advice}`);
 
 const isDraft = (value: JsonObject): value is JsonObject & Draft =>
   Boolean(textAt(value, 'apiVersion') && textAt(value, 'kind'));

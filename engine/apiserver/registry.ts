@@ -9,7 +9,6 @@ import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
 import { ApiError } from '../model/errors.ts';
 import { toKey, withMeta, withParts } from '../model/meta.ts';
-import { withDefaults } from './kinds/index.ts';
 import { nameSuffix, newUid } from './names.ts';
 import type { Store } from './store.ts';
 import { timestamp } from '../model/time.ts';
@@ -129,12 +128,11 @@ export class Registry {
 
   /** Takes the defaults of the object's own version if the release serves it, and ends in the preferred version. */
   private defaulted(object: ApiObject): ApiObject {
-    const versions = this.discovery.byKind(groupKindOf(object))?.versions ?? [object.apiVersion];
+    const resource = this.discovery.mappingFor(object) ?? this.discovery.byKind(groupKindOf(object));
+    const versions = resource?.versions ?? [object.apiVersion];
     const [apiVersion] = versions;
-    const filled = withDefaults(
-      versions.includes(object.apiVersion) ? object : { ...object, apiVersion },
-      this.context.release,
-    );
+    const served = versions.includes(object.apiVersion) ? object : { ...object, apiVersion };
+    const filled = this.discovery.rulesFor(served).setDefaults?.(served, this.context.release) ?? served;
     return filled.apiVersion === apiVersion ? filled : { ...filled, apiVersion };
   }
 

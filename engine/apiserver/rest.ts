@@ -5,7 +5,7 @@ import { isDeleting, isKind, type Key, keyOf, setCondition, withParts } from '..
 import type { Request } from '../model/request.ts';
 import { checkRequestSize, reserveStorage } from '../model/size.ts';
 import { timestamp } from '../model/time.ts';
-import type { ApiObject, Draft, Pod } from '../model/types/index.ts';
+import type { ApiObject, Draft, ObjectMeta, Pod } from '../model/types/index.ts';
 import { extended, isEqual } from '../util/json.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
@@ -14,8 +14,10 @@ import { isGone, markedForDeletion } from './deletion.ts';
 import { EventExpiry } from './event-expiry.ts';
 import { asDisruptionTarget, chargeBudget } from './eviction.ts';
 import { builtInKind } from './kinds/index.ts';
+import type { Kind } from './kinds/kind.ts';
 import { type Admitted, Registry } from './registry.ts';
 import { Store } from './store.ts';
+import { validateStatus } from './validation/index.ts';
 
 export const ACTOR = 'kube-apiserver';
 
@@ -67,11 +69,13 @@ export class Rest {
         ? old.metadata
         : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
     const rules = this.discovery.rulesFor(old);
-    const spec = rules.statusWritesSpec ? given.spec : old.spec;
     const admitted =
       request.subresource === 'status'
-        ? { object: withParts(old, metadata, spec, given.status ?? old.status), quotas: [] }
-        : this.registry.updated(withParts(given, metadata, given.spec, old.status), old);
+        ? { object: this.withStatusOf(given, old, metadata, rules), quotas: [] }
+        : this.registry.updated(
+            withParts(given, metadata, given.spec, rules.statusIsPlain ? given.status : old.status),
+            old,
+          );
     if (isEqual(admitted.object, old)) return old;
     return this.write(isGone(rules, admitted.object) ? 'DELETED' : 'MODIFIED', request.key, admitted, request);
   }
@@ -120,6 +124,13 @@ export class Rest {
     );
   }
 
+  private withStatusOf(given: ApiObject, old: ApiObject, metadata: ObjectMeta, rules: Kind): ApiObject {
+    const status = given.status ?? (rules.storedOnly ? undefined : old.status);
+    const object = withParts(old, metadata, rules.statusWritesSpec ? given.spec : old.spec, status);
+    validateStatus(rules, object, old, this.context.release);
+    return object;
+  }
+
   private write(type: Change['type'], key: Key, { object, quotas }: Admitted, request: Write): ApiObject {
     if (request.options.dryRun) return object;
     if (isUntrusted(request) && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
@@ -128,7 +139,7 @@ export class Rest {
         actor: ACTOR,
         reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
       });
-    const stored = this.store.commit(type, object, request, key);
+    const stored = this.store.commit(type, this.discovery.rulesFor(object).toStorage?.(object) ?? object, request, key);
     if (isKind(stored, 'Event')) this.eventExpiry.renew(key, stored);
     return stored;
   }

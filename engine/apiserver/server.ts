@@ -5,13 +5,13 @@ import { withGroup } from '../model/group-kind.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { inKeyOrder, isKind, splitKey } from '../model/meta.ts';
 import type { Answer, Request, WatchEvent, WatchRequest } from '../model/request.ts';
-import { hasSchema } from '../model/schema/table.ts';
 import type { Table } from '../model/table.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { initialObjects } from './bootstrap.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
 import { Decoder, isJson } from './decode.ts';
+import { DefinitionController } from './extensions/controller.ts';
 import { Heartbeats } from './heartbeats.ts';
 import type { Kind } from './kinds/kind.ts';
 import { Metrics } from './metrics.ts';
@@ -42,8 +42,13 @@ export class ApiServer {
     this.heartbeats = new Heartbeats(context.scope);
     this.metrics = new Metrics(store);
     this.rest = new Rest(context, store, this.discovery);
-    for (const kind of store.kinds())
-      if (!hasSchema(kind)) for (const object of store.of(kind).all()) this.discovery.learnFrom(object);
+    new DefinitionController(context, store, this.discovery, this.rest).start();
+    // A server on a copy of a cluster's objects serves the custom kinds among them.
+    const kinds = store.kinds();
+    if (kinds.includes('CustomResourceDefinition'))
+      for (const definition of store.of('CustomResourceDefinition').all()) this.discovery.define(definition);
+    for (const kind of kinds.filter((name) => name.includes('.')))
+      for (const object of store.of(kind).all().slice(0, 1)) this.discovery.learnFrom(object);
   }
 
   /** Creates what a new cluster starts with. */
@@ -68,7 +73,8 @@ export class ApiServer {
         'NotFound',
         `${withGroup(resource.plural, resource.group)} "${splitKey(request.key).name}" not found`,
       );
-    const object = verb === 'get' ? old : this.change(old, rules, request);
+    if (subresource === 'status' && !hasStatus(rules)) throw noSuchResource();
+    const object = answered(rules, verb === 'get' ? old : this.change(old, rules, request));
     const shown = subresource === 'scale' ? toScale(object, rules) : object;
     return options.asTable ? tableOf(subresource === 'scale' ? SCALE : rules, [shown], this.context) : shown;
   }
@@ -80,7 +86,9 @@ export class ApiServer {
     const { covers } = selectionOf(request, rules);
     const tell = (type: WatchEvent['type'], object: ApiObject): void =>
       listener({ type, object, table: request.options.asTable ? tableOf(rules, [object], this.context) : undefined });
-    this.store.watch(scope, resource.groupKind, ({ type, object, previous }) => {
+    this.store.watch(scope, resource.groupKind, (change) => {
+      const { type } = change;
+      const [object, previous] = [answered(rules, change.object), change.previous && answered(rules, change.previous)];
       const wasCovered = previous !== undefined && covers(previous);
       if (type !== 'DELETED' && covers(object)) tell(wasCovered ? 'MODIFIED' : 'ADDED', object);
       else if (wasCovered) tell('DELETED', type === 'DELETED' ? object : previous);
@@ -90,13 +98,16 @@ export class ApiServer {
   private create(request: Request): ApiObject {
     const draft = this.decoder.draftOf(request);
     if (isJson(request.body)) this.discovery.learnFrom(draft);
-    this.rulesAt(this.resourceAt(request), request);
-    return this.rest.create(draft, request);
+    const rules = this.rulesAt(this.resourceAt(request), request);
+    return answered(rules, this.rest.create(draft, request));
   }
 
   private list({ groupKind }: Resource, rules: Kind, request: Request): ApiObject[] {
     const { labels, covers } = selectionOf(request, rules);
-    const labelled = this.store.of(groupKind).matching(request.namespace, labels);
+    const labelled = this.store
+      .of(groupKind)
+      .matching(request.namespace, labels)
+      .map((object) => answered(rules, object));
     const objects = request.options.fieldSelector ? labelled.filter(covers) : labelled;
     return request.options.inCreationOrder ? objects : inKeyOrder(objects);
   }
@@ -105,8 +116,10 @@ export class ApiServer {
     const { verb, subresource, body } = request;
     if (verb === 'delete') return this.rest.delete(old, request);
     if (verb !== 'create') {
-      const next = subresource === 'scale' ? rescaled(old, rules, body) : this.decoder.nextVersion(old, request);
-      return this.rest.update(old, next, request);
+      const current = answered(rules, old);
+      const next =
+        subresource === 'scale' ? rescaled(current, rules, body) : this.decoder.nextVersion(current, request);
+      return this.rest.update(current, next, request);
     }
     if (isKind(old, 'Pod') && subresource === 'eviction') return this.rest.evict(old, request);
     if (isKind(old, 'Pod') && subresource === 'binding' && body?.type === 'node')
@@ -128,3 +141,9 @@ export class ApiServer {
     return rules;
   }
 }
+
+/** A stored object in the version that the rules are for. */
+const answered = (rules: Kind, object: ApiObject): ApiObject => rules.fromStorage?.(object) ?? object;
+
+/** Nothing is known of the status of a kind that is only stored, so it is given the benefit of the doubt. */
+const hasStatus = (rules: Kind): boolean => !rules.statusIsPlain && Boolean(rules.initialStatus ?? rules.storedOnly);

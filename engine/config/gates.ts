@@ -83,6 +83,7 @@ const TABLE: Record<string, Gate> = {
   RecursiveReadOnlyMounts: { since: 30, beta: 31, locked: 33, turnsOn: ['volumeMountsInStatus'] },
   InPlacePodVerticalScaling: { since: 27, beta: 33, turnsOn: ['resourcesInStatus'], but: 'resizing a pod is not modelled' },
   PodObservedGenerationTracking: { since: 33, beta: 34, turnsOn: ['podGeneration'] },
+  CRDValidationRatcheting: { since: 28, beta: 30, locked: 33, turnsOn: ['customResourceRatcheting'] },
   PodLevelResources: { since: 32, beta: 34, turnsOn: ['podLevelResources'] },
   StorageObjectInUseProtection: { since: 10, isStable: true, locked: 23, removed: 25, turnsOn: ['storageProtection'] },
   ImmutableEphemeralVolumes: { since: 18, beta: 19, locked: 21, removed: 24, turnsOn: ['immutableConfig'] },

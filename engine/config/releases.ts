@@ -238,6 +238,7 @@ export const DIFFERENCES = {
   immutableConfig: { since: 19, what: 'A ConfigMap or a Secret can be immutable.' },
   serviceLinks: { since: 13, pr: 68754, what: 'Pods have the field enableServiceLinks.' },
   boundServiceAccountTokens: { since: 21, pr: 95667, what: 'Pods get their token from a projected volume, rather than a Secret.' },
+  customResourceRatcheting: { since: 30, pr: 121461, what: 'An update to a custom resource may keep a value that its schema has come to refuse.' },
   podLevelResources: { since: 34, pr: 132999, what: 'A pod can have requests and limits of its own.' },
 
   // kubectl's commands

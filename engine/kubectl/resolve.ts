@@ -116,10 +116,10 @@ export function resourceOf({ discovery }: Call, typed: string): Resource {
   return resource;
 }
 
-const resourcesOf = (call: Call, typed: string): Resource[] =>
-  typed === 'all'
-    ? call.discovery.all().filter(({ categories }) => categories.includes(typed))
-    : [resourceOf(call, typed)];
+function resourcesOf(call: Call, typed: string): Resource[] {
+  const category = call.discovery.all().filter(({ categories }) => categories.includes(typed));
+  return category.length > 0 ? category : [resourceOf(call, typed)];
+}
 
 function pairsOf(args: readonly string[]): [kind: string, name: string][] {
   return args.map((arg) => {

@@ -7,6 +7,8 @@ export interface Resource {
   kind: string;
   /** As in a URL: `deployments`. */
   plural: string;
+  /** If it may differ from the kind in lower case. */
+  singular?: string;
   shortNames: readonly string[];
   namespaced: boolean;
   /** The API group of the preferred version. Empty for the core group. */
@@ -23,6 +25,8 @@ export interface Resource {
 /** The kinds that a cluster serves, as its clients see them. */
 export class Discovery {
   protected readonly resources = new Map<GroupKind, Resource>();
+  /** The custom kinds that have, or once had, a definition. Nothing is guessed about these. */
+  protected readonly defined = new Set<GroupKind>();
 
   constructor(readonly release: Release) {}
 
@@ -34,28 +38,38 @@ export class Discovery {
     return this.resources.get(kind);
   }
 
+  /** Whether the kind's definition has been deleted, or serves no version. */
+  isRetired(kind: GroupKind): boolean {
+    return this.defined.has(kind) && !this.resources.has(kind);
+  }
+
   /** The resource that a manifest is sent to, if there is one. A custom kind needs no definition. */
   mappingFor({ apiVersion, kind }: Required<TypeMeta>): Resource | undefined {
     const [group, groupKind] = [groupOf(apiVersion), groupKindOf({ apiVersion, kind })];
     const known = this.byKind(groupKind);
-    if (known) return known.isGuessed || known.versions.includes(apiVersion) ? known : undefined;
-    // A built-in kind's name in another of Kubernetes' own groups is a mistake.
-    if (groupKind === kind || !/^[A-Z]\w*$/.test(kind) || (group.endsWith('.k8s.io') && this.byKind(kind)))
-      return undefined;
-    const names = { groupKind, kind, group, plural: pluralOf(kind), shortNames: [], categories: [] };
+    if (known) return known.isGuessed ? known : inVersion(known, apiVersion);
+    const plural = pluralOf(kind);
+    // A built-in kind's name in another of Kubernetes' own groups is a mistake, and so is a near miss of a known kind.
+    const isMistake =
+      (group.endsWith('.k8s.io') && this.byKind(kind)) ||
+      this.all().some((other) => other.group === group && other.plural === plural);
+    if (groupKind === kind || !/^[A-Z]\w*$/.test(kind) || isMistake || this.defined.has(groupKind)) return undefined;
+    const names = { groupKind, kind, group, plural, shortNames: [], categories: [] };
     return { ...names, versions: [apiVersion], namespaced: !kind.startsWith('Cluster'), isGuessed: true };
   }
 
   /** By a name as people type it: `deploy`, `Deployment`, `deployments.apps`, `deployments.v1.apps`. Built-in kinds come first. */
   find(typed: string): Resource | undefined {
     const [name = '', ...rest] = typed.toLowerCase().split('.');
-    const named = this.all().filter(({ plural, kind, shortNames }) =>
-      [plural, kind.toLowerCase(), ...shortNames].includes(name),
+    const named = this.all().filter(({ plural, singular, kind, shortNames }) =>
+      [plural, singular, kind.toLowerCase(), ...shortNames].includes(name),
     );
-    const group = rest.join('.').replace(/^v\d\w*\.?/, '');
-    return (
-      named.find((resource) => resource.group === group) ?? named.find((resource) => resource.group.startsWith(group))
-    );
+    const inGroup = (group: string): Resource | undefined =>
+      named.find((resource) => resource.group === group) ?? named.find((resource) => resource.group.startsWith(group));
+    const [version = '', ...group] = rest;
+    const versioned = /^v\d/.test(version) ? inGroup(group.join('.')) : undefined;
+    if (!versioned) return inGroup(rest.join('.'));
+    return this.defined.has(versioned.groupKind) ? inVersion(versioned, `${versioned.group}/${version}`) : versioned;
   }
 
   /** As error messages name a kind: `deployments.apps`. */
@@ -63,6 +77,14 @@ export class Discovery {
     const resource = this.byKind(kind);
     return resource ? withGroup(resource.plural, resource.group) : kind;
   }
+}
+
+/** Undefined if that version is not served. A custom resource gets it first, since its versions answer differently. */
+function inVersion(resource: Resource, apiVersion: string): Resource | undefined {
+  const { versions, groupKind, kind } = resource;
+  if (!versions.includes(apiVersion)) return undefined;
+  if (groupKind === kind || versions[0] === apiVersion) return resource;
+  return { ...resource, versions: [apiVersion, ...versions.filter((other) => other !== apiVersion)] };
 }
 
 export function pluralOf(kind: string): string {

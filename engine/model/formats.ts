@@ -31,7 +31,7 @@ const plainLabel = format(
 export const dnsLabel: Format = (text) =>
   text.includes('.') && dnsSubdomain(text).length === 0 ? ['must not contain dots'] : plainLabel(text);
 
-export const serviceName = format(
+export const dns1035Label = format(
   63,
   '[a-z]([-a-z0-9]*[a-z0-9])?',
   "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, and end with an alphanumeric character",

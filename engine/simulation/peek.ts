@@ -46,6 +46,8 @@ export function peek(
   );
   const { server, scope, random } = connection;
   server.isUp = !moment.facts.controlPlane.stopped.includes(API_SERVER);
+  // What the server read to start up is no concern of the command's.
+  glimpse.kinds.clear();
   const isPresent = moment.objects === live.server.store;
   const noteRead = (): void => void (result.needsReplay = !isPresent);
   const kubelet: KubeletEndpoint = {
@@ -73,7 +75,7 @@ export function peek(
       ['kubectl', client],
       ['k', client],
       ...[...CHANGING].map((name): [string, Program] => [name, program(refuse, ['--hosting', '-c'])]),
-      ['why', whyProgram(live, () => moment)],
+      ['why', whyProgram(connection, () => moment)],
     ]),
     out: write('stdout'),
     err: write('stderr'),

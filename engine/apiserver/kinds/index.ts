@@ -6,6 +6,7 @@ import { isRecord, type JsonObject } from '../../util/json.ts';
 import { configMap } from './config-map.ts';
 import { controllerRevision } from './controller-revision.ts';
 import { cronJob } from './cron-job.ts';
+import { customResourceDefinition } from './custom-resource-definition.ts';
 import { daemonSet } from './daemon-set.ts';
 import { deployment } from './deployment.ts';
 import { endpointSlice } from './endpoint-slice.ts';
@@ -61,6 +62,7 @@ export const BUILT_IN: readonly Kind[] = [
   podDisruptionBudget,
   priorityClass,
   storageClass,
+  customResourceDefinition,
   ...STORED,
 ];
 

@@ -2,6 +2,7 @@ import type { Behaviour, Release } from '../../config/releases.ts';
 import { since, type Viewer } from '../../model/cells.ts';
 import type { Format } from '../../model/formats.ts';
 import type { ScalePaths } from '../../model/scale.ts';
+import type { Path } from '../../model/schema/table.ts';
 import type { Cell } from '../../model/table.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { JsonObject } from '../../util/json.ts';
@@ -15,7 +16,7 @@ export type Version = readonly [apiVersion: string, since?: Behaviour, until?: B
 /** All that the API server knows of one kind. The hooks stand in the order in which a write meets them. */
 export interface Kind<T extends ApiObject = ApiObject> {
   /** Without `resource`, it is the kind's plural in lower case. */
-  names: { kind: T['kind']; resource?: string; short?: string[]; categories?: string[] };
+  names: { kind: T['kind']; resource?: string; singular?: string; short?: string[]; categories?: string[] };
   /** The preferred version first. They give the kind its API group. */
   served: readonly Version[];
   clusterScoped?: boolean;
@@ -32,6 +33,9 @@ export interface Kind<T extends ApiObject = ApiObject> {
   convert?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
   /** What is kept of an old version's spec, though today's schema lacks it. */
   legacySpec?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
+  /** Drops the fields that a schema of the kind's own lacks, and tells of each. */
+  prune?(manifest: JsonObject, onUnknown: (path: Path) => void): JsonObject;
+  refusesStrategicPatch?: boolean;
   /** Makes a new object's status, afresh each time. `given` is the one that was sent. */
   initialStatus?(given: T['status'] | undefined): T['status'];
   /** Fills in what the object's `apiVersion` lets a person leave out. */
@@ -42,8 +46,16 @@ export interface Kind<T extends ApiObject = ApiObject> {
   validate?(root: Field, object: T, old: T | undefined, release: Release): void;
   /** Gives the object what no other may have, such as an address. */
   allocate?(object: T, old: T | undefined, store: Store, context: Context): T;
+  /** For a kind that answers in other versions than it is stored in. */
+  toStorage?(object: T): T;
+  fromStorage?(object: T): T;
+
+  /** Checks a write to the status subresource, which a kind has if it has an `initialStatus`. */
+  validateStatus?(root: Field, object: T, old: T, release: Release): void;
   /** Whether a write to the status changes the spec too. */
   statusWritesSpec?: boolean;
+  /** Whether the status is a field like any other, with no subresource. */
+  statusIsPlain?: boolean;
 
   /** Whether a delete that names no propagation leaves the dependents. */
   orphansByDefault?(apiVersion: string): boolean;

@@ -1,6 +1,6 @@
 import { Release } from '../../config/releases.ts';
 import { NONE, selectorText } from '../../model/cells.ts';
-import { dnsLabel, serviceName } from '../../model/formats.ts';
+import { dnsLabel, dns1035Label } from '../../model/formats.ts';
 import type { Service, ServicePort } from '../../model/types/index.ts';
 import { each, fill, refine } from '../defaults/fill.ts';
 import { allocate } from '../services.ts';
@@ -12,7 +12,7 @@ import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
 export const service: Kind<Service> = {
   names: { kind: 'Service', short: ['svc'], categories: ['all'] },
   served: CORE,
-  nameFormat: serviceName,
+  nameFormat: dns1035Label,
   generation: false,
   initialStatus: () => ({ loadBalancer: {} }),
   setDefaults: (object, release) => refine(object, { spec: (spec) => defaultSpec(spec, release) }),

@@ -34,7 +34,6 @@ export const STORED = [
   stored(withBeta('storage'), 'CSIDriver* CSINode* CSIStorageCapacity VolumeAttachment* VolumeAttributesClass*:vac'),
   stored(withBeta('admissionregistration'), 'MutatingWebhookConfiguration* ValidatingWebhookConfiguration*'),
   stored(withBeta('admissionregistration'), 'ValidatingAdmissionPolicy* ValidatingAdmissionPolicyBinding*'),
-  stored(withBeta('apiextensions'), 'CustomResourceDefinition*:crd:crds', { columns: [NAME, CREATED_AT] }),
   stored(withBeta('apiregistration'), 'APIService*'),
   stored(withBeta('authentication'), 'SelfSubjectReview* TokenReview*'),
   stored(withBeta('authorization'), 'LocalSubjectAccessReview SubjectAccessReview*'),

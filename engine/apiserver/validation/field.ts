@@ -37,6 +37,11 @@ export class Field {
     return new Field(this.faults, path);
   }
 
+  /** Another place in the same object, by its whole path. */
+  root(path: string): Field {
+    return new Field(this.faults, path);
+  }
+
   key(key: string): Field {
     return new Field(this.faults, `${this.path}[${key}]`);
   }

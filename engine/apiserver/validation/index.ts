@@ -34,6 +34,14 @@ export function validateUpdate(rules: Kind, object: ApiObject, old: ApiObject, r
   });
 }
 
+export function validateStatus(rules: Kind, object: ApiObject, old: ApiObject, release: Release): void {
+  if (!rules.validateStatus && object.metadata === old.metadata) return;
+  validated(object, (root) => {
+    if (object.metadata !== old.metadata) checkMetadata(root.at('metadata'), object, old);
+    rules.validateStatus?.(root, object, old, release);
+  });
+}
+
 function checkBody(root: Field, rules: Kind, object: ApiObject, old: ApiObject | undefined, release: Release): void {
   if (!rules.validate) return;
   checkEnums(root, groupKindOf(object), { ...object, status: undefined }, release);

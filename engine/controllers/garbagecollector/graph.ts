@@ -66,6 +66,7 @@ export class Graph {
 
   /** False where there is no way to look the owner up, so that its absence proves nothing. */
   canResolve(dependent: ApiObject, reference: OwnerReference): boolean {
+    if (this.discovery.isRetired(groupKindOf(reference))) return true;
     const resource = this.discovery.byKind(groupKindOf(reference));
     return resource !== undefined && (!resource.namespaced || dependent.metadata.namespace !== undefined);
   }

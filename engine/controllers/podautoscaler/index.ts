@@ -35,17 +35,27 @@ export function startPodAutoscaler(context: ControllerContext): void {
     retryDelay: () => period,
   });
   const states = new Map<Key, State>();
+  const watched = new Set<string>();
 
   autoscalers.on(({ key, old, object }) => {
-    if (!object) states.delete(key);
-    else if (!old || !isEqual(old.spec, object.spec)) wake(object, true);
+    if (!object) return void states.delete(key);
+    if (old && isEqual(old.spec, object.spec)) return;
+    wake(object, true);
+    // A custom kind may get its definition only later.
+    const kind = groupKindOf(object.spec.scaleTargetRef);
+    if (kind.includes('.')) watch(kind);
   });
   context.api.watchLoads((loaded) => {
     for (const autoscaler of autoscalers.all()) wake(autoscaler, byTarget(autoscaler) === loaded);
   });
-  // A workload's status changes whenever one of its pods comes, goes or changes readiness.
-  for (const { groupKind: kind } of context.api.discovery.all().filter(({ scale }) => scale))
+  for (const { groupKind, scale } of context.api.discovery.all()) if (scale) watch(groupKind);
+
+  /** A workload's status changes whenever one of its pods comes, goes or changes readiness. */
+  function watch(kind: string): void {
+    if (watched.has(kind)) return;
+    watched.add(kind);
     informers.of(kind).on(({ key }) => autoscalers.by(byTarget, `${kind}/${key}`).forEach((one) => wake(one, false)));
+  }
 
   function wake(autoscaler: HorizontalPodAutoscaler, isCause: boolean): void {
     const key = keyOf(autoscaler);

@@ -18,12 +18,11 @@ import { scratchConnection } from '../../simulation/scratch.ts';
 export class DryRun {
   private readonly server: ApiServer;
   private readonly release: Release;
+  private readonly clock: Clock;
 
   constructor(session: Session) {
-    ({ server: this.server, release: this.release } = scratchConnection(
-      session.moment(),
-      session.simulation.connection,
-    ));
+    const { server, release, scope } = scratchConnection(session.moment(), session.simulation.connection);
+    [this.server, this.release, this.clock] = [server, release, scope.clock];
   }
 
   targetOf(manifest: JsonObject): Target {
@@ -77,6 +76,8 @@ export class DryRun {
     if (!resource) throw noSuchResource();
     const body = { type: 'manifest', value } as const;
     this.server.handle({ verb, ...addressOf(resource), key, body, options: {}, actor: 'you', reason: 'A dry run.' });
+    // A definition is established before the next object comes.
+    this.clock.runUntil(this.clock.now, Infinity);
   }
 }
 

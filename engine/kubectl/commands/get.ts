@@ -116,7 +116,7 @@ function* printTables(call: Call, queries: Query[]): Task {
   else call.io.out(tables.join(call.get(NO_HEADERS) ? '' : '\n'));
 }
 
-const spansKinds = (queries: Query[]): boolean => new Set(queries.map(({ resource }) => resource)).size > 1;
+const spansKinds = (queries: Query[]): boolean => new Set(queries.map(({ resource }) => resource.groupKind)).size > 1;
 
 function runsOfOneKind(rows: Row[]): Row[][] {
   const kinds = rows.map(({ object }) => groupKindOf(object));

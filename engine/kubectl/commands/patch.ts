@@ -1,3 +1,5 @@
+import type { Task } from '../../kernel/task.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
 import { keyOf } from '../../model/meta.ts';
 import { PATCHERS } from '../../model/patch.ts';
 import { isEqual, isRecord } from '../../util/json.ts';
@@ -36,13 +38,22 @@ export const patch: Command = {
         const result =
           call.get(DRY_RUN) === 'client'
             ? patchedHere(object, body)
-            : yield* call.client.request(query.resource, request);
+            : yield* explainingType(object, call.client.request(query.resource, request));
         if (subresource !== 'scale') yield* recordAfter(call, object);
         report(call, result, isEqual(result, object) ? 'patched (no change)' : 'patched');
       }
     });
   },
 };
+
+function* explainingType({ apiVersion, kind }: ApiObject, patching: Task<ApiObject>): Task<ApiObject> {
+  const result = yield* attempt(patching);
+  if (!(result instanceof ApiError)) return result;
+  if (result.reason !== 'UnsupportedMediaType') throw result;
+  throw new Failure(
+    `application/strategic-merge-patch+json is not supported by ${apiVersion}, Kind=${kind}: ${result.message}`,
+  );
+}
 
 function patchedHere(object: ApiObject, { type, value }: ReturnType<typeof readPatch>): Draft {
   const patched = PATCHERS[type](object, value);

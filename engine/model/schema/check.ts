@@ -63,6 +63,9 @@ class Reader {
 
   /** Null gives the type's zero value. `owner` is the struct that the value is a field of. */
   value(type: string, given: unknown, path: Path, owner: string): unknown {
+    if (type === 'json') return given;
+    if (type.endsWith('|bool'))
+      return typeof given === 'boolean' ? given : this.value(type.slice(0, -5), given, path, owner);
     const inner = type.slice(2);
     if (type.startsWith('[]')) {
       const list = given ?? [];
@@ -88,6 +91,7 @@ class Reader {
 
   /** Go's message names the map, while the problem's path leads on to the key. */
   private entry(type: string, given: unknown, path: Path, key: string, owner: string): unknown {
+    if (fieldsOf(type)) return this.value(type, given, [...path, key], owner);
     const known = this.problems.length;
     const value = this.value(type, given, path, owner);
     for (const problem of this.problems.slice(known)) problem.path = [...path, key];
@@ -101,6 +105,7 @@ class Reader {
 }
 
 function isOmitted(owner: string, name: string, type: string, value: unknown): boolean {
+  if (type === 'json') return false;
   if (isList(value)) return value.length === 0;
   if (isRecord(value)) return type.startsWith('{}') && Object.keys(value).length === 0;
   if (value === '') return !KEPT_WHEN_EMPTY.has(`${owner}.${name}`);
@@ -111,6 +116,7 @@ function isOmitted(owner: string, name: string, type: string, value: unknown): b
 function readScalar(type: string, given: unknown): unknown {
   if (type === 'object') return given ?? undefined;
   if (type === 'bool') return typeof (given ?? false) === 'boolean' ? (given ?? false) : undefined;
+  if (type === 'float64') return typeof given === 'number' ? given : undefined;
   if (type === 'Quantity') return readQuantity(given ?? 0);
   if (type === 'IntOrString' && typeof given === 'string') return given;
   if (/^int/i.test(type)) {

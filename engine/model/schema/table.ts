@@ -1,4 +1,5 @@
 import { remembering } from '../../util/memoize.ts';
+import { EXTENSION_TYPES } from './extensions.ts';
 import generated from './schema.generated.json' with { type: 'json' };
 
 export interface FieldSchema {
@@ -20,14 +21,15 @@ export interface FieldSchema {
 export type Path = readonly (string | number)[];
 type Fields = ReadonlyMap<string, FieldSchema>;
 
-const TYPES: Record<string, Record<string, string>> = generated;
+const TYPES: Record<string, Record<string, string>> = { ...generated, ...EXTENSION_TYPES };
 const parsed = new Map<string, Fields>();
 
 /** The fields of the struct at a path such as `['spec', 'containers', 0]`. A list stands for its items. */
 export function fieldsAt(kind: string, path: Path): Fields | undefined {
   let type = hasSchema(kind) ? kind : 'object';
   for (const step of path) {
-    if (typeof step === 'string') type = fieldsOf(itemType(type))?.get(step)?.type ?? 'object';
+    if (type.startsWith('{}')) type = type.slice(2);
+    else if (typeof step === 'string') type = fieldsOf(itemType(type))?.get(step)?.type ?? 'object';
   }
   return fieldsOf(itemType(type));
 }

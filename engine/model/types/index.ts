@@ -10,6 +10,7 @@ import type {
 } from './apps.ts';
 import type { CronJob, Job } from './batch.ts';
 import type { Endpoints, EndpointSlice, Event, Namespace, Node, Service, ServiceAccount } from './cluster.ts';
+import type { CustomResourceDefinition } from './extensions.ts';
 import type { ApiObject } from './meta.ts';
 import type { Pod } from './pod.ts';
 import type {
@@ -25,6 +26,7 @@ export type * from './apps.ts';
 export type * from './batch.ts';
 export type * from './cluster.ts';
 export type * from './container.ts';
+export type * from './extensions.ts';
 export type * from './meta.ts';
 export type * from './pod.ts';
 export type * from './policy.ts';
@@ -34,6 +36,7 @@ export type Modelled =
   | ConfigMap
   | ControllerRevision
   | CronJob
+  | CustomResourceDefinition
   | DaemonSet
   | Deployment
   | Endpoints

@@ -25,6 +25,7 @@ const TYPE_NAMES = new Map([
   ['bool', 'true or false'],
   ['int32', 'a whole number'],
   ['int64', 'a whole number'],
+  ['float64', 'a number'],
 ]);
 
 /** The objects in a document, which may be a list of them. */

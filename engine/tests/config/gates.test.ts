@@ -35,6 +35,15 @@ const priorityClass = (apiVersion, rest) => object(apiVersion, 'PriorityClass', 
 const big = (name, spec) => pod(name, { resources: { requests: { cpu: '6' } } }, spec);
 const labelled = (one, labels) => ({ ...one, metadata: { ...one.metadata, labels } });
 
+const boxSchema = { type: 'object', properties: { size: { type: 'integer' }, note: { type: 'string' } } };
+const SIZED = [
+  object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'boxes.example.com', {
+    spec: { group: 'example.com', scope: 'Namespaced', names: { plural: 'boxes', kind: 'Box' }, versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: boxSchema } }] },
+  }),
+  object('example.com/v1', 'Box', 'a', { size: 1 }),
+];
+const STRICTER = `1s kubectl patch crd boxes.example.com --type=json -p '[{"op":"add","path":"/spec/versions/0/schema/openAPIV3Schema/properties/size/minimum","value":2}]'`;
+
 const spreading = (constraint) => ({
   topologySpreadConstraints: [
     {
@@ -150,6 +159,7 @@ const CASES = {
   RecursiveReadOnlyMounts: [30, applying([web]), (result) => lastPod(result).status.containerStatuses[0].volumeMounts?.length, undefined, 1],
   InPlacePodVerticalScaling: [34, applying([big('web')]), (result) => lastPod(result).status.containerStatuses[0].resources, undefined, { requests: { cpu: '6' } }],
   PodObservedGenerationTracking: [33, applying([web]), (result) => lastPod(result).status.observedGeneration, undefined, 1],
+  CRDValidationRatcheting: [29, applying(SIZED, [STRICTER, `2s kubectl patch box a --type=merge -p '{"note":"b"}'`]), (result) => result.steps[2].exitCode, 1, 0],
   PodLevelResources: [32, applying([pod('web', {}, { resources: { requests: { cpu: '9' } } })]), placed, 1, 0],
   StorageObjectInUseProtection: [18, applying([claim(), pod('web', {}, { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] })], ['5s kubectl delete pvc data --wait=false']), count('PersistentVolumeClaim'), 0, 1],
   ImmutableEphemeralVolumes: [18, applying([object('v1', 'ConfigMap', 'keys', { immutable: true })], [`1s kubectl patch cm keys -p '{"data":{"a":"b"}}'`]), (result) => result.steps[1].exitCode, 0, 1],
