@@ -47,7 +47,7 @@ export function peek(
   const { server, scope, random } = connection;
   server.isUp = !moment.facts.controlPlane.stopped.includes(API_SERVER);
   // What the server read to start up is no concern of the command's.
-  glimpse.kinds.clear();
+  result.kinds.clear();
   const isPresent = moment.objects === live.server.store;
   const noteRead = (): void => void (result.needsReplay = !isPresent);
   const kubelet: KubeletEndpoint = {

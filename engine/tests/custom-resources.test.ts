@@ -289,10 +289,10 @@ describe("an object's schema", () => {
       ),
       schema: fc.dictionary(fc.constantFrom(...keywords), tie('value'), { maxKeys: 3, noNullPrototype: true }),
     }));
-    const finishes = (rules, value) =>
-      apply([crd([version({ ...OPEN, ...rules })]), cache(value)], ['kubectl get -f a.yaml']).steps.every(
-        ({ exitCode }) => exitCode <= 1,
-      );
+    const finishes = (rules, value) => {
+      const { steps } = apply([crd([version({ ...OPEN, ...rules })]), cache(value)], ['kubectl get -f a.yaml']);
+      for (const { exitCode } of steps) expect([0, 1]).toContain(exitCode);
+    };
     fc.assert(fc.property(schema, schema, finishes), { seed: 1, numRuns: 40 });
   });
 });

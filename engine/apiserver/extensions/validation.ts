@@ -29,7 +29,7 @@ export const FORMATS = new Map([
 /** Undefined for a pattern in the part of Go's syntax that the matcher lacks. */
 export function patternOf(source: string, step?: Step): Pattern | undefined {
   if (/\\[pPAzQ]/.test(source)) return undefined;
-  const plain = source.replace(/^\(\?i\)/, '');
+  const plain = source.replace(/^(\^?)\(\?i\)/, '$1');
   const pattern = compilePattern(plain, plain === source ? '' : 'i', step);
   return typeof pattern === 'string' ? undefined : pattern;
 }

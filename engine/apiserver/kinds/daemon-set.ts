@@ -7,6 +7,7 @@ import { fill } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkShare } from '../validation/formats.ts';
+import { checkCollisions, checkCounts } from '../validation/status.ts';
 import { AGE, column, EXTENSIONS, type Kind, NAME } from './kind.ts';
 import {
   APPS,
@@ -46,6 +47,10 @@ export const daemonSet: Kind<DaemonSet> = {
     checkRollingUpdate(field.at('updateStrategy', 'rollingUpdate'), set);
     for (const name of ['minReadySeconds', 'revisionHistoryLimit'] as const) field.at(name).nonNegative(spec[name]);
     checkSelectorUpdate(field.at('selector'), set, old);
+  },
+  validateStatus(root, { status }, old) {
+    checkCounts(root, status);
+    checkCollisions(root, status, old.status);
   },
   orphansByDefault: isBeta,
   columns: [

@@ -6,6 +6,7 @@ import { fill } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkAmount, checkAtMostAll } from '../validation/formats.ts';
+import { checkReplicaStatus } from '../validation/status.ts';
 import { AGE, column, EXTENSIONS, type Kind, NAME } from './kind.ts';
 import { checkReplicaSetSpec } from './replica-set.ts';
 import {
@@ -44,6 +45,7 @@ export const deployment: Kind<Deployment> = {
       field.at(name).nonNegative(object.spec[name]);
     checkSelectorUpdate(field.at('selector'), object, old);
   },
+  validateStatus: checkReplicaStatus,
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
   columns: [

@@ -5,6 +5,7 @@ import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
 import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { Field } from '../validation/field.ts';
+import { checkCounts } from '../validation/status.ts';
 import { AGE, column, type Kind, NAME } from './kind.ts';
 
 export const horizontalPodAutoscaler: Kind<HorizontalPodAutoscaler> = {
@@ -21,6 +22,7 @@ export const horizontalPodAutoscaler: Kind<HorizontalPodAutoscaler> = {
   initialStatus: () => ({ desiredReplicas: 0, currentMetrics: null }),
   setDefaults: (autoscaler) => refine(autoscaler, { spec: defaultSpec }),
   validate,
+  validateStatus: (root, { status }) => checkCounts(root, status),
   columns: [
     NAME,
     column('Reference', ({ spec: { scaleTargetRef } }) => `${scaleTargetRef.kind}/${scaleTargetRef.name}`),

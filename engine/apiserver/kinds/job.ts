@@ -2,11 +2,12 @@ import { Release } from '../../config/releases.ts';
 import { jobDuration, NONE } from '../../model/cells.ts';
 import { holds, isDeleting, withMeta } from '../../model/meta.ts';
 import type { Job, JobSpec, PodFailureRule, PodTemplate } from '../../model/types/index.ts';
-import { valueAt } from '../../util/json.ts';
+import { isEqual, valueAt } from '../../util/json.ts';
 import { each, fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkSelector } from '../validation/meta.ts';
+import { checkCounts } from '../validation/status.ts';
 import { AGE, column, type Kind, NAME } from './kind.ts';
 import { checkTemplate, MAX_INT32, templateColumns } from './shared/workload.ts';
 
@@ -42,6 +43,7 @@ export const job: Kind<Job> = {
   prepareForCreate: (object, { release }) =>
     object.spec.manualSelector ? object : withGeneratedSelector(object, release),
   validate,
+  validateStatus,
   orphansByDefault: () => true,
   selectable: [{ name: 'status.successful', read: ({ status }) => status.succeeded ?? 0 }],
   columns: [
@@ -167,6 +169,58 @@ function checkFailureRule(field: Field, { action, onExitCodes, onPodConditions }
 function withPlacementOf({ metadata, spec }: PodTemplate, template: PodTemplate): PodTemplate {
   const { nodeSelector, affinity, tolerations, schedulingGates } = spec;
   return { metadata, spec: { ...template.spec, nodeSelector, affinity, tolerations, schedulingGates } };
+}
+
+function validateStatus(root: Field, { spec, status }: Job, { status: old }: Job, release: Release): void {
+  checkCounts(root, status);
+  // The rest came with managedBy, to keep other controllers to what the built-in one does.
+  if (!release.has('jobManagedBy')) return;
+  const field = root.at('status');
+  const known = contradictionsIn(old);
+  for (const fault of contradictionsIn(status))
+    if (!known.some((other) => isEqual(other, fault))) field.at(fault.field).invalid(fault.value, fault.rule);
+  for (const type of ['Failed', 'Complete', 'FailureTarget', 'SuccessCriteriaMet'])
+    if (holds(old, type) && !holds(status, type))
+      field.at('conditions').report('Invalid value', `cannot disable the terminal ${type}=True condition`);
+  // An Indexed Job's count falls when its completions are lowered.
+  for (const name of spec.completionMode === 'Indexed' ? (['failed'] as const) : (['failed', 'succeeded'] as const))
+    if ((status[name] ?? 0) < (old[name] ?? 0))
+      field.at(name).invalid(status[name] ?? 0, `cannot decrease the ${name} counter`);
+  if (status.completionTime)
+    field.at('completionTime').immutable(status.completionTime, old.completionTime ?? status.completionTime);
+  if (old.startTime && !status.startTime && !spec.suspend)
+    field.at('startTime').required('startTime cannot be removed for unsuspended job');
+}
+
+/** One that the status had before is let through. */
+function contradictionsIn(status: Job['status']): { field: string; value: unknown; rule: string }[] {
+  const { active = 0, ready = 0, terminating = 0, startTime, completionTime } = status;
+  const [isComplete, isFailed] = [holds(status, 'Complete'), holds(status, 'Failed')];
+  const isFinished = isComplete || isFailed;
+  const rules: [isBroken: unknown, field: keyof typeof status, rule: string][] = [
+    [isComplete && isFailed, 'conditions', 'cannot set Complete=True and Failed=true conditions'],
+    [
+      completionTime && !isComplete,
+      'completionTime',
+      'cannot set completionTime when there is no Complete=True condition',
+    ],
+    [!completionTime && isComplete, 'completionTime', 'completionTime is required for Complete jobs'],
+    [
+      isFailed && !holds(status, 'FailureTarget'),
+      'conditions',
+      'cannot set Failed=True condition without the FailureTarget=true condition',
+    ],
+    [
+      isComplete && !holds(status, 'SuccessCriteriaMet'),
+      'conditions',
+      'cannot set Complete=True condition without the SuccessCriteriaMet=true condition',
+    ],
+    [isFinished && active > 0, 'active', 'active>0 is invalid for finished job'],
+    [isFinished && !startTime, 'startTime', 'startTime is required for finished job'],
+    [isFinished && terminating > 0, 'terminating', 'terminating>0 is invalid for finished job'],
+    [ready > active, 'ready', 'cannot set more ready pods than active'],
+  ];
+  return rules.flatMap(([isBroken, field, rule]) => (isBroken ? { field, value: status[field], rule } : []));
 }
 
 function statusText(object: Job): string {

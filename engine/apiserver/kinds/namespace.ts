@@ -1,7 +1,7 @@
 import { Release } from '../../config/releases.ts';
 import { ApiError } from '../../model/errors.ts';
 import { dnsLabel } from '../../model/formats.ts';
-import { withMeta } from '../../model/meta.ts';
+import { isDeleting, withMeta } from '../../model/meta.ts';
 import type { Namespace } from '../../model/types/index.ts';
 import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
 
@@ -21,6 +21,13 @@ export const namespace: Kind<Namespace> = {
     spec: { finalizers: [...new Set([...(object.spec.finalizers ?? []), 'kubernetes'])] },
   }),
   prepareForUpdate: (object, { spec }, { release }) => ({ ...withNameLabel(object, release), spec }),
+  validateStatus(root, object) {
+    const [phase, when] = isDeleting(object) ? ['Terminating', 'not empty'] : ['Active', 'empty'];
+    if (object.status.phase !== phase)
+      root
+        .at('status', 'Phase')
+        .invalid(object.status.phase, `may only be '${phase}' if \`deletionTimestamp\` is ${when}`);
+  },
   statusWritesSpec: true,
   prepareForDelete(object) {
     const { name } = object.metadata;

@@ -4,6 +4,7 @@ import { conditionOf } from '../../model/meta.ts';
 import type { Node } from '../../model/types/index.ts';
 import { Field } from '../validation/field.ts';
 import { checkFormat } from '../validation/formats.ts';
+import { checkAmounts } from '../validation/status.ts';
 import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
 
 export const node: Kind<Node> = {
@@ -14,6 +15,9 @@ export const node: Kind<Node> = {
   // A kubelet registers its node with a status.
   initialStatus: (given) => given ?? {},
   validate,
+  validateStatus(root, { status }) {
+    for (const name of ['capacity', 'allocatable'] as const) checkAmounts(root, name, status[name]);
+  },
   selectable: [{ name: 'spec.unschedulable', read: ({ spec }) => spec.unschedulable ?? false }],
   columns: [
     NAME,

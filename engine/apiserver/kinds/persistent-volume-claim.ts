@@ -6,6 +6,7 @@ import { isEqual } from '../../util/json.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { Field } from '../validation/field.ts';
 import { checkSelector } from '../validation/meta.ts';
+import { checkAmounts } from '../validation/status.ts';
 import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
 
 export const persistentVolumeClaim: Kind<PersistentVolumeClaim> = {
@@ -15,6 +16,7 @@ export const persistentVolumeClaim: Kind<PersistentVolumeClaim> = {
   initialStatus: () => ({ phase: 'Pending' }),
   setDefaults: (claim) => refine(claim, { spec: (spec) => fill(spec, { volumeMode: 'Filesystem' }) }),
   validate,
+  validateStatus: (root, { status }) => checkAmounts(root, 'capacity', status.capacity),
   columns: [
     NAME,
     column('Status', (claim) => (isDeleting(claim) ? 'Terminating' : claim.status.phase)),

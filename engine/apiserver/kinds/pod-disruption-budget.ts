@@ -5,6 +5,7 @@ import { isEqual } from '../../util/json.ts';
 import { Field } from '../validation/field.ts';
 import { checkShare } from '../validation/formats.ts';
 import { checkSelector } from '../validation/meta.ts';
+import { checkCounts } from '../validation/status.ts';
 import { AGE, column, type Kind, NAME, type Version } from './kind.ts';
 
 export const POLICY_BETA: Version = ['policy/v1beta1', 'policyV1beta1', 'policyV1beta1Removed'];
@@ -18,6 +19,7 @@ export const podDisruptionBudget: Kind<PodDisruptionBudget> = {
     apiVersion === 'policy/v1beta1' && isEqual(selector, {}) ? { spec: { selector: null } } : undefined,
   initialStatus: () => ({ currentHealthy: 0, desiredHealthy: 0, expectedPods: 0, disruptionsAllowed: 0 }),
   validate,
+  validateStatus: (root, { status }) => checkCounts(root, status),
   columns: [
     NAME,
     column('Min Available', ({ spec }) => spec.minAvailable ?? 'N/A'),

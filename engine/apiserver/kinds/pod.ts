@@ -1,4 +1,5 @@
 import { NONE, since, type Viewer } from '../../model/cells.ts';
+import { dnsSubdomain } from '../../model/formats.ts';
 import { holds, withParts } from '../../model/meta.ts';
 import { podCounts, podStatus } from '../../model/pod-status.ts';
 import { isFinished } from '../../model/pods.ts';
@@ -10,6 +11,7 @@ import { memoized } from '../../util/memoize.ts';
 import { refine } from '../defaults/fill.ts';
 import { defaultPodSpec } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
+import { checkFormat } from '../validation/formats.ts';
 import { checkPodSpec } from '../validation/pod.ts';
 import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
 
@@ -25,6 +27,7 @@ export const pod: Kind<Pod> = {
     checkPodSpec(root.at('spec'), object.spec);
     if (old) checkPodUpdate(root.at('spec'), object, old);
   },
+  validateStatus,
   gracePeriod: (object) =>
     object.spec.nodeName && !isFinished(object) ? (object.spec.terminationGracePeriodSeconds ?? 0) : undefined,
   selectable: [
@@ -115,6 +118,19 @@ function fixedPart(spec: PodSpec, isGated: boolean): PodSpec {
     schedulingGates: undefined,
     ...(isGated && { nodeSelector: undefined, affinity: { ...spec.affinity, nodeAffinity: undefined } }),
   };
+}
+
+function validateStatus(root: Field, { spec, status }: Pod, old: Pod): void {
+  if (status.nominatedNodeName !== old.status.nominatedNodeName)
+    checkFormat(root.at('status', 'nominatedNodeName'), status.nominatedNodeName, dnsSubdomain);
+  if (spec.restartPolicy === 'Always') return;
+  status.containerStatuses?.forEach(({ name, state }, i) => {
+    const ended = state.terminated
+      ? undefined
+      : old.status.containerStatuses?.find((was) => was.name === name)?.state.terminated;
+    if (ended && (ended.exitCode === 0 || spec.restartPolicy === 'Never'))
+      root.at('status', 'containerStatuses', i, 'state').forbidden('may not be transitioned to non-terminated state');
+  });
 }
 
 function readyText(object: Pod): string {

@@ -2,6 +2,7 @@ import type { ReplicaSet } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
+import { checkReplicaStatus } from '../validation/status.ts';
 import { AGE, EXTENSIONS, type Kind, NAME } from './kind.ts';
 import {
   APPS,
@@ -28,6 +29,7 @@ export const replicaSet: Kind<ReplicaSet> = {
     root.at('spec', 'minReadySeconds').nonNegative(set.spec.minReadySeconds);
     checkSelectorUpdate(root.at('spec', 'selector'), set, old);
   },
+  validateStatus: checkReplicaStatus,
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
   selectable: ['status.replicas'],

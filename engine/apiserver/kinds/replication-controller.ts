@@ -1,6 +1,7 @@
 import type { ReplicationController } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
+import { checkReplicaStatus } from '../validation/status.ts';
 import { AGE, CORE, type Kind, NAME } from './kind.ts';
 import { checkLongRunning, REPLICA_COLUMNS, REPLICA_PATHS, templateColumns } from './shared/workload.ts';
 
@@ -20,6 +21,7 @@ export const replicationController: Kind<ReplicationController> = {
     root.at('spec', 'replicas').nonNegative(spec.replicas);
     checkLongRunning(root.at('spec', 'template'), spec.template, { matchLabels: spec.selector }, kind);
   },
+  validateStatus: checkReplicaStatus,
   orphansByDefault: () => true,
   scale: REPLICA_PATHS,
   selectable: ['status.replicas'],

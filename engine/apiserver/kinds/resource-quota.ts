@@ -3,6 +3,7 @@ import { splitResource } from '../../model/quota.ts';
 import type { ResourceQuota } from '../../model/types/index.ts';
 import { sortedEntries } from '../../util/json.ts';
 import { Field } from '../validation/field.ts';
+import { checkAmounts } from '../validation/status.ts';
 import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
 
 const QUOTA_RESOURCE =
@@ -14,6 +15,9 @@ export const resourceQuota: Kind<ResourceQuota> = {
   generation: false,
   initialStatus: () => ({}),
   validate,
+  validateStatus(root, { status }) {
+    for (const name of ['hard', 'used'] as const) checkAmounts(root, name, status[name]);
+  },
   columns: [
     NAME,
     { ...AGE, until: 'quotaAgeLast' },

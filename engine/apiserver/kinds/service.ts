@@ -18,6 +18,10 @@ export const service: Kind<Service> = {
   setDefaults: (object, release) => refine(object, { spec: (spec) => defaultSpec(spec, release) }),
   validate,
   allocate,
+  validateStatus(root, { spec, status }) {
+    if (status.loadBalancer?.ingress?.length && spec.type !== 'LoadBalancer')
+      root.at('status', 'loadBalancer', 'ingress').forbidden("may only be used when `spec.type` is 'LoadBalancer'");
+  },
   selectable: ['spec.clusterIP', 'spec.type'],
   columns: [
     NAME,

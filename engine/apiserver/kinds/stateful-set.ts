@@ -6,6 +6,7 @@ import { each, fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkShare } from '../validation/formats.ts';
+import { checkReplicaStatus } from '../validation/status.ts';
 import { AGE, type Kind, NAME } from './kind.ts';
 import { checkClaimSpec } from './persistent-volume-claim.ts';
 import {
@@ -29,6 +30,7 @@ export const statefulSet: Kind<StatefulSet> = {
   initialStatus: () => ({ replicas: 0, availableReplicas: 0 }),
   setDefaults,
   validate,
+  validateStatus: checkReplicaStatus,
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
   columns: [NAME, ...READY_COLUMNS, AGE, ...containerColumns(({ spec }: StatefulSet) => spec)],

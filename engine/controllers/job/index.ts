@@ -103,6 +103,9 @@ export class JobController {
     const leavesPods = ending?.type === 'Complete' && !release.has('jobStopsSurplusPods');
     if (ending && !leavesPods)
       plan = { ...NO_PLAN, victims: state.active, reason: ending.message ?? 'The Job has ended' };
+    // Before the status is written, so that the back-off ends on time even if that write is refused.
+    if (plan.notBefore !== undefined)
+      this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
     const refusal = yield* attempt(this.carryOut(job, plan, ending));
     const refused = refusal instanceof ApiError;
 
@@ -119,8 +122,6 @@ export class JobController {
     const deadline = deadlineOf(status.job);
     if (!ending && deadline > scope.now && deadline < Infinity)
       this.queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
-    if (plan.notBefore !== undefined)
-      this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
     return waitOf(state, plan, ending);
   }
 

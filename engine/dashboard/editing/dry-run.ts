@@ -1,5 +1,6 @@
 import { successorOf } from '../../apiserver/decode.ts';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
+import { Clock } from '../../kernel/clock.ts';
 import { ApiError, noSuchResource } from '../../model/errors.ts';
 import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
 import { addressOf } from '../../model/request.ts';

@@ -38,7 +38,12 @@ const labelled = (one, labels) => ({ ...one, metadata: { ...one.metadata, labels
 const boxSchema = { type: 'object', properties: { size: { type: 'integer' }, note: { type: 'string' } } };
 const SIZED = [
   object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'boxes.example.com', {
-    spec: { group: 'example.com', scope: 'Namespaced', names: { plural: 'boxes', kind: 'Box' }, versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: boxSchema } }] },
+    spec: {
+      group: 'example.com',
+      scope: 'Namespaced',
+      names: { plural: 'boxes', kind: 'Box' },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: boxSchema } }],
+    },
   }),
   object('example.com/v1', 'Box', 'a', { size: 1 }),
 ];
