@@ -17,7 +17,7 @@ import { startNamespaceController } from './namespace/index.ts';
 import { startNodeLifecycleController } from './nodelifecycle/index.ts';
 import { startPodAutoscaler } from './podautoscaler/index.ts';
 import { startPodGarbageCollector } from './podgc/index.ts';
-import { ReplicaSetController } from './replicaset/index.ts';
+import { startReplicaSetController } from './replicaset/index.ts';
 import { startResourceQuotaController } from './resourcequota/index.ts';
 import { startRootCaPublisher, startServiceAccountController } from './serviceaccount/index.ts';
 import { startStatefulSetController } from './statefulset/index.ts';
@@ -47,8 +47,8 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
   const { qps, burst } = limitsOf(own);
   // prettier-ignore
   const all: Controller[] = [
-    { name: 'replicaset-controller', start: (context) => new ReplicaSetController(context, 'ReplicaSet') },
-    { name: 'replicationcontroller-controller', start: (context) => new ReplicaSetController(context, 'ReplicationController'), actor: 'replication-controller' },
+    { name: 'replicaset-controller', start: (context) => startReplicaSetController(context, 'ReplicaSet') },
+    { name: 'replicationcontroller-controller', start: (context) => startReplicaSetController(context, 'ReplicationController'), actor: 'replication-controller' },
     { name: 'deployment-controller', start: startDeploymentController },
     { name: 'statefulset-controller', start: startStatefulSetController },
     { name: 'daemonset-controller', start: startDaemonSetController },

@@ -8,7 +8,8 @@ import type { Node, Pod } from '../model/types/index.ts';
 import { counts, NodeTable, type CountQuery, DomainCounts } from './node-table.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
 import { SelectorIndex } from './selectors.ts';
-import { podInfoOf, type Term } from './pod-info.ts';
+import { type PodInfo, podInfoOf, type Term } from './pod-info.ts';
+import type { Constraints } from './spread-constraints.ts';
 
 /** An affinity term of pods that have a node, and how many of them each node has. */
 interface ExistingPodTerm {
@@ -21,8 +22,8 @@ interface ExistingPodTerm {
 export class Cache {
   /** Grows with each change that could alter a decision. */
   version = 0;
-  /** Grows with each change to a Service, on which default spreading depends. */
-  servicesVersion = 0;
+  /** Replaced when a Service changes, as the default constraints depend on Services. */
+  spreadConstraints = new WeakMap<PodInfo, Constraints>();
   readonly nodes = new Map<string, NodeInfo>();
   readonly softTainted = new Set<NodeInfo>();
   /** Pods that wait for their victims to leave, by UID. Pods of the same or lower priority cannot take their room. */
@@ -115,7 +116,7 @@ export class Cache {
     return had;
   }
 
-  /** Also used to try out adding or removing a pod. The caller then undoes it, and asks for no new `podCounts` meanwhile. */
+  /** Also used to try out adding or removing a pod. The caller must undo that before it asks for new `podCounts`. */
   count(placement: Placement, sign: 1 | -1): void {
     const { pod, podInfo, node } = placement;
     node.count(placement, sign);

@@ -1,7 +1,7 @@
 import { matches, suitsNode } from '../model/labels.ts';
 import { type Key, splitKey, withMeta } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
-import type { Node, PodSpec, Requirement, Taint } from '../model/types/index.ts';
+import type { Node, Pod, PodSpec, Requirement, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { CycleState } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
@@ -85,10 +85,8 @@ spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } 
   return { label: `Create the claim ${name}`, run: `kubectl create -f - <<EOF\n${manifest}\nEOF` };
 }
 
-export function patchPod(key: Key, label: string, patch: object): Cure {
-  const { namespace, name } = splitKey(key);
-  return {
-    label,
-    run: `kubectl patch pod ${name}${namespace === 'default' ? '' : ` -n ${namespace}`} --type=merge -p '${JSON.stringify(patch)}'`,
-  };
+export function removeGates({ metadata: { namespace, name } }: Pod): Cure {
+  const pod = namespace === 'default' ? name : `${name} -n ${namespace}`;
+  const patch = JSON.stringify({ spec: { schedulingGates: null } });
+  return { label: 'Remove the gates', run: `kubectl patch pod ${pod} --type=merge -p '${patch}'` };
 }

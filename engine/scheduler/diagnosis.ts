@@ -1,6 +1,7 @@
 import { compareText } from '../util/json.ts';
 import { isDeleting, targetOf } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
+import type { Pod } from '../model/types/index.ts';
 import { hasClaims, isBound } from '../model/volumes.ts';
 import type { Cure, Waiting } from '../journal/entries.ts';
 import { countEach } from '../util/totals.ts';
@@ -56,37 +57,23 @@ export function diagnoseClaims(cycle: CycleState, { reasons: [reason = ''], cure
   const message = release.has('resourceClaimsInMessage')
     ? `${summary} not found`
     : withPreemption(cycle, summary, fitError(cycle, everyNode('Preemption is not helpful for scheduling')));
-  const on = claimsOf(cache.objects, pod)
-    .filter((claim) => !isBound(claim) || isDeleting(claim))
-    .map(targetOf);
-  return {
-    message,
-    triggers: ['storage'],
-    waiting: {
-      because: `It can go to no node until its storage is there: ${reason}.`,
-      on,
-      cures: [cure?.() ?? []].flat(),
-    },
-  };
+  const awaited = claimsOf(cache.objects, pod).filter((claim) => !isBound(claim) || isDeleting(claim));
+  const because = `It can go to no node until its storage is there: ${reason}.`;
+  const waiting = { because, on: awaited.map(targetOf), cures: [cure?.() ?? []].flat() };
+  return { message, triggers: ['storage'], waiting };
 }
 
 function diagnose(cycle: CycleState, filters: Filters): Diagnosis {
   const { pod, cache, release } = cycle;
-  if (cache.nodes.size === 0)
-    return {
-      message: 'no nodes available to schedule pods',
-      triggers: [],
-      waiting: { because: 'The cluster has no nodes.', cures: [addNode(cycle) ?? []].flat() },
-    };
+  if (cache.nodes.size === 0) {
+    const waiting = { because: 'The cluster has no nodes.', cures: [addNode(cycle) ?? []].flat() };
+    return { message: 'no nodes available to schedule pods', triggers: [], waiting };
+  }
 
   const unnamed = release.has('pinnedPodMessage') ? NOT_NAMED : SKIPPED;
   const named = release.has('pinnedPodSkipsNodes') ? pinnedTo(pod.spec) : undefined;
-  const rejections = new Map(
-    cache.table.nodes.map((node) => [
-      node,
-      ((named?.includes(node.name) ?? true) && filters.rejection(node)) || unnamed,
-    ]),
-  );
+  const rejectionOf = (node: NodeInfo) => (named && !named.includes(node.name) ? undefined : filters.rejection(node));
+  const rejections = new Map(cache.table.nodes.map((node) => [node, rejectionOf(node) ?? unnamed]));
   const reasons = [...rejections.values()].flatMap((rejection) => rejection.reasons);
   const triggers = [...new Set([...rejections.values()].flatMap((rejection) => rejection.triggers ?? []))];
   const summary = release.has('fitFailureSummary') ? fitError(cycle, reasons) : listFailures(cycle, rejections);
@@ -94,30 +81,22 @@ function diagnose(cycle: CycleState, filters: Filters): Diagnosis {
   const ineligible = whyIneligible(cycle, rejections);
   const outcome = ineligible || !release.has('podPriority') ? [] : findVictims(cycle, filters, rejections);
   if (!Array.isArray(outcome)) {
-    const { node, victims } = outcome;
-    return {
-      message: summary,
-      triggers,
-      nominatedNodeName: node.name,
-      preemption: outcome,
-      waiting: waitForVictims(node, victims.map(targetOf)),
-    };
+    const waiting = waitForVictims(outcome.node, outcome.victims);
+    return { message: summary, triggers, nominatedNodeName: outcome.node.name, preemption: outcome, waiting };
   }
   const message = withPreemption(cycle, summary, ineligible ?? fitError(cycle, outcome));
   const nominated = ineligible ? cache.nominated.get(pod.metadata.uid)?.node : undefined;
   if (nominated) {
-    const leaving = [...nominated.placements]
-      .filter((other) => isDeleting(other.pod))
-      .map((other) => targetOf(other.pod));
+    const leaving = [...nominated.placements].map((other) => other.pod).filter(isDeleting);
     return { message, triggers, nominatedNodeName: nominated.name, waiting: waitForVictims(nominated, leaving) };
   }
   const because = `No node can take it: ${countReasons(reasons).join(', ')}.${shortfall(cycle, rejections)}`;
   return { message, triggers, waiting: { because, cures: curesFor(cycle, rejections) } };
 }
 
-const waitForVictims = (node: NodeInfo, on: Waiting['on']): Waiting => ({
+const waitForVictims = (node: NodeInfo, victims: Pod[]): Waiting => ({
   because: `It has preempted pods of lower priority on ${node.name}, and gets their room once they have stopped.`,
-  on,
+  on: victims.map(targetOf),
 });
 
 function withPreemption({ release }: CycleState, summary: string, preemption: string): string {
@@ -147,12 +126,11 @@ function countReasons(
 
 function shortfall({ podInfo }: CycleState, rejections: Map<NodeInfo, Rejection>): string {
   const sentences = [...podInfo.requests].map(([name, amount]) => {
-    const reason = `Insufficient ${name}`;
-    const free = [...rejections].filter(([, { reasons }]) => reasons.includes(reason)).map(([node]) => node.free(name));
+    const short = [...rejections].filter(([, { reasons }]) => reasons.includes(`Insufficient ${name}`));
+    if (short.length === 0) return '';
+    const most = Math.max(0, ...short.map(([node]) => node.free(name)));
     const format = (thousandths: number): string => formatQuantity(thousandths, name !== 'cpu');
-    return free.length > 0
-      ? ` It requests ${format(amount)} ${name}, and those nodes have at most ${format(Math.max(0, ...free))} left.`
-      : '';
+    return ` It requests ${format(amount)} ${name}, and those nodes have at most ${format(most)} left.`;
   });
   return sentences.join('');
 }

@@ -133,9 +133,6 @@ function portRejection(wanted: ContainerPort[], node: NodeInfo): Rejection | und
 
 function clash(a: ContainerPort, b: ContainerPort): boolean {
   const addresses = [a.hostIP || '0.0.0.0', b.hostIP || '0.0.0.0'];
-  return (
-    a.hostPort === b.hostPort &&
-    (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP') &&
-    (addresses[0] === addresses[1] || addresses.includes('0.0.0.0'))
-  );
+  const shareAddress = addresses[0] === addresses[1] || addresses.includes('0.0.0.0');
+  return shareAddress && a.hostPort === b.hostPort && (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP');
 }

@@ -1,11 +1,11 @@
 import { isEqual } from '../util/json.ts';
-import { isDeleting, keyOf, targetOf } from '../model/meta.ts';
+import { isDeleting, targetOf } from '../model/meta.ts';
 import { isFinished } from '../model/pods.ts';
 import type { Node, Pod } from '../model/types/index.ts';
 import type { Component } from '../client/api.ts';
 import { added, type Change } from '../client/informer.ts';
 import type { Waiting } from '../journal/entries.ts';
-import { patchPod } from './cures.ts';
+import { removeGates } from './cures.ts';
 import { Scheduler, SCHEDULER_NAME } from './scheduler.ts';
 
 /** kube-scheduler. It keeps a cache of its own, so its informers need no copy of the objects. */
@@ -52,7 +52,7 @@ export function startScheduler(component: Component): void {
     if (!schedulingGates?.length || !release.has('schedulingGates')) return undefined;
     return {
       because: `The scheduler leaves it alone until its scheduling gates are removed: ${schedulingGates.map(({ name }) => name).join(', ')}.`,
-      cures: [patchPod(keyOf(pod), 'Remove the gates', { spec: { schedulingGates: null } })],
+      cures: [removeGates(pod)],
     };
   }
 
@@ -63,7 +63,7 @@ export function startScheduler(component: Component): void {
   }
   informers.of('Node').watch(onNode);
   informers.of('Pod').watch(onPod);
-  informers.of('Service').watch(() => cache.servicesVersion++);
+  informers.of('Service').watch(() => (cache.spreadConstraints = new WeakMap()));
   informers.of('Namespace').watch(({ old, last }) => {
     if (old && !isEqual(old.metadata.labels, last.metadata.labels)) cache.dropTable();
   });

@@ -1,6 +1,7 @@
 import { milli } from '../model/quantity.ts';
 import type { Node, Pod, Taint } from '../model/types/index.ts';
 import type { PodInfo } from './pod-info.ts';
+import { addTo } from '../util/totals.ts';
 
 /** A pod that is bound to a node, or assumed to be while its binding is under way. */
 export interface Placement {
@@ -61,8 +62,7 @@ export class NodeInfo {
     this.requestedMemory += sign * podInfo.memory;
     this.scoredCpu += sign * podInfo.scoredCpu;
     this.scoredMemory += sign * podInfo.scoredMemory;
-    for (const [name, amount] of podInfo.extended)
-      this.extended.set(name, (this.extended.get(name) ?? 0) + sign * amount);
+    for (const [name, amount] of podInfo.extended) addTo(this.extended, name, sign * amount);
     const verb = sign > 0 ? 'add' : 'delete';
     this.placements[verb](placement);
     if (podInfo.hostPorts.length > 0) this.withHostPorts[verb](placement);

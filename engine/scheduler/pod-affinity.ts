@@ -10,24 +10,17 @@ export function podAffinityFilters(cycle: CycleState): Filter[] {
   const { pod, podInfo, cache } = cycle;
   const wanted = podInfo.terms.filter(({ required, weight }) => required && weight > 0);
   const antiAffinity = podInfo.terms.filter(({ required, weight }) => required && weight < 0);
-  const existingAntiAffinity = cache
+  const existing = cache
     .termsAbout(pod)
     .filter(({ term }) => term.required && term.weight < 0 && selects(cycle, term, pod));
-  const apart =
-    (podCounts: DomainCounts, rejection: Rejection): Filter =>
-    (node) =>
-      podCounts.around(node) > 0 ? rejection : undefined;
+  const apart = (podCounts: DomainCounts, reason: string): Filter => {
+    const rejection = rejectionFor(cycle, reason, 'podGone');
+    return (node) => (podCounts.around(node) > 0 ? rejection : undefined);
+  };
   return [
     ...(wanted.length > 0 ? [affinityFilter(cycle, wanted)] : []),
-    ...antiAffinity.map((term) =>
-      apart(countsFor(cycle, term), rejectionFor(cycle, "didn't match pod anti-affinity rules", 'podGone')),
-    ),
-    ...existingAntiAffinity.map((existing) =>
-      apart(
-        cache.holdersOf(existing),
-        rejectionFor(cycle, "didn't satisfy existing pods anti-affinity rules", 'podGone'),
-      ),
-    ),
+    ...antiAffinity.map((term) => apart(countsFor(cycle, term), "didn't match pod anti-affinity rules")),
+    ...existing.map((term) => apart(cache.holdersOf(term), "didn't satisfy existing pods anti-affinity rules")),
   ];
 }
 
@@ -42,9 +35,8 @@ export function podAffinityScore(cycle: CycleState): ((node: NodeInfo) => number
     .filter(({ term }) => (!term.required || term.weight > 0) && selects(cycle, term, pod))
     .map((existing) => ({ term: existing.term, podCounts: cache.holdersOf(existing) }));
   const all = [...own, ...others];
-  return all.length > 0
-    ? (node) => all.reduce((sum, { term, podCounts }) => sum + term.weight * podCounts.around(node), 0)
-    : undefined;
+  if (all.length === 0) return undefined;
+  return (node) => all.reduce((sum, { term, podCounts }) => sum + term.weight * podCounts.around(node), 0);
 }
 
 function affinityFilter(cycle: CycleState, terms: Term[]): Filter {
@@ -54,9 +46,8 @@ function affinityFilter(cycle: CycleState, terms: Term[]): Filter {
   return (node) => {
     // The first of a group that wants to stay together may go anywhere.
     const isFirst = wantsItsOwnKind && allCounts.every(({ total }) => total === 0);
-    return allCounts.every((podCounts) => podCounts.covers(node) && (isFirst || podCounts.around(node) > 0))
-      ? undefined
-      : rejection;
+    const fits = allCounts.every((podCounts) => podCounts.covers(node) && (isFirst || podCounts.around(node) > 0));
+    return fits ? undefined : rejection;
   };
 }
 
@@ -72,16 +63,10 @@ function countsFor(cycle: CycleState, term: Term, terms = [term]): DomainCounts 
   });
 }
 
-function selects(
-  { cache }: CycleState,
-  { selector, namespaces, namespaceSelector }: Term,
-  { metadata: { namespace = '', labels } }: Pod,
-): boolean {
-  return (
-    matches(selector, labels) &&
-    (namespaces.includes(namespace) ||
-      matches(namespaceSelector, cache.objects.of('Namespace').get(namespace)?.metadata.labels))
-  );
+function selects({ cache }: CycleState, term: Term, { metadata: { namespace = '', labels } }: Pod): boolean {
+  if (!matches(term.selector, labels)) return false;
+  if (term.namespaces.includes(namespace)) return true;
+  return matches(term.namespaceSelector, cache.objects.of('Namespace').get(namespace)?.metadata.labels);
 }
 
 function rejectionFor({ release }: CycleState, reason: string, trigger: Trigger): Rejection {

@@ -62,12 +62,8 @@ export class PodInfo {
       ...(spec.topologySpreadConstraints?.map(({ labelSelector }) => labelSelector) ?? []),
     ];
     this.priority = spec.priority ?? 0;
-    this.nodeRules = JSON.stringify([
-      spec.nodeSelector,
-      spec.affinity?.nodeAffinity,
-      spec.tolerations,
-      pod.status.qosClass,
-    ]);
+    const { nodeSelector, affinity, tolerations } = spec;
+    this.nodeRules = JSON.stringify([nodeSelector, affinity?.nodeAffinity, tolerations, pod.status.qosClass]);
   }
 }
 
@@ -112,11 +108,8 @@ const withDefaultRequests = (container: Container): Container => ({
   resources: { requests: { ...DEFAULT_REQUESTS, ...container.resources?.requests } },
 });
 
-function termsOf(
-  { metadata: { labels, namespace = '' } }: Pod,
-  affinity: PodAffinity | undefined,
-  sign: number,
-): Term[] {
+function termsOf(pod: Pod, affinity: PodAffinity | undefined, sign: number): Term[] {
+  const { labels, namespace = '' } = pod.metadata;
   function resolve(term: PodAffinityTerm, required: boolean, weight: number): Term {
     const { topologyKey, namespaceSelector } = term;
     const selector = allOf([

@@ -69,15 +69,10 @@ export function* preempt(client: Client, events: EventRecorder, preemptor: Pod, 
     : release.has('disruptionTarget')
       ? 'a pod'
       : keyOf(preemptor);
+  const mark = (pod: Pod): Pod => disrupted(client.context, pod, 'PreemptionByScheduler', message);
   function* evict(victim: Pod): Task {
     const key = keyOf(victim);
-    if (release.has('disruptionTarget'))
-      yield* client.patchStatus(
-        'Pod',
-        key,
-        (pod) => disrupted(client.context, pod, 'PreemptionByScheduler', message),
-        reason,
-      );
+    if (release.has('disruptionTarget')) yield* client.patchStatus('Pod', key, mark, reason);
     yield* client.delete('Pod', key, reason);
     events.normal(victim, 'Preempted', `Preempted by ${by} on node ${node.name}`);
   }
@@ -93,39 +88,34 @@ function selectVictims(
 ): Candidate | string[] {
   for (const placement of lower) cache.count(placement, -1);
   const rejection = filters.rejection(node);
+  if (rejection) {
+    for (const placement of lower) cache.count(placement, 1);
+    return rejection.reasons;
+  }
   const ordered = lower.toSorted((a, b) => byImportance(a.pod, b.pod));
-  const guarded = rejection ? [] : beyondBudget(cache.objects.of('PodDisruptionBudget').all(), ordered);
-  const victims = rejection
-    ? lower
-    : [...new Set([...guarded, ...ordered])].filter((placement) => {
-        cache.count(placement, 1);
-        if (filters.fits(node)) return false;
-        cache.count(placement, -1);
-        return true;
-      });
+  const guarded = beyondBudget(cache.objects.of('PodDisruptionBudget').all(), ordered);
+  const victims: Placement[] = [];
+  for (const placement of new Set([...guarded, ...ordered])) {
+    cache.count(placement, 1);
+    if (filters.fits(node)) continue;
+    cache.count(placement, -1);
+    victims.push(placement);
+  }
   for (const placement of victims) cache.count(placement, 1);
-  return (
-    rejection?.reasons ?? {
-      node,
-      victims: victims.map(({ pod }) => pod).toSorted(byImportance),
-      violations: victims.filter((victim) => guarded.includes(victim)).length,
-    }
-  );
+  const violations = victims.filter((victim) => guarded.includes(victim)).length;
+  return { node, victims: victims.map(({ pod }) => pod).toSorted(byImportance), violations };
 }
 
 function beyondBudget(budgets: PodDisruptionBudget[], placements: Placement[]): Placement[] {
-  const beyond = new Set(
-    budgets.flatMap(({ metadata, spec, status }) =>
-      placements
-        .filter(
-          ({ pod }) =>
-            pod.metadata.namespace === metadata.namespace &&
-            matches(spec.selector, pod.metadata.labels) &&
-            !Object.hasOwn(status.disruptedPods ?? {}, pod.metadata.name),
-        )
-        .slice(Math.max(0, status.disruptionsAllowed)),
-    ),
-  );
+  const beyond = new Set<Placement>();
+  for (const { metadata, spec, status } of budgets) {
+    const isCovered = ({ pod }: Placement): boolean =>
+      pod.metadata.namespace === metadata.namespace &&
+      matches(spec.selector, pod.metadata.labels) &&
+      !Object.hasOwn(status.disruptedPods ?? {}, pod.metadata.name);
+    const allowed = Math.max(0, status.disruptionsAllowed);
+    for (const placement of placements.filter(isCovered).slice(allowed)) beyond.add(placement);
+  }
   return placements.filter((placement) => beyond.has(placement));
 }
 

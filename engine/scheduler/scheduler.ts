@@ -97,11 +97,7 @@ export class Scheduler {
     const nominated = cache.nominated.get(pod.metadata.uid)?.node;
     if (nominated && filters.fits(nominated)) return Int32Array.of(nominated.index);
     const named = pinnedTo(pod.spec)?.flatMap((name) => cache.nodes.get(name) ?? []);
-    if (named)
-      return Int32Array.from(
-        named.filter((node) => filters.fits(node)),
-        ({ index }) => index,
-      );
+    if (named) return Int32Array.from(named.filter((node) => filters.fits(node)).map(({ index }) => index));
 
     const wanted = numFeasibleNodesToFind(cycle, this.component.flags.scheduler.percentageOfNodesToScore);
     const { indexes, end } = filters.search(this.nextStartNodeIndex, wanted);
@@ -133,10 +129,8 @@ export class Scheduler {
     if (this.cache.nominate(pod, nominatedNodeName) && !nominatedNodeName) this.queue.notify('podGone');
     if (preemption) this.displaceNominees(pod, preemption.node);
 
-    if (
-      conditionOf(pod.status, 'PodScheduled')?.message !== message ||
-      pod.status.nominatedNodeName !== nominatedNodeName
-    ) {
+    const reported = conditionOf(pod.status, 'PodScheduled')?.message;
+    if (reported !== message || pod.status.nominatedNodeName !== nominatedNodeName) {
       const condition = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message } as const;
       const mark = (current: Pod): Pod =>
         withPodCondition(this.component, { ...current, status: { ...current.status, nominatedNodeName } }, condition);
@@ -156,8 +150,8 @@ export class Scheduler {
 }
 
 /**
- * A pod that prefers certain nodes gets upstream's default sample, whose size decides whether it finds them. Any other
- * gets upstream's smallest, as with a low percentageOfNodesToScore, so that it costs the same in a cluster of any size.
+ * A pod that prefers certain nodes looks at as many as upstream does by default, as that decides whether it finds them.
+ * Any other pod looks at upstream's minimum, so that placing it costs the same in a cluster of any size.
  */
 function numFeasibleNodesToFind({ pod, podInfo, cache: { nodes } }: CycleState, configured: number): number {
   const isChoosy =

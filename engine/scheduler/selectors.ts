@@ -23,12 +23,8 @@ export function allOf(selectors: readonly (LabelSelector | undefined)[]): LabelS
 }
 
 /** Selects the pods that have the same values for these keys as `labels` has or, with `NotIn`, other ones. */
-export function sameAs(
-  labels: Labels | undefined,
-  keys: string[] | undefined,
-  operator: 'In' | 'NotIn' = 'In',
-): LabelSelector {
-  const shared = Object.entries(labels ?? {}).filter(([key]) => keys?.includes(key));
+export function sameAs(labels: Labels = {}, keys?: string[], operator: 'In' | 'NotIn' = 'In'): LabelSelector {
+  const shared = Object.entries(labels).filter(([key]) => keys?.includes(key));
   return { matchExpressions: shared.map(([key, value]) => ({ key, operator, values: [value] })) };
 }
 

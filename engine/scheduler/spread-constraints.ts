@@ -2,12 +2,10 @@ import { groupKindOf } from '../model/group-kind.ts';
 import { matches, suitsNode } from '../model/labels.ts';
 import { controllerOf, isDeleting, toKey } from '../model/meta.ts';
 import type { LabelSelector, TopologySpreadConstraint } from '../model/types/index.ts';
-import type { Cache } from './cache.ts';
 import type { CycleState } from './cycle.ts';
 import type { CountQuery } from './node-table.ts';
 import { untoleratedTaint } from './node-rules.ts';
 import { allOf, sameAs } from './selectors.ts';
-import type { PodInfo } from './pod-info.ts';
 
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const ZONE = 'topology.kubernetes.io/zone';
@@ -18,22 +16,17 @@ const SYSTEM_DEFAULTS = [
 
 type Constraint = TopologySpreadConstraint & { query: Required<CountQuery> };
 
-interface Constraints {
+export interface Constraints {
   hard: Constraint[];
   soft: Constraint[];
   isDefault: boolean;
-  cache: Cache;
-  servicesVersion: number;
 }
-
-const known = new WeakMap<PodInfo, Constraints>();
 
 /** The pod's topology spread constraints, or the system's defaults, each with the query that counts its pods. */
 export function constraintsOf(cycle: CycleState): Constraints {
   const { pod, podInfo, cache, release } = cycle;
-  const { servicesVersion } = cache;
-  const remembered = known.get(podInfo);
-  if (remembered?.cache === cache && remembered.servicesVersion === servicesVersion) return remembered;
+  const known = cache.spreadConstraints.get(podInfo);
+  if (known) return known;
   const own = (release.has('topologySpread') && pod.spec.topologySpreadConstraints) || [];
   const isDefault = own.length === 0;
   const given = isDefault ? defaultConstraints(cycle) : own;
@@ -42,14 +35,8 @@ export function constraintsOf(cycle: CycleState): Constraints {
     const keys = isDefault ? [] : group.map(({ topologyKey }) => topologyKey);
     return group.map((constraint) => ({ query: queryOf(cycle, constraint, keys), ...constraint }));
   }
-  const constraints = {
-    hard: resolved('DoNotSchedule'),
-    soft: resolved('ScheduleAnyway'),
-    isDefault,
-    cache,
-    servicesVersion,
-  };
-  known.set(podInfo, constraints);
+  const constraints = { hard: resolved('DoNotSchedule'), soft: resolved('ScheduleAnyway'), isDefault };
+  cache.spreadConstraints.set(podInfo, constraints);
   return constraints;
 }
 
@@ -58,12 +45,10 @@ function defaultConstraints({ pod, cache: { objects } }: CycleState): TopologySp
   const { namespace, labels } = pod.metadata;
   const owner = controllerOf(pod);
   const [kind, key] = [owner && groupKindOf(owner), toKey(namespace, owner?.name ?? '')];
-  const selectors: (LabelSelector | undefined)[] = objects
-    .of('Service')
-    .inNamespace(namespace)
-    .flatMap(({ spec: { selector } }) =>
-      selector && matches({ matchLabels: selector }, labels) ? { matchLabels: selector } : [],
-    );
+  const services = objects.of('Service').inNamespace(namespace);
+  const selectors: (LabelSelector | undefined)[] = services.flatMap(({ spec: { selector } }) =>
+    selector && matches({ matchLabels: selector }, labels) ? { matchLabels: selector } : [],
+  );
   if (kind === 'ReplicaSet' || kind === 'StatefulSet') selectors.push(objects.of(kind).get(key)?.spec.selector);
   if (kind === 'ReplicationController') selectors.push({ matchLabels: objects.of(kind).get(key)?.spec.selector });
   const labelSelector = allOf(selectors);
@@ -81,16 +66,9 @@ function queryOf(
   const { topologyKey, labelSelector, matchLabelKeys, nodeAffinityPolicy, nodeTaintsPolicy } = constraint;
   const selector = allOf([labelSelector, sameAs(metadata.labels, matchLabelKeys)]);
   cache.countsFollowTaints ||= nodeTaintsPolicy === 'Honor';
+  const nodeChoice = [keys, nodeAffinityPolicy, nodeTaintsPolicy, podInfo.nodeRules];
   return {
-    id: JSON.stringify([
-      metadata.namespace,
-      topologyKey,
-      selector,
-      keys,
-      nodeAffinityPolicy,
-      nodeTaintsPolicy,
-      podInfo.nodeRules,
-    ]),
+    id: JSON.stringify([metadata.namespace, topologyKey, selector, nodeChoice]),
     topologyKey,
     namespace: metadata.namespace,
     selector,

@@ -16,9 +16,8 @@ export function spreadFilters(cycle: CycleState): Filter[] {
     const eligible = podCounts.eligibleDomains(cycle.cache.table.nodes, query.countsNode);
     return (node) => {
       if (!podCounts.covers(node)) return UNLABELLED;
-      return podCounts.around(node) + self - (eligible < minDomains ? 0 : podCounts.least) > maxSkew
-        ? SKEWED
-        : undefined;
+      const skew = podCounts.around(node) + self - (eligible < minDomains ? 0 : podCounts.least);
+      return skew > maxSkew ? SKEWED : undefined;
     };
   });
 }

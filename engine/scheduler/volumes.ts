@@ -50,22 +50,16 @@ export function volumeFilters({ pod, cache }: CycleState): Filter[] {
       claim.spec.accessModes?.includes('ReadWriteOncePod') &&
       usersOf(objects.of('Pod'), claim).some((user) => cache.isPlaced(keyOf(user))),
   );
-  if (isTaken)
-    return [
-      () => ({
-        reasons: ['node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode'],
-        triggers: ['podGone'],
-      }),
-    ];
+  const inUse = 'node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode';
+  if (isTaken) return [() => ({ reasons: [inUse], triggers: ['podGone'] })];
   const volumes = claims.filter(isBound).map(({ spec }) => objects.of('PersistentVolume').get(spec.volumeName ?? ''));
   const unbound = claims.filter((claim) => !isBound(claim));
   return [
     (node) => {
       if (!volumes.every((volume) => matchesNode(volume?.spec.nodeAffinity?.required, node.node)))
         return rejection('node(s) had volume node affinity conflict');
-      return planVolumes(objects, unbound, node)
-        ? undefined
-        : rejection("node(s) didn't find available persistent volumes to bind");
+      if (planVolumes(objects, unbound, node)) return undefined;
+      return rejection("node(s) didn't find available persistent volumes to bind");
     },
   ];
 }
@@ -76,11 +70,9 @@ export function* bindVolumes(client: Client, objects: Listers, pod: Pod, node: N
   const plan = planVolumes(objects, unbound(), node);
   if (!plan) return false;
   const reason = `Pod ${pod.metadata.name}, the first to use the claim, goes to ${node.name}.`;
+  const selected = { [SELECTED_NODE]: node.name };
   for (const [claim, volume] of plan)
-    yield* client.update(
-      volume ? reservedFor(volume, claim) : annotated(claim, { [SELECTED_NODE]: node.name }),
-      reason,
-    );
+    yield* client.update(volume ? reservedFor(volume, claim) : annotated(claim, selected), reason);
   for (let polls = 0; polls < BIND_POLLS && unbound().length > 0; polls++) yield SECOND;
   return unbound().length === 0;
 }
@@ -99,11 +91,8 @@ function planVolumes(
     if ((claim.metadata.annotations?.[SELECTED_NODE] ?? name) !== name) return undefined;
     const taken = new Set(plan.values());
     const free = objects.of('PersistentVolume').by(freeByClass, classNameOf(claim) ?? '');
-    const volume = smallestMatch(
-      free.filter((other) => !taken.has(other)),
-      claim,
-      node,
-    );
+    const candidates = free.filter((other) => !taken.has(other));
+    const volume = smallestMatch(candidates, claim, node);
     if (!volume && !canProvision(classOf(objects, claim))) return undefined;
     plan.set(claim, volume);
   }

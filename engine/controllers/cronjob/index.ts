@@ -2,7 +2,7 @@ import { byController } from '../../model/collection.ts';
 import { parseSchedule } from '../../model/cron.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
-import { controllerOf, isDeleting, isKind, type Key, keyOf, toKey } from '../../model/meta.ts';
+import { isDeleting, type Key, keyOf, toKey } from '../../model/meta.ts';
 import { memoized } from '../../util/memoize.ts';
 import { timestamp } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
@@ -11,6 +11,7 @@ import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { patchCure } from '../shared/explain.ts';
+import { controllerKeyOf } from '../shared/ownership.ts';
 import { Jobs } from './jobs.ts';
 import { MAX_MISSED_STARTS, nextStart, unmetStarts } from './schedule.ts';
 
@@ -32,8 +33,7 @@ export function startCronJobController(context: ControllerContext): void {
     else enqueue(key);
   });
   allJobs.on(({ old, last }) => {
-    for (const owner of [controllerOf(last), old && controllerOf(old)])
-      if (owner && isKind(owner, 'CronJob')) enqueue(toKey(last.metadata.namespace, owner.name));
+    for (const key of [controllerKeyOf(last, 'CronJob'), old && controllerKeyOf(old, 'CronJob')]) if (key) enqueue(key);
   });
 
   function enqueue(key: Key): void {

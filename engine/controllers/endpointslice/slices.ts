@@ -2,17 +2,7 @@ import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isEqual } from '../../util/json.ts';
 import { formatSelector, selectorOf } from '../../model/labels.ts';
-import {
-  controllerOf,
-  controllerReference,
-  isDeleting,
-  isKind,
-  type Key,
-  keyOf,
-  toKey,
-  unlessEmpty,
-  withMeta,
-} from '../../model/meta.ts';
+import { controllerReference, isDeleting, type Key, keyOf, unlessEmpty, withMeta } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
@@ -22,6 +12,7 @@ import type { ControllerContext } from '../context.ts';
 import { Backends, identify, inheritedLabels, isManaged } from './backends.ts';
 import { type SliceContents, SliceReconciler } from './reconciler.ts';
 import { watchServices } from './services.ts';
+import { controllerKeyOf } from '../shared/ownership.ts';
 
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
 const SERVICE_NAME = 'kubernetes.io/service-name';
@@ -42,9 +33,8 @@ export function startEndpointSliceController(context: ControllerContext): void {
     if (!old || !object || zoneOf(old) !== zoneOf(object)) selection.totals.clear();
   });
   informers.of('EndpointSlice').on(({ last }) => {
-    const owner = controllerOf(last);
-    if (owner && isKind(owner, 'Service') && !ownWrites.has(last))
-      queue.addAfter(toKey(last.metadata.namespace, owner.name), SECOND, 'One of its slices has changed');
+    const key = controllerKeyOf(last, 'Service');
+    if (key && !ownWrites.has(last)) queue.addAfter(key, SECOND, 'One of its slices has changed');
   });
   const selection = watchServices<SliceReconciler>(context, queue, config['endpointslice-updates-batch-period']);
 

@@ -1,16 +1,17 @@
 import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
-import { controllerOf, hasFinalizer, isKind, type Key, keyOf, toKey, withoutFinalizer } from '../../model/meta.ts';
+import { controllerOf, hasFinalizer, isKind, type Key, keyOf, withoutFinalizer } from '../../model/meta.ts';
 import type { Pod } from '../../model/types/index.ts';
 import type { Informer } from '../../client/informer.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
+import { resolveOwner } from '../shared/ownership.ts';
 
 export const TRACKING_FINALIZER = 'batch.kubernetes.io/job-tracking';
 
-/** Takes the tracking finalizer off pods: when a sync asks, and by itself when no running Job is left to count them. */
+/** Removes the tracking finalizer from pods: when a sync asks for it, or when no running Job is left to count them. */
 export class Finalizers {
   /** The UIDs of pods whose finalizer is gone, although the cache still shows it. */
   private readonly removed = new Set<string>();
@@ -54,7 +55,7 @@ export class Finalizers {
   private isOrphan(pod: Pod): boolean {
     const owner = controllerOf(pod);
     if (!owner || !isKind(owner, 'Job')) return !owner;
-    const job = this.jobs.get(toKey(pod.metadata.namespace, owner.name));
-    return job?.metadata.uid !== owner.uid || outcomeOf(job) !== undefined;
+    const job = resolveOwner(this.jobs, pod, owner);
+    return !job || outcomeOf(job) !== undefined;
   }
 }

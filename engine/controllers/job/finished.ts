@@ -57,10 +57,8 @@ function isPastBackoffLimit({ job, pods, failed }: JobState): boolean {
   return failed > backoffLimit || restarts >= Math.max(1, backoffLimit);
 }
 
-function success(
-  { job, active, succeeded, succeededIndexes }: JobState,
-  release: Release,
-): FinishedCondition | undefined {
+function success(state: JobState, release: Release): FinishedCondition | undefined {
+  const { job, active, succeeded, succeededIndexes } = state;
   const rule = metSuccessRule(job, succeededIndexes);
   if (rule >= 0) return { type: 'Complete', reason: 'SuccessPolicy', message: `Matched rules at index ${rule}` };
   // Without completions the pods share a work queue, and one success means that it is empty.

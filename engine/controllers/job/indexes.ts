@@ -4,8 +4,6 @@ import type { Release } from '../../config/releases.ts';
 
 const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
 const INDEX_VARIABLE = 'JOB_COMPLETION_INDEX';
-export const FAILURE_COUNT = 'batch.kubernetes.io/job-index-failure-count';
-export const IGNORED_FAILURE_COUNT = 'batch.kubernetes.io/job-index-ignored-failure-count';
 
 export const isIndexed = ({ spec }: Job): boolean => spec.completionMode === 'Indexed';
 
@@ -16,12 +14,6 @@ export function indexOf(pod: Pod, { spec: { completions = 0 } }: Job): number | 
 }
 
 export const indexesOf = (pods: readonly Pod[], job: Job): number[] => pods.flatMap((pod) => indexOf(pod, job) ?? []);
-
-/** A count that each pod of an index hands on to its replacement. */
-export const countOn = (pod: Pod | undefined, annotation: string): number =>
-  Number(pod?.metadata.annotations?.[annotation]) || 0;
-
-export const earlierFailures = (pod: Pod): number => countOn(pod, FAILURE_COUNT) + countOn(pod, IGNORED_FAILURE_COUNT);
 
 /** Reads `1,3-5`. Indexes that the Job has been scaled down past are dropped. */
 export function parseIndexes(text: string | undefined, { spec: { completions = 0 } }: Job): number[] {

@@ -4,17 +4,8 @@ import { leastUsefulFirst } from '../shared/deletion-order.ts';
 import { delayAfter, finishedAt, type BackoffRecord } from './back-off.ts';
 import type { JobState } from './state.ts';
 import { TRACKING_FINALIZER } from './finalizers.ts';
-import {
-  countOn,
-  earlierFailures,
-  FAILURE_COUNT,
-  IGNORED_FAILURE_COUNT,
-  indexedTemplates,
-  indexesOf,
-  indexOf,
-  isIndexed,
-} from './indexes.ts';
-import { isIgnored, replacesOnlyFailedPods } from './policies.ts';
+import { indexedTemplates, indexesOf, indexOf, isIndexed } from './indexes.ts';
+import { earlierFailures, failureCountsAfter, replacesOnlyFailedPods } from './policies.ts';
 
 const MAX_PODS_PER_SYNC = 500;
 const MAX_GENERATE_NAME = 58;
@@ -84,22 +75,8 @@ function planIndexes(state: JobState, indexes: number[], template: PodTemplate, 
   if (due.length === 0 && indexes.length > 0) return { ...NO_PLAN, notBefore: Math.min(...indexes.map(retryAt)) };
   const templateOf = indexedTemplates(name, template, release);
   const create = due.map((index) => ({
-    template: templateOf(index, failureCounts(state, index)),
+    template: templateOf(index, failureCountsAfter(state.awaitingRetry.get(index), state.job)),
     generateName: `${name.slice(0, MAX_GENERATE_NAME - `-${index}-`.length)}-${index}-`,
   }));
   return { ...NO_PLAN, create };
-}
-
-function failureCounts({ job, awaitingRetry }: JobState, index: number): Record<string, string> {
-  if (job.spec.backoffLimitPerIndex === undefined) return {};
-  const failed = awaitingRetry.get(index);
-  const counts = { [FAILURE_COUNT]: String(countOn(failed, FAILURE_COUNT)) };
-  if (!failed) return counts;
-  const ignored = countOn(failed, IGNORED_FAILURE_COUNT);
-  const raised = isIgnored(failed, job) ? IGNORED_FAILURE_COUNT : FAILURE_COUNT;
-  return {
-    ...counts,
-    ...(ignored > 0 && { [IGNORED_FAILURE_COUNT]: String(ignored) }),
-    [raised]: String(countOn(failed, raised) + 1),
-  };
 }

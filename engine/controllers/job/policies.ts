@@ -3,6 +3,9 @@ import { conditionOf, isDeleting, keyOf } from '../../model/meta.ts';
 import type { ContainerStatus, Job, Pod, PodFailureRule } from '../../model/types/index.ts';
 import { parseIndexes } from './indexes.ts';
 
+const FAILURE_COUNT = 'batch.kubernetes.io/job-index-failure-count';
+const IGNORED_FAILURE_COUNT = 'batch.kubernetes.io/job-index-ignored-failure-count';
+
 export const replacesOnlyFailedPods = ({ spec }: Job): boolean =>
   spec.podReplacementPolicy === 'Failed' || spec.podFailurePolicy !== undefined;
 
@@ -41,6 +44,30 @@ function matchExitCodes(pod: Pod, { onExitCodes }: PodFailureRule): string | und
 function matchConditions(pod: Pod, { onPodConditions }: PodFailureRule): string | undefined {
   const match = onPodConditions?.find(({ type, status = 'True' }) => conditionOf(pod.status, type)?.status === status);
   return match && `Pod ${keyOf(pod)} has condition ${match.type}`;
+}
+
+/** With backoffLimitPerIndex, each pod carries in its annotations how often its index has failed before. */
+const countOn = (pod: Pod, annotation: string): number => Number(pod.metadata.annotations?.[annotation]) || 0;
+
+export const earlierFailures = (pod: Pod): number => countOn(pod, FAILURE_COUNT) + countOn(pod, IGNORED_FAILURE_COUNT);
+
+/** Those annotations, for the first pod of an index or for the one that replaces `failed`. */
+export function failureCountsAfter(failed: Pod | undefined, job: Job): Record<string, string> {
+  if (job.spec.backoffLimitPerIndex === undefined) return {};
+  if (!failed) return { [FAILURE_COUNT]: '0' };
+  const ignored = countOn(failed, IGNORED_FAILURE_COUNT);
+  const raised = isIgnored(failed, job) ? IGNORED_FAILURE_COUNT : FAILURE_COUNT;
+  return {
+    [FAILURE_COUNT]: String(countOn(failed, FAILURE_COUNT)),
+    ...(ignored > 0 && { [IGNORED_FAILURE_COUNT]: String(ignored) }),
+    [raised]: String(countOn(failed, raised) + 1),
+  };
+}
+
+export function failsItsIndex(pod: Pod, job: Job): boolean {
+  const action = failureRuleFor(pod, job)?.action;
+  const usedUp = countOn(pod, FAILURE_COUNT) >= (job.spec.backoffLimitPerIndex ?? Infinity);
+  return action === 'FailIndex' || (action !== 'Ignore' && usedUp);
 }
 
 /** The position of the first rule of the success policy that is met, or -1. */

@@ -1,8 +1,8 @@
 import { isDeleting } from '../../model/meta.ts';
 import { isActive, isFinished } from '../../model/pods.ts';
 import type { Job, Pod } from '../../model/types/index.ts';
-import { countOn, earlierFailures, FAILURE_COUNT, indexesOf, indexOf, isIndexed, parseIndexes } from './indexes.ts';
-import { failureRuleFor, hasFailed, isIgnored } from './policies.ts';
+import { indexesOf, indexOf, isIndexed, parseIndexes } from './indexes.ts';
+import { earlierFailures, failsItsIndex, hasFailed, isIgnored } from './policies.ts';
 
 /** Where a Job stands at the start of a sync. */
 export interface JobState {
@@ -59,10 +59,4 @@ export function stateOf(job: Job, pods: Pod[], tracked: Pod[] | undefined): JobS
     failedIndexes,
     awaitingRetry,
   };
-}
-
-function failsItsIndex(pod: Pod, job: Job): boolean {
-  const action = failureRuleFor(pod, job)?.action;
-  const usedUp = countOn(pod, FAILURE_COUNT) >= (job.spec.backoffLimitPerIndex ?? Infinity);
-  return action === 'FailIndex' || (action !== 'Ignore' && usedUp);
 }

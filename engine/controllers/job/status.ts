@@ -16,16 +16,14 @@ const MAX_UNCOUNTED_PODS = 500;
 
 /** A Job's status as one sync builds it up and writes it. */
 export class Status {
-  /** The version that the server has. */
-  job: Job;
   private next: Job['status'];
 
   constructor(
-    job: Job,
+    /** The version that the server has. */
+    public job: Job,
     private readonly state: JobState,
     private readonly context: ControllerContext,
   ) {
-    this.job = job;
     this.next = state.job.status;
   }
 
@@ -69,7 +67,7 @@ export class Status {
   }
 
   /**
-   * Counts each ended pod exactly once, whenever the controller may stop: its UID is written to the status, its
+   * Counts each ended pod exactly once, even if the controller restarts: its UID is written to the status, its
    * finalizer is removed, and then the UID becomes a count. Gives false if pods are left for the next sync.
    */
   *track(finalizers: Finalizers, ending: FinishedCondition | undefined): Task<boolean> {
@@ -93,23 +91,16 @@ export class Status {
 
   *finish({ type, reason, message }: FinishedCondition): Task {
     const { job } = this;
+    const { events } = this.context;
     this.setCondition({ type, status: 'True', reason, message });
     if (type === 'Complete') this.set({ completionTime: this.now });
     yield* this.write();
-    if (type === 'Failed') return this.context.events.warning(job, reason ?? type, message ?? '');
-    if (this.next.active)
-      this.context.events.warning(
-        job,
-        'TooManyActivePods',
-        'Too many active pods running after completion count reached',
-      );
+    if (type === 'Failed') return events.warning(job, reason ?? type, message ?? '');
+    const when = 'running after completion count reached';
+    if (this.next.active) events.warning(job, 'TooManyActivePods', `Too many active pods ${when}`);
     if (this.state.succeeded > (job.spec.completions ?? Infinity))
-      this.context.events.warning(
-        job,
-        'TooManySucceededPods',
-        'Too many succeeded pods running after completion count reached',
-      );
-    this.context.events.normal(job, 'Completed', 'Job completed');
+      events.warning(job, 'TooManySucceededPods', `Too many succeeded pods ${when}`);
+    events.normal(job, 'Completed', 'Job completed');
   }
 
   *write(): Task {

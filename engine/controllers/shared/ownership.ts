@@ -7,6 +7,7 @@ import {
   controllerReference,
   isDeleting,
   isKind,
+  type Key,
   keyOf,
   toKey,
   unlessEmpty,
@@ -148,6 +149,12 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
 export function resolveOwner<T extends ApiObject>(owners: Lister<T>, dependent: ApiObject, reference: OwnerReference) {
   const owner = owners.get(toKey(dependent.metadata.namespace, reference.name));
   return owner?.metadata.uid === reference.uid ? owner : undefined;
+}
+
+/** The key of the object's controller, if that is of this kind. */
+export function controllerKeyOf(object: ApiObject, kind: string): Key | undefined {
+  const reference = controllerOf(object);
+  return reference && isKind(reference, kind) ? toKey(object.metadata.namespace, reference.name) : undefined;
 }
 
 const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>
