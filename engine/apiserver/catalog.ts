@@ -5,6 +5,7 @@ import { holds } from '../model/meta.ts';
 import type { WatchRequest } from '../model/request.ts';
 import type { CustomResourceDefinition, DefinedVersion, Draft } from '../model/types/index.ts';
 import { compareText } from '../util/json.ts';
+import { getOrCreate } from '../util/memoize.ts';
 import { customResource, UNDEFINED } from './kinds/custom-resource.ts';
 import { BUILT_IN, builtInKind } from './kinds/index.ts';
 import { isCurrent, type Kind, type Version } from './kinds/kind.ts';
@@ -60,13 +61,8 @@ export class Catalog extends Discovery {
     const preferred = rules.get(served[0] ?? '');
     this.retire(definition);
     this.custom.set(definedBy(definition), rules);
-    if (preferred)
-      this.add(
-        resourceOf(
-          preferred,
-          served.map((apiVersion) => [apiVersion]),
-        ),
-      );
+    const apiVersions = served.map((apiVersion): Version => [apiVersion]);
+    if (preferred) this.add(resourceOf(preferred, apiVersions));
   }
 
   retire(definition: CustomResourceDefinition): void {
@@ -82,29 +78,17 @@ export class Catalog extends Discovery {
     this.known.set(resource.groupKind, resource);
     if (isServed) this.resources.set(resource.groupKind, resource);
     for (const group of resource.versions.map(groupOf))
-      this.addresses.set(
-        group,
-        (this.addresses.get(group) ?? new Map<string, Resource>()).set(resource.plural, resource),
-      );
+      getOrCreate(this.addresses, group, () => new Map<string, Resource>()).set(resource.plural, resource);
   }
 }
 
 function resourceOf({ names, clusterScoped, scale }: Kind, served: readonly Version[]): Resource {
   const { kind, resource: plural = pluralOf(kind), singular, short: shortNames = [], categories = [] } = names;
   const [preferred = '', ...others] = served.map(([apiVersion]) => apiVersion);
+  const versions: Resource['versions'] = [preferred, ...others];
   const [group, groupKind] = [groupOf(preferred), groupKindOf({ apiVersion: preferred, kind })];
-  return {
-    groupKind,
-    kind,
-    group,
-    plural,
-    singular,
-    shortNames,
-    categories,
-    versions: [preferred, ...others],
-    namespaced: !clusterScoped,
-    scale,
-  };
+  const namespaced = !clusterScoped;
+  return { groupKind, kind, group, plural, singular, shortNames, categories, versions, namespaced, scale };
 }
 
 export const definedBy = ({ spec }: CustomResourceDefinition): GroupKind => withGroup(spec.names.kind, spec.group);

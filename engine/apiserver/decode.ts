@@ -1,4 +1,4 @@
-import { ApiError } from '../model/errors.ts';
+import { ApiError, badRequest } from '../model/errors.ts';
 import { groupKindOf, groupOf, withGroup } from '../model/group-kind.ts';
 import { difference, PATCHERS } from '../model/patch.ts';
 import type { Body, PatchType, Request, RequestOptions } from '../model/request.ts';
@@ -25,10 +25,10 @@ export class Decoder {
 
   /** Gives untrusted JSON the types that its kind declares. */
   decode(manifest: unknown, { fieldValidation, warn }: RequestOptions = {}): Draft {
-    if (!isRecord(manifest)) throw new ApiError('BadRequest', 'invalid object to validate');
+    if (!isRecord(manifest)) throw badRequest('invalid object to validate');
     if (!isDraft(manifest)) {
       const missing = ['apiVersion', 'kind'].filter((name) => !textAt(manifest, name)).map((name) => `${name} not set`);
-      throw new ApiError('BadRequest', listed(missing));
+      throw badRequest(listed(missing));
     }
     const { kind, apiVersion } = manifest;
     const resource = this.discovery.mappingFor(manifest);
@@ -64,10 +64,7 @@ export class Decoder {
     if (mapping?.plural !== resource || !mapping.versions.some((version) => groupOf(version) === group))
       throw cannotHandle(draft, `it was sent to ${withGroup(resource, group)}`);
     if (mapping.namespaced && namespace && (draft.metadata.namespace ??= namespace) !== namespace)
-      throw new ApiError(
-        'BadRequest',
-        'the namespace of the provided object does not match the namespace sent on the request',
-      );
+      throw badRequest('the namespace of the provided object does not match the namespace sent on the request');
     return draft;
   }
 
@@ -100,12 +97,11 @@ export const isJson = (body: Body | undefined): body is Extract<Body, { type: 'm
 export function successorOf(old: ApiObject, draft: Draft): ApiObject {
   const { name, namespace, uid, resourceVersion, creationTimestamp } = old.metadata;
   if (draft.metadata.name !== name)
-    throw new ApiError(
-      'BadRequest',
+    throw badRequest(
       `the name of the object (${draft.metadata.name ?? ''}) does not match the name on the URL (${name})`,
     );
   if (groupKindOf(draft) !== groupKindOf(old) || (draft.metadata.namespace ?? namespace) !== namespace)
-    throw new ApiError('BadRequest', 'the kind and namespace of an object cannot be changed');
+    throw badRequest('the kind and namespace of an object cannot be changed');
   return { ...draft, metadata: { namespace, uid, resourceVersion, creationTimestamp, ...draft.metadata, name } };
 }
 
@@ -118,10 +114,10 @@ export function checkNumbers(draft: Draft): void {
 
 function cannotHandle({ kind, apiVersion }: Draft, problem: string | undefined): ApiError {
   const version = apiVersion.split('/').at(-1);
-  return new ApiError('BadRequest', `${kind} in version "${version}" cannot be handled as a ${kind}: ${problem}`);
+  return badRequest(`${kind} in version "${version}" cannot be handled as a ${kind}: ${problem}`);
 }
 
-/** What cannot be decoded after a patch is told in other words than for a whole object. */
+/** Upstream words a decoding error differently after a patch than for a whole object. */
 function blamePatch({ message }: ApiError, patch: unknown): ApiError | undefined {
   const [, given, wanted] = WRONG_TYPE.exec(message) ?? [];
   const wrongType =

@@ -52,15 +52,11 @@ export const isGone = (rules: Kind, object: ApiObject): boolean =>
 /** A negative grace period means one second. The cap keeps the deadline a date that can be written. */
 const usable = (seconds: number): number => (seconds < 0 ? 1 : Math.min(seconds, MAX_GRACE_SECONDS));
 
-function finalizersFor(
-  rules: Kind,
-  { kind, apiVersion, metadata }: ApiObject,
-  { propagation }: DeleteOptions,
-): string[] | undefined {
+function finalizersFor(rules: Kind, object: ApiObject, { propagation }: DeleteOptions): string[] | undefined {
+  const { apiVersion, metadata } = object;
   const { finalizers = [] } = metadata;
   const others = finalizers.filter((name) => name !== FINALIZERS.Foreground && name !== FINALIZERS.Orphan);
-  if (isKind({ apiVersion, kind }, 'Event') || (!propagation && others.length < finalizers.length))
-    return metadata.finalizers;
+  if (isKind(object, 'Event') || (!propagation && others.length < finalizers.length)) return metadata.finalizers;
   const wanted = FINALIZERS[propagation ?? (rules.orphansByDefault?.(apiVersion) ? 'Orphan' : 'Background')];
   return unlessEmpty(wanted ? [...others, wanted] : others);
 }

@@ -32,23 +32,12 @@ export function chargeBudget(pod: Pod, store: Store, { release, scope }: Context
 
   const now = timestamp(scope.now);
   const allowed = conditionOf(status, 'DisruptionAllowed');
-  return {
-    ...budget,
-    status: {
-      ...status,
-      disruptionsAllowed: status.disruptionsAllowed - 1,
-      disruptedPods: { ...status.disruptedPods, [pod.metadata.name]: now },
-      conditions:
-        allowed && status.disruptionsAllowed === 1
-          ? setCondition(status.conditions, {
-              ...allowed,
-              status: 'False',
-              reason: 'InsufficientPods',
-              lastTransitionTime: now,
-            })
-          : status.conditions,
-    },
-  };
+  const disruptionsAllowed = status.disruptionsAllowed - 1;
+  const disruptedPods = { ...status.disruptedPods, [pod.metadata.name]: now };
+  const exhausted = { status: 'False', reason: 'InsufficientPods', lastTransitionTime: now } as const;
+  let { conditions } = status;
+  if (allowed && disruptionsAllowed === 0) conditions = setCondition(conditions, { ...allowed, ...exhausted });
+  return { ...budget, status: { ...status, disruptionsAllowed, disruptedPods, conditions } };
 }
 
 export function asDisruptionTarget(pod: Pod, now: number): Pod {

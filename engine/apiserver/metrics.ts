@@ -44,14 +44,11 @@ export class Metrics {
 
   private ownerOf(object: ApiObject): ApiObject | undefined {
     const owner = controllerOf(object);
-    // Only a pod's owner may have an owner that counts, which also rules out cycles.
-    if (
-      !owner ||
-      (groupKindOf(object) !== 'Pod' && groupKindOf(owner) !== 'Deployment') ||
-      groupKindOf(object) === groupKindOf(owner)
-    )
-      return undefined;
-    return this.objects.of(groupKindOf(owner)).get(toKey(object.metadata.namespace, owner.name));
+    if (!owner) return undefined;
+    const [kind, ownerKind] = [groupKindOf(object), groupKindOf(owner)];
+    // Only a pod's owner, and a Deployment above that, count. This also rules out cycles.
+    if ((kind !== 'Pod' && ownerKind !== 'Deployment') || kind === ownerKind) return undefined;
+    return this.objects.of(ownerKind).get(toKey(object.metadata.namespace, owner.name));
   }
 
   private podsOf(workload: ApiObject): Pod[] {

@@ -28,8 +28,8 @@ export interface Admitted {
 export class Registry {
   /** Events are many, and nothing depends on which of them gets which UID. */
   private readonly eventUids: Stream;
-  /** A controller makes many pods from one draft. Until a policy changes, each fares as the first did. */
-  private readonly precedents = new WeakMap<Draft, { policies: number; pod: ApiObject }>();
+  /** A controller makes many pods from one draft. The first one's result is reused until a policy changes. */
+  private readonly checkedPods = new WeakMap<Draft, { policies: number; pod: ApiObject }>();
 
   constructor(
     private readonly context: Context,
@@ -43,13 +43,13 @@ export class Registry {
     const metadata = this.identityOf(draft);
     if (groupKindOf(draft) === 'Event' && metadata.name)
       return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
-    const object = this.asPrecedent(draft, metadata) ?? this.checked(draft, metadata);
-    return { object, quotas: chargeQuotas(object, undefined, this.request(groupKindOf(draft), metadata.name)) };
+    const object = this.likeEarlierPod(draft, metadata) ?? this.checked(draft, metadata);
+    return { object, quotas: chargeQuotas(object, undefined, this.admission(groupKindOf(draft), metadata.name)) };
   }
 
   /** `given` has the metadata that the server owns, and the status, of `old`. */
   updated(given: ApiObject, old: ApiObject): Admitted {
-    const request = this.request(groupKindOf(old), old.metadata.name);
+    const request = this.admission(groupKindOf(old), old.metadata.name);
     const rules = this.discovery.rulesFor(old);
     const keepsSpec = given.spec !== undefined && given.spec === old.spec;
     let object = keepsSpec
@@ -72,15 +72,15 @@ export class Registry {
     const prepared = rules.prepareForCreate?.(admitted, this.context) ?? admitted;
     validateCreate(rules, prepared, this.context.release);
     const object = rules.allocate?.(prepared, undefined, this.store, this.context) ?? prepared;
-    checkLimits(object, this.request(kind, metadata.name));
-    if (kind === 'Pod' && !draft.metadata.name) this.precedents.set(draft, { policies: this.policies, pod: object });
+    checkLimits(object, this.admission(kind, metadata.name));
+    if (kind === 'Pod' && !draft.metadata.name) this.checkedPods.set(draft, { policies: this.policies, pod: object });
     return object;
   }
 
-  private asPrecedent(draft: Draft, metadata: ObjectMeta): ApiObject | undefined {
-    const precedent = this.precedents.get(draft);
-    if (precedent?.policies !== this.policies) return undefined;
-    const { pod } = precedent;
+  private likeEarlierPod(draft: Draft, metadata: ObjectMeta): ApiObject | undefined {
+    const earlier = this.checkedPods.get(draft);
+    if (earlier?.policies !== this.policies) return undefined;
+    const { pod } = earlier;
     metadata.annotations = pod.metadata.annotations;
     return this.discovery.rulesFor(pod).prepareForCreate?.(withParts(pod, metadata, pod.spec, undefined), this.context);
   }
@@ -91,7 +91,7 @@ export class Registry {
   }
 
   private admitted(object: ApiObject, name: string): ApiObject {
-    return admitCreate(this.defaulted(object), this.request(groupKindOf(object), name));
+    return admitCreate(this.defaulted(object), this.admission(groupKindOf(object), name));
   }
 
   /** In the shape of `copyOfMeta`. */
@@ -136,21 +136,12 @@ export class Registry {
     return filled.apiVersion === apiVersion ? filled : { ...filled, apiVersion };
   }
 
-  private request(kind: string, name: string): Admission {
+  private admission(kind: string, name: string): Admission {
     const { scope, release, flags, latencies, random, journal } = this.context;
+    const { store, discovery } = this;
     const forbidden = (why: string): ApiError =>
-      new ApiError('Forbidden', `${this.discovery.qualified(kind)} "${name}" is forbidden: ${why}`);
-    return {
-      scope,
-      release,
-      flags,
-      latencies,
-      random,
-      journal,
-      store: this.store,
-      discovery: this.discovery,
-      forbidden,
-    };
+      new ApiError('Forbidden', `${discovery.qualified(kind)} "${name}" is forbidden: ${why}`);
+    return { scope, release, flags, latencies, random, journal, store, discovery, forbidden };
   }
 }
 

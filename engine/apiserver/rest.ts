@@ -24,6 +24,9 @@ export const ACTOR = 'kube-apiserver';
 /** What the verbs need of a request, once its object has been found and its body read. */
 export type Write = Pick<Request, 'actor' | 'reason' | 'key' | 'subresource' | 'body' | 'options'>;
 
+/** A write that the API server makes itself. */
+export const ownWrite = (reason: string, key = ''): Write => ({ actor: ACTOR, reason, key, options: {} });
+
 /** The verbs that write. `old` is always the object's current version. */
 export class Rest {
   private readonly registry: Registry;
@@ -43,10 +46,7 @@ export class Rest {
     const admitted = this.registry.created(draft);
     const [kind, key] = [groupKindOf(draft), keyOf(admitted.object)];
     if (this.store.of(kind).get(key))
-      throw new ApiError(
-        'AlreadyExists',
-        `${this.discovery.qualified(kind)} "${admitted.object.metadata.name}" already exists`,
-      );
+      throw new ApiError('AlreadyExists', `${this.nameOf(admitted.object)} already exists`);
     if (this.discovery.rulesFor(draft).storedOnly)
       this.context.journal.notice(
         `${builtInKind({ kind: draft.kind }) ? kind : draft.kind} objects are stored and listed, but have no effect.`,
@@ -69,13 +69,11 @@ export class Rest {
         ? old.metadata
         : { ...old.metadata, labels, annotations, ownerReferences, finalizers };
     const rules = this.discovery.rulesFor(old);
+    const status = rules.statusIsPlain ? given.status : old.status;
     const admitted =
       request.subresource === 'status'
         ? { object: this.withStatusOf(given, old, metadata, rules), quotas: [] }
-        : this.registry.updated(
-            withParts(given, metadata, given.spec, rules.statusIsPlain ? given.status : old.status),
-            old,
-          );
+        : this.registry.updated(withParts(given, metadata, given.spec, status), old);
     if (isEqual(admitted.object, old)) return old;
     return this.write(isGone(rules, admitted.object) ? 'DELETED' : 'MODIFIED', request.key, admitted, request);
   }
@@ -113,15 +111,10 @@ export class Rest {
     const budget = chargeBudget(pod, this.store, this.context);
     if (request.options.dryRun) return pod;
     if (budget)
-      this.store.commit('MODIFIED', budget, {
-        actor: ACTOR,
-        reason: `Evicting ${pod.metadata.name} uses one allowed disruption.`,
-      });
+      this.store.commit('MODIFIED', budget, ownWrite(`Evicting ${pod.metadata.name} uses one allowed disruption.`));
     if (!release.has('disruptionTarget')) return this.delete(pod, request);
-    return this.delete(
-      this.update(pod, asDisruptionTarget(pod, scope.now), { ...request, subresource: 'status' }),
-      request,
-    );
+    const marked = this.update(pod, asDisruptionTarget(pod, scope.now), { ...request, subresource: 'status' });
+    return this.delete(marked, request);
   }
 
   private withStatusOf(given: ApiObject, old: ApiObject, metadata: ObjectMeta, rules: Kind): ApiObject {
@@ -135,28 +128,25 @@ export class Rest {
     if (request.options.dryRun) return object;
     if (isUntrusted(request) && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
     for (const quota of quotas)
-      this.store.commit('MODIFIED', quota, {
-        actor: ACTOR,
-        reason: `${object.kind} ${object.metadata.name} fits, and is counted.`,
-      });
+      this.store.commit('MODIFIED', quota, ownWrite(`${object.kind} ${object.metadata.name} fits, and is counted.`));
     const stored = this.store.commit(type, this.discovery.rulesFor(object).toStorage?.(object) ?? object, request, key);
     if (isKind(stored, 'Event')) this.eventExpiry.renew(key, stored);
     return stored;
   }
 
   private checkUid(object: ApiObject, uid: string | undefined): void {
-    if (uid && uid !== object.metadata.uid)
-      throw this.conflict(
-        object,
-        `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${object.metadata.uid}`,
-      );
+    const actual = object.metadata.uid;
+    if (uid && uid !== actual)
+      throw this.conflict(object, `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${actual}`);
   }
 
   private conflict(object: ApiObject, why: string): ApiError {
-    return new ApiError(
-      'Conflict',
-      `Operation cannot be fulfilled on ${this.discovery.qualified(groupKindOf(object))} "${object.metadata.name}": ${why}`,
-    );
+    return new ApiError('Conflict', `Operation cannot be fulfilled on ${this.nameOf(object)}: ${why}`);
+  }
+
+  /** Such as `deployments.apps "web"`. */
+  private nameOf(object: ApiObject): string {
+    return `${this.discovery.qualified(groupKindOf(object))} "${object.metadata.name}"`;
   }
 }
 

@@ -1,5 +1,5 @@
 // The scale subresource: a small object of its own, through which any scalable kind is read and resized.
-import { ApiError, noSuchResource } from '../model/errors.ts';
+import { badRequest, noSuchResource } from '../model/errors.ts';
 import { formatSelector } from '../model/labels.ts';
 import { withMeta } from '../model/meta.ts';
 import type { Body } from '../model/request.ts';
@@ -7,13 +7,12 @@ import { scaleOf, withReplicas } from '../model/scale.ts';
 import type { ApiObject } from '../model/types/index.ts';
 import { textAt, valueAt } from '../util/json.ts';
 import { jsonAfter } from './decode.ts';
-import { column, type Kind, NAME } from './kinds/kind.ts';
+import { column, type Kind } from './kinds/kind.ts';
 
 export const SCALE: Kind = {
   names: { kind: 'Scale' },
   served: [['autoscaling/v1']],
   columns: [
-    NAME,
     column('Desired', ({ spec }) => Number(valueAt(spec, 'replicas') ?? 0)),
     column('Available', ({ status }) => Number(valueAt(status, 'replicas'))),
   ],
@@ -38,11 +37,7 @@ export function rescaled(object: ApiObject, rules: Kind, body: Body | undefined)
   const wanted = jsonAfter(toScale(object, rules), body);
   const replicas = valueAt(wanted, 'spec', 'replicas') ?? 0;
   if (typeof replicas !== 'number')
-    throw new ApiError(
-      'BadRequest',
-      'Scale in version "v1" cannot be handled as a Scale: spec.replicas must be a number',
-    );
-  return withMeta(withReplicas(object, rules.scale, replicas), {
-    resourceVersion: textAt(wanted, 'metadata', 'resourceVersion'),
-  });
+    throw badRequest('Scale in version "v1" cannot be handled as a Scale: spec.replicas must be a number');
+  const resourceVersion = textAt(wanted, 'metadata', 'resourceVersion');
+  return withMeta(withReplicas(object, rules.scale, replicas), { resourceVersion });
 }

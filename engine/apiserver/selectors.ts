@@ -1,4 +1,4 @@
-import { ApiError } from '../model/errors.ts';
+import { badRequest } from '../model/errors.ts';
 import { matches } from '../model/labels.ts';
 import { keyOf } from '../model/meta.ts';
 import type { WatchRequest } from '../model/request.ts';
@@ -35,10 +35,9 @@ function parseFieldSelector(text: string, { selectable = [] }: Kind): (object: A
     .filter(Boolean)
     .map((term) => {
       const [, name, operator, wanted] = /^(.*?)(!=|==?)(.*)$/.exec(term) ?? [];
-      if (name === undefined)
-        throw new ApiError('BadRequest', `invalid selector: '${text}'; can't understand '${term}'`);
+      if (name === undefined) throw badRequest(`invalid selector: '${text}'; can't understand '${term}'`);
       const field = fields.find((other) => other.name === name);
-      if (!field) throw new ApiError('BadRequest', `field label not supported: ${name}`);
+      if (!field) throw badRequest(`field label not supported: ${name}`);
       return (object: ApiObject): boolean => (goValue(field.read(object) ?? '') === wanted) === (operator !== '!=');
     });
   return (object) => tests.every((test) => test(object));

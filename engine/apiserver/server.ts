@@ -15,7 +15,7 @@ import { DefinitionController } from './extensions/controller.ts';
 import { Heartbeats } from './heartbeats.ts';
 import type { Kind } from './kinds/kind.ts';
 import { Metrics } from './metrics.ts';
-import { ACTOR, Rest } from './rest.ts';
+import { ownWrite, Rest } from './rest.ts';
 import { rescaled, SCALE, toScale } from './scale.ts';
 import { selectionOf } from './selectors.ts';
 import { Store } from './store.ts';
@@ -54,7 +54,7 @@ export class ApiServer {
   /** Creates what a new cluster starts with. */
   bootstrap(): void {
     for (const draft of initialObjects(this.context.release))
-      this.rest.create(draft, { actor: ACTOR, reason: 'Every cluster has it.', key: '', options: {} });
+      this.rest.create(draft, ownWrite('Every cluster has it.'));
   }
 
   handle<const Asked extends Request>(request: Asked): Answer<Asked>;

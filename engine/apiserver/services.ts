@@ -12,11 +12,9 @@ const byNodePort: Index<Service> = ({ spec }) =>
 /** Gives a Service its cluster IP and node ports. An update keeps those that it leaves out. */
 export function allocate(service: Service, old: Service | undefined, store: Store, context: Context): Service {
   const stream = context.random.fresh('service', keyOf(service));
+  const services = store.of('Service');
   const isTaken = (index: Index<Service>, value: string): boolean =>
-    store
-      .of('Service')
-      .by(index, value)
-      .some((other) => other !== old);
+    services.by(index, value).some((other) => other !== old);
 
   /** The first free number from a random start. */
   function pick(field: Field, least: number, most: number, isFree: (candidate: number) => boolean): number {
@@ -48,38 +46,31 @@ export function allocate(service: Service, old: Service | undefined, store: Stor
       used.add(nodePort);
       return { ...port, nodePort };
     }
+    const refuse = (why: string): void => field.invalid(port.nodePort, `provided port is ${why}`);
     if (port.nodePort < least || port.nodePort > most)
-      field.invalid(
-        port.nodePort,
-        `provided port is not in the valid range. The range of valid ports is ${least}-${most}`,
-      );
-    else if (isTaken(byNodePort, `${port.nodePort}=`))
-      field.invalid(port.nodePort, 'provided port is already allocated');
+      refuse(`not in the valid range. The range of valid ports is ${least}-${most}`);
+    else if (isTaken(byNodePort, `${port.nodePort}=`)) refuse('already allocated');
     return port;
   }
 
   const { type, ports } = service.spec;
-  if (type === 'ExternalName')
-    return { ...service, spec: { ...service.spec, clusterIP: undefined, clusterIPs: undefined } };
+  const withSpec = (changes: Partial<Service['spec']>): Service => ({
+    ...service,
+    spec: { ...service.spec, ...changes },
+  });
+  if (type === 'ExternalName') return withSpec({ clusterIP: undefined, clusterIPs: undefined });
   return validated(service, (root) => {
     const field = root.at('spec');
     const clusterIP = clusterIPFor(field.at('clusterIPs'), service.spec.clusterIP || old?.spec.clusterIP);
-    const spec = {
-      ...service.spec,
-      clusterIP,
-      clusterIPs: context.release.has('clusterIPsField') ? [clusterIP] : undefined,
-    };
-    if (type !== 'ClusterIP')
-      return {
-        ...service,
-        spec: { ...spec, ports: ports?.map((port, i) => withNodePort(field.at('ports', i, 'nodePort'), port)) },
-      };
-    if (!old || old.spec.type === 'ClusterIP') return { ...service, spec };
+    const clusterIPs = context.release.has('clusterIPsField') ? [clusterIP] : undefined;
+    if (type !== 'ClusterIP') {
+      const allocated = ports?.map((port, i) => withNodePort(field.at('ports', i, 'nodePort'), port));
+      return withSpec({ clusterIP, clusterIPs, ports: allocated });
+    }
+    if (!old || old.spec.type === 'ClusterIP') return withSpec({ clusterIP, clusterIPs });
     const released = ports?.map((port) => ({ ...port, nodePort: undefined }));
-    return {
-      ...service,
-      spec: { ...spec, ports: released, externalTrafficPolicy: undefined, allocateLoadBalancerNodePorts: undefined },
-    };
+    const unset = { externalTrafficPolicy: undefined, allocateLoadBalancerNodePorts: undefined };
+    return withSpec({ clusterIP, clusterIPs, ports: released, ...unset });
   });
 }
 

@@ -53,6 +53,8 @@ function toCause(text: string): { field: string; message: string } {
   return { field: text.slice(0, end), message: text.slice(end + 2) };
 }
 
+export const badRequest = (message: string): ApiError => new ApiError('BadRequest', message);
+
 export const noSuchResource = (): ApiError =>
   new ApiError('NotFound', 'the server could not find the requested resource');
 

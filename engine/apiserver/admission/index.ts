@@ -3,7 +3,7 @@ import { fill, refine } from '../defaults/fill.ts';
 import { ApiError } from '../../model/errors.ts';
 import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../../model/meta.ts';
 import { milli } from '../../model/quantity.ts';
-import type { ApiObject, Node, PersistentVolumeClaim } from '../../model/types/index.ts';
+import type { ApiObject, Node, PersistentVolumeClaim, PriorityClass } from '../../model/types/index.ts';
 import { withLimitDefaults } from './limit-range.ts';
 import { withAlwaysPull, withDefaultTolerations, withPriority } from './pod.ts';
 import { isEnabled, type Admission } from './request.ts';
@@ -25,23 +25,12 @@ export function admitCreate(object: ApiObject, request: Admission): ApiObject {
   if (isKind(object, 'Node') && isEnabled('TaintNodesByCondition', request)) return withNotReadyTaint(object, request);
   if (isKind(object, 'PersistentVolumeClaim')) return protect(withDefaultClass(object, request), 'pvc', request);
   if (isKind(object, 'PersistentVolume')) return protect(object, 'pv', request);
-  if (isKind(object, 'PriorityClass') && object.globalDefault && isEnabled('Priority', request)) {
-    const other = request.store
-      .of('PriorityClass')
-      .all()
-      .find(({ globalDefault }) => globalDefault)?.metadata.name;
-    if (other && other !== object.metadata.name)
-      throw request.forbidden(`PriorityClass ${other} is already marked as default. Only one default can exist`);
-  }
+  if (isKind(object, 'PriorityClass') && object.globalDefault) checkOnlyDefault(object, request);
   return object;
 }
 
 export function admitUpdate(object: ApiObject, old: ApiObject, request: Admission): ApiObject {
-  if (
-    isKind(object, 'PersistentVolumeClaim') &&
-    isKind(old, 'PersistentVolumeClaim') &&
-    isEnabled('PersistentVolumeClaimResize', request)
-  )
+  if (isKind(object, 'PersistentVolumeClaim') && isKind(old, 'PersistentVolumeClaim'))
     checkResize(object, old, request);
   if (!isKind(object, 'Pod') || !isKind(old, 'Pod')) return object;
   // A pod's update need not repeat what admission once added.
@@ -60,6 +49,13 @@ function checkNamespace({ metadata: { namespace } }: ApiObject, { store, forbidd
     throw forbidden(`unable to create new content in namespace ${namespace} because it is being terminated`);
 }
 
+function checkOnlyDefault({ metadata }: PriorityClass, request: Admission): void {
+  const classes = request.store.of('PriorityClass').all();
+  const other = classes.find(({ globalDefault }) => globalDefault)?.metadata.name;
+  if (other && other !== metadata.name && isEnabled('Priority', request))
+    throw request.forbidden(`PriorityClass ${other} is already marked as default. Only one default can exist`);
+}
+
 function withNotReadyTaint(node: Node, { release }: Admission): Node {
   const { taints = [] } = node.spec;
   // A node that starts out Ready stands for one that joined before the run began.
@@ -76,7 +72,7 @@ function withDefaultClass(claim: PersistentVolumeClaim, request: Admission): Per
 
 function checkResize({ spec }: PersistentVolumeClaim, old: PersistentVolumeClaim, request: Admission): void {
   const grows = milli(spec.resources?.requests?.storage) > milli(old.spec.resources?.requests?.storage);
-  if (!grows || old.status.phase !== 'Bound') return;
+  if (!grows || old.status.phase !== 'Bound' || !isEnabled('PersistentVolumeClaimResize', request)) return;
   if (!request.store.of('StorageClass').get(spec.storageClassName ?? '')?.allowVolumeExpansion)
     throw request.forbidden(
       'only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize',

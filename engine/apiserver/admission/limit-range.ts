@@ -59,10 +59,8 @@ function subjectsOf(object: ApiObject, type: string): Resources[] {
   return type === 'Pod' ? [{ requests: total('requests'), limits: total('limits') }] : [];
 }
 
-function violations(
-  { type, min = {}, max = {}, maxLimitRequestRatio = {} }: Limit,
-  { requests, limits }: Resources,
-): string[] {
+function violations(item: Limit, { requests, limits }: Resources): string[] {
+  const { type, min = {}, max = {}, maxLimitRequestRatio = {} } = item;
   const found: string[] = [];
   for (const [name, least] of Object.entries(min)) {
     const [request, limit, rule] = [requests?.[name], limits?.[name], `minimum ${name} usage per ${type} is ${least}`];

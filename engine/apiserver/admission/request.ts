@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import type { ApiError } from '../../model/errors.ts';
 import type { Store } from '../store.ts';
 
-/** What an admission plugin has to hand. */
+/** What an admission plugin can use. */
 export interface Admission extends Context {
   readonly store: Store;
   readonly discovery: Discovery;

@@ -6,7 +6,7 @@ import { chargeFor, formatUsage, splitResource } from '../../model/quota.ts';
 import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
 import { isEnabled, type Admission } from './request.ts';
 
-/** Refuses a write that a quota has no room for. Gives the quotas that it draws on, as they are after it. */
+/** Refuses a write that would exceed a quota. Gives the quotas that it is charged to, with their new usage. */
 export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Admission): ResourceQuota[] {
   const quotas = request.store.of('ResourceQuota');
   if (quotas.size === 0 || object.metadata.namespace === undefined || !isEnabled('ResourceQuota', request)) return [];

@@ -39,11 +39,8 @@ export function withServiceAccount(pod: Pod, request: Admission): Pod {
   return { ...pod, spec };
 }
 
-function tokenVolume(
-  { metadata }: Pod,
-  account: ServiceAccount | undefined,
-  { release, random }: Admission,
-): Volume | undefined {
+function tokenVolume({ metadata }: Pod, account: ServiceAccount | undefined, request: Admission): Volume | undefined {
+  const { release, random } = request;
   if (release.has('boundServiceAccountTokens')) {
     // Upstream draws a name for each pod. One for all of an owner's pods lets them go on sharing their containers.
     const suffix = nameSuffix(random.stream('token', metadata.generateName ?? metadata.name), release);

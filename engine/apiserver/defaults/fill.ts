@@ -1,6 +1,6 @@
 import { extended } from '../../util/json.ts';
 
-// Each of these gives back the very object that it was given when it changes nothing, so that structure stays shared.
+// When one of these changes nothing, it gives back the same object, so that objects go on sharing their parts.
 
 /** Sets the fields that are absent or the empty string. */
 export function fill<T extends object>(object: T, defaults: NoInfer<Partial<T>>): T {

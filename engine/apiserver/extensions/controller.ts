@@ -17,7 +17,7 @@ import { isEqual } from '../../util/json.ts';
 import { Catalog, definedBy } from '../catalog.ts';
 import type { Context } from '../context.ts';
 import { CLEANUP_FINALIZER } from '../kinds/custom-resource-definition.ts';
-import { ACTOR, Rest, type Write } from '../rest.ts';
+import { ACTOR, ownWrite, Rest } from '../rest.ts';
 import { Store } from '../store.ts';
 import { uncheckedIn } from './structural.ts';
 
@@ -88,20 +88,14 @@ export class DefinitionController {
     const reason = conflict
       ? `The name ${conflict.message} in its group.`
       : 'No other definition in its group has its names.';
-    this.writeStatus(
-      { ...definition, status: { ...definition.status, acceptedNames } },
-      [accepted, established],
-      reason,
-    );
-    this.context.journal.decide(
-      ACTOR,
-      targetOf(definition),
-      conflict && { because: `${reason} It waits for that name to be free.` },
-    );
+    const named = { ...definition, status: { ...definition.status, acceptedNames } };
+    this.writeStatus(named, [accepted, established], reason);
+    const waiting = conflict && { because: `${reason} It waits for that name to be free.` };
+    this.context.journal.decide(ACTOR, targetOf(definition), waiting);
     if (!conflict && !wasEstablished) this.refile(definition);
   }
 
-  /** An object that came before its definition was filed under a guess at its scope. */
+  /** An object that was created before its definition was stored with a guessed scope. This corrects it. */
   private refile(definition: Definition): void {
     const objects = this.store.of(definedBy(definition));
     const author = { actor: ACTOR, reason: `Its definition gives it the scope ${definition.spec.scope}.` };
@@ -117,21 +111,23 @@ export class DefinitionController {
     const kind = definedBy(definition);
     const objects = (): ApiObject[] => (holds(definition.status, 'Established') ? this.store.of(kind).all() : []);
     const reason = `Its definition ${definition.metadata.name} is being deleted.`;
-    for (const object of objects()) if (!isDeleting(object)) this.rest.delete(object, ownWrite(object, reason));
+    for (const object of objects()) if (!isDeleting(object)) this.rest.delete(object, ownWrite(reason, keyOf(object)));
     const left = objects();
     if (left.length === 0) {
       this.context.journal.decide(ACTOR, targetOf(definition), undefined);
       const done = withoutFinalizer(definition, CLEANUP_FINALIZER);
-      return void this.rest.update(definition, done, ownWrite(done, 'None of its objects is left.'));
+      return void this.rest.update(definition, done, ownWrite('None of its objects is left.', keyOf(done)));
     }
     const because = `Its objects have been deleted, and it stays until they are gone: ${left.length} left.`;
     this.context.journal.decide(ACTOR, targetOf(definition), { because, on: left.slice(0, MOST_NAMED).map(targetOf) });
-    const terminating = { reason: 'InstanceDeletionInProgress', message: 'CustomResource deletion is in progress' };
-    this.writeStatus(
-      definition,
-      [{ type: 'Terminating', status: 'True', ...terminating }],
-      'Some of its objects have finalizers.',
-    );
+    const message = 'CustomResource deletion is in progress';
+    const terminating: Condition = {
+      type: 'Terminating',
+      status: 'True',
+      reason: 'InstanceDeletionInProgress',
+      message,
+    };
+    this.writeStatus(definition, [terminating], 'Some of its objects have finalizers.');
     if (this.watched.has(kind)) return;
     this.watched.add(kind);
     this.store.watch(this.context.scope, kind, ({ type }) => type === 'DELETED' && this.wake());
@@ -153,13 +149,6 @@ const hasItsNames = ({ spec, status }: Definition): boolean =>
   holds(status, 'Established') && holds(status, 'NamesAccepted') && isEqual(status.acceptedNames, spec.names);
 
 const byGroup: Index<Definition> = ({ spec }) => spec.group;
-
-const ownWrite = (object: ApiObject, reason: string): Write => ({
-  actor: ACTOR,
-  reason,
-  key: keyOf(object),
-  options: {},
-});
 
 /** A name that another definition of the group has stays as it was. */
 function acceptNames(

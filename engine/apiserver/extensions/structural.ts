@@ -39,16 +39,9 @@ export function checkStructural(field: Field, schema: JsonSchema, place = 'at th
 
 /** The rules of a schema that are not enforced here. */
 export function uncheckedIn(schema: JsonSchema): string[] {
-  const { pattern, format = '', properties = {}, allOf = [], anyOf = [], oneOf = [] } = schema;
-  const children = [
-    schema.items,
-    schema.not,
-    schema.additionalProperties,
-    ...Object.values(properties),
-    ...allOf,
-    ...anyOf,
-    ...oneOf,
-  ];
+  const { pattern, format = '', items, additionalProperties, properties = {} } = schema;
+  const { not, allOf = [], anyOf = [], oneOf = [] } = schema;
+  const children = [items, not, additionalProperties, ...Object.values(properties), ...allOf, ...anyOf, ...oneOf];
   return [
     schema['x-kubernetes-validations'] ? ['CEL rules (x-kubernetes-validations)'] : [],
     pattern && !patternOf(pattern) ? [`the pattern ${pattern}`] : [],

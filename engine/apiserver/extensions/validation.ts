@@ -77,11 +77,8 @@ class Validator {
     if (not && fits(not)) fail('not validate the schema (not)');
   }
 
-  private checkText(
-    field: Field,
-    text: string,
-    { minLength = 0, maxLength = Infinity, pattern, format = '' }: JsonSchema,
-  ): void {
+  private checkText(field: Field, text: string, schema: JsonSchema): void {
+    const { minLength = 0, maxLength = Infinity, pattern, format = '' } = schema;
     this.step(text.length / 64);
     const { length } = Array.from(text);
     field.atMostBytes(length, maxLength);

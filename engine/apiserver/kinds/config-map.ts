@@ -2,21 +2,20 @@ import { configKey } from '../../model/formats.ts';
 import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { Field } from '../validation/field.ts';
-import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+import { AGE, column, CORE, type Kind } from './kind.ts';
 
 export const MAX_SECRET_SIZE = 1024 * 1024;
 
 export const configMap: Kind<ConfigMap> = {
   names: { kind: 'ConfigMap', short: ['cm'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   validate(root, object, old) {
     checkKeys(root, object);
     const text = Object.values(object.data ?? {}).reduce((sum, { length }) => sum + length, 0);
     root.key('').atMostBytes(text + decodedLength(object.binaryData), MAX_SECRET_SIZE);
     checkImmutableData(root, object, old);
   },
-  columns: [NAME, column('Data', ({ data, binaryData }) => Object.keys({ ...data, ...binaryData }).length), AGE],
+  columns: [column('Data', ({ data, binaryData }) => Object.keys({ ...data, ...binaryData }).length), AGE],
 };
 
 export function checkKeys(root: Field, { data }: ConfigMap | Secret): void {

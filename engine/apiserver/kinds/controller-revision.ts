@@ -3,7 +3,7 @@ import { groupOf, withGroup } from '../../model/group-kind.ts';
 import { controllerOf } from '../../model/meta.ts';
 import type { ControllerRevision } from '../../model/types/index.ts';
 import { isList, valueAt } from '../../util/json.ts';
-import { AGE, column, type Kind, NAME } from './kind.ts';
+import { AGE, column, type Kind } from './kind.ts';
 import { statefulSet } from './stateful-set.ts';
 
 export const controllerRevision: Kind<ControllerRevision> = {
@@ -15,7 +15,7 @@ export const controllerRevision: Kind<ControllerRevision> = {
     if (!isList(valueAt(data, 'spec', 'template', 'spec', 'containers')))
       root.at('data').required('must hold a pod template');
   },
-  columns: [NAME, column('Controller', controllerText), column('Revision', ({ revision }) => revision), AGE],
+  columns: [column('Controller', controllerText), column('Revision', ({ revision }) => revision), AGE],
 };
 
 function controllerText(revision: ControllerRevision): string {

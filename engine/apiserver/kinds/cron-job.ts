@@ -3,10 +3,11 @@ import { parseSchedule } from '../../model/cron.ts';
 import { timeZoneNamed } from '../../model/time-zone.ts';
 import type { CronJob } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
+import { withSpec } from '../defaults/workload.ts';
 import { Field } from '../validation/field.ts';
 import { checkJobSpec, defaultJobTemplate } from './job.ts';
-import { AGE, column, type Kind, NAME } from './kind.ts';
-import { isBeta, templateColumns, withSpec } from './shared/workload.ts';
+import { AGE, column, type Kind } from './kind.ts';
+import { isBeta, templateColumns } from './workload.ts';
 
 /** A Job's name is its CronJob's and 11 characters more, and must fit in a label. */
 const MAX_CRON_JOB_NAME = 52;
@@ -18,21 +19,15 @@ export const cronJob: Kind<CronJob> = {
     ['batch/v1beta1', 'batchV1beta1', 'batchV1beta1Removed'],
   ],
   initialStatus: () => ({}),
-  setDefaults: (object) =>
-    withSpec(
-      object,
-      fill(object.spec, {
-        concurrencyPolicy: 'Allow',
-        suspend: false,
-        successfulJobsHistoryLimit: 3,
-        failedJobsHistoryLimit: 1,
-      }),
-      { jobTemplate: (template) => refine(fill(template, { metadata: {} }), { spec: defaultJobTemplate }) },
-    ),
+  setDefaults(object) {
+    const limits = { successfulJobsHistoryLimit: 3, failedJobsHistoryLimit: 1 };
+    return withSpec(object, fill(object.spec, { concurrencyPolicy: 'Allow', suspend: false, ...limits }), {
+      jobTemplate: (template) => refine(fill(template, { metadata: {} }), { spec: defaultJobTemplate }),
+    });
+  },
   validate,
   orphansByDefault: isBeta,
   columns: [
-    NAME,
     column('Schedule', ({ spec }) => spec.schedule),
     column('Timezone', ({ spec }) => spec.timeZone ?? NONE, { since: 'timeZoneColumn' }),
     column('Suspend', ({ spec }) => (spec.suspend ? 'True' : 'False')),

@@ -9,7 +9,9 @@ import { fill, refine } from '../defaults/fill.ts';
 import { checkStructural } from '../extensions/structural.ts';
 import { Field } from '../validation/field.ts';
 import { checkFormat } from '../validation/formats.ts';
-import { CREATED_AT, type Kind, NAME, withBeta } from './kind.ts';
+import { CREATED_AT, type Kind, withBeta } from './kind.ts';
+
+type Definition = CustomResourceDefinition;
 
 export const CLEANUP_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
 const APPROVAL = 'api-approved.kubernetes.io';
@@ -34,10 +36,10 @@ export const customResourceDefinition: Kind<CustomResourceDefinition> = {
   validateStatus: checkStoredVersions,
   prepareForDelete: (definition) =>
     withMeta(definition, { finalizers: [...new Set(definition.metadata.finalizers).add(CLEANUP_FINALIZER)] }),
-  columns: [NAME, CREATED_AT],
+  columns: [CREATED_AT],
 };
 
-/** The beta version says once what today's says for each version, and prunes nothing unless it is asked to. */
+/** v1beta1 has one schema, and the like, for all versions, where v1 has one each. By default it prunes nothing. */
 function fromBeta(spec: JsonObject): JsonObject {
   const given = isList(spec.versions) ? spec.versions : [{ name: spec.version, served: true, storage: true }];
   const versions = given.map((version) => {
@@ -58,19 +60,14 @@ function fromBeta(spec: JsonObject): JsonObject {
   return { ...moved, versions, scope, preserveUnknownFields, conversion };
 }
 
-function withStoredVersion(definition: CustomResourceDefinition): CustomResourceDefinition {
+function withStoredVersion(definition: Definition): Definition {
   const { storedVersions = [] } = definition.status;
   const name = definition.spec.versions.find(({ storage }) => storage)?.name;
   if (name === undefined || storedVersions.includes(name)) return definition;
   return { ...definition, status: { ...definition.status, storedVersions: [...storedVersions, name] } };
 }
 
-function validate(
-  root: Field,
-  definition: CustomResourceDefinition,
-  old: CustomResourceDefinition | undefined,
-  release: Release,
-): void {
+function validate(root: Field, definition: Definition, old: Definition | undefined, release: Release): void {
   const [field, { metadata, spec }] = [root.at('spec'), definition];
   const { group, names, versions } = spec;
   if (metadata.name !== `${names.plural}.${group}`)
@@ -93,7 +90,7 @@ function validate(
   field.each('versions', versions, checkVersion);
   checkStoredVersions(root, definition);
 
-  // What the beta version made is spared the rules that came with v1.
+  // The rules that came with v1 do not apply to a definition that v1beta1 made.
   if (spec.preserveUnknownFields && !release.has('betaApisRemoved')) return;
   if (spec.preserveUnknownFields)
     field
@@ -141,7 +138,7 @@ function checkVersion(field: Field, { name, subresources, additionalPrinterColum
   });
 }
 
-function checkStoredVersions(root: Field, { spec, status }: CustomResourceDefinition): void {
+function checkStoredVersions(root: Field, { spec, status }: Definition): void {
   root.at('status').each('storedVersions', status.storedVersions, (at, name) => {
     if (!spec.versions.some((version) => version.name === name)) at.invalid(name, 'must appear in spec.versions');
   });

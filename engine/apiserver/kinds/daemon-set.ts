@@ -5,24 +5,13 @@ import type { DaemonSet } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { fill } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
+import { isFirstBeta, rolling, updateTypeOf, withSpec, withTemplateLabels } from '../defaults/workload.ts';
 import { Field } from '../validation/field.ts';
 import { checkShare } from '../validation/formats.ts';
 import { checkCollisions, checkCounts } from '../validation/status.ts';
-import { AGE, column, EXTENSIONS, type Kind, NAME } from './kind.ts';
-import {
-  APPS,
-  checkLongRunning,
-  checkSelectorUpdate,
-  checkWorkloadSelector,
-  isBeta,
-  isFirstBeta,
-  isZero,
-  rolling,
-  templateColumns,
-  updateTypeOf,
-  withSpec,
-  withTemplateLabels,
-} from './shared/workload.ts';
+import { checkLongRunning, checkSelectorUpdate, checkWorkloadSelector, isZero } from '../validation/workload.ts';
+import { AGE, column, EXTENSIONS, type Kind } from './kind.ts';
+import { APPS, isBeta, templateColumns } from './workload.ts';
 
 const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
 
@@ -54,7 +43,6 @@ export const daemonSet: Kind<DaemonSet> = {
   },
   orphansByDefault: isBeta,
   columns: [
-    NAME,
     column('Desired', ({ status }) => status.desiredNumberScheduled),
     column('Current', ({ status }) => status.currentNumberScheduled),
     column('Ready', ({ status }) => status.numberReady),

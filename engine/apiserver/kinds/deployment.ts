@@ -4,25 +4,14 @@ import type { Deployment } from '../../model/types/index.ts';
 import { isEqual, isRecord } from '../../util/json.ts';
 import { fill } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
+import { isFirstBeta, rolling, withSpec, withTemplateLabels } from '../defaults/workload.ts';
 import { Field } from '../validation/field.ts';
 import { checkAmount, checkAtMostAll } from '../validation/formats.ts';
 import { checkReplicaStatus } from '../validation/status.ts';
-import { AGE, column, EXTENSIONS, type Kind, NAME } from './kind.ts';
+import { checkSelectorUpdate, isZero } from '../validation/workload.ts';
+import { AGE, column, EXTENSIONS, type Kind } from './kind.ts';
 import { checkReplicaSetSpec } from './replica-set.ts';
-import {
-  APPS,
-  checkSelectorUpdate,
-  isBeta,
-  isFirstBeta,
-  isZero,
-  MAX_INT32,
-  READY_COLUMNS,
-  REPLICA_PATHS,
-  rolling,
-  templateColumns,
-  withSpec,
-  withTemplateLabels,
-} from './shared/workload.ts';
+import { APPS, isBeta, MAX_INT32, READY_COLUMNS, REPLICA_PATHS, templateColumns } from './workload.ts';
 
 export const deployment: Kind<Deployment> = {
   names: { kind: 'Deployment', short: ['deploy'], categories: ['all'] },
@@ -49,7 +38,6 @@ export const deployment: Kind<Deployment> = {
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
   columns: [
-    NAME,
     ...READY_COLUMNS,
     column('Up-to-date', ({ status }) => status.updatedReplicas ?? 0),
     column('Available', ({ status }) => status.availableReplicas ?? 0),

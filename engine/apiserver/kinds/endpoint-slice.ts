@@ -1,7 +1,7 @@
 import { firstFew, UNSET } from '../../model/cells.ts';
 import type { EndpointSlice } from '../../model/types/index.ts';
 import { fill } from '../defaults/fill.ts';
-import { AGE, column, type Kind, NAME } from './kind.ts';
+import { AGE, column, type Kind } from './kind.ts';
 
 export const endpointSlice: Kind<EndpointSlice> = {
   names: { kind: 'EndpointSlice' },
@@ -11,7 +11,6 @@ export const endpointSlice: Kind<EndpointSlice> = {
   ],
   setDefaults: (slice) => fill(slice, { endpoints: null, ports: null }),
   columns: [
-    NAME,
     column('AddressType', ({ addressType }) => addressType),
     column('Ports', ({ ports }) => firstFew((ports ?? []).map(({ port, name }) => `${port ?? name ?? '*'}`)) || UNSET),
     column('Endpoints', ({ endpoints }) => firstFew((endpoints ?? []).flatMap(({ addresses }) => addresses)) || UNSET),

@@ -1,14 +1,13 @@
 import { firstFew, NONE } from '../../model/cells.ts';
 import type { Endpoints } from '../../model/types/index.ts';
-import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+import { AGE, column, CORE, type Kind } from './kind.ts';
 
 export const endpoints: Kind<Endpoints> = {
   names: { kind: 'Endpoints', resource: 'endpoints', short: ['ep'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   warning: (release) =>
     release.has('endpointsDeprecated') && 'v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice',
-  columns: [NAME, column('Endpoints', addressesText), AGE],
+  columns: [column('Endpoints', addressesText), AGE],
 };
 
 function addressesText({ subsets = [] }: Endpoints): string {

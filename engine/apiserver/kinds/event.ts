@@ -10,8 +10,7 @@ const NEW_WIDE = { ...NEW, wide: true };
 
 export const event: Kind<Event> = {
   names: { kind: 'Event', short: ['ev'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   setDefaults: (object) =>
     object.eventTime === undefined
       ? fill(object, { firstTimestamp: null, lastTimestamp: null, eventTime: null })

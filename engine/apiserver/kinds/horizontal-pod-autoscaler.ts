@@ -6,7 +6,7 @@ import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { Field } from '../validation/field.ts';
 import { checkCounts } from '../validation/status.ts';
-import { AGE, column, type Kind, NAME } from './kind.ts';
+import { AGE, column, type Kind } from './kind.ts';
 
 export const horizontalPodAutoscaler: Kind<HorizontalPodAutoscaler> = {
   names: { kind: 'HorizontalPodAutoscaler', short: ['hpa'], categories: ['all'] },
@@ -24,7 +24,6 @@ export const horizontalPodAutoscaler: Kind<HorizontalPodAutoscaler> = {
   validate,
   validateStatus: (root, { status }) => checkCounts(root, status),
   columns: [
-    NAME,
     column('Reference', ({ spec: { scaleTargetRef } }) => `${scaleTargetRef.kind}/${scaleTargetRef.name}`),
     column('Targets', targetsText),
     column('MinPods', ({ spec }) => spec.minReplicas ?? 1),

@@ -8,8 +8,9 @@ import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkSelector } from '../validation/meta.ts';
 import { checkCounts } from '../validation/status.ts';
-import { AGE, column, type Kind, NAME } from './kind.ts';
-import { checkTemplate, MAX_INT32, templateColumns } from './shared/workload.ts';
+import { checkTemplate } from '../validation/workload.ts';
+import { AGE, column, type Kind } from './kind.ts';
+import { MAX_INT32, templateColumns } from './workload.ts';
 
 const COUNTS = [
   'parallelism',
@@ -47,7 +48,6 @@ export const job: Kind<Job> = {
   orphansByDefault: () => true,
   selectable: [{ name: 'status.successful', read: ({ status }) => status.succeeded ?? 0 }],
   columns: [
-    NAME,
     column('Status', statusText, { since: 'jobStatusColumn' }),
     column('Completions', completionsText, { since: 'jobCompletionsColumn' }),
     column('Duration', jobDuration, { since: 'jobCompletionsColumn' }),
@@ -115,20 +115,16 @@ function validate(root: Field, { spec, metadata }: Job, old: Job | undefined): v
   if (!spec.selector) field.at('selector').required();
   checkSelector(field.at('selector'), spec.selector);
   const selected = Object.entries(spec.selector?.matchLabels ?? {});
-  if (
-    !old &&
-    !spec.manualSelector &&
-    selected.some(([key, value]) => value !== metadata.uid && !key.endsWith('job-name'))
-  )
+  const isCustom = selected.some(([key, value]) => value !== metadata.uid && !key.endsWith('job-name'));
+  if (!old && !spec.manualSelector && isCustom)
     field.at('selector').invalid(spec.selector, '`selector` not auto-generated');
   checkJobSpec(field, spec);
   if (!old) return;
   const isElastic = spec.completionMode === 'Indexed' && spec.completions === spec.parallelism;
   if (!isElastic) field.at('completions').immutable(spec.completions, old.spec.completions);
   const hasNeverRun = old.spec.suspend && !old.status.startTime;
-  field
-    .at('template')
-    .immutable(hasNeverRun ? withPlacementOf(old.spec.template, spec.template) : spec.template, old.spec.template);
+  const template = hasNeverRun ? withPlacementOf(old.spec.template, spec.template) : spec.template;
+  field.at('template').immutable(template, old.spec.template);
   for (const name of FIXED) field.at(name).immutable(spec[name], old.spec[name]);
 }
 
@@ -165,7 +161,7 @@ function checkFailureRule(field: Field, { action, onExitCodes, onPodConditions }
     field.invalid({}, 'specifying one of OnExitCodes and OnPodConditions is required');
 }
 
-/** Where the pods of a suspended Job will go may change until it first starts. */
+/** The scheduling fields of a suspended Job's template may change until it first starts. */
 function withPlacementOf({ metadata, spec }: PodTemplate, template: PodTemplate): PodTemplate {
   const { nodeSelector, affinity, tolerations, schedulingGates } = spec;
   return { metadata, spec: { ...template.spec, nodeSelector, affinity, tolerations, schedulingGates } };
@@ -173,7 +169,7 @@ function withPlacementOf({ metadata, spec }: PodTemplate, template: PodTemplate)
 
 function validateStatus(root: Field, { spec, status }: Job, { status: old }: Job, release: Release): void {
   checkCounts(root, status);
-  // The rest came with managedBy, to keep other controllers to what the built-in one does.
+  // The rest came with managedBy, to make other controllers behave like the built-in one.
   if (!release.has('jobManagedBy')) return;
   const field = root.at('status');
   const known = contradictionsIn(old);
@@ -192,7 +188,7 @@ function validateStatus(root: Field, { spec, status }: Job, { status: old }: Job
     field.at('startTime').required('startTime cannot be removed for unsuspended job');
 }
 
-/** One that the status had before is let through. */
+/** The rules that a status breaks. A write is refused only for a rule that the old status did not break. */
 function contradictionsIn(status: Job['status']): { field: string; value: unknown; rule: string }[] {
   const { active = 0, ready = 0, terminating = 0, startTime, completionTime } = status;
   const [isComplete, isFailed] = [holds(status, 'Complete'), holds(status, 'Failed')];

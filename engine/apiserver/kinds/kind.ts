@@ -10,10 +10,10 @@ import type { Context } from '../context.ts';
 import { Store } from '../store.ts';
 import { Field } from '../validation/field.ts';
 
-/** An `apiVersion`, with the behaviours that begin and end its service. */
+/** An `apiVersion`, with the behaviours that add it and remove it. */
 export type Version = readonly [apiVersion: string, since?: Behaviour, until?: Behaviour];
 
-/** All that the API server knows of one kind. The hooks stand in the order in which a write meets them. */
+/** All that the API server knows of one kind. The hooks are listed in the order in which a write calls them. */
 export interface Kind<T extends ApiObject = ApiObject> {
   /** Without `resource`, it is the kind's plural in lower case. */
   names: { kind: T['kind']; resource?: string; singular?: string; short?: string[]; categories?: string[] };
@@ -22,7 +22,7 @@ export interface Kind<T extends ApiObject = ApiObject> {
   clusterScoped?: boolean;
   /** Nothing in the model acts on these objects, and the user is told so. */
   storedOnly?: boolean;
-  /** What each request for this kind is warned of. */
+  /** The warning that each request for this kind gets. */
   warning?(release: Release): string | false;
   /** A DNS subdomain, if not given. */
   nameFormat?: Format;
@@ -31,7 +31,7 @@ export interface Kind<T extends ApiObject = ApiObject> {
 
   /** The merge patch that gives a manifest of an old version the shape that the kind has today. */
   convert?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
-  /** What is kept of an old version's spec, though today's schema lacks it. */
+  /** The fields of an old version's spec that are kept, although today's schema lacks them. */
   legacySpec?(spec: JsonObject, apiVersion: string): JsonObject | undefined;
   /** Drops the fields that a schema of the kind's own lacks, and tells of each. */
   prune?(manifest: JsonObject, onUnknown: (path: Path) => void): JsonObject;
@@ -44,7 +44,7 @@ export interface Kind<T extends ApiObject = ApiObject> {
   prepareForUpdate?(object: T, old: T, context: Context): T;
   /** Checks all but the metadata and the status. `old` is there for an update. */
   validate?(root: Field, object: T, old: T | undefined, release: Release): void;
-  /** Gives the object what no other may have, such as an address. */
+  /** Gives the object something unique, such as an address. */
   allocate?(object: T, old: T | undefined, store: Store, context: Context): T;
   /** For a kind that answers in other versions than it is stored in. */
   toStorage?(object: T): T;
@@ -67,9 +67,9 @@ export interface Kind<T extends ApiObject = ApiObject> {
   isHeld?(object: T): boolean;
 
   scale?: ScalePaths;
-  /** What a field selector may name, beside name and namespace: a path, or a field that is read otherwise. */
+  /** What a field selector may use besides name and namespace: a path, or a field with its own reader. */
   selectable?: (string | SelectableField<T>)[];
-  /** Name and age, if not given. */
+  /** The name comes first, unless the kind has its own column for it. Name and age, if not given. */
   columns?: Column<T>[];
 }
 
@@ -101,7 +101,8 @@ export const NAME = column<ApiObject>('Name', ({ metadata }) => metadata.name);
 export const AGE = column<ApiObject>('Age', ({ metadata }, viewer) => since(metadata.creationTimestamp, viewer));
 export const CREATED_AT = column<ApiObject>('Created At', ({ metadata }) => metadata.creationTimestamp);
 
-export const CORE: Version[] = [['v1']];
+/** The core group is served on every release, and most of its kinds have no `metadata.generation`. */
+export const CORE: Pick<Kind, 'served' | 'generation'> = { served: [['v1']], generation: false };
 export const EXTENSIONS: Version = ['extensions/v1beta1', undefined, 'betaWorkloadsRemoved'];
 
 export const withBeta = (group: string, since?: Behaviour, betaSince?: Behaviour): Version[] => [

@@ -1,16 +1,20 @@
 import { milli } from '../../model/quantity.ts';
 import type { LimitRange, ResourceList } from '../../model/types/index.ts';
 import { each, refine } from '../defaults/fill.ts';
-import { Field } from '../validation/field.ts';
-import { CORE, CREATED_AT, type Kind, NAME } from './kind.ts';
+import { CORE, CREATED_AT, type Kind } from './kind.ts';
 
 export const limitRange: Kind<LimitRange> = {
   names: { kind: 'LimitRange', short: ['limits'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   setDefaults: (range) => refine(range, { spec: defaultLimits }),
-  validate,
-  columns: [NAME, CREATED_AT],
+  validate(root, { spec }) {
+    root.at('spec').each('limits', spec.limits, (at, { min = {}, max = {} }) => {
+      for (const [name, most] of Object.entries(max))
+        if (milli(min[name]) > milli(most))
+          at.at('min').key(name).invalid(min[name], `min value ${min[name]} is greater than max value ${most}`);
+    });
+  },
+  columns: [CREATED_AT],
 };
 
 const defaultLimits = (spec: LimitRange['spec']): LimitRange['spec'] =>
@@ -24,11 +28,3 @@ const defaultLimits = (spec: LimitRange['spec']): LimitRange['spec'] =>
 
 const merged = (weaker?: ResourceList, stronger?: ResourceList): ResourceList | undefined =>
   weaker && stronger ? { ...weaker, ...stronger } : (stronger ?? weaker);
-
-function validate(root: Field, { spec }: LimitRange): void {
-  root.at('spec').each('limits', spec.limits, (at, { min = {}, max = {} }) => {
-    for (const [name, most] of Object.entries(max))
-      if (milli(min[name]) > milli(most))
-        at.at('min').key(name).invalid(min[name], `min value ${min[name]} is greater than max value ${most}`);
-  });
-}

@@ -3,17 +3,16 @@ import { ApiError } from '../../model/errors.ts';
 import { dnsLabel } from '../../model/formats.ts';
 import { isDeleting, withMeta } from '../../model/meta.ts';
 import type { Namespace } from '../../model/types/index.ts';
-import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+import { AGE, column, CORE, type Kind } from './kind.ts';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 const IMMORTAL = ['default', 'kube-system', 'kube-public'];
 
 export const namespace: Kind<Namespace> = {
   names: { kind: 'Namespace', short: ['ns'] },
-  served: CORE,
+  ...CORE,
   clusterScoped: true,
   nameFormat: dnsLabel,
-  generation: false,
   initialStatus: () => ({ phase: 'Active' }),
   setDefaults: withNameLabel,
   prepareForCreate: (object) => ({
@@ -40,7 +39,7 @@ export const namespace: Kind<Namespace> = {
   },
   isHeld: ({ spec }) => Boolean(spec.finalizers?.length),
   selectable: ['status.phase'],
-  columns: [NAME, column('Status', ({ status }) => status.phase), AGE],
+  columns: [column('Status', ({ status }) => status.phase), AGE],
 };
 
 function withNameLabel(object: Namespace, release: Release): Namespace {

@@ -2,25 +2,30 @@ import { NONE, rolesOf } from '../../model/cells.ts';
 import { labelValue, qualifiedName } from '../../model/formats.ts';
 import { conditionOf } from '../../model/meta.ts';
 import type { Node } from '../../model/types/index.ts';
-import { Field } from '../validation/field.ts';
 import { checkFormat } from '../validation/formats.ts';
 import { checkAmounts } from '../validation/status.ts';
-import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+import { AGE, column, CORE, type Kind, WIDE } from './kind.ts';
 
 export const node: Kind<Node> = {
   names: { kind: 'Node', short: ['no'] },
-  served: CORE,
+  ...CORE,
   clusterScoped: true,
-  generation: false,
   // A kubelet registers its node with a status.
   initialStatus: (given) => given ?? {},
-  validate,
+  validate(root, { spec }) {
+    const seen = new Set<string>();
+    // Upstream reports taints under the metadata, where they once were.
+    root.at('metadata').each('taints', spec.taints, (at, { key, value, effect }) => {
+      checkFormat(at.at('key'), key, qualifiedName);
+      checkFormat(at.at('value'), value, labelValue);
+      at.unique(`${key}:${effect}`, seen);
+    });
+  },
   validateStatus(root, { status }) {
     for (const name of ['capacity', 'allocatable'] as const) checkAmounts(root, name, status[name]);
   },
   selectable: [{ name: 'spec.unschedulable', read: ({ spec }) => spec.unschedulable ?? false }],
   columns: [
-    NAME,
     column('Status', statusText),
     column('Roles', rolesOf, { since: 'nodeRolesColumn' }),
     AGE,
@@ -32,16 +37,6 @@ export const node: Kind<Node> = {
     column('Container-Runtime', ({ status }) => status.nodeInfo?.containerRuntimeVersion || '<unknown>', WIDE),
   ],
 };
-
-function validate(root: Field, { spec }: Node): void {
-  const seen = new Set<string>();
-  // Upstream reports taints under the metadata, where they once were.
-  root.at('metadata').each('taints', spec.taints, (at, { key, value, effect }) => {
-    checkFormat(at.at('key'), key, qualifiedName);
-    checkFormat(at.at('value'), value, labelValue);
-    at.unique(`${key}:${effect}`, seen);
-  });
-}
 
 function statusText({ spec, status }: Node): string {
   const ready = conditionOf(status, 'Ready');

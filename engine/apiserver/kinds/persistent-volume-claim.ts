@@ -7,18 +7,16 @@ import { fill, refine } from '../defaults/fill.ts';
 import { Field } from '../validation/field.ts';
 import { checkSelector } from '../validation/meta.ts';
 import { checkAmounts } from '../validation/status.ts';
-import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+import { AGE, column, CORE, type Kind, WIDE } from './kind.ts';
 
 export const persistentVolumeClaim: Kind<PersistentVolumeClaim> = {
   names: { kind: 'PersistentVolumeClaim', short: ['pvc'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   initialStatus: () => ({ phase: 'Pending' }),
   setDefaults: (claim) => refine(claim, { spec: (spec) => fill(spec, { volumeMode: 'Filesystem' }) }),
   validate,
   validateStatus: (root, { status }) => checkAmounts(root, 'capacity', status.capacity),
   columns: [
-    NAME,
     column('Status', (claim) => (isDeleting(claim) ? 'Terminating' : claim.status.phase)),
     column('Volume', ({ spec }) => spec.volumeName ?? ''),
     column('Capacity', ({ spec, status }) => (spec.volumeName ? (status.capacity?.storage ?? '0') : '')),

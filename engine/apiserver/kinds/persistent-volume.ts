@@ -2,25 +2,28 @@ import { accessModes, UNSET } from '../../model/cells.ts';
 import { isDeleting, toKey } from '../../model/meta.ts';
 import type { PersistentVolume } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
-import { Field } from '../validation/field.ts';
-import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+import { AGE, column, CORE, type Kind, WIDE } from './kind.ts';
 
 const NOT_A_SOURCE =
   /^(capacity|accessModes|claimRef|storageClassName|volumeMode|persistentVolumeReclaimPolicy|nodeAffinity|mountOptions)$/;
 
 export const persistentVolume: Kind<PersistentVolume> = {
   names: { kind: 'PersistentVolume', short: ['pv'] },
-  served: CORE,
+  ...CORE,
   clusterScoped: true,
-  generation: false,
   initialStatus: () => ({ phase: 'Pending' }),
   setDefaults: (volume) =>
     refine(volume, {
       spec: (spec) => fill(spec, { volumeMode: 'Filesystem', persistentVolumeReclaimPolicy: 'Retain' }),
     }),
-  validate,
+  validate(root, { spec }) {
+    const field = root.at('spec');
+    if (!spec.accessModes?.length) field.at('accessModes').required();
+    if (!spec.capacity) field.at('capacity').required();
+    if (Object.keys(spec).every((name) => NOT_A_SOURCE.test(name))) field.required('must specify a volume type');
+    if ('local' in spec && !spec.nodeAffinity) field.at('nodeAffinity').required('Local volume requires node affinity');
+  },
   columns: [
-    NAME,
     column('Capacity', ({ spec }) => spec.capacity?.storage ?? '0'),
     column('Access Modes', ({ spec }) => accessModes(spec.accessModes)),
     column('Reclaim Policy', ({ spec }) => spec.persistentVolumeReclaimPolicy ?? ''),
@@ -33,11 +36,3 @@ export const persistentVolume: Kind<PersistentVolume> = {
     column('VolumeMode', ({ spec }) => spec.volumeMode ?? UNSET, WIDE),
   ],
 };
-
-function validate(root: Field, { spec }: PersistentVolume): void {
-  const field = root.at('spec');
-  if (!spec.accessModes?.length) field.at('accessModes').required();
-  if (!spec.capacity) field.at('capacity').required();
-  if (Object.keys(spec).every((name) => NOT_A_SOURCE.test(name))) field.required('must specify a volume type');
-  if ('local' in spec && !spec.nodeAffinity) field.at('nodeAffinity').required('Local volume requires node affinity');
-}

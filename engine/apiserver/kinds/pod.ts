@@ -13,11 +13,11 @@ import { defaultPodSpec } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
 import { checkFormat } from '../validation/formats.ts';
 import { checkPodSpec } from '../validation/pod.ts';
-import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+import { AGE, column, CORE, type Kind, WIDE } from './kind.ts';
 
 export const pod: Kind<Pod> = {
   names: { kind: 'Pod', short: ['po'], categories: ['all'] },
-  served: CORE,
+  ...CORE,
   generation: 'podGeneration',
   initialStatus: () => ({ phase: 'Pending' }),
   setDefaults: (object, release) => refine(object, { spec: (spec) => defaultPodSpec(spec, release) }),
@@ -41,7 +41,6 @@ export const pod: Kind<Pod> = {
     'status.nominatedNodeName',
   ],
   columns: [
-    NAME,
     column('Ready', readyText),
     column('Status', (object, { release }) => podStatus(object, release)),
     column('Restarts', restartsText),
@@ -99,7 +98,7 @@ function checkPodUpdate(field: Field, { spec }: Pod, { spec: old }: Pod): void {
     if (!old.schedulingGates?.some((gate) => gate.name === name))
       at.at('name').forbidden(`only deletion is allowed, but found new scheduling gate '${name}'`);
   });
-  // Until its last gate goes, a pod's choice of nodes may still change.
+  // Until its last scheduling gate is removed, a pod's node selector and node affinity may change.
   const isGated = Boolean(old.schedulingGates?.length);
   if (!isEqual(fixedPart(spec, isGated), fixedPart(old, isGated)))
     field.forbidden(

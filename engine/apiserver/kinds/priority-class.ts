@@ -1,9 +1,9 @@
 import type { PriorityClass } from '../../model/types/index.ts';
 import { fill } from '../defaults/fill.ts';
-import { Field } from '../validation/field.ts';
-import { AGE, column, type Kind, NAME, withBeta } from './kind.ts';
+import { AGE, column, type Kind, withBeta } from './kind.ts';
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
+const RESERVED = "priority class names with 'system-' prefix are reserved for system use only.";
 
 export const priorityClass: Kind<PriorityClass> = {
   names: { kind: 'PriorityClass', short: ['pc'] },
@@ -11,25 +11,18 @@ export const priorityClass: Kind<PriorityClass> = {
   clusterScoped: true,
   setDefaults: (object, release) =>
     fill(object, { preemptionPolicy: release.has('preemptionPolicy') ? 'PreemptLowerPriority' : undefined }),
-  validate,
+  validate(root, { metadata, value }, old) {
+    if (old && value !== old.value) root.at('value').forbidden('may not be changed in an update.');
+    if (/^system-(cluster|node)-critical$/.test(metadata.name)) return;
+    if (metadata.name.startsWith('system-'))
+      root.at('metadata', 'name').forbidden(`${RESERVED} error: ${metadata.name} is not a known system priority class`);
+    else if (value > HIGHEST_USER_PRIORITY)
+      root.at('value').forbidden(`maximum allowed value of a user defined priority is ${HIGHEST_USER_PRIORITY}`);
+  },
   columns: [
-    NAME,
     column('Value', ({ value }) => value),
     column('Global-Default', ({ globalDefault = false }) => globalDefault),
     AGE,
     column('PreemptionPolicy', ({ preemptionPolicy = '' }) => preemptionPolicy, { since: 'preemptionPolicyColumn' }),
   ],
 };
-
-function validate(root: Field, { metadata, value }: PriorityClass, old: PriorityClass | undefined): void {
-  if (old && value !== old.value) root.at('value').forbidden('may not be changed in an update.');
-  if (/^system-(cluster|node)-critical$/.test(metadata.name)) return;
-  if (metadata.name.startsWith('system-'))
-    root
-      .at('metadata', 'name')
-      .forbidden(
-        `priority class names with 'system-' prefix are reserved for system use only. error: ${metadata.name} is not a known system priority class`,
-      );
-  else if (value > HIGHEST_USER_PRIORITY)
-    root.at('value').forbidden(`maximum allowed value of a user defined priority is ${HIGHEST_USER_PRIORITY}`);
-}

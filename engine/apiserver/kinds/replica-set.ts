@@ -1,20 +1,12 @@
 import type { ReplicaSet } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
+import { withTemplateLabels } from '../defaults/workload.ts';
 import { Field } from '../validation/field.ts';
 import { checkReplicaStatus } from '../validation/status.ts';
-import { AGE, EXTENSIONS, type Kind, NAME } from './kind.ts';
-import {
-  APPS,
-  checkLongRunning,
-  checkSelectorUpdate,
-  checkWorkloadSelector,
-  isBeta,
-  REPLICA_COLUMNS,
-  REPLICA_PATHS,
-  templateColumns,
-  withTemplateLabels,
-} from './shared/workload.ts';
+import { checkLongRunning, checkSelectorUpdate, checkWorkloadSelector } from '../validation/workload.ts';
+import { AGE, EXTENSIONS, type Kind } from './kind.ts';
+import { APPS, isBeta, REPLICA_COLUMNS, REPLICA_PATHS, templateColumns } from './workload.ts';
 
 export const replicaSet: Kind<ReplicaSet> = {
   names: { kind: 'ReplicaSet', short: ['rs'], categories: ['all'] },
@@ -33,7 +25,7 @@ export const replicaSet: Kind<ReplicaSet> = {
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
   selectable: ['status.replicas'],
-  columns: [NAME, ...REPLICA_COLUMNS, AGE, ...templateColumns(({ spec }: ReplicaSet) => spec)],
+  columns: [...REPLICA_COLUMNS, AGE, ...templateColumns(({ spec }: ReplicaSet) => spec)],
 };
 
 export function checkReplicaSetSpec(field: Field, { replicas, selector, template }: ReplicaSet['spec']): void {

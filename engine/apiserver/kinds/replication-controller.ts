@@ -2,12 +2,14 @@ import type { ReplicationController } from '../../model/types/index.ts';
 import { fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { checkReplicaStatus } from '../validation/status.ts';
-import { AGE, CORE, type Kind, NAME } from './kind.ts';
-import { checkLongRunning, REPLICA_COLUMNS, REPLICA_PATHS, templateColumns } from './shared/workload.ts';
+import { checkLongRunning } from '../validation/workload.ts';
+import { AGE, CORE, type Kind } from './kind.ts';
+import { REPLICA_COLUMNS, REPLICA_PATHS, templateColumns } from './workload.ts';
 
 export const replicationController: Kind<ReplicationController> = {
   names: { kind: 'ReplicationController', short: ['rc'], categories: ['all'] },
-  served: CORE,
+  ...CORE,
+  generation: true,
   initialStatus: () => ({ replicas: 0 }),
   setDefaults(controller) {
     const labels = controller.spec.template.metadata?.labels;
@@ -26,7 +28,6 @@ export const replicationController: Kind<ReplicationController> = {
   scale: REPLICA_PATHS,
   selectable: ['status.replicas'],
   columns: [
-    NAME,
     ...REPLICA_COLUMNS,
     AGE,
     ...templateColumns(({ spec }: ReplicationController) => ({ ...spec, selector: { matchLabels: spec.selector } })),

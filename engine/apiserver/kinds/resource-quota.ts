@@ -2,41 +2,36 @@ import { milli } from '../../model/quantity.ts';
 import { splitResource } from '../../model/quota.ts';
 import type { ResourceQuota } from '../../model/types/index.ts';
 import { sortedEntries } from '../../util/json.ts';
-import { Field } from '../validation/field.ts';
 import { checkAmounts } from '../validation/status.ts';
-import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+import { AGE, column, CORE, type Kind } from './kind.ts';
 
 const QUOTA_RESOURCE =
   /\/|^((requests|limits)\.)?(cpu|memory|ephemeral-storage|hugepages-.+)$|^(requests\.storage|pods|services(\.nodeports|\.loadbalancers)?|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
 
 export const resourceQuota: Kind<ResourceQuota> = {
   names: { kind: 'ResourceQuota', short: ['quota'] },
-  served: CORE,
-  generation: false,
+  ...CORE,
   initialStatus: () => ({}),
-  validate,
+  validate(root, { spec }) {
+    for (const [name, amount] of Object.entries(spec.hard ?? {})) {
+      const at = root.at('spec', 'hard').key(name);
+      if (!QUOTA_RESOURCE.test(name)) {
+        at.invalid(name, 'must be a standard resource type or fully qualified');
+        at.invalid(name, 'must be a standard resource for quota');
+      }
+      if (milli(amount) < 0) at.invalid(amount, 'must be greater than or equal to 0');
+    }
+  },
   validateStatus(root, { status }) {
     for (const name of ['hard', 'used'] as const) checkAmounts(root, name, status[name]);
   },
   columns: [
-    NAME,
     { ...AGE, until: 'quotaAgeLast' },
     column('Request', (quota) => usageText(quota, 'requests')),
     column('Limit', (quota) => usageText(quota, 'limits')),
     { ...AGE, since: 'quotaAgeLast' },
   ],
 };
-
-function validate(root: Field, { spec }: ResourceQuota): void {
-  for (const [name, amount] of Object.entries(spec.hard ?? {})) {
-    const at = root.at('spec', 'hard').key(name);
-    if (!QUOTA_RESOURCE.test(name)) {
-      at.invalid(name, 'must be a standard resource type or fully qualified');
-      at.invalid(name, 'must be a standard resource for quota');
-    }
-    if (milli(amount) < 0) at.invalid(amount, 'must be greater than or equal to 0');
-  }
-}
 
 const usageText = ({ status: { hard, used } }: ResourceQuota, side: string): string =>
   sortedEntries(hard)

@@ -2,12 +2,11 @@ import type { Secret } from '../../model/types/index.ts';
 import { toBase64 } from '../../util/base64.ts';
 import { fill } from '../defaults/fill.ts';
 import { checkImmutableData, checkKeys, decodedLength, MAX_SECRET_SIZE } from './config-map.ts';
-import { AGE, column, CORE, type Kind, NAME } from './kind.ts';
+import { AGE, column, CORE, type Kind } from './kind.ts';
 
 export const secret: Kind<Secret> = {
   names: { kind: 'Secret' },
-  served: CORE,
-  generation: false,
+  ...CORE,
   setDefaults({ stringData, ...object }) {
     const encoded = Object.entries(stringData ?? {}).map(([key, text]) => [key, toBase64(text)] as const);
     const whole = stringData ? { ...object, data: { ...object.data, ...Object.fromEntries(encoded) } } : object;
@@ -21,7 +20,6 @@ export const secret: Kind<Secret> = {
   },
   selectable: ['type'],
   columns: [
-    NAME,
     column('Type', ({ type = 'Opaque' }) => type),
     column('Data', ({ data = {} }) => Object.keys(data).length),
     AGE,

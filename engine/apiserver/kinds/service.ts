@@ -7,13 +7,12 @@ import { allocate } from '../services.ts';
 import { Field } from '../validation/field.ts';
 import { checkFormat, checkPort } from '../validation/formats.ts';
 import { checkLabels } from '../validation/meta.ts';
-import { AGE, column, CORE, type Kind, NAME, WIDE } from './kind.ts';
+import { AGE, column, CORE, type Kind, WIDE } from './kind.ts';
 
 export const service: Kind<Service> = {
   names: { kind: 'Service', short: ['svc'], categories: ['all'] },
-  served: CORE,
+  ...CORE,
   nameFormat: dns1035Label,
-  generation: false,
   initialStatus: () => ({ loadBalancer: {} }),
   setDefaults: (object, release) => refine(object, { spec: (spec) => defaultSpec(spec, release) }),
   validate,
@@ -24,7 +23,6 @@ export const service: Kind<Service> = {
   },
   selectable: ['spec.clusterIP', 'spec.type'],
   columns: [
-    NAME,
     column('Type', ({ spec }) => spec.type ?? 'ClusterIP'),
     column('Cluster-IP', ({ spec }) => spec.clusterIP || NONE),
     column('External-IP', externalAddress),

@@ -4,24 +4,14 @@ import type { StatefulSet } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { each, fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
+import { updateTypeOf, withSpec, withTemplateLabels } from '../defaults/workload.ts';
 import { Field } from '../validation/field.ts';
 import { checkShare } from '../validation/formats.ts';
 import { checkReplicaStatus } from '../validation/status.ts';
-import { AGE, type Kind, NAME } from './kind.ts';
+import { checkLongRunning, checkWorkloadSelector, isZero } from '../validation/workload.ts';
+import { AGE, type Kind } from './kind.ts';
 import { checkClaimSpec } from './persistent-volume-claim.ts';
-import {
-  APPS,
-  checkLongRunning,
-  checkWorkloadSelector,
-  containerColumns,
-  isBeta,
-  isZero,
-  READY_COLUMNS,
-  REPLICA_PATHS,
-  updateTypeOf,
-  withSpec,
-  withTemplateLabels,
-} from './shared/workload.ts';
+import { APPS, containerColumns, isBeta, READY_COLUMNS, REPLICA_PATHS } from './workload.ts';
 
 export const statefulSet: Kind<StatefulSet> = {
   names: { kind: 'StatefulSet', short: ['sts'], categories: ['all'] },
@@ -33,7 +23,7 @@ export const statefulSet: Kind<StatefulSet> = {
   validateStatus: checkReplicaStatus,
   orphansByDefault: isBeta,
   scale: REPLICA_PATHS,
-  columns: [NAME, ...READY_COLUMNS, AGE, ...containerColumns(({ spec }: StatefulSet) => spec)],
+  columns: [...READY_COLUMNS, AGE, ...containerColumns(({ spec }: StatefulSet) => spec)],
 };
 
 function setDefaults(set: StatefulSet, release: Release): StatefulSet {
@@ -51,7 +41,7 @@ function setDefaults(set: StatefulSet, release: Release): StatefulSet {
   return withTemplateLabels(
     withSpec(set, spec, {
       template: defaultTemplate,
-      // A strategy that names its type gets no rollingUpdate of its own accord.
+      // A strategy that names its type gets no default rollingUpdate.
       updateStrategy: (strategy) =>
         refine(strategy.type ? strategy : fill(strategy, byDefault), {
           rollingUpdate: (update) => fill(update, { partition: 0, maxUnavailable }),

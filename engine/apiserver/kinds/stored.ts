@@ -4,10 +4,10 @@ import { pathSegment } from '../../model/formats.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { goValue, isRecord, valueAt } from '../../util/json.ts';
-import { AGE, column, CORE, CREATED_AT, EXTENSIONS, type Kind, NAME, type Version, WIDE, withBeta } from './kind.ts';
+import { AGE, column, CORE, CREATED_AT, EXTENSIONS, type Kind, type Version, WIDE, withBeta } from './kind.ts';
 import { POLICY_BETA } from './pod-disruption-budget.ts';
 
-/** `kinds` lists each kind with its short names, as in `Ingress:ing`. One that ends in `*` has no namespace. */
+/** `kinds` lists each kind with its short names, as in `Ingress:ing`. A `*` marks a cluster-scoped kind. */
 const stored = (served: readonly Version[], kinds: string, facts?: Partial<Kind>): Kind[] =>
   kinds.split(' ').map((entry) => {
     const [name = '', ...short] = entry.split(':');
@@ -27,7 +27,7 @@ function accountsOf(binding: ApiObject): string[] {
 
 const RBAC = withBeta('rbac.authorization');
 
-export const STORED_CORE = stored(CORE, 'Binding ComponentStatus*:cs PodTemplate');
+export const STORED_CORE = stored(CORE.served, 'Binding ComponentStatus*:cs PodTemplate');
 
 export const STORED = [
   stored([POLICY_BETA, EXTENSIONS], 'PodSecurityPolicy*:psp'),
@@ -44,7 +44,6 @@ export const STORED = [
   stored([...withBeta('networking'), ['extensions/v1beta1', undefined, 'betaApisRemoved']], 'Ingress:ing', {
     initialStatus: () => ({ loadBalancer: {} }),
     columns: [
-      NAME,
       column('Class', (ingress) => at(ingress, 'spec.ingressClassName')[0] ?? NONE),
       column('Hosts', (ingress) => firstFew(at(ingress, 'spec.rules[*].host')) || '*'),
       column('Address', (ingress) => at(ingress, 'status.loadBalancer.ingress[*].*').join(',')),
@@ -53,18 +52,13 @@ export const STORED = [
     ],
   }),
   stored([['networking.k8s.io/v1'], EXTENSIONS], 'NetworkPolicy:netpol', {
-    columns: [
-      NAME,
-      column('Pod-Selector', ({ spec }) => selectorText([valueAt(spec, 'podSelector')].find(isRecord))),
-      AGE,
-    ],
+    columns: [column('Pod-Selector', ({ spec }) => selectorText([valueAt(spec, 'podSelector')].find(isRecord))), AGE],
   }),
   stored(withBeta('networking'), 'IngressClass* IPAddress*:ip ServiceCIDR*'),
   stored(withBeta('node'), 'RuntimeClass*'),
   stored(RBAC, 'ClusterRoleBinding* RoleBinding', {
     generation: false,
     columns: [
-      NAME,
       column('Role', (binding) => at(binding, "roleRef['kind','name']").join('/')),
       AGE,
       column('Users', (binding) => subjects(binding, 'User').join(', '), WIDE),
@@ -72,6 +66,6 @@ export const STORED = [
       column('ServiceAccounts', (binding) => accountsOf(binding).join(', '), WIDE),
     ],
   }),
-  stored(RBAC, 'ClusterRole* Role', { generation: false, columns: [NAME, CREATED_AT] }),
+  stored(RBAC, 'ClusterRole* Role', { generation: false, columns: [CREATED_AT] }),
   stored([['resource.k8s.io/v1']], 'DeviceClass* ResourceClaim ResourceClaimTemplate ResourceSlice*'),
 ].flat();

@@ -7,18 +7,20 @@ import { configKey, dnsLabel, dnsSubdomain, portName } from '../../model/formats
 import { checkFormat, checkPort } from './formats.ts';
 
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
+const PROBE_TIMES = ['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds'] as const;
+const PROBE_THRESHOLDS = ['successThreshold', 'failureThreshold'] as const;
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'] as const;
 const OVERCOMMITTED = /^(cpu|memory|ephemeral-storage)$/;
 
 /** What a container is checked against. `names` and `hostPorts` gather those of the containers before it. */
-export interface Surroundings {
+export interface PodState {
   volumes: Set<string>;
   names: Set<string>;
   hostPorts: Set<string>;
   gracePeriod: number;
 }
 
-export function checkContainer(field: Field, container: Container, pod: Surroundings, isInit: boolean): void {
+export function checkContainer(field: Field, container: Container, pod: PodState, isInit: boolean): void {
   if (container.name) checkFormat(field.at('name'), container.name, dnsLabel);
   else field.at('name').required();
   if (!container.image) field.at('image').required();
@@ -44,14 +46,7 @@ export function checkContainer(field: Field, container: Container, pod: Surround
   }
   for (const name of ['postStart', 'preStop'] as const) {
     const hook = container.lifecycle?.[name];
-    if (hook) checkHandler(field.at('lifecycle', name), hook);
-    if (hook?.sleep && (hook.sleep.seconds < 0 || hook.sleep.seconds > pod.gracePeriod))
-      field
-        .at('lifecycle', name, 'sleep')
-        .invalid(
-          hook.sleep.seconds,
-          `must be non-negative and less than terminationGracePeriodSeconds (${pod.gracePeriod})`,
-        );
+    if (hook) checkHook(field.at('lifecycle', name), hook, pod.gracePeriod);
   }
   for (const name of PROBES) {
     const probe = container[name];
@@ -69,14 +64,9 @@ function checkContainerPort(field: Field, port: ContainerPort, names: Set<string
 }
 
 function checkVariable(field: Field, { name, value, valueFrom }: EnvVar): void {
+  const rule = "a valid environment variable name must consist only of printable ASCII characters other than '='";
   if (!name) field.at('name').required();
-  else if (!/^[ -<>-~]+$/.test(name))
-    field
-      .at('name')
-      .invalid(
-        name,
-        "a valid environment variable name must consist only of printable ASCII characters other than '='",
-      );
+  else if (!/^[ -<>-~]+$/.test(name)) field.at('name').invalid(name, rule);
   if (!valueFrom) return;
   const from = field.at('valueFrom');
   for (const kind of ['configMapKeyRef', 'secretKeyRef'] as const) {
@@ -128,16 +118,17 @@ export function checkResources(field: Field, { limits = {}, requests = {} }: Res
   }
 }
 
+function checkHook(field: Field, hook: Handler, gracePeriod: number): void {
+  checkHandler(field, hook);
+  const seconds = hook.sleep?.seconds;
+  const rule = `must be non-negative and less than terminationGracePeriodSeconds (${gracePeriod})`;
+  if (seconds !== undefined && (seconds < 0 || seconds > gracePeriod)) field.at('sleep').invalid(seconds, rule);
+}
+
 function checkProbe(field: Field, probe: Probe, isReadiness: boolean): void {
   checkHandler(field, probe);
-  for (const name of [
-    'initialDelaySeconds',
-    'timeoutSeconds',
-    'periodSeconds',
-    'successThreshold',
-    'failureThreshold',
-  ] as const)
-    field.at(name).nonNegative(probe[name]);
+  for (const name of PROBE_TIMES) field.at(name).nonNegative(probe[name]);
+  for (const name of PROBE_THRESHOLDS) field.at(name).nonNegative(probe[name]);
   const grace = probe.terminationGracePeriodSeconds;
   if (grace !== undefined && (isReadiness || grace <= 0))
     field

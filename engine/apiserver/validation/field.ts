@@ -10,15 +10,8 @@ export function validated<Result>(object: ApiObject, check: (root: Field) => Res
   if (found.length === 0) return result;
   const { kind, apiVersion, metadata } = object;
   const causes = [...new Set(found)];
-  throw new ApiError(
-    'Invalid',
-    `${withGroup(kind, groupOf(apiVersion))} "${metadata.name}" is invalid: ${listed(causes)}`,
-    {
-      kind,
-      name: metadata.name,
-      causes,
-    },
-  );
+  const message = `${withGroup(kind, groupOf(apiVersion))} "${metadata.name}" is invalid: ${listed(causes)}`;
+  throw new ApiError('Invalid', message, { kind, name: metadata.name, causes });
 }
 
 /** As Go prints several errors as one. */

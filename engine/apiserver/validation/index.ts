@@ -12,7 +12,7 @@ import { checkFormat } from './formats.ts';
 import { checkMetadata } from './meta.ts';
 
 /** Only a controller's pods share their containers, and those differ in nothing that could make one invalid. */
-const soundTemplates = new WeakSet<Container[]>();
+const validTemplates = new WeakSet<Container[]>();
 
 /** Throws `Invalid`, with every fault that the object has. */
 export function validateCreate(rules: Kind, object: ApiObject, release: Release): void {
@@ -22,9 +22,9 @@ export function validateCreate(rules: Kind, object: ApiObject, release: Release)
     if (name) checkFormat(root.at('metadata', 'name'), name, rules.nameFormat ?? dnsSubdomain);
     else root.at('metadata', 'name').required('name or generateName is required');
     checkMetadata(root.at('metadata'), object);
-    if (!template || !soundTemplates.has(template)) checkBody(root, rules, object, undefined, release);
+    if (!template || !validTemplates.has(template)) checkBody(root, rules, object, undefined, release);
   });
-  if (template) soundTemplates.add(template);
+  if (template) validTemplates.add(template);
 }
 
 export function validateUpdate(rules: Kind, object: ApiObject, old: ApiObject, release: Release): void {

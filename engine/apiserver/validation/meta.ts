@@ -1,5 +1,12 @@
 import { isDeleting } from '../../model/meta.ts';
-import type { ApiObject, Labels, LabelSelector, ObjectMeta, Requirement } from '../../model/types/index.ts';
+import type {
+  ApiObject,
+  Labels,
+  LabelSelector,
+  ObjectMeta,
+  OwnerReference,
+  Requirement,
+} from '../../model/types/index.ts';
 import type { Field } from './field.ts';
 import { labelValue, qualifiedName } from '../../model/formats.ts';
 import { checkFormat } from './formats.ts';
@@ -9,36 +16,36 @@ const STANDARD_FINALIZERS = new Set(['kubernetes', 'orphan', 'foregroundDeletion
 const TOTAL_ANNOTATION_SIZE_LIMIT = 256 * 1024;
 
 /** Pods share their template's labels, which therefore need checking only once. */
-const soundLabels = new WeakSet<Labels>();
+const validLabels = new WeakSet<Labels>();
 
 export function checkMetadata(field: Field, object: ApiObject, old?: ApiObject): void {
-  const { ownerReferences = [], finalizers = [] } = object.metadata;
+  const { ownerReferences, finalizers } = object.metadata;
   checkLabelsAndAnnotations(field, object.metadata);
-  for (const owner of ownerReferences) {
+  if (ownerReferences) checkOwners(field.at('ownerReferences'), ownerReferences);
+  if (finalizers) checkFinalizers(field.at('finalizers'), finalizers, object, old);
+}
+
+function checkOwners(field: Field, owners: OwnerReference[]): void {
+  for (const owner of owners) {
     for (const part of ['apiVersion', 'kind', 'name', 'uid'] as const)
-      if (!owner[part])
-        field.at('ownerReferences', part).invalid('', `${part === 'apiVersion' ? 'version' : part} must not be empty`);
+      if (!owner[part]) field.at(part).invalid('', `${part === 'apiVersion' ? 'version' : part} must not be empty`);
   }
-  const controllers = ownerReferences.filter(({ controller }) => controller).map(({ kind, name }) => `${kind}/${name}`);
-  if (controllers.length > 1)
-    field
-      .at('ownerReferences')
-      .invalid(
-        ownerReferences,
-        `Only one reference can have Controller set to true. Found "true" in references for ${controllers.join(' and ')}`,
-      );
+  const controllers = owners.filter(({ controller }) => controller).map(({ kind, name }) => `${kind}/${name}`);
+  if (controllers.length <= 1) return;
+  const found = `Found "true" in references for ${controllers.join(' and ')}`;
+  field.invalid(owners, `Only one reference can have Controller set to true. ${found}`);
+}
+
+function checkFinalizers(field: Field, finalizers: string[], { apiVersion }: ApiObject, old?: ApiObject): void {
   finalizers.forEach((name, i) => {
-    checkFormat(field.at('finalizers'), name, qualifiedName);
-    if (object.apiVersion === 'v1' && !name.includes('/') && !STANDARD_FINALIZERS.has(name))
-      field.at('finalizers', i).invalid(name, 'name is neither a standard finalizer name nor is it fully qualified');
+    checkFormat(field, name, qualifiedName);
+    if (apiVersion === 'v1' && !name.includes('/') && !STANDARD_FINALIZERS.has(name))
+      field.at(i).invalid(name, 'name is neither a standard finalizer name nor is it fully qualified');
   });
   const added = old && isDeleting(old) ? finalizers.filter((name) => !old.metadata.finalizers?.includes(name)) : [];
-  if (added.length > 0)
-    field
-      .at('finalizers')
-      .forbidden(
-        `no new finalizers can be added if the object is being deleted, found new finalizers []string{"${added.join('", "')}"}`,
-      );
+  if (added.length === 0) return;
+  const found = `found new finalizers []string{"${added.join('", "')}"}`;
+  field.forbidden(`no new finalizers can be added if the object is being deleted, ${found}`);
 }
 
 export function checkLabelsAndAnnotations(field: Field, { labels, annotations }: Partial<ObjectMeta> = {}): void {
@@ -53,14 +60,14 @@ export function checkLabelsAndAnnotations(field: Field, { labels, annotations }:
 }
 
 export function checkLabels(field: Field, labels: Labels | undefined): void {
-  if (!labels || soundLabels.has(labels)) return;
-  const isSound = field.passes(() => {
+  if (!labels || validLabels.has(labels)) return;
+  const isValid = field.passes(() => {
     for (const key in labels) {
       checkFormat(field, key, qualifiedName);
       checkFormat(field, labels[key], labelValue);
     }
   });
-  if (isSound) soundLabels.add(labels);
+  if (isValid) validLabels.add(labels);
 }
 
 export function checkSelector(field: Field, selector: LabelSelector | undefined): void {

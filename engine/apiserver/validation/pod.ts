@@ -45,7 +45,7 @@ export function checkPodSpec(field: Field, spec: PodSpec, claims: string[] = [])
 }
 
 function checkVolume(field: Field, { name, ...sources }: Volume, names: Set<string>): void {
-  const isSound = field.passes(() => {
+  const isValid = field.passes(() => {
     Object.entries(sources).forEach(([type, source], i) => {
       const key = SOURCE_NAMES.get(type);
       if (i > 0) field.at(type).forbidden('may not specify more than 1 volume type');
@@ -55,7 +55,7 @@ function checkVolume(field: Field, { name, ...sources }: Volume, names: Set<stri
     else field.at('name').required();
     if (names.has(name)) field.at('name').report(`Duplicate value: "${name}"`);
   });
-  if (isSound) names.add(name);
+  if (isValid) names.add(name);
 }
 
 function checkAffinity(field: Field, affinity: PodSpec['affinity']): void {
@@ -91,14 +91,9 @@ function checkPodTerm(field: Field, { labelSelector, topologyKey }: PodAffinityT
 }
 
 function checkToleration(field: Field, { key, operator, value, effect, tolerationSeconds }: Toleration): void {
+  const needsExists = 'operator must be Exists when `key` is empty, which means "match all values and all keys"';
   if (key) checkFormat(field.at('key'), key, qualifiedName);
-  else if (operator !== 'Exists')
-    field
-      .at('operator')
-      .invalid(
-        operator ?? '',
-        'operator must be Exists when `key` is empty, which means "match all values and all keys"',
-      );
+  else if (operator !== 'Exists') field.at('operator').invalid(operator ?? '', needsExists);
   if (tolerationSeconds !== undefined && effect !== 'NoExecute')
     field.at('effect').invalid(effect ?? '', "effect must be 'NoExecute' when `tolerationSeconds` is set");
   if (operator !== 'Exists') checkFormat(field.at('operator'), value, labelValue);

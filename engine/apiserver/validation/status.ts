@@ -19,6 +19,8 @@ interface ReplicaCounts {
   collisionCount?: number;
 }
 
+type Replicated = { status: ReplicaCounts };
+
 const PARTS = [
   'fullyLabeledReplicas',
   'currentReplicas',
@@ -28,12 +30,7 @@ const PARTS = [
 ] as const;
 
 /** For the kinds that count their pods in `status.replicas`. */
-export function checkReplicaStatus(
-  root: Field,
-  object: { status: ReplicaCounts },
-  old: { status: ReplicaCounts },
-): void {
-  const { status } = object;
+export function checkReplicaStatus(root: Field, { status }: Replicated, old: Replicated): void {
   const { replicas = 0, readyReplicas = 0, availableReplicas = 0 } = status;
   checkCounts(root, status);
   for (const name of PARTS)

@@ -56,7 +56,7 @@ export function manifestsIn({ value, lineOf }: YamlDocument, file: string): Mani
 export function faultsOf({ apiVersion, kind, value, lineOf }: Manifest, file: string): InputError[] {
   const fault = (problem: string, path: Path): InputError => new InputError(problem, { file, line: lineOf(path) });
   const { problems } = checkManifest(groupKindOf({ apiVersion, kind }), toCurrentShape(value, kind, apiVersion));
-  const faults = problems.map((problem) => fault(describe(problem, kind, value), problem.path));
+  const faults = problems.map((problem) => fault(explain(problem, kind, value), problem.path));
   const isNamed = ['name', 'generateName'].some((key) => valueAt(value, 'metadata', key));
   return isNamed || faults.length > 0
     ? faults
@@ -69,7 +69,7 @@ const at = (value: unknown, path: Path): unknown =>
     value,
   );
 
-/** Only in fields where it cannot be meant: a script or a config file may well hold `${X}`. */
+/** Finds a template's placeholder, but only in names, labels and images: a script or a config file may hold `${X}`. */
 function placeholderIn(value: unknown, path: Path): Path | undefined {
   if (typeof value === 'string') {
     const isName =
@@ -88,48 +88,39 @@ function placeholderIn(value: unknown, path: Path): Path | undefined {
   return undefined;
 }
 
-function describe({ fault, path, message }: Problem, kind: string, value: JsonObject): string {
-  const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
-  const siblings = fieldsAt(kind, parent) ?? new Map<string, never>();
-  if (fault === 'unknown') {
-    const given = Object.keys(at(value, parent) ?? {});
-    const above = given
-      .slice(0, given.indexOf(name))
-      .findLast((other) => fieldsAt(kind, [...parent, other])?.has(name));
-    const outer = parent.slice(
-      0,
-      parent.findLastIndex((step) => typeof step === 'string'),
-    );
-    const cure = above
-      ? ` It belongs under "${above}": its indentation seems to be lost.`
-      : didYouMean(name, siblings.keys()) ||
-        (parent.length > 0 && fieldsAt(kind, outer)?.has(name)
-          ? ' It belongs one level further out: indent it less.'
-          : ' Remove it, or check its indentation.');
-    return `unknown field "${formatPath(path)}" in a ${kind}.${cure}`;
-  }
+function explain({ fault, path, message }: Problem, kind: string, value: JsonObject): string {
+  if (fault === 'unknown') return explainUnknownField(path, kind, value);
   const found = at(value, path);
+  const text = JSON.stringify(found);
   if (typeof found === 'string' && PLACEHOLDER.test(found)) return `${found}: ${TEMPLATE}`;
   const [, goType] = /of type (\S+)$/.exec(message) ?? [];
-  if (!goType) return `${formatPath(path)} cannot be ${JSON.stringify(found)}: ${message}.`;
+  if (!goType) return `${formatPath(path)} cannot be ${text}: ${message}.`;
   const wanted =
     TYPE_NAMES.get(goType) ?? (goType.startsWith('[]') ? 'a list, with "- " before each item' : 'a mapping');
-  const isScalar = typeof found !== 'object';
-  const cure = !isScalar
-    ? ''
-    : wanted === 'text'
-      ? ' Put it in quotes.'
-      : /^(\d+|true|false)$/.test(JSON.stringify(found).slice(1, -1))
-        ? ' Remove the quotes.'
-        : '';
-  return `wrong type: ${formatPath(path)} must be ${wanted}, not ${isScalar ? JSON.stringify(found) : isList(found) ? 'a list' : 'a mapping'}.${cure}`;
+  const problem = `wrong type: ${formatPath(path)} must be ${wanted}`;
+  if (typeof found === 'object') return `${problem}, not ${isList(found) ? 'a list' : 'a mapping'}.`;
+  if (wanted === 'text') return `${problem}, not ${text}. Put it in quotes.`;
+  return `${problem}, not ${text}.${/^(\d+|true|false)$/.test(text.slice(1, -1)) ? ' Remove the quotes.' : ''}`;
 }
 
-/** The newest release that serves every one of these objects, and the one that holds it back. */
+function explainUnknownField(path: Path, kind: string, value: JsonObject): string {
+  const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
+  const problem = `unknown field "${formatPath(path)}" in a ${kind}.`;
+  const given = Object.keys(at(value, parent) ?? {});
+  const above = given.slice(0, given.indexOf(name)).findLast((other) => fieldsAt(kind, [...parent, other])?.has(name));
+  if (above) return `${problem} It belongs under "${above}": its indentation seems to be lost.`;
+  const suggestion = didYouMean(name, fieldsAt(kind, parent)?.keys() ?? []);
+  if (suggestion) return problem + suggestion;
+  const lastKey = parent.findLastIndex((step) => typeof step === 'string');
+  if (parent.length > 0 && fieldsAt(kind, parent.slice(0, lastKey))?.has(name))
+    return `${problem} It belongs one level further out: indent it less.`;
+  return `${problem} Remove it, or check its indentation.`;
+}
+
+/** The newest release that serves every one of these objects, and an object that newer releases no longer serve. */
 export function newestServing(manifests: readonly Manifest[], file: string): { minor: number; removed?: Manifest } {
-  const distinct = [
-    ...new Map(manifests.map((manifest) => [`${manifest.apiVersion} ${manifest.kind}`, manifest])).values(),
-  ];
+  const byType = new Map(manifests.map((manifest) => [`${manifest.apiVersion} ${manifest.kind}`, manifest]));
+  const distinct = [...byType.values()];
   const unservedOn = (minor: number): Manifest[] => {
     const discovery = new Catalog(new Release(minor));
     return distinct.filter((manifest) => !discovery.mappingFor(manifest));
@@ -145,12 +136,8 @@ export function newestServing(manifests: readonly Manifest[], file: string): { m
   const discovery = new Catalog(new Release(NEWEST_MINOR));
   const { apiVersion, kind } = removed;
   const current = discovery.byKind(kind)?.versions[0];
-  const cure = current
-    ? ` Use apiVersion ${current}.`
-    : didYouMean(
-        kind,
-        discovery.all().map((resource) => resource.kind),
-      );
+  const kinds = discovery.all().map((resource) => resource.kind);
+  const cure = current ? ` Use apiVersion ${current}.` : didYouMean(kind, kinds);
   const problem = `no release serves kind "${kind}" in version "${apiVersion}"${distinct.length > 1 ? ' together with the other objects' : ''}.${cure}`;
   throw new InputError(problem, { file, line: removed.lineOf([current ? 'apiVersion' : 'kind']) });
 }

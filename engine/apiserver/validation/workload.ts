@@ -1,0 +1,42 @@
+import { matches } from '../../model/labels.ts';
+import type { IntOrString, LabelSelector, PodTemplate } from '../../model/types/index.ts';
+import { isFirstBeta, type Workload } from '../defaults/workload.ts';
+import type { Field } from './field.ts';
+import { checkLabelsAndAnnotations, checkSelector } from './meta.ts';
+import { checkPodSpec } from './pod.ts';
+
+/** `noun` is what upstream calls the kind in this error. */
+export function checkWorkloadSelector(field: Field, selector: LabelSelector | undefined, noun: string): void {
+  if (!selector) field.required();
+  else if (!selector.matchLabels && !selector.matchExpressions)
+    field.invalid(selector, `empty selector is invalid for ${noun}`);
+  checkSelector(field, selector);
+}
+
+export function checkSelectorUpdate(field: Field, { spec }: Workload, old: Workload | undefined): void {
+  if (old && !isFirstBeta(old.apiVersion)) field.immutable(spec.selector, old.spec.selector);
+}
+
+export function checkTemplate(field: Field, template: PodTemplate, selector: LabelSelector, claims?: string[]): void {
+  const labels = template.metadata?.labels;
+  if (!matches(selector, labels))
+    field.at('metadata', 'labels').invalid(labels, '`selector` does not match template `labels`');
+  checkLabelsAndAnnotations(field, template.metadata);
+  checkPodSpec(field.at('spec'), template.spec, claims);
+}
+
+/** For the kinds whose pods never finish. `owner` is what upstream calls the kind in the error. */
+export function checkLongRunning(
+  field: Field,
+  template: PodTemplate,
+  selector: LabelSelector,
+  owner: string,
+  claims?: string[],
+): void {
+  checkTemplate(field, template, selector, claims);
+  field.at('spec', 'restartPolicy').oneOf(template.spec.restartPolicy, ['Always']);
+  if (template.spec.activeDeadlineSeconds !== undefined)
+    field.at('spec', 'activeDeadlineSeconds').forbidden(`activeDeadlineSeconds in ${owner} is not Supported`);
+}
+
+export const isZero = (amount: IntOrString = 0): boolean => parseInt(String(amount), 10) === 0;
