@@ -3,7 +3,7 @@ import { Jump } from './errors.ts';
 import type { Iteration } from './pace.ts';
 import type { Process } from './process.ts';
 
-/** Runs iterations until one gives undefined. After one that changes nothing, those that would repeat it are skipped. */
+/** Runs iterations until one gives undefined. After one that changes nothing, its repetitions are skipped. */
 export function* repeat(shell: Process, iterate: () => Task<number | undefined>): Task<number> {
   const { pace } = shell.session;
   const outer = shell.iteration;

@@ -1,4 +1,4 @@
-// What the kinds that have a pod template share. Their common defaults and validation are in those folders.
+// What the kinds that have a pod template share. See also defaults/workload.ts and validation/workload.ts.
 import { selectorText } from '../../model/cells.ts';
 import type {
   Deployment,

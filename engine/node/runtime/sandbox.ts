@@ -92,7 +92,7 @@ export class Sandbox {
     this.observer?.healthChanged();
   }
 
-  /** Records a change of a process in the journal, and gives the entry's id. That entry is the cause of what follows. */
+  /** Writes a process's change to the journal. Gives the entry's id, which becomes the cause of what follows. */
   report(
     container: string,
     change: ProcessChange['change'],

@@ -160,7 +160,7 @@ class PasteReader {
   }
 }
 
-/** Cleans the output of `kubectl get`. Owners are dropped too: their UIDs are unknown, so the object would be collected. */
+/** Cleans the output of `kubectl get`. Owners go too: with unknown owner UIDs, the object would be collected. */
 function withoutServerFields(manifest: Manifest): Manifest {
   const { status, ...value } = manifest.value;
   if (!isRecord(value.metadata)) return manifest;

@@ -162,7 +162,7 @@ export class PodWorker implements Observer, ProbedPod {
     this.kubelet.scope.spawn(this.work());
   }
 
-  /** Asks for one periodic sync. Upstream makes one about every minute, but most change nothing and are skipped here. */
+  /** Asks for one periodic sync. Upstream makes one a minute, but most change nothing and are skipped here. */
   wakeAtResync(): void {
     const period = this.jittered(this.kubelet.flags['sync-frequency']);
     this.wakeAfter(period - ((this.kubelet.scope.now - this.staleAt) % period));

@@ -30,7 +30,7 @@ interface Update {
 /** Sends pods' statuses to the API one at a time, and deletes the pods that have stopped. */
 export class StatusManager {
   private queue: Update[] = [];
-  /** Statuses that could not be sent, or that someone else has changed. They wait for the batch that comes every 10 s. */
+  /** Statuses that could not be sent, or that someone else has changed. They wait for the next 10 s batch. */
   private readonly deferred = new Map<StatusSource, number>();
   private sending = false;
   private batching = false;
