@@ -146,4 +146,5 @@ export class ApiServer {
 const answered = (rules: Kind, object: ApiObject): ApiObject => rules.fromStorage?.(object) ?? object;
 
 /** Nothing is known of the status of a kind that is only stored, so it is given the benefit of the doubt. */
-const hasStatus = (rules: Kind): boolean => !rules.statusIsPlain && Boolean(rules.initialStatus ?? rules.storedOnly);
+const hasStatus = (rules: Kind): boolean =>
+  !rules.statusIsPlain && (rules.initialStatus !== undefined || Boolean(rules.storedOnly));
