@@ -8,6 +8,7 @@ import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 import { recordings } from './web/compare/plugin.ts';
 import { catalogue } from './web/gallery/plugin.ts';
+import { workerPlugins } from './web/worker/plugins.ts';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -45,26 +46,6 @@ const savedCode: Plugin = {
   },
 };
 
-/** Upstream's lists of gates and flags are needed only by a scenario that sets one. */
-const namesOnDemand: Plugin = {
-  name: 'names-on-demand',
-  enforce: 'pre',
-  resolveId: (source) => (source.endsWith('/real-names.ts') ? path('web/worker/real-names.ts') : undefined),
-};
-
-/**
- * A run needs the tables of releases and flags, but not their sentences. Those stay only in a second copy of each
- * table, which `descriptions.ts` imports, and which so loads with the dialogs that show them.
- */
-const wordsOnDemand: Plugin = {
-  name: 'words-on-demand',
-  enforce: 'pre',
-  resolveId: (source, importer) =>
-    importer?.endsWith('/config/descriptions.ts') ? `${path(`engine/config/${source}`)}?whole` : undefined,
-  transform: (code, id) =>
-    /\/config\/(releases|flags)\.ts$/.test(id) ? code.replace(/\bpr: \d+, |\bwhat: ('[^']*'|"[^"]*")/g, '') : undefined,
-};
-
 export default defineConfig({
   root: path('web'),
   publicDir: path('public'),
@@ -79,10 +60,22 @@ export default defineConfig({
     contentSecurityPolicy,
     savedCode,
   ],
-  worker: { format: 'es', plugins: () => [namesOnDemand, wordsOnDemand] },
+  worker: {
+    format: 'es',
+    plugins: workerPlugins,
+    // No module does anything by being imported, so each goes where it is used, not where it is first named.
+    rolldownOptions: { treeshake: { moduleSideEffects: false }, output: { comments: false } },
+  },
   logLevel: 'warn',
   environments: {
-    client: { build: { outDir: `${built}/web`, emptyOutDir: true, chunkSizeWarningLimit: 800 } },
+    client: {
+      build: {
+        outDir: `${built}/web`,
+        emptyOutDir: true,
+        chunkSizeWarningLimit: 800,
+        modulePreload: { polyfill: false },
+      },
+    },
     // One minified file with its dependencies inside, because starting up is most of a short run.
     cli: {
       consumer: 'server',

@@ -47,7 +47,22 @@ export function ask<Name extends ViewName>(name: Name, params?: ViewParams<Name>
   return engine.ask(name, params);
 }
 
-export const newWorker = (): Worker => new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
+export function newWorker(): Worker {
+  const worker = new Worker(new URL('./worker/worker.ts', import.meta.url), { type: 'module' });
+  worker.addEventListener(
+    'message',
+    ({ data }: MessageEvent<{ lacksCode?: true }>) => data.lacksCode && reportMissingCode(),
+  );
+  return worker;
+}
+
+/** A script of the page or of a worker did not arrive. A browser may not ask for it again before a reload. */
+export function reportMissingCode(): void {
+  const text =
+    'A part of kubesim could not be loaded: the connection is down, or the site has been updated. Your work is unchanged. Reload the page once you are online.';
+  // Another problem may be offering work that is not saved.
+  useStore.setState(({ problem, work }) => ({ problem: problem ?? { text, rescues: work && 'open' } }));
+}
 
 interface Listeners {
   onEdit: (edit: Edit) => void;

@@ -1,6 +1,6 @@
 import type { Scenario } from '../engine/dashboard/index.ts';
 import { toast } from './actions.ts';
-import { ask, engine, startEngine } from './engine.ts';
+import { ask, engine, reportMissingCode, startEngine } from './engine.ts';
 import { clockTime } from './format.ts';
 import { changeWork, keeper, keepSaving, type Navigation, newId, saveEdit, track, visitedId } from './saving.ts';
 import { isEmbedded, useStore } from './store.ts';
@@ -20,6 +20,7 @@ let diedAt = -Infinity;
 export function begin(): void {
   startEngine({ onEdit: saveEdit, onDeath: revive });
   keepSaving();
+  addEventListener('vite:preloadError', reportMissingCode);
   addEventListener('popstate', () => void revisit());
   void resume().then(() => (isStarted = true));
 }

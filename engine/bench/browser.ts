@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type Browser, chromium, type Locator, type Page } from '@playwright/test';
 import { findBrowser } from '../../e2e/browser.mjs';
 import type { Scenario } from '../scenario/format.ts';
-import { toFragment } from '../scenario/link.ts';
+import { toFragment } from '../scenario/to-link.ts';
 import type { Row } from './measure.ts';
 
 const PAGE_TIMEOUT = 15 * 60_000;

@@ -1,6 +1,7 @@
 import { type Blanking, blankSecrets } from '../analysis/secrets/index.ts';
 import { durationOf, type Scenario } from '../scenario/format.ts';
-import { type Outcome, toUrl } from '../scenario/link.ts';
+import type { Outcome } from '../scenario/link.ts';
+import { toUrl } from '../scenario/to-link.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import { print, printError } from './terminal.ts';
 

@@ -2,8 +2,8 @@ import { byNode } from '../model/collection.ts';
 import { targetOf } from '../model/meta.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
-import { isRunningAt } from './editing/steps.ts';
 import type { Session } from './session.ts';
+import { isRunningAt } from './step-state.ts';
 
 /** What `kubectl drain` is doing to a node at the cursor. */
 export interface DrainSummary {

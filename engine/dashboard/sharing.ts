@@ -2,7 +2,7 @@ import { markdownReport } from '../analysis/markdown.ts';
 import { type Blanking, blankSecrets } from '../analysis/secrets/index.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { durationOf } from '../scenario/format.ts';
-import { toUrl } from '../scenario/link.ts';
+import { toUrl } from '../scenario/to-link.ts';
 import { formatScenario } from '../scenario/text.ts';
 import type { Session } from './session.ts';
 

@@ -1,13 +1,12 @@
-import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
+import { Inflate, strToU8 } from 'fflate';
 import * as z from 'zod/mini';
-import { version } from '../../package.json';
 import { hashText } from '../kernel/random.ts';
 import { LIMITS } from '../util/limits.ts';
 import { InputError } from '../util/input-error.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
 
-const LINK_FORMAT = 1;
+export const LINK_FORMAT = 1;
 const DAMAGED = 'This link is cut off or damaged. Ask for it again, or for the scenario as a file.';
 
 /** What the run had come to when a link was made. Times are milliseconds from the start. */
@@ -32,17 +31,6 @@ const payloadSchema = z.object({
   outcome: z.optional(z.object({ time, digest: z.string() })),
   engine: z.string(),
 });
-
-/** `s1.PAYLOAD.CHECKSUM`, to go after the `#`. Inflating alone would accept most single-bit damage. */
-export function toFragment(link: Omit<Link, 'engine'>): string {
-  const bytes = deflateSync(strToU8(JSON.stringify({ ...link, engine: version })), { level: 9 });
-  const base64 = btoa(strFromU8(bytes, true)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  const body = `s${LINK_FORMAT}.${base64}`;
-  return `${body}.${checksum(body)}`;
-}
-
-export const toUrl = (base: string, link: Omit<Link, 'engine'>): string =>
-  `${base.replace(/#.*/s, '')}#${toFragment(link)}`;
 
 /** Reads a URL or its fragment, with whatever stands around it, or throws an `InputError`. */
 export function parseLink(text: string): Link {
@@ -75,7 +63,7 @@ const unwrapped = (text: string): string =>
     .replace(/[\u00ad\u200b-\u200d\u2060]|%C2%AD|%E2%80%8[B-D]|%E2%81%A0|<wbr ?\/?>|\\|=(?=\r?\n)/gi, '')
     .replace(/(?:\s|%C2%A0)[\s>]*/gi, ' ');
 
-const checksum = (body: string): string => hashText(body).toString(16).padStart(8, '0');
+export const checksum = (body: string): string => hashText(body).toString(16).padStart(8, '0');
 
 function readPayload(base64: string): z.output<typeof payloadSchema> {
   try {

@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { InputError, run } from '../index.ts';
 import { hashText } from '../kernel/random.ts';
 import { readInput } from '../scenario/input.ts';
-import { parseLink, toUrl } from '../scenario/link.ts';
+import { parseLink } from '../scenario/link.ts';
+import { toUrl } from '../scenario/to-link.ts';
 import { markdownReport } from '../analysis/markdown.ts';
 import { formatScenario, parseScenario } from '../scenario/text.ts';
 

@@ -2,12 +2,14 @@ import {
   checkScenario,
   describeSettings,
   InputError,
-  loadComparing,
   type Recording,
   type Scenario,
   type SideBySide,
   type Target,
 } from '../../engine/dashboard/index.ts';
+import { later, loaded } from '../worker/on-demand.ts';
+
+const load = async () => loaded((await later()).loadComparing());
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 50;
@@ -19,7 +21,7 @@ let current: { key: string; runs: SideBySide } | undefined;
 /** What the compare dialog's own worker does. An `InputError` reaches the page as a rejection with its message. */
 export const comparing = {
   async readRecording(file: File) {
-    const { checkRecordingSize, readRecording } = await loadComparing();
+    const { checkRecordingSize, readRecording } = await load();
     checkRecordingSize(file.size, file.name);
     recording = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
     current = undefined;
@@ -36,13 +38,13 @@ export const comparing = {
   },
   /** Plays on for a slice. Gives the progress, or the comparison once the runs have ended. `'recording'` is the last one read. */
   async compare(sources: (Scenario | 'recording')[], workload?: Target) {
-    const loaded = await loadComparing();
+    const { SideBySide } = await load();
     const key = JSON.stringify(sources);
     if (current?.key !== key) {
       const checked = sources.flatMap<Scenario | Recording>((source) =>
         source === 'recording' ? (recording ?? []) : checkScenario(source),
       );
-      current = { key, runs: new loaded.SideBySide(checked) };
+      current = { key, runs: new SideBySide(checked) };
     }
     const deadline = performance.now() + SLICE;
     while (!current.runs.work(BUDGET)) if (performance.now() > deadline) return current.runs.progress;

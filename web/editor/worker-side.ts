@@ -1,7 +1,8 @@
 import type { Draft } from '../../engine/dashboard/drafting.ts';
 import type { Session, Target } from '../../engine/dashboard/index.ts';
+import { later, loaded } from '../worker/on-demand.ts';
 
-const load = () => import('../../engine/dashboard/drafting.ts');
+const load = async () => loaded((await later()).loadDrafting());
 
 /** What the editors ask about the open session. */
 export const drafting = (session: () => Session) => ({

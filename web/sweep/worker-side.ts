@@ -1,7 +1,8 @@
 import type { Scenario } from '../../engine/dashboard/index.ts';
 import type { Sweep, Trial, Verdict } from '../../engine/dashboard/sweeping.ts';
+import { loaded } from '../worker/on-demand.ts';
 
-const load = () => import('../../engine/dashboard/sweeping.ts');
+const load = () => loaded(import('../../engine/dashboard/sweeping.ts'));
 
 let planned: { sweep: Sweep; plan: ReturnType<Sweep['plan']> } | undefined;
 

@@ -1,4 +1,4 @@
-import { durationOf, render, type Session } from '../../engine/dashboard/index.ts';
+import { durationOf, firstViews, type Session } from '../../engine/dashboard/index.ts';
 import { SPEEDS } from '../speeds.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
@@ -62,7 +62,7 @@ export class Player {
     const { session } = this;
     this.pause();
     const from = session.time;
-    const nearest = (): number | undefined => render(session, 'changeTime', { from, direction });
+    const nearest = (): number | undefined => firstViews.changeTime(session, { from, direction });
     let time = nearest();
     // What has not been played yet is played in growing strides, so that little is run beyond the change.
     const deadline = performance.now() + SEARCH;

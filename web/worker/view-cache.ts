@@ -1,9 +1,10 @@
-import { render, type Session, type ViewName, type ViewParams } from '../../engine/dashboard/index.ts';
+import type { Session, ViewName, ViewParams } from '../../engine/dashboard/index.ts';
+import { viewIfLoaded } from './on-demand.ts';
 
-export interface Query {
+export interface Query<Name extends ViewName = ViewName> {
   id: string;
-  name: ViewName;
-  params: ViewParams<ViewName>;
+  name: Name;
+  params: ViewParams<Name>;
 }
 
 /** A view that throws costs the page one component, not every frame. */
@@ -44,6 +45,7 @@ export class ViewCache {
       this.hasMore = start > deadline;
       if (this.hasMore) return [];
       const answer = answerTo(session, query);
+      if (!answer) return [];
       const json = JSON.stringify(answer);
       const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR * queries.length);
       this.sent.set(query.id, { json, state, freshUntil });
@@ -52,10 +54,11 @@ export class ViewCache {
   }
 }
 
-function answerTo(session: Session, { name, params }: Query): Answer {
+function answerTo<Name extends ViewName>(session: Session, { name, params }: Query<Name>): Answer | undefined {
   try {
-    return { result: render(session, name, params) };
+    const view = viewIfLoaded(name);
+    return view && { result: view(session, params) };
   } catch (error) {
-    return { error: String(error) };
+    return { error: error instanceof Error ? error.message : String(error) };
   }
 }

@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import {
   checkScenario,
+  cleanText,
   decodeText,
   describeSettings,
   durationOf,
@@ -10,8 +11,7 @@ import {
   milliseconds,
   type Option,
   parseLink,
-  readInput,
-  render,
+  parseScenario,
   type Scenario,
   Session,
   type Step,
@@ -22,6 +22,7 @@ import type { ShareOptions } from '../../engine/dashboard/sharing.ts';
 import { comparing } from '../compare/worker-side.ts';
 import { drafting } from '../editor/worker-side.ts';
 import { sweeping } from '../sweep/worker-side.ts';
+import { later, loaded, preload, view } from './on-demand.ts';
 import { Player } from './player.ts';
 import { type Query, ViewCache } from './view-cache.ts';
 
@@ -107,6 +108,7 @@ function start(session: Session, time: number, isScripted: boolean): void {
   openings++;
   if (isScripted) session.script = session.history.original.steps ?? [];
   session.seek(time);
+  preload();
 }
 
 const engine = {
@@ -115,22 +117,29 @@ const engine = {
     const views = cache.changed(player.session, queries, player.playing || player.isBehind);
     return { status: status(), views, hasMore: cache.hasMore };
   },
-  ask: <Name extends ViewName>(name: Name, params: ViewParams<Name>) => render(player.session, name, params),
-  share: async (options: ShareOptions) => (await import('../share/worker-side.ts')).share(player.session, options),
+  ask: async <Name extends ViewName>(name: Name, params: ViewParams<Name>) =>
+    (await view(name))(player.session, params),
+  share: async (options: ShareOptions) =>
+    (await loaded(import('../share/worker-side.ts'))).share(player.session, options),
 
   /**
    * Opens a link, a scenario or plain manifests, and plays it, unless a link points at a moment. On an error the run
    * stays as it was. The steps of a gallery `entry` give way to what the person does.
    */
-  open: (input: string | Uint8Array, file: string, entry?: string) =>
-    change(() => {
+  async open(input: string | Uint8Array, file: string, entry?: string) {
+    // A gallery entry or a link may be the first run, which waits for no more code.
+    const isKnown = entry !== undefined || (typeof input === 'string' && isLink(input));
+    const { readInput } = isKnown ? {} : await later();
+    return change(() => {
       const text = typeof input === 'string' ? input : decodeText(input, file);
       const link = isLink(text) ? parseLink(text) : undefined;
       const time = link?.time ?? 0;
-      start(new Session(link?.scenario ?? readInput(text, file).scenario, link?.outcome), time, entry !== undefined);
+      const scenario = link?.scenario ?? readInput?.(text, file).scenario ?? parseScenario(cleanText(text, file), file);
+      start(new Session(scenario, link?.outcome), time, entry !== undefined);
       player.playing = time === 0 && !player.isAtNote;
       return { scenario: latest, time };
-    }),
+    });
+  },
   /** Opens saved work, paused. */
   restore: (work: Stored & { time: number; entry?: string }) =>
     change(() => start(Session.resume(work), work.time, work.entry !== undefined)),
@@ -167,9 +176,9 @@ const engine = {
   interrupt: (index: number) => rewrite((session) => session.interrupt(index)),
   /** Changes keys of the scenario, and replays it to the cursor. */
   edit: (changes: Partial<Scenario>) => rewrite((session) => edit(session, changes)),
-  configuration: async () => (await loadConfiguring()).configurationOf(player.session.scenario),
+  configuration: async () => (await loaded(loadConfiguring())).configurationOf(player.session.scenario),
   async setOption(option: Option, value: string) {
-    const { withOption } = await loadConfiguring();
+    const { withOption } = await loaded(loadConfiguring());
     return rewrite((session) => edit(session, withOption(session.scenario, option, value)));
   },
   dropStepsAfter: (time: number) =>

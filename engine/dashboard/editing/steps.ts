@@ -5,14 +5,12 @@ import { durationOf, milliseconds, type Scenario, type Step } from '../../scenar
 import type { StepRun } from '../../simulation/steps.ts';
 import { formatScenario } from '../../scenario/text.ts';
 import type { Session } from '../session.ts';
+import { verdictOf } from '../step-state.ts';
 import { asDuration } from './clock-times.ts';
 import { outputOf, printedBy } from './output.ts';
 
 /** A step's position is its place in order of time, as the scenario is saved. */
 const inOrder = ({ simulation }: Session): StepRun[] => simulation.steps.toSorted((a, b) => a.at - b.at);
-
-export const isRunningAt = ({ startedAt = Infinity, finishedAt = Infinity }: StepRun, time: number): boolean =>
-  startedAt <= time && time < finishedAt;
 
 /** Some of the steps, with what had come of them by the cursor. */
 export function stepList(session: Session, { from, to }: { from: number; to: number }) {
@@ -34,13 +32,6 @@ export function stepList(session: Session, { from, to }: { from: number; to: num
     })),
   };
 }
-
-/** A step that has not finished by the end of the run has not met its expectation. */
-export const verdictOf = (
-  { step, met, finishedAt = Infinity }: StepRun,
-  { time }: Session,
-  end: number,
-): boolean | undefined => (finishedAt <= time ? met : step.expect !== undefined && time >= end ? false : undefined);
 
 function rowOf(run: StepRun, session: Session) {
   const { time } = session;

@@ -9,7 +9,7 @@ import { durationOf } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
-import { verdictOf } from '../editing/steps.ts';
+import { verdictOf } from '../step-state.ts';
 import { silenceOf } from '../pod-summary.ts';
 import { faultsOf } from '../../simulation/components.ts';
 import type { Session } from '../session.ts';

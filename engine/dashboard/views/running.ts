@@ -1,6 +1,6 @@
 import { SECOND } from '../../kernel/task.ts';
 import { drainsAt } from '../drains.ts';
-import { isRunningAt } from '../editing/steps.ts';
+import { isRunningAt } from '../step-state.ts';
 import type { Session } from '../session.ts';
 
 const MOST_ROWS = 20;

@@ -1,0 +1,73 @@
+// How the worker is built, so that it starts from one file that holds only what a run needs.
+import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'vite';
+
+export const workerPlugins = (): Plugin[] => [
+  namesOnDemand,
+  wordsOnDemand,
+  inflateOnly,
+  entryNotImported,
+  helpersInline,
+];
+
+const path = (relative: string): string => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+
+/** Upstream's lists of gates and flags are needed only by a scenario that sets one. */
+const namesOnDemand: Plugin = {
+  name: 'names-on-demand',
+  enforce: 'pre',
+  resolveId: (source) => (source.endsWith('/real-names.ts') ? path('web/worker/real-names.ts') : undefined),
+};
+
+/**
+ * A run needs the tables of releases and flags, but not their sentences. Those stay only in a second copy of each
+ * table, which `descriptions.ts` imports, and which so loads with the dialogs that show them.
+ */
+const wordsOnDemand: Plugin = {
+  name: 'words-on-demand',
+  enforce: 'pre',
+  resolveId: (source, importer) =>
+    importer?.endsWith('/config/descriptions.ts') ? `${path(`engine/config/${source}`)}?whole` : undefined,
+  transform: (code, id) =>
+    /\/config\/(releases|flags)\.ts$/.test(id) ? code.replace(/\bpr: \d+, |\bwhat: ('[^']*'|"[^"]*")/g, '') : undefined,
+};
+
+/** A module goes into one file with all that anyone uses of it. So the reader of links gets a copy of its own. */
+const inflateOnly: Plugin = {
+  name: 'inflate-only',
+  enforce: 'pre',
+  async resolveId(source, importer) {
+    if (source !== 'fflate' || !importer?.endsWith('/scenario/link.ts')) return undefined;
+    return `${(await this.resolve(source, importer))?.id}?inflate`;
+  },
+};
+
+/** As the bundler writes one, before the code is minified. */
+const IMPORT = /^import (\{.*\}) from "\.\/(.*)";$/gm;
+
+/**
+ * WebKit runs a worker's entry a second time if another file imports it. An entry that only imports the engine would
+ * cost a round trip. So the entry leaves its exports in a global, and the files that load later take them from there.
+ */
+const entryNotImported: Plugin = {
+  name: 'entry-not-imported',
+  renderChunk: (code, { isEntry }, _, { chunks }) =>
+    isEntry
+      ? code.replace(
+          /^export (\{.*\});$/m,
+          (_, names: string) => `self.entryExports = ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')};`,
+        )
+      : code.replace(IMPORT, (line, names: string, file: string) =>
+          chunks[`assets/${file}`]?.isEntry ? `const ${names.replaceAll(' as ', ': ')} = self.entryExports;` : line,
+        ),
+};
+
+/** The bundler puts its own few helpers in a file apart, which the entry would wait a round trip for. */
+const helpersInline: Plugin = {
+  name: 'helpers-inline',
+  renderChunk: (code, _chunk, _options, { chunks }) =>
+    code.replace(
+      IMPORT,
+      (line, _, file: string) => chunks[`assets/${file}`]?.modules['\0rolldown/runtime.js']?.code ?? line,
+    ),
+};
