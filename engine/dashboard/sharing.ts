@@ -3,7 +3,7 @@ import { type Blanking, blankSecrets } from '../analysis/secrets/index.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { durationOf } from '../scenario/format.ts';
 import { toUrl } from '../scenario/to-link.ts';
-import { formatScenario } from '../scenario/text.ts';
+import { formatScenario } from '../scenario/to-text.ts';
 import type { Session } from './session.ts';
 
 export interface ShareOptions {

@@ -1,4 +1,3 @@
-import { stringify } from 'yaml';
 import { InputError } from '../util/input-error.ts';
 import { isRecord } from '../util/json.ts';
 import { parseYaml, scenarioScalar } from './manifests/yaml.ts';
@@ -21,6 +20,3 @@ export function parseScenario(text: string, file = '', offset = 0, kubernetes?: 
   return checkScenario(chosen, (path) => ({ file, line: document?.lineOf(path) }));
 }
 
-/** As a file that `parseScenario` reads back unchanged. */
-export const formatScenario = (scenario: Scenario): string =>
-  stringify(scenario, { lineWidth: 0, aliasDuplicateObjects: false });

@@ -8,7 +8,8 @@ import { readInput } from '../scenario/input.ts';
 import { parseLink } from '../scenario/link.ts';
 import { toUrl } from '../scenario/to-link.ts';
 import { markdownReport } from '../analysis/markdown.ts';
-import { formatScenario, parseScenario } from '../scenario/text.ts';
+import { parseScenario } from '../scenario/text.ts';
+import { formatScenario } from '../scenario/to-text.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
 const scenario = parseScenario(fixture('format-1.yaml'));

@@ -1,15 +1,17 @@
 import type { Session } from '../../engine/dashboard/index.ts';
-import { type ShareOptions, Sharing } from '../../engine/dashboard/sharing.ts';
+import type { ShareOptions, Sharing } from '../../engine/dashboard/sharing.ts';
+import { later, loaded } from '../worker/on-demand.ts';
 
 /** Milliseconds of work between looks at the page's messages. */
 const SLICE = 50;
 
 let current: { key: string; sharing: Sharing } | undefined;
 
-export type Shared = ReturnType<typeof share>;
+export type Shared = ReturnType<Sharing['view']>;
 
 /** Works on for a slice. The dialog asks again for as long as the Secrets are being checked. */
-export function share(session: Session, options: ShareOptions) {
+export async function share(session: Session, options: ShareOptions): Promise<Shared> {
+  const { Sharing } = await loaded((await later()).loadSharing());
   const key = JSON.stringify([session.scenario, session.frontier]);
   if (current?.key !== key) current = { key, sharing: new Sharing(session) };
   const deadline = performance.now() + SLICE;

@@ -6,6 +6,7 @@ export const workerPlugins = (): Plugin[] => [
   namesOnDemand,
   wordsOnDemand,
   inflateOnly,
+yamlWriterApart,
   entryNotImported,
   helpersInline,
 ];
@@ -39,6 +40,39 @@ const inflateOnly: Plugin = {
   async resolveId(source, importer) {
     if (source !== 'fflate' || !importer?.endsWith('/scenario/link.ts')) return undefined;
     return `${(await this.resolve(source, importer))?.id}?inflate`;
+  },
+};
+
+const YAML_WRITERS = ['stringifyCollection', 'stringifyDocument', 'stringifyNumber', 'stringifyPair', 'stringifyString'];
+
+/**
+ * A run reads YAML with the library but never writes with it, and yet the library's nodes import their writers. Here
+ * they look them up instead, and whoever imports `stringify` brings them.
+ */
+const yamlWriterApart: Plugin = {
+  name: 'yaml-writer-apart',
+  enforce: 'pre',
+  transform(code, id) {
+    if (/\/yaml\/browser\/dist\/(doc|nodes|schema)\//.test(id))
+      return code.replace(
+        /^import \{ (\w+) \} from '[./]+stringify\/\w+\.js';$/gm,
+        'const $1 = (...args) => self.yamlWriters.$1(...args);',
+      );
+    if (id.includes('/engine/')) return code.replace("import { stringify } from 'yaml'", "import { stringify } from 'virtual:yaml-writer'");
+    return undefined;
+  },
+  resolveId: (source) => (source === 'virtual:yaml-writer' ? `\0${source}` : undefined),
+  load(id) {
+    if (id !== '\0virtual:yaml-writer') return undefined;
+    const library = path('node_modules/yaml/browser/dist');
+    const from = (name: string, file: string) => `import { ${name} } from ${JSON.stringify(`${library}/${file}.js`)};`;
+    return `${YAML_WRITERS.map((name) => from(name, `stringify/${name}`)).join('')}
+      ${from('createStringifyContext', 'stringify/stringify')}
+      ${from('stringify as write', 'public-api')}
+      export function stringify(...args) {
+        self.yamlWriters = { createStringifyContext, ${YAML_WRITERS.join()} };
+        return write(...args);
+      }`;
   },
 };
 

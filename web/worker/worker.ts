@@ -21,6 +21,7 @@ import {
 import type { ShareOptions } from '../../engine/dashboard/sharing.ts';
 import { comparing } from '../compare/worker-side.ts';
 import { drafting } from '../editor/worker-side.ts';
+import { share } from '../share/worker-side.ts';
 import { sweeping } from '../sweep/worker-side.ts';
 import { later, loaded, preload, view } from './on-demand.ts';
 import { Player } from './player.ts';
@@ -119,8 +120,7 @@ const engine = {
   },
   ask: async <Name extends ViewName>(name: Name, params: ViewParams<Name>) =>
     (await view(name))(player.session, params),
-  share: async (options: ShareOptions) =>
-    (await loaded(import('../share/worker-side.ts'))).share(player.session, options),
+  share: (options: ShareOptions) => share(player.session, options),
 
   /**
    * Opens a link, a scenario or plain manifests, and plays it, unless a link points at a moment. On an error the run

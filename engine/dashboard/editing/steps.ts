@@ -3,7 +3,7 @@ import { formatDuration } from '../../kernel/duration.ts';
 import { whyUnmet } from '../../scenario/expectation.ts';
 import { durationOf, milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
 import type { StepRun } from '../../simulation/steps.ts';
-import { formatScenario } from '../../scenario/text.ts';
+import { formatScenario } from '../../scenario/to-text.ts';
 import type { Session } from '../session.ts';
 import { verdictOf } from '../step-state.ts';
 import { asDuration } from './clock-times.ts';

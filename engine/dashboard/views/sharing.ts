@@ -1,4 +1,4 @@
-import { formatScenario } from '../../scenario/text.ts';
+import { formatScenario } from '../../scenario/to-text.ts';
 import type { Session } from '../session.ts';
 
 export const scenario = (session: Session) => session.scenario;
