@@ -19,4 +19,3 @@ export function parseScenario(text: string, file = '', offset = 0, kubernetes?: 
   const chosen = kubernetes !== undefined && isRecord(value) ? { ...value, kubernetes } : value;
   return checkScenario(chosen, (path) => ({ file, line: document?.lineOf(path) }));
 }
-

@@ -6,7 +6,7 @@ export const workerPlugins = (): Plugin[] => [
   namesOnDemand,
   wordsOnDemand,
   inflateOnly,
-yamlWriterApart,
+  yamlWriterApart,
   entryNotImported,
   helpersInline,
 ];
@@ -43,7 +43,13 @@ const inflateOnly: Plugin = {
   },
 };
 
-const YAML_WRITERS = ['stringifyCollection', 'stringifyDocument', 'stringifyNumber', 'stringifyPair', 'stringifyString'];
+const YAML_WRITERS = [
+  'stringifyCollection',
+  'stringifyDocument',
+  'stringifyNumber',
+  'stringifyPair',
+  'stringifyString',
+];
 
 /**
  * A run reads YAML with the library but never writes with it, and yet the library's nodes import their writers. Here
@@ -58,7 +64,8 @@ const yamlWriterApart: Plugin = {
         /^import \{ (\w+) \} from '[./]+stringify\/\w+\.js';$/gm,
         'const $1 = (...args) => self.yamlWriters.$1(...args);',
       );
-    if (id.includes('/engine/')) return code.replace("import { stringify } from 'yaml'", "import { stringify } from 'virtual:yaml-writer'");
+    if (id.includes('/engine/'))
+      return code.replace("import { stringify } from 'yaml'", "import { stringify } from 'virtual:yaml-writer'");
     return undefined;
   },
   resolveId: (source) => (source === 'virtual:yaml-writer' ? `\0${source}` : undefined),
