@@ -9,12 +9,13 @@ export const nameSuffix = (stream: Stream, release: Release): string =>
   );
 
 const UUID = 'xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx';
-/** Reused, since there is a UID for every event. */
-const codes = Array.from(UUID, (character) => character.charCodeAt(0));
-const places = codes.map((_, i) => i).filter((i) => UUID[i] === 'x');
+/** As character codes, which is faster, since there is a UID for every event. */
+const TEMPLATE = Array.from(UUID, (character) => character.charCodeAt(0));
+const PLACES = TEMPLATE.map((_, i) => i).filter((i) => UUID[i] === 'x');
 const DIGITS = Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
 
 export function newUid(stream: Stream): string {
-  for (const place of places) codes[place] = DIGITS[stream.below(16)] ?? 0;
+  const codes = TEMPLATE.slice();
+  for (const place of PLACES) codes[place] = DIGITS[stream.below(16)] ?? 0;
   return String.fromCharCode.apply(undefined, codes);
 }
