@@ -130,7 +130,7 @@ test('a reading command follows the cursor, and its output becomes an expectatio
   const scaled = await type(terminal, 'kubectl scale deployment web --replicas=5');
   await scaled.getByRole('button', { name: 'Expect this output' }).click();
   await expect(scaled).toContainText('Met');
-  await expect(await openDrawer(page, 'Steps')).toContainText('2 expectations met');
+  await expect(await openDrawer(page, 'Steps')).toContainText('3 expectations met');
 });
 
 test('steps are edited, moved, deleted and added, and a failure leads to its moment', async ({ page }) => {

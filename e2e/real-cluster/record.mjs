@@ -74,7 +74,7 @@ async function record(scenario, dir) {
   // A step waits for an earlier one with the same `at`, and for no other.
   const steps = scenario.steps.map(({ at, run }) => ({ at: milliseconds(at) / 1000, run }));
   for (const at of new Set(steps.map((step) => step.at))) {
-    sleep(at * 1000).then(async () => {
+    void sleep(at * 1000).then(async () => {
       for (const step of steps.filter((other) => other.at === at))
         Object.assign(step, await perform(step.run, cluster), { finishedAt: seconds() });
     });
