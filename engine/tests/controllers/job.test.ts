@@ -1,0 +1,112 @@
+import { expect, test } from 'vitest';
+import { podSpec, run } from '../run.ts';
+
+const job = (spec, script = 'sleep 2') => ({
+  apiVersion: 'batch/v1',
+  kind: 'Job',
+  metadata: { name: 'work' },
+  spec: { template: { spec: podSpec({ command: ['sh', '-c', script] }, { restartPolicy: 'Never' }) }, ...spec },
+});
+
+const play = (manifest, { steps = [], ...rest } = {}) =>
+  run({ steps: ['0s kubectl apply -f job.yaml', ...steps], files: { 'job.yaml': manifest }, ...rest });
+
+const statusOf = (result) => result.objects('Job')[0].status;
+const conditionsOf = (result) => statusOf(result).conditions.map(({ type, reason }) => `${type} ${reason}`);
+const creations = (result) => result.versions('Pod').filter(({ type }) => type === 'ADDED');
+const gaps = (result) => creations(result).flatMap(({ t }, i, all) => (i > 0 ? [t - all[i - 1].t] : []));
+
+test('the back-off doubles from 10 s up to 10 minutes', () => {
+  const result = play(job({ backoffLimit: 8 }, 'exit 1'), { duration: '1h' });
+  expect(gaps(result).map((gap) => Math.floor((gap + 1) / 10) * 10)).toEqual([10, 20, 40, 80, 160, 320, 600, 600]);
+  expect(statusOf(result).failed).toBe(9);
+  expect(result.waits('Job', 'default/work')[0].because).toMatch(/backoff limit/);
+});
+
+test('a restarted controller forgets the back-off, but not the count', () => {
+  const steps = ['45s control-plane stop', '46s control-plane start'];
+  const result = play(job({ backoffLimit: 3 }, 'exit 1'), { steps, duration: '60s' });
+  expect(creations(result).at(-1).t).toBeCloseTo(46, 0);
+  expect(statusOf(result).failed).toBe(4);
+});
+
+test('the back-off by work queue holds on 1.20, and is lost on 1.25', () => {
+  const longest = (kubernetes) =>
+    Math.max(...gaps(play(job({ backoffLimit: 4 }, 'exit 1'), { kubernetes, duration: '20m' })));
+  expect(longest('1.20')).toBeGreaterThan(35);
+  expect(longest('1.25')).toBeLessThan(10);
+});
+
+test('a work queue is done when one pod has succeeded and the others have ended', () => {
+  const manifest = job({ parallelism: 3, template: { spec: podSpec({}, { restartPolicy: 'Never' }) } });
+  const result = play(manifest, { images: { 'web:1': { exitsAfter: ['2s', '8s', '14s'], exitCode: [0, 1, 0] } } });
+  expect(creations(result)).toHaveLength(3);
+  expect(statusOf(result)).toMatchObject({ succeeded: 2, failed: 1 });
+  expect(conditionsOf(result)).toContain('Complete CompletionsReached');
+});
+
+test('each index runs once under its own host name, and the status lists ranges', () => {
+  const spec = { completionMode: 'Indexed', completions: 7, parallelism: 3, backoffLimitPerIndex: 0 };
+  const result = play(job(spec, 'test $JOB_COMPLETION_INDEX != 4'));
+  expect(
+    creations(result)
+      .map(({ object }) => object.spec.hostname)
+      .toSorted(),
+  ).toEqual([0, 1, 2, 3, 4, 5, 6].map((i) => `work-${i}`));
+  expect(statusOf(result)).toMatchObject({ completedIndexes: '0-3,5,6', failedIndexes: '4' });
+});
+
+test('too many failed indexes end the Job early', () => {
+  const spec = { completionMode: 'Indexed', completions: 9, backoffLimitPerIndex: 0, maxFailedIndexes: 1 };
+  const result = play(job(spec, 'exit 1'));
+  expect(creations(result)).toHaveLength(2);
+  expect(conditionsOf(result)).toContain('Failed MaxFailedIndexesExceeded');
+});
+
+test('a pod failure policy can ignore a drain', () => {
+  const podFailurePolicy = {
+    rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] }],
+  };
+  const steps = ['5s kubectl drain node-1', '40s kubectl uncordon node-1'];
+  const drained = (spec) => play(job({ backoffLimit: 0, ...spec }, 'sleep 60'), { nodes: 1, steps, duration: '3m' });
+  expect(conditionsOf(drained({}))).toContain('Failed BackoffLimitExceeded');
+  expect(conditionsOf(drained({ podFailurePolicy }))).toContain('Complete CompletionsReached');
+});
+
+test('pods that lower parallelism removes are no failures', () => {
+  const steps = [`5s kubectl patch job work -p '{"spec":{"parallelism":1}}'`];
+  const result = play(job({ parallelism: 3, completions: 3 }, 'sleep 600'), { steps, duration: '60s' });
+  expect(result.objects('Pod')).toHaveLength(1);
+  expect(statusOf(result).failed).toBeUndefined();
+});
+
+test('a Job created suspended starts its deadline when it is resumed', () => {
+  const steps = [`60s kubectl patch job work -p '{"spec":{"suspend":false}}'`];
+  const result = play(job({ suspend: true, activeDeadlineSeconds: 20 }, 'sleep 600'), { steps, duration: '2m' });
+  expect(result.events('SuccessfulDelete')[0].t).toBeCloseTo(80, 0);
+  expect(conditionsOf(result)).toEqual([
+    'Suspended JobResumed',
+    'FailureTarget DeadlineExceeded',
+    'Failed DeadlineExceeded',
+  ]);
+});
+
+test.each(['background', 'foreground', 'orphan'])('no finalizer outlives a delete with --cascade=%s', (cascade) => {
+  const steps = [`5s kubectl delete job work --cascade=${cascade}`];
+  const result = play(job({ parallelism: 2 }, 'sleep 600'), { steps, duration: '60s' });
+  expect(result.objects('Job')).toEqual([]);
+  expect(result.objects('Pod').map(({ metadata }) => metadata.finalizers)).toEqual(
+    cascade === 'orphan' ? [undefined, undefined] : [],
+  );
+});
+
+test.each([
+  ['1.20', 1],
+  ['1.22', 0],
+])('on %s a deleted pod that succeeds completes its Job, which leaves %i pods running', (kubernetes, left) => {
+  const script = 'trap "sleep 5; exit 0" TERM; sleep 1h & wait';
+  const result = play(job({}, script), { kubernetes, steps: ['10s kubectl delete pods --all'] });
+  expect(statusOf(result).conditions[0].type).toBe('Complete');
+  expect(result.objects('Pod')).toHaveLength(left);
+  expect(result.events('TooManyActivePods')).toHaveLength(left);
+});
