@@ -1,6 +1,6 @@
 import { SECOND } from '../kernel/task.ts';
 import type { Context } from './context.ts';
-import { isDeleting, isKind, unlessEmpty, withMeta } from '../model/meta.ts';
+import { isDeleting, unlessEmpty, withMeta } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import { timeOf, timestamp } from '../model/time.ts';
 import type { ApiObject } from '../model/types/index.ts';
@@ -56,7 +56,7 @@ function finalizersFor(rules: Kind, object: ApiObject, { propagation }: DeleteOp
   const { apiVersion, metadata } = object;
   const { finalizers = [] } = metadata;
   const others = finalizers.filter((name) => name !== FINALIZERS.Foreground && name !== FINALIZERS.Orphan);
-  if (isKind(object, 'Event') || (!propagation && others.length < finalizers.length)) return metadata.finalizers;
+  if (rules.expires || (!propagation && others.length < finalizers.length)) return metadata.finalizers;
   const wanted = FINALIZERS[propagation ?? (rules.orphansByDefault?.(apiVersion) ? 'Orphan' : 'Background')];
   return unlessEmpty(wanted ? [...others, wanted] : others);
 }

@@ -41,7 +41,7 @@ export class Registry {
 
   created(draft: Draft): Admitted {
     const metadata = this.identityOf(draft);
-    if (groupKindOf(draft) === 'Event' && metadata.name)
+    if (this.discovery.rulesFor(draft).expires && metadata.name)
       return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
     const object = this.likeEarlierPod(draft, metadata) ?? this.checked(draft, metadata);
     return { object, quotas: chargeQuotas(object, undefined, this.admission(groupKindOf(draft), metadata.name)) };
@@ -97,14 +97,14 @@ export class Registry {
   /** In the shape of `copyOfMeta`. */
   private identityOf(draft: Draft): ObjectMeta {
     const [kind, given] = [groupKindOf(draft), draft.metadata];
-    const { generation = true } = this.discovery.rulesFor(draft);
+    const { generation = true, expires } = this.discovery.rulesFor(draft);
     const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
     const name = given.name ?? this.generateName(kind, namespace, given.generateName);
     return {
       name,
       generateName: given.generateName,
       namespace,
-      uid: newUid(kind === 'Event' ? this.eventUids : this.context.random.fresh(draft.kind, toKey(namespace, name))),
+      uid: newUid(expires ? this.eventUids : this.context.random.fresh(draft.kind, toKey(namespace, name))),
       resourceVersion: '',
       generation: generation && (generation === true || this.context.release.has(generation)) ? 1 : undefined,
       creationTimestamp: timestamp(this.context.scope.now),

@@ -1,7 +1,7 @@
 import type { Change } from '../model/change.ts';
 import { ApiError } from '../model/errors.ts';
 import { groupKindOf } from '../model/group-kind.ts';
-import { isDeleting, isKind, type Key, keyOf, setCondition, withParts } from '../model/meta.ts';
+import { isDeleting, type Key, keyOf, setCondition, withParts } from '../model/meta.ts';
 import type { Request } from '../model/request.ts';
 import { checkRequestSize, reserveStorage } from '../model/size.ts';
 import { timestamp } from '../model/time.ts';
@@ -129,8 +129,9 @@ export class Rest {
     if (isUntrusted(request) && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
     for (const quota of quotas)
       this.store.commit('MODIFIED', quota, ownWrite(`${object.kind} ${object.metadata.name} fits, and is counted.`));
-    const stored = this.store.commit(type, this.discovery.rulesFor(object).toStorage?.(object) ?? object, request, key);
-    if (isKind(stored, 'Event')) this.eventExpiry.renew(key, stored);
+    const rules = this.discovery.rulesFor(object);
+    const stored = this.store.commit(type, rules.toStorage?.(object) ?? object, request, key);
+    if (rules.expires) this.eventExpiry.renew(key, stored);
     return stored;
   }
 

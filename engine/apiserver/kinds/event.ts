@@ -11,6 +11,7 @@ const NEW_WIDE = { ...NEW, wide: true };
 export const event: Kind<Event> = {
   names: { kind: 'Event', short: ['ev'] },
   ...CORE,
+  expires: true,
   setDefaults: (object) =>
     object.eventTime === undefined
       ? fill(object, { firstTimestamp: null, lastTimestamp: null, eventTime: null })

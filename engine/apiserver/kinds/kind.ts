@@ -22,6 +22,8 @@ export interface Kind<T extends ApiObject = ApiObject> {
   clusterScoped?: boolean;
   /** Nothing in the model acts on these objects, and the user is told so. */
   storedOnly?: boolean;
+  /** Its objects are many and short-lived: they expire, own nothing, and are neither validated nor counted. */
+  expires?: boolean;
   /** The warning that each request for this kind gets. */
   warning?(release: Release): string | false;
   /** A DNS subdomain, if not given. */
