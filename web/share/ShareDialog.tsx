@@ -16,12 +16,22 @@ const CHAT_LIMIT = 2000;
 const embedCode = (url: string): string =>
   `<iframe src="${url.replace('#', '?embed#')}" title="kubesim" width="100%" height="720" style="border: 0" loading="lazy"></iframe>`;
 
+/** Pauses the run on a whole second, and gives that moment once it is on show. A link made sooner would be replaced at once. */
+function useSettledTime(): number | undefined {
+  const [wanted, setWanted] = useState(Infinity);
+  useEffect(() => void engine.settle().then((result) => setWanted(result.error === undefined ? result.value : 0)), []);
+  return useStore(({ status }) =>
+    status && !status.playing && !status.isBehind && (status.cursor >= wanted || status.stopped)
+      ? status.time
+      : undefined,
+  );
+}
+
 export default function ShareDialog() {
   const [startsHere, setStartsHere] = useState(false);
   const [keepsSecrets, setKeepsSecrets] = useState(false);
   const [uncopied, setUncopied] = useState<string>();
-  const now = useStore(({ status }) => (status?.playing || status?.isBehind ? undefined : status?.time));
-  useEffect(() => void engine.settle(), []);
+  const now = useSettledTime();
   const { forms, secrets, progress, reasons } = useShared(now, {
     base: BASE,
     time: startsHere ? (now ?? 0) : 0,

@@ -151,6 +151,7 @@ const engine = {
     change((session) => {
       player.pause();
       if (!session.isInPast) player.seek(wholeSecond(session.cursor));
+      return session.cursor;
     }),
   setSpeed: (speed: number) => change(() => void (player.speed = speed)),
   setPausesAtNotes: (pauses: boolean) => change(() => void (player.pausesAtNotes = pauses)),
