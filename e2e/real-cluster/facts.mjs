@@ -34,9 +34,6 @@ const OWNERS_FIRST = [
 const controllerOf = (object) => object.metadata.ownerReferences?.find((owner) => owner.controller);
 const conditionOf = (object, type) => object.status?.conditions?.find((condition) => condition.type === type);
 const isSystem = ({ metadata }) => metadata.namespace?.startsWith('kube-') || metadata.name === 'kubernetes';
-/** The recorder watches no custom resource, even one that has the name of a built-in kind. */
-const isWatched = ({ kind, apiVersion }) => WATCHED_KINDS.has(kind) && !/\.(?!k8s\.io\/).*\//.test(apiVersion);
-
 const hasRandomName = ({ kind, metadata }) =>
   kind === 'Pod' && metadata.generateName && !metadata.labels?.['statefulset.kubernetes.io/pod-name'];
 
@@ -135,7 +132,7 @@ export function timelines({ kubernetes, changes }) {
     result.get(fact).push([t, result.get(fact).at(-1)[1] + amount]);
   }
   const relevant = changes.filter(
-    ({ object }) => isWatched(object) && !unwatched.includes(object.kind) && !isSystem(object),
+    ({ object }) => WATCHED_KINDS.has(object.kind) && !unwatched.includes(object.kind) && !isSystem(object),
   );
   // Kinds arrive on separate watches, so a child can be seen just before its owner.
   for (const kind of OWNERS_FIRST) for (const { object } of relevant) if (object.kind === kind) nameOf(object);

@@ -47,7 +47,7 @@ async function play(simulation: Simulation, scenario: Scenario, afterSlice?: () 
 async function streamJson(simulation: Simulation, scenario: Scenario): Promise<void> {
   const pending = ['{"changes":['];
   let count = 0;
-  watchChanges(simulation, (change) => pending.push(count++ > 0 ? ',\n' : '\n', JSON.stringify(change)));
+  const apart = watchChanges(simulation, (change) => pending.push(count++ > 0 ? ',\n' : '\n', JSON.stringify(change)));
   await play(simulation, scenario, () => print(pending.splice(0).join('')));
-  await print(`\n],${JSON.stringify(outcomeOf(simulation, scenario)).slice(1)}\n`);
+  await print(`\n],${JSON.stringify({ ...outcomeOf(simulation, scenario), ...apart }).slice(1)}\n`);
 }

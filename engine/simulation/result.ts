@@ -6,6 +6,7 @@ import { type Unmet, whyUnmet } from '../scenario/expectation.ts';
 import { durationOf, type Scenario } from '../scenario/format.ts';
 import { Simulation } from './simulation.ts';
 import type { StepRun } from './steps.ts';
+import { isNamesake } from '../apiserver/kinds/index.ts';
 
 /** A run as JSON: the shape that a recording of a real cluster has too. Times are seconds from the start. */
 export interface RunResult {
@@ -14,6 +15,8 @@ export interface RunResult {
   scenario: Scenario;
   steps: StepResult[];
   changes: RunChange[];
+  /** Those of custom resources whose kind has a built-in one's name. In `changes`, `kind` alone tells what an object is. */
+  namesakeChanges?: RunChange[];
   /** What the run met that is not modelled. */
   notices: string[];
   /** Why the run ended early, if a limit ended it. */
@@ -44,20 +47,31 @@ export interface RunChange {
 export function runToEnd(scenario: Scenario): RunResult {
   const simulation = new Simulation(scenario);
   const changes: RunChange[] = [];
-  watchChanges(simulation, (change) => changes.push(change));
+  const apart = watchChanges(simulation, (change) => changes.push(change));
   simulation.runUntil(durationOf(scenario));
-  return { ...outcomeOf(simulation, scenario), changes };
+  return { ...outcomeOf(simulation, scenario), changes, ...apart };
 }
 
-/** Boots the cluster, and then tells what a watch on every kind would: what exists at 0s, and each write from then on. */
-export function watchChanges(simulation: Simulation, listener: (change: RunChange) => void): void {
+/**
+ * Boots the cluster, and then tells what a watch on every kind would: what exists at 0s, and each write from then on.
+ * The changes of namesakes are collected in the result instead.
+ */
+export function watchChanges(
+  simulation: Simulation,
+  listener: (change: RunChange) => void,
+): Pick<RunResult, 'namesakeChanges'> {
+  const apart: Pick<RunResult, 'namesakeChanges'> = {};
   simulation.runUntil(-1);
   const { objects } = simulation.present();
   for (const kind of objects.kinds())
     for (const object of objects.of(kind).all()) listener({ t: 0, type: 'ADDED', object });
   simulation.journal.listen((entry) => {
-    if (isChange(entry)) listener({ t: entry.time / SECOND, type: entry.type, object: entry.object });
+    if (!isChange(entry)) return;
+    const change = { t: entry.time / SECOND, type: entry.type, object: entry.object };
+    if (isNamesake(entry.object)) (apart.namesakeChanges ??= []).push(change);
+    else listener(change);
   });
+  return apart;
 }
 
 export function outcomeOf(simulation: Simulation, scenario: Scenario): Omit<RunResult, 'changes'> {

@@ -24,7 +24,7 @@ export function run({ steps = [], files = {}, ...rest }) {
   });
   const simulation = new Simulation(scenario);
   const changes = [];
-  watchChanges(simulation, (change) => changes.push(change));
+  const apart = watchChanges(simulation, (change) => changes.push(change));
   simulation.runUntil(durationOf(scenario));
   const result = outcomeOf(simulation, scenario);
   const journal = simulation.journal.entries;
@@ -33,6 +33,7 @@ export function run({ steps = [], files = {}, ...rest }) {
   return {
     ...result,
     changes,
+    ...apart,
     journal,
     /** How many timers fired. */
     work: simulation.connection.scope.clock.fired,

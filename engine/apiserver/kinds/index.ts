@@ -70,6 +70,9 @@ const BY_NAME = new Map(BUILT_IN.map((rules) => [rules.names.kind, rules]));
 
 export const builtInKind = (object: TypeMeta): Kind | undefined => BY_NAME.get(groupKindOf(object));
 
+/** Whether it is a custom resource whose kind has the name of a built-in one, such as Knative's `Service`. */
+export const isNamesake = (object: TypeMeta): boolean => BY_NAME.has(object.kind) && !builtInKind(object);
+
 /** Gives a manifest of an old API version the shape that its kind has today. */
 export function toCurrentShape(manifest: JsonObject, kind: string, apiVersion: string): JsonObject {
   const changes = isRecord(manifest.spec) && builtInKind({ apiVersion, kind })?.convert?.(manifest.spec, apiVersion);

@@ -58,7 +58,7 @@ describe('kinds of one name', () => {
       ({ time, object }) => time > 0 && object && object.apiVersion !== 'example.com/v1',
     );
     expect(written).toEqual([]);
-    expect(result.changes.filter(({ type }) => type === 'DELETED')).toHaveLength(lookalikes.length);
+    expect(result.namesakeChanges.filter(({ type }) => type === 'DELETED')).toHaveLength(lookalikes.length);
     expect(result.notices).toContain('Pod.example.com objects are stored and listed, but have no effect.');
   });
 
@@ -67,9 +67,10 @@ describe('kinds of one name', () => {
   });
 
   test('a pasted Knative Service is not read as a core one', () => {
-    const { steps, changes } = play(yaml(knative));
+    const { steps, changes, namesakeChanges } = play(yaml(knative));
     expect(steps[0].stdout).toBe('service.serving.knative.dev/web created\n');
-    expect(changes.at(-1).object.spec).toEqual(knative.spec);
+    expect(namesakeChanges.at(-1).object.spec).toEqual(knative.spec);
+    expect(changes.filter(({ object }) => object.apiVersion === knative.apiVersion)).toEqual([]);
   });
 
   test('the library lists each', () => {
@@ -141,7 +142,8 @@ describe('kinds of one name', () => {
       steps: ['0s kubectl create ns team', '1s kubectl apply -n team -f a.yaml', '2s kubectl delete ns team'],
     });
     expect(failures(result)).toEqual([]);
-    expect(result.versions('Service', 'web').filter(({ type }) => type === 'DELETED')).toHaveLength(2);
+    for (const changes of [result.versions('Service', 'web'), result.namesakeChanges])
+      expect(changes.filter(({ type, object }) => type === 'DELETED' && object.kind === 'Service')).toHaveLength(1);
   });
 });
 
