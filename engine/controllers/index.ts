@@ -12,7 +12,7 @@ import { startDisruptionController } from './disruption/index.ts';
 import { startEndpointsController } from './endpointslice/endpoints.ts';
 import { startEndpointSliceController } from './endpointslice/slices.ts';
 import { startGarbageCollector } from './garbagecollector/index.ts';
-import { JobController } from './job/index.ts';
+import { startJobController } from './job/index.ts';
 import { startNamespaceController } from './namespace/index.ts';
 import { startNodeLifecycleController } from './nodelifecycle/index.ts';
 import { startPodAutoscaler } from './podautoscaler/index.ts';
@@ -52,7 +52,7 @@ export function controllersOf({ release, flags }: Pick<Context, 'release' | 'fla
     { name: 'deployment-controller', start: startDeploymentController },
     { name: 'statefulset-controller', start: startStatefulSetController },
     { name: 'daemonset-controller', start: startDaemonSetController },
-    { name: 'job-controller', start: (context) => new JobController(context) },
+    { name: 'job-controller', start: startJobController },
     { name: 'cronjob-controller', start: startCronJobController },
     { name: 'ttl-after-finished-controller', start: startTtlAfterFinishedController, isEnabled: release.has('ttlAfterFinished') },
     { name: 'horizontal-pod-autoscaler-controller', start: startPodAutoscaler, actor: 'horizontal-pod-autoscaler' },

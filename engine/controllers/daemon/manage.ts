@@ -34,7 +34,7 @@ export function manage(daemons: DaemonPods): Plan & { retryAt: number } {
   return { createOn, victims, reason, retryAt };
 }
 
-/** One old and one new pod may share a node, until the old one is no longer needed or no longer of use. */
+/** One old and one new pod may share a node, until the new one is available or the old one is not Ready. */
 function surplusInSurge(daemons: DaemonPods, running: readonly Pod[]): Pod[] {
   const fresh = running.find((pod) => daemons.isUpdated(pod));
   const old = running.find((pod) => !daemons.isUpdated(pod));

@@ -22,7 +22,7 @@ export function rollingLimit(daemons: DaemonPods): number {
   return Math.max(1, scaled(allowsSurge(daemons) ? maxSurge : maxUnavailable, daemons.desired(), Math.ceil));
 }
 
-/** Deletes old pods, and leaves it to the next sync to fill their nodes. An unavailable one can go at no cost. */
+/** Deletes old pods, and leaves it to the next sync to fill their nodes. An unavailable one may always go. */
 function replace(daemons: DaemonPods): Plan {
   const { release } = daemons.context;
   const countsOld = !release.has('daemonSetRollsByNode') || release.has('daemonSetCountsOldUnavailable');
@@ -45,7 +45,7 @@ function replace(daemons: DaemonPods): Plan {
   };
 }
 
-/** Starts new pods beside old ones, which `manage` then deletes. Beside an unavailable one, that costs nothing. */
+/** Starts new pods beside old ones, which `manage` then deletes. An unavailable old pod does not use up `maxSurge`. */
 function surge(daemons: DaemonPods): Plan {
   const free: string[] = [];
   const candidates: string[] = [];

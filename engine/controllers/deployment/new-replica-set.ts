@@ -60,7 +60,7 @@ export function* createNewReplicaSet(rollout: Rollout, replicas: number, reason:
   yield* rollout.writeStatus(status, message, draft.metadata.annotations?.[REVISION]);
 }
 
-/** Gives the error that ends the sync. With a higher collision count the retry gets a new name. Old releases have none. */
+/** Gives the error that ends the sync. On releases with a collision count, the retry gets another name. */
 function* collided(rollout: Rollout, name: string, refusal: ApiError): Task<ApiError> {
   const { context, deployment } = rollout;
   const holder = context.informers.of('ReplicaSet').get(toKey(deployment.metadata.namespace, name));

@@ -17,7 +17,7 @@ export interface FinishedCondition {
 /** The conditions that announce the end while pods are still ending. */
 export const INTERIM = { Complete: 'SuccessCriteriaMet', Failed: 'FailureTarget' };
 
-/** An end that has been announced is final. After that, failure comes before success. */
+/** An interim condition, once set, decides the end. Without one, failure is checked before success. */
 export function finishedConditionOf(state: JobState, release: Release, now: number): FinishedCondition | undefined {
   for (const type of ['Complete', 'Failed'] as const) {
     const announced = conditionOf(state.job.status, INTERIM[type]);

@@ -3,7 +3,6 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import type { Informer } from '../../client/informer.ts';
 import { backOff } from '../../client/rate-limit.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
@@ -24,78 +23,62 @@ const BUILT_IN = 'kubernetes.io/job-controller';
 const BATCH_PERIOD = SECOND;
 
 /** Runs a Job's pods until enough have succeeded, or it gives up. */
-export class JobController {
-  private readonly jobs: Informer<'Job'>;
-  private readonly ownership: Ownership<'Job', 'Pod'>;
-  private readonly podControl: PodControl;
-  private readonly finalizers: Finalizers;
-  private readonly queue: WorkQueue;
-  private readonly tracks: boolean;
-  private readonly backoffRecords = new Map<Key, BackoffRecord>();
+export function startJobController(context: ControllerContext): void {
+  const { scope, release, config, informers } = context;
+  const tracks = release.has('jobTrackingFinalizers');
+  const byControllerRef = tracks || release.has('jobControllerRef');
+  const jobs = informers.of('Job');
+  const ownership = new Ownership(context, 'Job', 'Pod', byControllerRef, tracks ? TRACKING_FINALIZER : undefined);
+  const podControl = new PodControl(context, byControllerRef);
+  const finalizers = new Finalizers(context);
+  const retryDelay = (failures: number): number =>
+    release.has('jobBatchedSyncs') ? backOff(SECOND, failures, MINUTE) : delayAfter(failures + 1, release);
+  const queue = new WorkQueue(context, { kind: 'Job', sync, retryDelay, workers: config['concurrent-job-syncs'] });
+  const backoffRecords = new Map<Key, BackoffRecord>();
   /** The back-off of old releases: how many syncs in a row have failed, or met a new failed pod. */
-  private readonly requeues = new Map<Key, number>();
+  const requeues = new Map<Key, number>();
 
-  constructor(private readonly context: ControllerContext) {
-    const { release, informers } = context;
-    this.tracks = release.has('jobTrackingFinalizers');
-    const byControllerRef = this.tracks || release.has('jobControllerRef');
-    const finalizer = this.tracks ? TRACKING_FINALIZER : undefined;
-    this.jobs = informers.of('Job');
-    this.ownership = new Ownership(context, 'Job', 'Pod', byControllerRef, finalizer);
-    this.podControl = new PodControl(context, byControllerRef);
-    this.finalizers = new Finalizers(context);
-    const retryDelay = (failures: number): number =>
-      release.has('jobBatchedSyncs') ? backOff(SECOND, failures, MINUTE) : delayAfter(failures + 1, release);
-    this.queue = new WorkQueue(context, {
-      kind: 'Job',
-      sync: (key) => this.sync(key),
-      retryDelay,
-      workers: context.flags.controllerManager['concurrent-job-syncs'],
-    });
+  jobs.on(({ key, old, object }) => {
+    const onlyStatus = object && !outcomeOf(object) && old?.metadata.generation === object.metadata.generation;
+    const delay = old && onlyStatus && release.has('jobBatchedSyncs') ? BATCH_PERIOD : 0;
+    queue.addAfter(key, delay, 'Changes are batched for a second');
+  });
+  ownership.watch((job, change) => {
+    if (outcomeOf(job)) return;
+    if (change) podControl.observe(job, change);
+    const failed = change?.object?.status.phase === 'Failed' && !isDeleting(change.last);
+    const penalty = failed ? delayAfter(requeues.get(keyOf(job)) ?? 0, release) : 0;
+    if (penalty > 0) return queue.addAfter(keyOf(job), penalty, 'Another pod has failed, so it backs off');
+    const delay = release.has('jobReadyCount') ? BATCH_PERIOD : 0;
+    queue.addAfter(keyOf(job), delay, 'Changes are batched for a second');
+  });
 
-    this.jobs.on(({ key, old, object }) => {
-      const onlyStatus = object && !outcomeOf(object) && old?.metadata.generation === object.metadata.generation;
-      const delay = old && onlyStatus && release.has('jobBatchedSyncs') ? BATCH_PERIOD : 0;
-      this.queue.addAfter(key, delay, 'Changes are batched for a second');
-    });
-    this.ownership.watch((job, change) => {
-      if (outcomeOf(job)) return;
-      if (change) this.podControl.observe(job, change);
-      const failed = change?.object?.status.phase === 'Failed' && !isDeleting(change.last);
-      const penalty = failed ? delayAfter(this.requeues.get(keyOf(job)) ?? 0, release) : 0;
-      if (penalty > 0) return this.queue.addAfter(keyOf(job), penalty, 'Another pod has failed, so it backs off');
-      const delay = release.has('jobReadyCount') ? BATCH_PERIOD : 0;
-      this.queue.addAfter(keyOf(job), delay, 'Changes are batched for a second');
-    });
-  }
-
-  private *sync(key: Key): Task<Waiting | void> {
-    const job = this.jobs.get(key);
+  function* sync(key: Key): Task<Waiting | void> {
+    const job = jobs.get(key);
     const outcome = job && outcomeOf(job);
     if (!job || outcome) {
-      this.podControl.expectations.forget(key);
-      this.backoffRecords.delete(key);
-      this.requeues.delete(key);
+      podControl.expectations.forget(key);
+      backoffRecords.delete(key);
+      requeues.delete(key);
       return outcome?.type === 'Failed' ? { because: `It has failed for good: ${outcome.message}.` } : undefined;
     }
     const { managedBy = BUILT_IN } = job.spec;
     if (managedBy !== BUILT_IN) return { because: `It is left to ${managedBy}, which does not run in this cluster.` };
-    if (this.context.release.has('jobBackoffRecord')) return yield* this.syncJob(key, job);
+    if (release.has('jobBackoffRecord')) return yield* syncJob(key, job);
 
     // On old releases a refused call, even a mere conflict, lengthens the same back-off as a failed pod.
-    const result = yield* attempt(this.syncJob(key, job));
+    const result = yield* attempt(syncJob(key, job));
     if (!(result instanceof ApiError)) return result;
-    this.requeue(key, `Retry after: ${result.message}`);
-    return result instanceof SyncError ? { ...result.waiting, until: this.queue.dueAt(key) } : undefined;
+    requeue(key, `Retry after: ${result.message}`);
+    return result instanceof SyncError ? { ...result.waiting, until: queue.dueAt(key) } : undefined;
   }
 
-  private *syncJob(key: Key, job: Job): Task<Waiting | void> {
-    const { scope, release } = this.context;
-    const satisfied = this.podControl.expectations.satisfied(key);
-    const pods = yield* this.ownership.claim(job);
-    const tracked = this.tracks ? pods.filter((pod) => this.finalizers.holds(pod)) : undefined;
+  function* syncJob(key: Key, job: Job): Task<Waiting | void> {
+    const satisfied = podControl.expectations.satisfied(key);
+    const pods = yield* ownership.claim(job);
+    const tracked = tracks ? pods.filter((pod) => finalizers.holds(pod)) : undefined;
     const state = stateOf(started(job, scope.now), pods, tracked);
-    const record = this.backoffRecordOf(key, state);
+    const record = backoffRecordOf(key, state);
     const ending = satisfied ? finishedConditionOf(state, release, scope.now) : undefined;
     const manages = satisfied && !ending && !isDeleting(job);
 
@@ -105,68 +88,63 @@ export class JobController {
       plan = { ...NO_PLAN, victims: state.active, reason: ending.message ?? 'The Job has ended' };
     // Before the status is written, so that the back-off ends on time even if that write is refused.
     if (plan.notBefore !== undefined)
-      this.queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
-    const refusal = yield* attempt(this.carryOut(job, plan, ending));
+      queue.addAfter(key, Math.max(BATCH_PERIOD, plan.notBefore - scope.now), 'Its back-off ends');
+    const refusal = yield* attempt(carryOut(job, plan, ending));
     const refused = refusal instanceof ApiError;
 
-    const status = new Status(job, state, this.context);
+    const status = new Status(job, state, context);
     status.countLivePods(refused ? NO_PLAN : plan);
     if (manages) status.noteSuspension();
-    const finished = yield* this.writeStatus(status, state, refused ? undefined : ending);
-    if (record.failures > 0) this.backoffRecords.set(key, record);
-    else this.backoffRecords.delete(key);
+    const finished = yield* writeStatus(status, state, refused ? undefined : ending);
+    if (record.failures > 0) backoffRecords.set(key, record);
+    else backoffRecords.delete(key);
     if (refused) throw new SyncError(refusal, podsRefused(refusal, job));
     if (finished) return;
 
-    if (!release.has('jobBackoffRecord')) this.backOffByQueue(key, job, state, status.job !== job);
+    if (!release.has('jobBackoffRecord')) backOffByQueue(key, job, state, status.job !== job);
     const deadline = deadlineOf(status.job);
     if (!ending && deadline > scope.now && deadline < Infinity)
-      this.queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
+      queue.addAfter(key, deadline - scope.now, 'Its activeDeadlineSeconds run out');
     return waitOf(state, plan, ending);
   }
 
-  private *carryOut(job: Job, { create, victims, reason }: Plan, ending: FinishedCondition | undefined): Task {
+  function* carryOut(job: Job, { create, victims, reason }: Plan, ending: FinishedCondition | undefined): Task {
     if (create.length + victims.length === 0) return;
-    if (!ending) yield* this.finalizers.remove(victims, 'Its Job deletes it, which must not count as a failure');
-    const drafts = create.map(({ template, generateName }) => this.podControl.draft(job, template, generateName));
-    yield* this.podControl.manage(job, drafts, victims, reason);
+    if (!ending) yield* finalizers.remove(victims, 'Its Job deletes it, which must not count as a failure');
+    const drafts = create.map(({ template, generateName }) => podControl.draft(job, template, generateName));
+    yield* podControl.manage(job, drafts, victims, reason);
   }
 
   /** Gives whether the Job has finished. */
-  private *writeStatus(status: Status, state: JobState, ending: FinishedCondition | undefined): Task<boolean> {
+  function* writeStatus(status: Status, state: JobState, ending: FinishedCondition | undefined): Task<boolean> {
     if (ending) status.announce(ending);
-    if (!this.tracks) status.recount(ending);
-    const allCounted = !this.tracks || (yield* status.track(this.finalizers, ending));
+    if (!tracks) status.recount(ending);
+    const allCounted = !tracks || (yield* status.track(finalizers, ending));
     const podsRemain = state.active.length + state.terminating.length > 0;
-    const finishes = ending && allCounted && !(podsRemain && this.context.release.has('jobInterimConditions'));
+    const finishes = ending && allCounted && !(podsRemain && release.has('jobInterimConditions'));
     yield* finishes ? status.finish(ending) : status.write();
     return finishes ?? false;
   }
 
-  private backoffRecordOf(key: Key, { newlySucceeded, newlyFailed }: JobState): BackoffRecord {
-    if (!this.context.release.has('jobBackoffRecord')) return NO_BACKOFF;
+  function backoffRecordOf(key: Key, { newlySucceeded, newlyFailed }: JobState): BackoffRecord {
+    if (!release.has('jobBackoffRecord')) return NO_BACKOFF;
     // Without finalizers every pod is new to each sync.
-    return updateBackoffRecord(
-      (this.tracks && this.backoffRecords.get(key)) || NO_BACKOFF,
-      newlySucceeded,
-      newlyFailed,
-    );
+    return updateBackoffRecord((tracks && backoffRecords.get(key)) || NO_BACKOFF, newlySucceeded, newlyFailed);
   }
 
-  /** A sync that meets a new failure counts as failed. With finalizers any other resets the count, so nothing backs off. */
-  private backOffByQueue(key: Key, job: Job, { failed }: JobState, wroteStatus: boolean): void {
-    const { release } = this.context;
+  /** A sync that sees a new failed pod counts as failed. With finalizers the next sync resets that, so no delay grows. */
+  function backOffByQueue(key: Key, job: Job, { failed }: JobState, wroteStatus: boolean): void {
     if (failed > (job.status.failed ?? 0) && release.has('jobBackoffLimit')) {
-      this.requeue(key, 'A pod has failed, so the sync is retried');
-    } else if (wroteStatus || this.tracks) {
-      this.requeues.delete(key);
+      requeue(key, 'A pod has failed, so the sync is retried');
+    } else if (wroteStatus || tracks) {
+      requeues.delete(key);
     }
   }
 
-  private requeue(key: Key, reason: string): void {
-    const requeues = (this.requeues.get(key) ?? 0) + 1;
-    this.requeues.set(key, requeues);
-    this.queue.addAfter(key, delayAfter(requeues, this.context.release), reason);
+  function requeue(key: Key, reason: string): void {
+    const failures = (requeues.get(key) ?? 0) + 1;
+    requeues.set(key, failures);
+    queue.addAfter(key, delayAfter(failures, release), reason);
   }
 }
 

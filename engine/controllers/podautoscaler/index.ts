@@ -24,16 +24,11 @@ const byTarget: Index<HorizontalPodAutoscaler> = (autoscaler) =>
 
 /** Scales workloads by their CPU use. An autoscaler syncs each period, until its last change is too old to matter. */
 export function startPodAutoscaler(context: ControllerContext): void {
-  const { scope, informers } = context;
-  const flags = context.flags.controllerManager;
-  const period = flags['horizontal-pod-autoscaler-sync-period'];
+  const { scope, config, informers } = context;
+  const period = config['horizontal-pod-autoscaler-sync-period'];
   const autoscalers = informers.of('HorizontalPodAutoscaler');
-  const queue = new WorkQueue(context, {
-    kind: 'HorizontalPodAutoscaler',
-    sync,
-    workers: flags['concurrent-horizontal-pod-autoscaler-syncs'],
-    retryDelay: () => period,
-  });
+  const workers = config['concurrent-horizontal-pod-autoscaler-syncs'];
+  const queue = new WorkQueue(context, { kind: 'HorizontalPodAutoscaler', sync, workers, retryDelay: () => period });
   const states = new Map<Key, State>();
   const watched = new Set<string>();
 
@@ -60,7 +55,7 @@ export function startPodAutoscaler(context: ControllerContext): void {
   function wake(autoscaler: HorizontalPodAutoscaler, isCause: boolean): void {
     const key = keyOf(autoscaler);
     const state = states.get(key) ?? {
-      history: new History(flags['horizontal-pod-autoscaler-downscale-stabilization']),
+      history: new History(config['horizontal-pod-autoscaler-downscale-stabilization']),
       lastSync: scope.now,
       lastChange: 0,
       cause: 0,
@@ -83,10 +78,8 @@ export function startPodAutoscaler(context: ControllerContext): void {
     const now = scope.now - ((scope.now - state.lastSync) % period);
     if (now - state.lastSync > period) state.history.repeatRecommendation(now - period);
     state.lastSync = now;
-    const settledAt =
-      state.lastChange +
-      period +
-      Math.max(flags['horizontal-pod-autoscaler-cpu-initialization-period'], state.history.memoryOf(autoscaler.spec));
+    const initialization = config['horizontal-pod-autoscaler-cpu-initialization-period'];
+    const settledAt = state.lastChange + period + Math.max(initialization, state.history.memoryOf(autoscaler.spec));
     if (now <= settledAt) syncNextPeriod(key, state);
     return yield* new Reconciliation(context, autoscaler, state.history, now).run();
   }

@@ -46,7 +46,7 @@ export const thenLookAgain = ({ label, run }: Cure, object: ApiObject, token: st
   run: `${run} && ${lookAgain(object, token).run}`,
 });
 
-/** Any change wakes a controller. `token` must differ from that of the last time. */
+/** Any change to an object makes its controller sync it. `token` must be new each time, or nothing changes. */
 export const lookAgain = (object: ApiObject, token: string | number): Cure =>
   cure('Make the controller look again', 'annotate', object, `--overwrite looked-at=${token}`);
 

@@ -21,7 +21,7 @@ export function revisionHash(data: ControllerRevision['data'], collisionCount = 
   return String(hash >>> 0);
 }
 
-/** Two plain sums, which cannot tell `121` from `202` wherever those stand in the text. */
+/** Adler-32, of old releases. It collides easily: `121` and `202` give the same hash anywhere in the text. */
 export function adlerHash(template: PodTemplate): string {
   const text = goDump(template);
   let [sum, sumOfSums] = [1, 0];

@@ -22,7 +22,7 @@ import { inOrder, oneAtATime, severalAtATime, stuckOnOldTemplate } from './waits
 
 const MAX_BATCH_SIZE = 500;
 
-/** A step gives a wait where OrderedReady may go no further. */
+/** A step gives what it waits for, if anything. With OrderedReady, the sync then goes no further. */
 type Step = Task<Waiting | undefined>;
 
 /** One sync's work on a StatefulSet's pods: first the replicas upward, then the surplus downward, then the update. */
@@ -57,7 +57,7 @@ export class StatefulSetControl {
 
   *update(): Step {
     const blocked = yield* this.runForAll(this.replicas, (pod, index) =>
-      pod && this.isInOrder(pod) ? undefined : this.processReplica(pod, index),
+      pod && this.needsNothing(pod) ? undefined : this.processReplica(pod, index),
     );
     if (blocked && this.monotonic) return blocked;
     for (const pod of this.condemned) yield* this.podControl.claims.applyRetention(this.set, pod);
@@ -90,8 +90,8 @@ export class StatefulSetControl {
     return waiting;
   }
 
-  /** Whether a replica plainly needs nothing. */
-  private isInOrder(pod: Pod): boolean {
+  /** Whether a replica is healthy, and has the right labels and claims. */
+  private needsNothing(pod: Pod): boolean {
     const { set, context, podControl } = this;
     return this.isHealthy(pod) && hasIdentityLabels(context.release, pod) && podControl.claims.areRetained(set, pod);
   }
