@@ -12,9 +12,8 @@ import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } 
 import { type Manifest, manifestsOf, place } from './manifests.ts';
 import { toJson } from './printers/text.ts';
 import { parseLabelSelector } from '../model/selectors.ts';
+import { LAST_APPLIED } from '../model/templates.ts';
 import { DRY_RUN, RECORD, recorded, WRITE_FLAGS, writeOptions } from './writing.ts';
-
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export const VALIDATE: Flag<WriteOptions['fieldValidation']> = {
   ...text('validate', 'What an unknown field leads to: strict (or true), warn, or ignore (or false).', 'strict'),

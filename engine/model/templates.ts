@@ -5,6 +5,7 @@ import { controllerOf } from './meta.ts';
 import { memoized } from '../util/memoize.ts';
 import type { ApiObject, ControllerRevision, Deployment, Labels, Pod, PodTemplate, ReplicaSet } from './types/index.ts';
 
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const TEMPLATE_HASH = 'pod-template-hash';
 export const REVISION = 'deployment.kubernetes.io/revision';
 export const REVISION_HISTORY = 'deployment.kubernetes.io/revision-history';
@@ -15,7 +16,7 @@ export const ROLLBACK_TO = 'deprecated.deployment.rollback.to';
 export const CREATED_BY = 'kubernetes.io/created-by';
 
 const UNSHARED_ANNOTATIONS = new Set([
-  'kubectl.kubernetes.io/last-applied-configuration',
+  LAST_APPLIED,
   REVISION,
   REVISION_HISTORY,
   DESIRED_REPLICAS,

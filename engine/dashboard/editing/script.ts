@@ -1,6 +1,6 @@
 import { isChange } from '../../journal/entries.ts';
 import { SECOND } from '../../kernel/task.ts';
-import { LAST_APPLIED } from '../../kubectl/sending.ts';
+import { LAST_APPLIED } from '../../model/templates.ts';
 import { milliseconds, type Scenario, type Step } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import { Simulation } from '../../simulation/simulation.ts';

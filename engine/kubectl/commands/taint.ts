@@ -1,3 +1,4 @@
+import { taintText } from '../printers/text.ts';
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Taint } from '../../model/types/index.ts';
 import { labelValue, qualifiedName } from '../../model/formats.ts';
@@ -41,7 +42,7 @@ export const taint: Command = {
         );
       }
       const missing = removed.find((pattern) => !old.some((other) => covers(pattern, other)));
-      if (missing) throw new Failure(`taint "${patternText(missing)}" not found`);
+      if (missing) throw new Failure(`taint "${taintText(missing)}" not found`);
       const isKept = (other: Taint): boolean => ![...added, ...removed].some((pattern) => covers(pattern, other));
       const result = yield* change(call, node, (current) =>
         withSpec(current, { taints: unlessEmpty([...added, ...taintsOf(current).filter(isKept)]) }),
@@ -58,9 +59,6 @@ const taintsOf = (node: ApiObject): Taint[] => (isKind(node, 'Node') && node.spe
 
 const covers = ({ key, effect }: Pattern, other: Taint): boolean =>
   key === other.key && (!effect || effect === other.effect);
-
-const patternText = ({ key, value, effect }: Pattern): string =>
-  `${key}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`;
 
 function parseTaint(text: string): Taint {
   const { effect, ...rest } = parsePattern(text);

@@ -7,12 +7,24 @@ import { fields, indented, type Lines, pairs, section, sectionOrNone } from './l
 
 /** A container of a pod, or without `pod`, of a template. */
 export function describeContainer(container: Container, pod?: Pod): Lines {
-  const { ports = [], volumeMounts = [], envFrom = [] } = container;
+  const { command = [], args = [], ports = [], env = [], envFrom = [], volumeMounts = [] } = container;
   const statuses = [...(pod?.status.initContainerStatuses ?? []), ...(pod?.status.containerStatuses ?? [])];
   const status = statuses.find(({ name }) => name === container.name);
   const portList = (side: 'containerPort' | 'hostPort'): string =>
     ports.map((port) => `${port[side] ?? 0}/${port.protocol}${port.name ? ` (${port.name})` : ''}`).join(', ') || NONE;
   const plural = ports.length > 1 ? 's' : '';
+  const linesOf = (word: string): string[] => word.split('\n');
+  const sources = envFrom.map(({ prefix, configMapRef, secretRef }) => {
+    const { name, optional = false } = configMapRef ?? secretRef ?? {};
+    const kind = configMapRef ? 'ConfigMap' : 'Secret';
+    return `${name}\t${kind}${prefix ? ` with prefix '${prefix}'` : ''}\tOptional: ${optional}`;
+  });
+  const variables = env.map((variable) => `${variable.name}:\t${envText(variable, container, pod)}`);
+  const mounts = volumeMounts
+    .toSorted((a, b) => compareText(a.mountPath, b.mountPath))
+    .map(({ mountPath, name, readOnly, subPath }) => {
+      return `${mountPath} from ${name} (${readOnly ? 'ro' : 'rw'}${subPath ? `,path="${subPath}"` : ''})`;
+    });
   return [
     fields({
       'Container ID': status && (status.containerID ?? ''),
@@ -21,14 +33,8 @@ export function describeContainer(container: Container, pod?: Pod): Lines {
       [`Port${plural}`]: portList('containerPort'),
       [`Host Port${plural}`]: portList('hostPort'),
     }),
-    section(
-      'Command',
-      container.command?.flatMap((word) => word.split('\n')),
-    ),
-    section(
-      'Args',
-      container.args?.flatMap((word) => word.split('\n')),
-    ),
+    section('Command', command.flatMap(linesOf)),
+    section('Args', args.flatMap(linesOf)),
     status && [
       describeState('State', status.state),
       status.lastState.terminated && describeState('Last State', status.lastState),
@@ -40,26 +46,9 @@ export function describeContainer(container: Container, pod?: Pod): Lines {
       Readiness: probeText(container.readinessProbe),
       Startup: probeText(container.startupProbe),
     }),
-    section(
-      'Environment Variables from',
-      envFrom.map(({ prefix, configMapRef, secretRef }) => {
-        const { name, optional = false } = configMapRef ?? secretRef ?? {};
-        const kind = configMapRef ? 'ConfigMap' : 'Secret';
-        return `${name}\t${kind}${prefix ? ` with prefix '${prefix}'` : ''}\tOptional: ${optional}`;
-      }),
-    ),
-    sectionOrNone(
-      'Environment',
-      container.env?.map((variable) => `${variable.name}:\t${envText(variable, container, pod)}`),
-    ),
-    sectionOrNone(
-      'Mounts',
-      volumeMounts
-        .toSorted((a, b) => compareText(a.mountPath, b.mountPath))
-        .map(({ mountPath, name, readOnly, subPath }) => {
-          return `${mountPath} from ${name} (${readOnly ? 'ro' : 'rw'}${subPath ? `,path="${subPath}"` : ''})`;
-        }),
-    ),
+    section('Environment Variables from', sources),
+    sectionOrNone('Environment', variables),
+    sectionOrNone('Mounts', mounts),
   ];
 }
 

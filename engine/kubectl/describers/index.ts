@@ -3,9 +3,10 @@ import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
-import type { ApiObject, Event, Labels } from '../../model/types/index.ts';
+import type { ApiObject, Event, Kinds, Labels, Modelled } from '../../model/types/index.ts';
 import { eventInterval, eventSource, NONE } from '../../model/cells.ts';
-import { callForKind, type Describers, fields, heading, indented, type Lines, render, section } from './lines.ts';
+import { type Describers, fields, indented, type Lines, render, section } from './lines.ts';
+import { heading } from './metadata.ts';
 import { describeNode } from './node.ts';
 import { POLICY_DESCRIBERS } from './policies.ts';
 import { SERVICE_DESCRIBERS } from './services.ts';
@@ -13,7 +14,9 @@ import { VOLUME_DESCRIBERS } from './volumes.ts';
 import { WORKLOAD_DESCRIBERS } from './workloads.ts';
 
 export function describeObject(object: ApiObject, connection: Component, showEvents: boolean): string {
-  const body = callForKind(DESCRIBERS, object, connection) ?? describeAnything(object, connection);
+  const body = hasDescriber(object)
+    ? describeKind(object.kind, object, connection)
+    : describeAnything(object, connection);
   return render([body, showEvents && !WITHOUT_EVENTS.has(groupKindOf(object)) && describeEvents(object, connection)]);
 }
 
@@ -47,6 +50,11 @@ const DESCRIBERS: Describers = {
     ];
   },
 };
+
+const hasDescriber = (object: ApiObject): object is Modelled => Object.hasOwn(DESCRIBERS, groupKindOf(object));
+
+const describeKind = <Kind extends keyof Kinds>(kind: Kind, object: Kinds[Kind], connection: Component): Lines =>
+  DESCRIBERS[kind]?.(object, connection);
 
 const sizes = (base64: Labels | undefined, gap: string): Lines =>
   sortedEntries(base64).map(
@@ -95,14 +103,8 @@ function describeEvents(object: ApiObject, connection: Component): Lines {
       eventInterval(event, connection),
       eventSource(event, release.has('describeEventsWithoutHost') ? '' : event.source?.host),
       event.message.trim(),
-    ]);
-  const none = release.has('describeShowsTemplate') ? `Events:\t${NONE}` : 'No events.';
-  const headings = ['Type\tReason\tAge\tFrom\tMessage', '----\t------\t----\t----\t-------'];
-  return rows.length > 0
-    ? section(
-        'Events',
-        headings,
-        rows.map((row) => row.join('\t')),
-      )
-    : none;
+    ])
+    .map((cells) => cells.join('\t'));
+  if (rows.length === 0) return release.has('describeShowsTemplate') ? `Events:\t${NONE}` : 'No events.';
+  return section('Events', 'Type\tReason\tAge\tFrom\tMessage', '----\t------\t----\t----\t-------', rows);
 }

@@ -1,15 +1,16 @@
 import type { Component } from '../../client/api.ts';
 import { byNode } from '../../model/collection.ts';
-import { compareText } from '../../util/json.ts';
-import { keyOf } from '../../model/meta.ts';
+import { inKeyOrder } from '../../model/meta.ts';
 import { isFinished, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
 import { rolesOf, since, UNSET } from '../../model/cells.ts';
 import { longDate } from '../printers/text.ts';
-import { fields, grid, indented, labelling, type Lines, pairs, section } from './lines.ts';
+import { fields, grid, indented, type Lines, pairs, section } from './lines.ts';
+import { labelling } from './metadata.ts';
 
+const CONDITION_HEADINGS = ['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'];
 const SYSTEM_INFO = {
   'Machine ID': 'machineID',
   'System UUID': 'systemUUID',
@@ -26,6 +27,7 @@ const SYSTEM_INFO = {
 export function describeNode(node: Node, connection: Component): Lines {
   const { metadata, spec, status } = node;
   const renewed = connection.api.lastLeaseRenewal(metadata.name);
+  const renewTime = renewed !== undefined && longDate(timestamp(renewed));
   const taints = (spec.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`);
   const conditions = (status.conditions ?? []).map((condition) => [
     `${condition.type} `,
@@ -35,6 +37,8 @@ export function describeNode(node: Node, connection: Component): Lines {
     `${condition.reason ?? ''} `,
     condition.message,
   ]);
+  const addresses = status.addresses?.map(({ type, address }) => `${type}:\t${address}`);
+  const systemInfo = Object.entries(SYSTEM_INFO).map(([label, key]) => `${label}:\t${status.nodeInfo?.[key] ?? ''}`);
   return [
     fields({ Name: metadata.name, Roles: rolesOf(node) }),
     labelling(node, connection),
@@ -43,36 +47,19 @@ export function describeNode(node: Node, connection: Component): Lines {
       Taints: taints.toSorted(),
       Unschedulable: spec.unschedulable ?? false,
     }),
-    renewed !== undefined &&
-      section(
-        'Lease',
-        fields({ HolderIdentity: metadata.name, AcquireTime: UNSET, RenewTime: longDate(timestamp(renewed)) }),
-      ),
-    section(
-      'Conditions',
-      grid(['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'], conditions),
-    ),
-    section(
-      'Addresses',
-      status.addresses?.map(({ type, address }) => `${type}:\t${address}`),
-    ),
+    renewTime && section('Lease', fields({ HolderIdentity: metadata.name, AcquireTime: UNSET, RenewTime: renewTime })),
+    section('Conditions', grid(CONDITION_HEADINGS, conditions)),
+    section('Addresses', addresses),
     section('Capacity', pairs(status.capacity, ':\t')),
     section('Allocatable', pairs(status.allocatable, ':\t')),
-    section(
-      'System Info',
-      Object.entries(SYSTEM_INFO).map(([label, key]) => `${label}:\t${status.nodeInfo?.[key] ?? ''}`),
-    ),
+    section('System Info', systemInfo),
     fields({ PodCIDR: spec.podCIDR, PodCIDRs: spec.podCIDR }),
     describeUsage(node, connection),
   ];
 }
 
 function describeUsage({ metadata, status: { allocatable = {} } }: Node, connection: Component): Lines {
-  const pods = connection.api
-    .read('Pod')
-    .by(byNode, metadata.name)
-    .filter((pod) => !isFinished(pod))
-    .toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
+  const pods = inKeyOrder(connection.api.read('Pod').by(byNode, metadata.name)).filter((pod) => !isFinished(pod));
   const usage = (users: Pod[], resource: string): string[] =>
     (['requests', 'limits'] as const).map((side) => {
       const amount = users.reduce((sum, pod) => sum + (podResources(pod.spec, side).get(resource) ?? 0), 0);
@@ -91,16 +78,14 @@ function describeUsage({ metadata, status: { allocatable = {} } }: Node, connect
     ...usage([pod], 'memory'),
     since(pod.metadata.creationTimestamp, connection),
   ]);
+  const totals = [...resources].map((resource) => [resource, ...usage(pods, resource)]);
   return [
     `Non-terminated Pods:\t(${pods.length} in total)`,
     indented(grid(headings, rows)),
     section(
       'Allocated resources',
       '(Total limits may be over 100 percent, i.e., overcommitted.)',
-      grid(
-        ['Resource', 'Requests', 'Limits'],
-        [...resources].map((resource) => [resource, ...usage(pods, resource)]),
-      ),
+      grid(['Resource', 'Requests', 'Limits'], totals),
     ),
   ];
 }

@@ -3,30 +3,23 @@ import { conditionOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
 import { NONE, type Viewer } from '../../model/cells.ts';
-import { longDate } from '../printers/text.ts';
+import { longDate, taintText } from '../printers/text.ts';
 import { describeContainer, describeResources } from './containers.ts';
-import {
-  annotationsOf,
-  controlledBy,
-  fields,
-  identity,
-  indented,
-  labelling,
-  type Lines,
-  pairs,
-  section,
-  sectionOrNone,
-  terminating,
-} from './lines.ts';
+import { fields, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';
+import { annotationsOf, controlledBy, identity, labelling, terminating } from './metadata.ts';
 import { describeVolumeSource } from './volumes.ts';
 
 export function describePod(pod: Pod, viewer: Viewer): Lines {
   const { spec, status } = pod;
   const { release } = viewer;
-  const ending = isFinished(pod) && release.has('deletedPodShowsOutcome') ? undefined : terminating(pod, viewer);
+  const deleting = isFinished(pod) && release.has('deletedPodShowsOutcome') ? undefined : terminating(pod, viewer);
   const containers = (list: Container[] = []): Lines =>
     list.map((container) => section(container.name, describeContainer(container, pod)));
   const statuses = (rows: string[] = []): Lines => rows.length > 0 && ['Type\tStatus', rows];
+  const statusOf = (type: string): string => `${type} \t${conditionOf(status, type)?.status ?? NONE} `;
+  const gates = spec.readinessGates?.map((gate) => statusOf(gate.conditionType));
+  const ips = status.podIPs?.map(({ ip }) => `IP:\t${ip}`);
+  const volumes = spec.volumes?.map((volume) => section(volume.name, describeVolumeSource(volume)));
   return [
     identity(pod),
     fields({
@@ -39,37 +32,24 @@ export function describePod(pod: Pod, viewer: Viewer): Lines {
     }),
     labelling(pod, viewer),
     fields({
-      Status: ending ?? status.phase,
-      'Termination Grace Period': ending && `${pod.metadata.deletionGracePeriodSeconds ?? 0}s`,
+      Status: deleting ?? status.phase,
+      'Termination Grace Period': deleting && `${pod.metadata.deletionGracePeriodSeconds ?? 0}s`,
       Reason: status.reason,
       Message: status.message,
       IP: status.podIP ?? '',
     }),
-    sectionOrNone(
-      'IPs',
-      status.podIPs?.map(({ ip }) => `IP:\t${ip}`),
-    ),
+    sectionOrNone('IPs', ips),
     controlledBy(pod),
     fields({ NominatedNodeName: status.nominatedNodeName }),
     section('Resources', describeResources(spec.resources)),
     section('Init Containers', containers(spec.initContainers)),
     section('Containers', containers(spec.containers)),
-    section(
-      'Readiness Gates',
-      statuses(
-        spec.readinessGates?.map(
-          ({ conditionType: type }) => `${type} \t${conditionOf(status, type)?.status ?? NONE} `,
-        ),
-      ),
-    ),
+    section('Readiness Gates', statuses(gates)),
     section('Conditions', statuses(status.conditions?.map((condition) => `${condition.type} \t${condition.status} `))),
-    sectionOrNone(
-      'Volumes',
-      spec.volumes?.map((volume) => section(volume.name, describeVolumeSource(volume))),
-    ),
+    sectionOrNone('Volumes', volumes),
     fields({ 'QoS Class': status.qosClass }),
     placement(spec, viewer),
-    spreading(spec),
+    spreadConstraints(spec),
   ];
 }
 
@@ -77,6 +57,7 @@ export function describeTemplate({ metadata = {}, spec }: PodTemplate, viewer: V
   const item = (name: string, lines: Lines): Lines => [` ${name}:`, indented(lines)];
   const list = (title: string, items: Lines[] = []): Lines => items.length > 0 && [`${title}:`, items];
   const containers = (all: Container[] = []): Lines[] => all.map((one) => item(one.name, describeContainer(one)));
+  const volumes = spec.volumes?.map((volume) => item(volume.name, describeVolumeSource(volume)));
   return section(
     'Pod Template',
     fields({
@@ -86,11 +67,8 @@ export function describeTemplate({ metadata = {}, spec }: PodTemplate, viewer: V
     }),
     list('Init Containers', containers(spec.initContainers)),
     list('Containers', containers(spec.containers)),
-    list(
-      'Volumes',
-      spec.volumes?.map((volume) => item(volume.name, describeVolumeSource(volume))),
-    ) || `Volumes:\t${NONE}`,
-    spreading(spec),
+    list('Volumes', volumes) || `Volumes:\t${NONE}`,
+    spreadConstraints(spec),
     fields({ 'Priority Class Name': spec.priorityClassName }),
     viewer.release.has('describeTemplatePlacement') && placement(spec, viewer),
   );
@@ -102,12 +80,10 @@ const placement = ({ nodeSelector, tolerations = [] }: PodSpec, viewer: Viewer):
     Tolerations: tolerations.map((toleration) => tolerationText(toleration, viewer)).toSorted(),
   });
 
-function tolerationText(
-  { key = '', value, effect, operator, tolerationSeconds }: Toleration,
-  { release }: Viewer,
-): string {
+function tolerationText(toleration: Toleration, { release }: Viewer): string {
+  const { operator, tolerationSeconds } = toleration;
   return [
-    `${key}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
+    taintText(toleration),
     operator === 'Exists' && release.has('describeTolerationOperator') && 'op=Exists',
     tolerationSeconds !== undefined && `for ${tolerationSeconds}s`,
   ]
@@ -115,7 +91,7 @@ function tolerationText(
     .join(' ');
 }
 
-const spreading = ({ topologySpreadConstraints }: PodSpec): Lines =>
+const spreadConstraints = ({ topologySpreadConstraints }: PodSpec): Lines =>
   fields({
     'Topology Spread Constraints': topologySpreadConstraints
       ?.map(({ topologyKey, whenUnsatisfiable, maxSkew, labelSelector }) => {

@@ -3,7 +3,8 @@ import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../m
 import { metricsOf, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { sortedEntries } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
-import { type Describers, fields, grid, heading, identity, indented, type Lines, pairs, section } from './lines.ts';
+import { type Describers, fields, grid, indented, type Lines, pairs, section } from './lines.ts';
+import { heading, identity } from './metadata.ts';
 
 export const POLICY_DESCRIBERS: Describers = {
   Namespace: describeNamespace,
@@ -11,6 +12,12 @@ export const POLICY_DESCRIBERS: Describers = {
   LimitRange: (range) => [identity(range), limitGrid([range])],
   PodDisruptionBudget(budget) {
     const { spec, status } = budget;
+    const counts = fields({
+      'Allowed disruptions': status.disruptionsAllowed,
+      Current: status.currentHealthy,
+      Desired: status.desiredHealthy,
+      Total: status.expectedPods,
+    });
     return [
       identity(budget),
       fields({
@@ -18,17 +25,7 @@ export const POLICY_DESCRIBERS: Describers = {
         'Max unavailable': spec.maxUnavailable,
         Selector: spec.selector ? selectorText(spec.selector) : UNSET,
       }),
-      section(
-        'Status',
-        indented(
-          fields({
-            'Allowed disruptions': status.disruptionsAllowed,
-            Current: status.currentHealthy,
-            Desired: status.desiredHealthy,
-            Total: status.expectedPods,
-          }),
-        ),
-      ),
+      section('Status', indented(counts)),
     ];
   },
   HorizontalPodAutoscaler(autoscaler, viewer) {

@@ -1,8 +1,9 @@
 import type { Component } from '../../client/api.ts';
 import { keyOf } from '../../model/meta.ts';
-import type { EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
+import type { EndpointAddress, EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
 import { firstFew, NONE, selectorText, UNSET } from '../../model/cells.ts';
-import { type Describers, fields, grid, heading, indented, type Lines, section, sectionOrNone } from './lines.ts';
+import { type Describers, fields, grid, indented, type Lines, section, sectionOrNone } from './lines.ts';
+import { heading } from './metadata.ts';
 
 export const SERVICE_DESCRIBERS: Describers = {
   Service: describeService,
@@ -29,11 +30,11 @@ export const SERVICE_DESCRIBERS: Describers = {
   Endpoints: (endpoints, viewer) => [
     heading(endpoints, viewer),
     'Subsets:',
-    endpoints.subsets?.map(({ addresses = [], notReadyAddresses = [], ports = [] }) => [
+    endpoints.subsets?.map(({ addresses, notReadyAddresses, ports = [] }) => [
       indented([
         fields({
-          Addresses: addresses.map(({ ip }) => ip).join(',') || NONE,
-          NotReadyAddresses: notReadyAddresses.map(({ ip }) => ip).join(',') || NONE,
+          Addresses: ipsOf(addresses).join(',') || NONE,
+          NotReadyAddresses: ipsOf(notReadyAddresses).join(',') || NONE,
         }),
         sectionOrNone('Ports', portGrid(ports)),
       ]),
@@ -75,33 +76,23 @@ function describeService(service: Service, connection: Component): Lines {
 }
 
 function readyAddresses(service: Service, { name = '' }: ServicePort, { api, release }: Component): string {
-  const at = (ports: EndpointPort[] | null | undefined, addresses: string[]): string[] => {
+  const withPort = (addresses: string[], ports: EndpointPort[] | null | undefined): string[] => {
     const target = ports?.find((port) => (port.name ?? '') === name);
     return target ? addresses.map((address) => `${address}:${target.port}`) : [];
   };
   if (!release.has('endpointSliceController')) {
     const subsets = api.read('Endpoints').get(keyOf(service))?.subsets ?? [];
-    return (
-      firstFew(
-        subsets.flatMap(({ ports, addresses = [] }) =>
-          at(
-            ports,
-            addresses.map(({ ip }) => ip),
-          ),
-        ),
-      ) || NONE
-    );
+    return firstFew(subsets.flatMap(({ addresses, ports }) => withPort(ipsOf(addresses), ports))) || NONE;
   }
   const matchLabels = { 'kubernetes.io/service-name': service.metadata.name };
   const slices = api.read('EndpointSlice').matching(service.metadata.namespace, { matchLabels });
-  const ready = slices.flatMap(({ ports, endpoints }) =>
-    at(
-      ports,
-      (endpoints ?? []).flatMap(({ addresses, conditions }) => (conditions.ready === false ? [] : addresses)),
-    ),
+  const ready = slices.flatMap(({ endpoints, ports }) =>
+    (endpoints ?? []).flatMap((one) => (one.conditions.ready === false ? [] : withPort(one.addresses, ports))),
   );
   return slices.length > 0 ? firstFew(ready) : NONE;
 }
+
+const ipsOf = (addresses: EndpointAddress[] = []): string[] => addresses.map(({ ip }) => ip);
 
 const portGrid = (ports: EndpointPort[]): Lines =>
   grid(

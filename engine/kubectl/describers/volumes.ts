@@ -3,17 +3,8 @@ import type { NodeSelector, Volume } from '../../model/types/index.ts';
 import { accessModes, NONE, UNSET } from '../../model/cells.ts';
 import { isDefaultClass } from '../../model/volumes.ts';
 import { goValue } from '../../util/json.ts';
-import {
-  type Describers,
-  fields,
-  identity,
-  indented,
-  labelling,
-  type Lines,
-  pairs,
-  section,
-  terminating,
-} from './lines.ts';
+import { type Describers, fields, indented, type Lines, pairs, section } from './lines.ts';
+import { heading, identity, labelling, terminating } from './metadata.ts';
 
 export const VOLUME_DESCRIBERS: Describers = {
   PersistentVolumeClaim(claim, connection) {
@@ -42,8 +33,7 @@ export const VOLUME_DESCRIBERS: Describers = {
   PersistentVolume(volume, viewer) {
     const { metadata, spec, status } = volume;
     return [
-      identity(volume),
-      labelling(volume, viewer),
+      heading(volume, viewer),
       fields({
         Finalizers: goValue(metadata.finalizers ?? []),
         StorageClass: spec.storageClassName ?? '',
@@ -89,11 +79,8 @@ function nodeAffinity(required: NodeSelector | undefined): Lines {
 export function describeVolumeSource(source: Omit<Volume, 'name'>): Lines {
   const { emptyDir, hostPath, configMap, secret, persistentVolumeClaim: claim, downwardAPI, projected } = source;
   if (emptyDir) {
-    return fields({
-      Type: "EmptyDir (a temporary directory that shares a pod's lifetime)",
-      Medium: emptyDir.medium ?? '',
-      SizeLimit: emptyDir.sizeLimit ?? UNSET,
-    });
+    const Type = "EmptyDir (a temporary directory that shares a pod's lifetime)";
+    return fields({ Type, Medium: emptyDir.medium ?? '', SizeLimit: emptyDir.sizeLimit ?? UNSET });
   }
   if (hostPath) {
     const Type = 'HostPath (bare host directory volume)';
@@ -112,13 +99,8 @@ export function describeVolumeSource(source: Omit<Volume, 'name'>): Lines {
     return fields({ Type, ClaimName: claim.claimName, ReadOnly: claim.readOnly ?? false });
   }
   if (downwardAPI) {
-    return [
-      'Type:\tDownwardAPI (a volume populated by information about the pod)',
-      section(
-        'Items',
-        downwardAPI.items?.map(({ fieldRef, path }) => fieldRef && `${fieldRef.fieldPath} -> ${path}`),
-      ),
-    ];
+    const items = downwardAPI.items?.map(({ fieldRef, path }) => fieldRef && `${fieldRef.fieldPath} -> ${path}`);
+    return ['Type:\tDownwardAPI (a volume populated by information about the pod)', section('Items', items)];
   }
   if (!projected) return '<unknown>';
   return [

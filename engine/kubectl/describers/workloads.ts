@@ -3,6 +3,7 @@ import { controllerOf } from '../../model/meta.ts';
 import { findNewReplicaSet } from '../../model/templates.ts';
 import type {
   ApiObject,
+  Condition,
   Deployment,
   LabelSelector,
   PodTemplate,
@@ -12,30 +13,28 @@ import type {
 import { jobDuration, NONE, selectorText, UNSET, type Viewer } from '../../model/cells.ts';
 import { goValue } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
-import {
-  annotationsOf,
-  conditionReasons,
-  controlledBy,
-  type Describers,
-  fields,
-  heading,
-  identity,
-  indented,
-  labelling,
-  type Lines,
-  pairs,
-  sectionOrNone,
-} from './lines.ts';
+import { type Describers, fields, grid, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';
+import { annotationsOf, controlledBy, heading, identity, labelling } from './metadata.ts';
 import { describePod, describeTemplate } from './pod.ts';
 
 export const WORKLOAD_DESCRIBERS: Describers = {
   Pod: describePod,
   Deployment: describeDeployment,
-  ReplicaSet: (set, connection) => describeReplicas(set, set.spec.selector, connection),
-  ReplicationController: (set, connection) => describeReplicas(set, { matchLabels: set.spec.selector }, connection),
+  ReplicaSet: describeReplicas,
+  ReplicationController: describeReplicas,
   StatefulSet(set, connection) {
     const { spec, status } = set;
     const { type, rollingUpdate } = spec.updateStrategy ?? {};
+    const claims = spec.volumeClaimTemplates?.map(({ metadata, spec: claim }) =>
+      fields({
+        Name: metadata.name,
+        StorageClass: claim.storageClassName ?? '',
+        Labels: pairs(metadata.labels),
+        Annotations: annotationsOf(metadata),
+        Capacity: claim.resources?.requests?.storage ?? '<default>',
+        'Access Modes': goValue(claim.accessModes ?? []),
+      }),
+    );
     return [
       identity(set),
       fields({ CreationTimestamp: longDate(set.metadata.creationTimestamp), Selector: selectorText(spec.selector) }),
@@ -44,19 +43,7 @@ export const WORKLOAD_DESCRIBERS: Describers = {
       indented(fields({ Partition: rollingUpdate?.partition, MaxUnavailable: rollingUpdate?.maxUnavailable })),
       podsStatus(set, spec.selector, connection),
       template(spec.template, connection),
-      sectionOrNone(
-        'Volume Claims',
-        spec.volumeClaimTemplates?.map(({ metadata, spec: claim }) =>
-          fields({
-            Name: metadata.name,
-            StorageClass: claim.storageClassName ?? '',
-            Labels: pairs(metadata.labels),
-            Annotations: annotationsOf(metadata),
-            Capacity: claim.resources?.requests?.storage ?? '<default>',
-            'Access Modes': goValue(claim.accessModes ?? []),
-          }),
-        ),
-      ),
+      sectionOrNone('Volume Claims', claims),
     ];
   },
   DaemonSet(set, connection) {
@@ -161,11 +148,8 @@ function describeDeployment(deployment: Deployment, connection: Component): Line
   ];
 }
 
-function describeReplicas(
-  set: ReplicaSet | ReplicationController,
-  selector: LabelSelector,
-  connection: Component,
-): Lines {
+function describeReplicas(set: ReplicaSet | ReplicationController, connection: Component): Lines {
+  const selector = set.kind === 'ReplicaSet' ? set.spec.selector : { matchLabels: set.spec.selector };
   return [
     identity(set),
     fields({ Selector: selectorText(selector) }),
@@ -178,7 +162,7 @@ function describeReplicas(
   ];
 }
 
-/** Before owners were recorded, whatever the selector matches. */
+/** What the owner controls. On releases without owner references, all that its selector matches. */
 function dependents<Kind extends string>(kind: Kind, owner: ApiObject, selector: LabelSelector, connection: Component) {
   const matching = connection.api.read(kind).matching(owner.metadata.namespace, selector);
   if (!connection.release.has('workloadControllerRef')) return matching;
@@ -190,6 +174,11 @@ function podsStatus(owner: ApiObject, selector: LabelSelector, connection: Compo
   const count = (phase: string, label = phase): string =>
     `${pods.filter(({ status }) => status.phase === phase).length} ${label}`;
   return `Pods Status:\t${[count('Running'), count('Pending', 'Waiting'), count('Succeeded'), count('Failed')].join(' / ')}`;
+}
+
+function conditionReasons(conditions: Condition[] = []): Lines {
+  const rows = conditions.map(({ type, status, reason }) => [`${type} `, status, reason]);
+  return section('Conditions', grid(['Type', 'Status', 'Reason'], rows));
 }
 
 const template = (pod: PodTemplate, viewer: Viewer): Lines =>

@@ -12,7 +12,7 @@ import { toYaml } from './yaml.ts';
 const FORMATS =
   'go-template go-template-file json jsonpath jsonpath-as-json jsonpath-file name template templatefile yaml';
 
-/** Prints one object after another in an `-o` format. `others` are the formats that the caller has dealt with. */
+/** Prints one object after another in an `-o` format. `others` are the caller's own formats, which an error lists too. */
 export function objectPrinter(
   call: Call,
   output: string,
@@ -36,14 +36,14 @@ export function objectPrinter(
   }
   if (!argument) throw new Failure('template format specified but no template given');
   const template = format === 'jsonpath-file' ? templateFile(call, argument) : argument;
-  const path = explained(
+  const path = rewordingErrors(
     () => new JsonPath(template, allowMissingKeys),
     (problem) => `error: error parsing jsonpath ${template}, ${problem}`,
   );
   const show = (value: unknown): string =>
     typeof value === 'object' && call.release.has('jsonPathPrintsJson') ? toJson(value) : goValue(value);
   return (object) =>
-    explained(
+    rewordingErrors(
       () => path.find(object),
       (problem) => {
         checkPrintable(object);
@@ -74,10 +74,10 @@ export function templateFile({ io }: Call, path: string): string {
   throw new Failure(`error: error reading --template ${path}, open ${path}: no such file or directory`);
 }
 
-function explained<Result>(action: () => Result, explain: (problem: string) => string): Result {
+function rewordingErrors<Result>(action: () => Result, reword: (problem: string) => string): Result {
   try {
     return action();
   } catch (error) {
-    throw error instanceof JsonPathError ? new Failure(explain(error.message)) : error;
+    throw error instanceof JsonPathError ? new Failure(reword(error.message)) : error;
   }
 }

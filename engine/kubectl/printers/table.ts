@@ -35,7 +35,7 @@ export function cellsOf({ columns, cells: values, object }: Row, table: TableOpt
   return cells;
 }
 
-/** Prints its headings once. Columns only ever widen, so lines that are printed later line up as far as they can. */
+/** Prints its headings once. Columns never get narrower, so later lines align with earlier ones where they can. */
 export class TablePrinter {
   private readonly widths: number[] = [];
   private readonly minimum: number;

@@ -1,11 +1,11 @@
 import { checkPrintedLength } from '../../model/size.ts';
 import { isList, isRecord, sortedEntries, withSortedKeys } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
-import type { Timestamp } from '../../model/types/index.ts';
+import type { Timestamp, Toleration } from '../../model/types/index.ts';
 
 /**
- * Lines up cells as Go's tabwriter does: a column is as wide as it needs to be over each run of lines that have it,
- * and a line's last cell belongs to no column. Columns start at `widths`, which is raised to what they came to.
+ * Aligns cells as Go's tabwriter does. Neighbouring lines that all have a column share its width, and a line's last
+ * cell is not padded. `widths` holds the least width of each column, and is updated for the next call.
  */
 export function align(rows: string[][], padding: number, minimum = 0, widths?: number[]): string {
   const lines = rows.map(() => '');
@@ -29,11 +29,15 @@ export function align(rows: string[][], padding: number, minimum = 0, widths?: n
 export const longDate = (stamp: Timestamp | null | undefined): string =>
   stamp ? new Date(timeOf(stamp)).toUTCString().replace('GMT', '+0000') : 'Mon, 01 Jan 0001 00:00:00 +0000';
 
+/** `key=value:effect`, without the parts that are missing. */
+export const taintText = ({ key = '', value, effect }: Pick<Toleration, 'key' | 'value' | 'effect'>): string =>
+  `${key}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`;
+
 /** As Go writes JSON: sorted keys, and HTML's special characters escaped. */
 export const toJson = (value: unknown, indent?: number): string =>
   JSON.stringify(withSortedKeys(value), null, indent).replace(/[<>&]/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`);
 
-/** As Go's `%#v` prints one. */
+/** As Go's `%#v` prints a value. */
 export function goSyntax(value: unknown): string {
   if (isList(value)) return `[]interface {}{${value.map(goSyntax).join(', ')}}`;
   if (!isRecord(value)) return value === null ? 'interface {}(nil)' : JSON.stringify(value);
