@@ -31,11 +31,11 @@ export function attaches(call: Call): boolean {
 export function* runAttached(call: Call, generated: Generated): Task {
   if (call.get(STDIN))
     call.connection.journal.notice("kubectl run -i shows a pod's output, but sends it no input: use kubectl exec.");
-  const { kind, metadata } = yield* createGenerated(call, generated, { operation: '' });
+  const { kind, metadata } = yield* createGenerated(call, generated, '');
   const object = yield* call.client.get(kind, toKey(metadata.namespace, generated.metadata.name));
   const [pod] = yield* podsOf(call, object, 'cannot attach to');
   try {
-    yield* follow(call, pod);
+    yield* streamLogs(call, pod);
   } catch (error) {
     call.fail(error);
   }
@@ -45,17 +45,17 @@ export function* runAttached(call: Call, generated: Generated): Task {
   yield* awaitDeletion(call, [object]);
 }
 
-function* follow(call: Call, created: Pod): Task {
-  const pod = yield* podOnce(call, created, call.now + MINUTE, ({ status }) => status.phase !== 'Pending');
+function* streamLogs(call: Call, created: Pod): Task {
+  const pod = yield* waitForPod(call, created, call.now + MINUTE, ({ status }) => status.phase !== 'Pending');
   const kubelet = yield* kubeletOf(call, pod, () => 'Error from server: error dialing backend');
   yield* kubelet.logs(pod, defaultContainer(call, pod), { follow: true }, (text) => call.io.out(text));
   if (pod.spec.restartPolicy !== 'Never') return;
-  const ended = (yield* podOnce(call, pod, Infinity, isFinished)).status.containerStatuses?.[0]?.state.terminated;
+  const ended = (yield* waitForPod(call, pod, Infinity, isFinished)).status.containerStatuses?.[0]?.state.terminated;
   call.exitCode = ended?.exitCode ?? 1;
   if (call.exitCode !== 0) call.warn(`pod ${keyOf(pod)} terminated (${ended?.reason ?? 'Error'})`);
 }
 
-function* podOnce(call: Call, pod: Pod, deadline: number, isDone: (pod: Pod) => boolean): Task<Pod> {
+function* waitForPod(call: Call, pod: Pod, deadline: number, isDone: (pod: Pod) => boolean): Task<Pod> {
   if (!(yield* watchUntil(call, { kind: 'Pod', key: keyOf(pod) }, deadline, (now) => !now || isDone(now))))
     throw new Failure('timed out waiting for the condition');
   return yield* call.client.get('Pod', keyOf(pod));

@@ -21,7 +21,7 @@ export interface Command {
   required?: readonly Flag[];
   /** Flags of the real command that are refused as not modelled, with spaces between: `'kustomize k raw'`. */
   unmodelled?: string;
-  /** What its words name, for completion: `'any'` for `KIND NAME…`, or one kind such as `'Pod'`. */
+  /** What its arguments name, for completion: `'any'` for `KIND NAME…`, or one kind such as `'Pod'`. */
   takes?: string;
   readOnly?: boolean;
   subcommands?: Readonly<Record<string, Command>>;
@@ -48,7 +48,7 @@ export interface Drain {
   node: string;
   startedAt: number;
   finishedAt?: number;
-  /** Set when it refused to begin: the same command, with the flags that it asked for. */
+  /** Set if the drain refused to start: the same command, with the missing flags added. */
   override?: Cure;
 }
 
@@ -76,7 +76,7 @@ export class Call {
     readonly connection: Component,
     readonly io: Io,
     readonly line: CommandLine,
-    /** A drain adds itself, for whoever ran the command to show. */
+    /** `kubectl drain` adds its progress here, for the caller to show. */
     readonly drains: Drain[] = [],
   ) {
     this.args = line.args;
@@ -130,7 +130,7 @@ export class Call {
     this.exitCode = 1;
   }
 
-  /** Visits every item, though some may fail. Only an error that comes alone has its invalid fields listed. */
+  /** Visits every item, though some may fail. As in kubectl, invalid fields are listed only if there is one error. */
   *each<Item>(items: readonly Item[], visit: (item: Item) => Task<unknown>): Task {
     const errors: unknown[] = [];
     for (const item of items) {

@@ -1,12 +1,11 @@
 // What the `set` commands share.
-import { ApiError, attempt } from '../model/errors.ts';
 import type { ApiObject, Container, PodSpec } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
-import { Failure } from './errors.ts';
+import { Failure, rewording } from './errors.ts';
 import { text } from './flags.ts';
 import { goType, templateOf, withPodSpec } from './workloads.ts';
-import { changeIfNeeded, report } from './writing.ts';
+import { changeIfNeeded, type Edit, report } from './writing.ts';
 
 export const CONTAINERS = text('containers c', 'The containers to change. May hold * as a wildcard.', '*');
 
@@ -25,27 +24,15 @@ export function podSpecOf(call: Call, object: ApiObject): PodSpec {
 }
 
 /** Edits the chosen containers, and says that `what` was updated unless nothing changed. */
-export function* editContainers(
-  call: Call,
-  object: ApiObject,
-  what: string,
-  edit: (container: Container) => Container,
-): Task {
+export function* editContainers(call: Call, object: ApiObject, what: string, edit: Edit<Container>): Task {
   const edited = (containers: Container[] | undefined): Container[] | undefined =>
     containers?.map((container) => (isChosen(call, container) ? edit(container) : container));
-  const result = yield* attempt(
-    changeIfNeeded(call, object, (current) => {
-      const spec = podSpecOf(call, current);
-      return withPodSpec(current, {
-        ...spec,
-        containers: edited(spec.containers) ?? [],
-        initContainers: edited(spec.initContainers),
-      });
-    }),
-  );
-  if (result instanceof ApiError) {
-    const update = what.includes(' ') ? 'resources update to pod template' : `${what} update to pod template:`;
-    throw new Failure(`failed to patch ${update} ${result.message}`);
-  }
+  const changing = changeIfNeeded(call, object, (current) => {
+    const spec = podSpecOf(call, current);
+    const [containers = [], initContainers] = [edited(spec.containers), edited(spec.initContainers)];
+    return withPodSpec(current, { ...spec, containers, initContainers });
+  });
+  const update = what.includes(' ') ? 'resources update to pod template' : `${what} update to pod template:`;
+  const result = yield* rewording(changing, ({ message }) => new Failure(`failed to patch ${update} ${message}`));
   if (result) report(call, result, `${what} updated`);
 }

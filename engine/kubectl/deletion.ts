@@ -17,8 +17,9 @@ export const CASCADE = {
   ...text('cascade', 'What becomes of dependents: background, foreground or orphan.', 'background'),
   bare: 'background',
 };
+export const DELETION_FLAGS = [FORCE, GRACE_PERIOD, CASCADE, TIMEOUT];
 
-/** A negative `grace` leaves the object's own. */
+/** A negative `grace` means the object's own grace period. */
 export function* deleteObject(call: Call, object: ApiObject, grace: number): Task<ApiObject> {
   const dryRun = call.get(DRY_RUN);
   if (dryRun === 'client') return object;

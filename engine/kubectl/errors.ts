@@ -1,5 +1,6 @@
+import type { Task } from '../kernel/task.ts';
 import { SERVER_ADDRESS } from '../client/connection.ts';
-import { ApiError } from '../model/errors.ts';
+import { ApiError, attempt } from '../model/errors.ts';
 import { InputError } from '../util/input-error.ts';
 import { JsonPathError } from '../model/jsonpath/parse.ts';
 
@@ -12,7 +13,14 @@ export class UsageError extends Failure {}
 export const notModelled = (what: string): Failure =>
   new Failure(`${what} is part of the real kubectl, but kubesim does not model it`);
 
-/** The line that kubectl prints for an error. Any other exception is a fault of the engine, and passes through. */
+/** Runs the task. If the server refuses, throws what `reword` makes of that error. */
+export function* rewording<Result>(task: Task<Result>, reword: (error: ApiError) => Error): Task<Result> {
+  const result = yield* attempt(task);
+  if (result instanceof ApiError) throw reword(result);
+  return result;
+}
+
+/** The line that kubectl prints for an error. Any other exception is a bug in the engine, and is thrown again. */
 export function errorText(error: unknown, command: string): string {
   if (error instanceof UsageError) return `error: ${error.message}\nSee '${command} -h' for help and examples`;
   if (error instanceof ApiError) return refusalText(error);

@@ -22,22 +22,23 @@ const RETRY = 5 * SECOND;
 /** Evicts the pod and waits until it is gone. Gives what went wrong, if anything did. */
 export function* removePod(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
   const { name, namespace } = pod.metadata;
-  const refusal = yield* askUntil(call, pod, deadline);
+  const refusal = yield* requestRemoval(call, pod, deadline);
   if (refusal) return `${failedToEvict(pod)}: ${refusal}`;
   if (call.get(DRY_RUN) !== 'none') return undefined;
 
   const start = call.now;
-  const patience = skippedAt(call, call.connection.api.read('Pod').get(keyOf(pod)) ?? pod);
-  if (yield* watchUntil(call, targetOf(pod), Math.min(deadline, patience), isGone(pod))) {
+  const skipAt = skippedAt(call, call.connection.api.read('Pod').get(keyOf(pod)) ?? pod);
+  if (yield* watchUntil(call, targetOf(pod), Math.min(deadline, skipAt), isGone(pod))) {
     yield* untilNextPoll(call, start);
     yield* lookUp(call, pod);
     report(call, pod, evicts(call) ? 'evicted' : 'deleted');
-  } else if (deadline < patience) {
+  } else if (deadline < skipAt) {
     return `error when waiting for pod "${name}" in namespace "${namespace}" to terminate: context deadline exceeded`;
   }
   return undefined;
 }
 
+/** When `--skip-wait-for-delete-timeout` makes the drain stop waiting for the pod. */
 export function skippedAt(call: Call, { metadata: { deletionTimestamp } }: Pod): number {
   const seconds = call.get(SKIP_WAIT);
   return deletionTimestamp && seconds > 0 ? timeOf(deletionTimestamp) + seconds * SECOND : Infinity;
@@ -48,13 +49,13 @@ const evicts = (call: Call): boolean => call.release.has('evictionApi') && !call
 const failedToEvict = ({ metadata }: Pod): string =>
   `error when evicting pods/"${metadata.name}" -n "${metadata.namespace}"`;
 
-/** Asks again for as long as a budget refuses. Gives the reason for giving up, if it does. */
-function* askUntil(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
+/** Retries for as long as a PodDisruptionBudget refuses. Gives an error message if it fails. */
+function* requestRemoval(call: Call, pod: Pod, deadline: number): Task<string | undefined> {
   const { throttled: client, connection, reason } = call;
   const [key, grace, dryRun] = [keyOf(pod), call.get(GRACE_PERIOD), call.get(DRY_RUN)];
   const options = { gracePeriodSeconds: grace < 0 ? undefined : grace, dryRun: dryRun === 'server' };
-  const decide = (waiting?: Waiting): void => connection.journal.decide(client.actor, targetOf(pod), waiting);
-  connection.scope.onClose(decide);
+  const setWaiting = (waiting?: Waiting): void => connection.journal.decide(client.actor, targetOf(pod), waiting);
+  connection.scope.onClose(setWaiting);
   for (;;) {
     if (evicts(call)) call.print(`evicting pod ${key}${dryRunNote(call)}`);
     if (dryRun === 'client') return undefined;
@@ -64,11 +65,11 @@ function* askUntil(call: Call, pod: Pod, deadline: number): Task<string | undefi
     );
     if (!(result instanceof ApiError) || result.reason === 'NotFound') break;
     if (result.reason !== 'TooManyRequests') return result.message;
-    decide(budgetWait(call, pod));
+    setWaiting(budgetWait(call, pod));
     call.warn(`${failedToEvict(pod)} (will retry after 5s): ${result.message}`);
     yield* sleep(RETRY);
   }
-  decide();
+  setWaiting();
   return undefined;
 }
 

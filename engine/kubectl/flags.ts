@@ -13,50 +13,44 @@ export interface Flag<Value = unknown> {
   removedBy?: Behaviour;
   /** The default, as `--help` prints it. */
   shown: string;
-  /** The value, from each text that the flag was given in order. Throws if one is malformed. */
+  /** Turns the texts that the flag was given, in order, into its value. Throws if one is malformed. */
   read(texts: readonly string[]): Value;
 }
 
 /** `names` is the long name, then the short one if there is one: `'output o'`. */
 export function text(names: string, help: string, fallback = ''): Flag<string> {
-  return { help, shown: `'${fallback}'`, read: (texts) => texts.at(-1) ?? fallback, ...named(names) };
+  const [name = '', short] = names.split(' ');
+  return { name, short, help, shown: `'${fallback}'`, read: (texts) => texts.at(-1) ?? fallback };
 }
 
 export function toggle(names: string, help: string, fallback = false): Flag<boolean> {
-  const read = lastOf(
-    names,
-    fallback,
-    parseBoolean,
-    (given) => `strconv.ParseBool: parsing "${given}": invalid syntax`,
-  );
-  return { help, bare: 'true', shown: String(fallback), read, ...named(names) };
+  const parse = (given: string) => parseBoolean(given) ?? `strconv.ParseBool: parsing "${given}": invalid syntax`;
+  return { ...parsed(names, help, fallback, parse), bare: 'true' };
 }
 
 export function integer(names: string, help: string, fallback = 0, bits = 64): Flag<number> {
-  const isInteger = (given: string): boolean => /^[+-]?\d+$/.test(given);
-  const parse = (given: string): number | undefined =>
-    isInteger(given) && BigInt.asIntN(bits, BigInt(given)) === BigInt(given) ? Number(given) : undefined;
-  const problem = (given: string): string =>
-    `strconv.ParseInt: parsing "${given}": ${isInteger(given) ? 'value out of range' : 'invalid syntax'}`;
-  return { help, shown: String(fallback), read: lastOf(names, fallback, parse, problem), ...named(names) };
+  return parsed(names, help, fallback, (given) => {
+    if (!/^[+-]?\d+$/.test(given)) return `strconv.ParseInt: parsing "${given}": invalid syntax`;
+    const fits = BigInt.asIntN(bits, BigInt(given)) === BigInt(given);
+    return fits ? Number(given) : `strconv.ParseInt: parsing "${given}": value out of range`;
+  });
 }
 
 export const int32 = (names: string, help: string, fallback = 0): Flag<number> => integer(names, help, fallback, 32);
 
 /** In milliseconds. */
 export function duration(names: string, help: string, fallback = 0): Flag<number> {
-  const read = lastOf(names, fallback, parseDuration, (given) =>
-    /^[\d.]+$/.test(given) ? `time: missing unit in duration "${given}"` : `time: invalid duration "${given}"`,
-  );
-  return { help, shown: formatDuration(fallback), read, ...named(names) };
+  const parse = (given: string) =>
+    parseDuration(given) ?? `time: ${/^[\d.]+$/.test(given) ? 'missing unit in' : 'invalid'} duration "${given}"`;
+  return { ...parsed(names, help, fallback, parse), shown: formatDuration(fallback) };
 }
 
 /** May be given several times. */
 export function repeated(names: string, help: string): Flag<string[]> {
-  return { help, shown: '[]', read: (texts) => [...texts], ...named(names) };
+  return { ...text(names, help), shown: '[]', read: (texts) => [...texts] };
 }
 
-/** May be given several times, each with values that commas divide. */
+/** May be given several times, each time with values separated by commas. */
 export function list(names: string, help: string): Flag<string[]> {
   return { ...repeated(names, help), read: (texts) => texts.flatMap((given) => (given ? given.split(',') : [])) };
 }
@@ -66,27 +60,20 @@ export function parseBoolean(given: string): boolean | undefined {
   return /^(0|f|F|false|False|FALSE)$/.test(given) ? false : undefined;
 }
 
-function named(names: string): { name: string; short?: string } {
-  const [name = '', short] = names.split(' ');
-  return { name, short };
+/** `parse` gives the value, or a text that says what is wrong. The last value given wins. */
+function parsed<T>(names: string, help: string, fallback: T, parse: (given: string) => T | string): Flag<T> {
+  const flag = text(names, help);
+  const checked = (given: string): T => {
+    const value = parse(given);
+    if (typeof value === 'string')
+      throw new Failure(`invalid argument "${given}" for "${labelOf(flag)}" flag: ${value}`);
+    return value;
+  };
+  return { ...flag, shown: String(fallback), read: (texts) => texts.map(checked).at(-1) ?? fallback };
 }
 
-function lastOf<Value>(
-  names: string,
-  fallback: Value,
-  parse: (given: string) => Value | undefined,
-  problem: (given: string) => string,
-): (texts: readonly string[]) => Value {
-  const { name, short } = named(names);
-  const checked = (given: string): Value => {
-    const value = parse(given);
-    if (value !== undefined) return value;
-    throw new Failure(
-      `invalid argument "${given}" for "${short ? `-${short}, ` : ''}--${name}" flag: ${problem(given)}`,
-    );
-  };
-  return (texts) => texts.map(checked).at(-1) ?? fallback;
-}
+/** Such as `-o, --output`. */
+export const labelOf = ({ name, short }: Flag): string => `${short ? `-${short}, ` : ''}--${name}`;
 
 export const NAMESPACE = text('namespace n', 'The namespace to work in.');
 export const HELP = toggle('help h', 'Explain the command.');
@@ -102,3 +89,7 @@ export const ALL = toggle('all', 'Take every object of the given kinds in the na
 export const ALL_NAMESPACES = toggle('all-namespaces A', 'Look in every namespace.');
 export const IGNORE_NOT_FOUND = toggle('ignore-not-found', 'Do not count a missing object as an error.');
 export const TIMEOUT = duration('timeout', 'How long to wait. Zero is for ever.');
+
+export const FILE_FLAGS = [FILENAME, RECURSIVE];
+/** For a command that can pick its objects by file, label or field, in any namespace. */
+export const QUERY_FLAGS = [...FILE_FLAGS, SELECTOR, FIELD_SELECTOR, ALL_NAMESPACES];

@@ -1,11 +1,10 @@
 // What the commands that make an object from flags share.
-import { ApiError, attempt } from '../model/errors.ts';
 import { toKey } from '../model/meta.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call, Command } from './command.ts';
-import { Failure, UsageError } from './errors.ts';
+import { Failure, rewording, UsageError } from './errors.ts';
 import { type Flag, NAMESPACE, text } from './flags.ts';
 import { bodyOf, SAVE_CONFIG, VALIDATE } from './sending.ts';
 import { DRY_RUN, recorded, report, UNMODELLED, WRITE_FLAGS, writeOptions } from './writing.ts';
@@ -21,12 +20,8 @@ export interface Generated extends JsonObject {
   metadata: Draft['metadata'] & { name: string };
 }
 
-/** Creates the object, and says so unless `operation` is empty. With `noun`, a refusal is `failed to create NOUN …`. */
-export function* createGenerated(
-  call: Call,
-  generated: Generated,
-  { operation = 'created', noun = '' } = {},
-): Task<Draft> {
+/** Creates the object, and prints a line about it unless `operation` is empty. */
+export function* createGenerated(call: Call, generated: Generated, operation = 'created'): Task<Draft> {
   const { kind, metadata } = generated;
   const resource = call.discovery.byKind(kind);
   if (!resource) throw new Failure(`Kubernetes ${call.release.name} does not have the kind ${kind}`);
@@ -37,26 +32,26 @@ export function* createGenerated(
     report(call, shown, operation);
     return shown;
   }
-  const body = {
-    type: 'manifest',
-    value: recorded(call, bodyOf({ value, namespace }, call.get(SAVE_CONFIG))),
-  } as const;
-  const options = { ...writeOptions(call), fieldValidation: 'Ignore' } as const;
-  const key = toKey(namespace, metadata.name);
-  const result = yield* attempt(
-    call.client.request(resource, { verb: 'create', key, body, options, reason: call.reason }),
-  );
-  if (result instanceof ApiError) throw noun ? new Failure(`failed to create ${noun} ${result.message}`) : result;
+  const manifest = recorded(call, bodyOf({ value, namespace }, call.get(SAVE_CONFIG)));
+  const result = yield* call.client.request(resource, {
+    verb: 'create',
+    key: toKey(namespace, metadata.name),
+    body: { type: 'manifest', value: manifest },
+    options: { ...writeOptions(call), fieldValidation: 'Ignore' },
+    reason: call.reason,
+  });
   if (operation) report(call, result, operation);
   return result;
 }
 
+/** As most subcommands of `create` do it: an error from the server becomes `failed to create NOUN …`. */
+export const createAs = (call: Call, noun: string, generated: Generated): Task<Draft> =>
+  rewording(createGenerated(call, generated), ({ message }) => new Failure(`failed to create ${noun} ${message}`));
+
+type Generate = (call: Call, name: string) => Task<unknown>;
+
 /** A subcommand of `create`, which takes one name. */
-export const generator = (
-  summary: string,
-  flags: Flag[],
-  generate: (call: Call, name: string) => Task<unknown>,
-): Command => ({
+export const generator = (summary: string, flags: Flag[], generate: Generate): Command => ({
   summary,
   usage: 'NAME',
   flags: [...GENERATE_FLAGS, ...flags],

@@ -1,6 +1,6 @@
 import { compareText } from '../util/json.ts';
 import type { Call } from './command.ts';
-import type { Flag } from './flags.ts';
+import { labelOf } from './flags.ts';
 import { flagsOf } from './parse.ts';
 
 /** What `--help` prints, in kubectl's layout. */
@@ -9,7 +9,7 @@ export function helpText({ line: { command, path }, release }: Call): string {
   const names = Object.entries(subcommands).map(([name, other]) => `  ${name.padEnd(21)} ${other.summary}`);
   const options = flagsOf(command, release)
     .toSorted((a, b) => compareText(a.name, b.name))
-    .map(optionText);
+    .map((flag) => `    ${labelOf(flag)}=${flag.shown}:\n\t${flag.help}`);
   return [
     summary,
     names.length > 0 && `Available Commands:\n${names.join('\n')}`,
@@ -20,6 +20,3 @@ export function helpText({ line: { command, path }, release }: Call): string {
     .filter(Boolean)
     .join('\n\n');
 }
-
-const optionText = ({ name, short, shown, help }: Flag): string =>
-  `    ${short ? `-${short}, ` : ''}--${name}=${shown}:\n\t${help}`;

@@ -18,7 +18,7 @@ export interface Manifest {
   namespace?: string;
 }
 
-/** The objects that `-f` names. One that cannot be placed fails the command, and the rest go on. */
+/** The objects that `-f` names. A bad one sets the exit code, and the others are still returned. */
 export function* manifestsOf(call: Call): Task<Manifest[]> {
   const manifests: Manifest[] = [];
   for (const path of call.get(FILENAME).flatMap((given) => pathsUnder(call, given))) {
@@ -26,7 +26,7 @@ export function* manifestsOf(call: Call): Task<Manifest[]> {
     const text = path === '-' ? yield* readAll(call.io) : (call.io.files.get(path) ?? '');
     for (const value of readManifests(text, source).documents.flatMap((document) => itemsOf(document.value))) {
       try {
-        manifests.push(place(call, value, source));
+        manifests.push(toManifest(call, value, source));
       } catch (error) {
         call.fail(error);
       }
@@ -53,14 +53,12 @@ function itemsOf(value: unknown): unknown[] {
   return isList(items) && textAt(value, 'kind').endsWith('List') ? items.flatMap(itemsOf) : [value];
 }
 
-export function place(call: Call, value: unknown, source: string): Manifest {
+export function toManifest(call: Call, value: unknown, source: string): Manifest {
   const missing = ['apiVersion', 'kind'].filter((field) => !textAt(value, field)).map((field) => `${field} not set`);
-  if (!isRecord(value) || missing.length > 0) {
-    throw invalidData(source, aggregate(missing));
-  }
+  if (!isRecord(value) || missing.length > 0) throw invalidData(source, aggregate(missing));
   const [kind, apiVersion] = [textAt(value, 'kind'), textAt(value, 'apiVersion')];
   const [name, own] = [textAt(value, 'metadata', 'name'), textAt(value, 'metadata', 'namespace')];
-  // Of the faults in an object, kubectl itself sees those in its metadata.
+  // kubectl itself decodes only the metadata, so it finds only the errors there.
   const { problems } = checkManifest('', { metadata: value.metadata });
   const unreadable = problems.find(({ message }) => /^json: cannot unmarshal .* ObjectMeta\.metadata\./.test(message));
   if (unreadable) throw new Failure(`unable to decode "${source}": ${unreadable.message}`);

@@ -2,7 +2,7 @@ import type { IntOrString, Labels } from '../model/types/index.ts';
 import { Failure } from './errors.ts';
 import { splitOnce } from './parse.ts';
 
-/** Divides `TYPE NAME a=b c-` into what names objects, and the changes to them. `what` is a change's name. */
+/** Splits `TYPE NAME a=b c-` into the names and the changes. `what` is for the error: `label`, `image`… */
 export function splitChanges(args: readonly string[], what: string): { names: string[]; changes: string[] } {
   const names = args.filter((arg) => !isChange(arg));
   const late = args.find((arg, at) => !isChange(arg) && at >= names.length);
@@ -12,7 +12,7 @@ export function splitChanges(args: readonly string[], what: string): { names: st
 
 const isChange = (arg: string): boolean => /^[^=]+=|.-$/s.test(arg);
 
-/** Reads `key=value` texts. `problem` words the error for one that is not. */
+/** Reads `key=value` texts. `problem` gives the error message for a malformed one. */
 export function parsePairs(texts: readonly string[], problem: (text: string) => string): Labels {
   return Object.fromEntries(
     texts.map((text) => {

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Release } from '../config/releases.ts';
 import type { Command, CommandLine } from './command.ts';
 import { Failure, notModelled, UsageError } from './errors.ts';
@@ -76,34 +77,23 @@ export function findCommand(
   return next ? findCommand(next, words.toSpliced(at, 1), `${path} ${name}`) : { command, path, rest: [...words] };
 }
 
-/** Before the command is known, any flag that is not known to stand alone is taken to have a value. */
+/** As in cobra, a flag that this command does not know is assumed to take the next word as its value. */
 function firstOperand(command: Command, words: readonly string[]): number {
-  const alone = [...(command.flags ?? []), HELP]
+  const switches = [...(command.flags ?? []), HELP]
     .filter(({ bare }) => bare !== undefined)
     .flatMap(({ name, short }) => [`--${name}`, `-${short ?? ''}`]);
   for (let at = 0; at < words.length && words[at] !== '--'; at++) {
     const word = words[at] ?? '';
     if (!word.startsWith('-')) return at;
-    if (/^(--[^=]+|-.)$/.test(word) && !alone.includes(word)) at++;
+    if (/^(--[^=]+|-.)$/.test(word) && !switches.includes(word)) at++;
   }
   return -1;
 }
 
 function unknownCommand({ subcommands = {} }: Command, typed: string): Failure {
-  const near = Object.keys(subcommands).filter((name) => name.startsWith(typed) || isWithin(2, name, typed));
+  const near = Object.keys(subcommands).filter((name) => name.startsWith(typed) || distance(name, typed) <= 2);
   const advice = near.length > 0 ? `\n\nDid you mean this?${near.map((name) => `\n\t${name}`).join('')}` : '';
   return new Failure(`unknown command "${typed}" for "kubectl"${advice}`);
-}
-
-/** Whether so many edits of one letter can turn `a` into `b`. */
-function isWithin(edits: number, a: string, b: string): boolean {
-  if (!a || !b) return a.length + b.length <= edits;
-  const [restOfA, restOfB] = [a.slice(1), b.slice(1)];
-  if (a[0] === b[0]) return isWithin(edits, restOfA, restOfB);
-  return (
-    edits > 0 &&
-    (isWithin(edits - 1, restOfA, restOfB) || isWithin(edits - 1, restOfA, b) || isWithin(edits - 1, a, restOfB))
-  );
 }
 
 const isAmong = (names: string | undefined, name = ''): boolean => names?.split(' ').includes(name) ?? false;

@@ -1,6 +1,6 @@
-import { selectorOf } from '../model/labels.ts';
 // How logs, exec and run find a pod, its container and its kubelet.
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
+import { selectorOf } from '../model/labels.ts';
 import { isKind, toKey } from '../model/meta.ts';
 import { isReady } from '../model/pods.ts';
 import { oldestFirst } from '../model/templates.ts';
@@ -22,17 +22,17 @@ export const POD_TIMEOUT = duration('pod-running-timeout', 'How long to wait for
 export const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 
 /** Reads `POD` or `TYPE/NAME`. */
-export function soleObject(call: Call, typed: string): Task<ApiObject> {
+export function getObject(call: Call, typed: string): Task<ApiObject> {
   const [kind, name] = typed.includes('/') ? splitOnce(typed, '/') : ['pod', typed];
   const resource = resourceOf(call, kind);
   return call.client.get(resource.groupKind, toKey(resource.namespaced ? call.namespace : undefined, name ?? ''));
 }
 
-/** The pod itself, or a workload's pods with the healthiest first. Waits for there to be one. */
-export function* podsOf(call: Call, object: ApiObject, cannot: string): Task<[Pod, ...Pod[]]> {
+/** The pod itself, or a workload's pods with the healthiest first. Waits until there is at least one. */
+export function* podsOf(call: Call, object: ApiObject, errorPrefix: string): Task<[Pod, ...Pod[]]> {
   if (isKind(object, 'Pod')) return [object];
   const [labels, { namespace }] = [selectorOf(object), object.metadata];
-  if (!labels) throw new Failure(`${cannot} ${goType(object)}: selector for ${goType(object)} not implemented`);
+  if (!labels) throw new Failure(`${errorPrefix} ${goType(object)}: selector for ${goType(object)} not implemented`);
   const query = { resource: resourceOf(call, 'pods'), namespace, labelSelector: labels };
   const appeared = new Signal();
   watchQuery(call, query, () => appeared.notify());
@@ -48,7 +48,7 @@ const health = (pod: Pod): number =>
 
 const healthiestFirst = (a: Pod, b: Pod): number => health(b) - health(a) || oldestFirst(a, b);
 
-/** Says which it chose when there was a choice. */
+/** Prints which container it chose, if the pod has several. */
 export function defaultContainer(call: Call, { metadata, spec }: Pod): string {
   const names = spec.containers.map(({ name }) => name);
   const annotated = metadata.annotations?.[DEFAULT_CONTAINER];
@@ -59,12 +59,12 @@ export function defaultContainer(call: Call, { metadata, spec }: Pod): string {
   return first;
 }
 
-/** `doing` words the start of the error for a kubelet that cannot be reached. */
-export function* kubeletOf(call: Call, pod: Pod, doing: (address: string) => string): Task<KubeletEndpoint> {
+/** `errorPrefix` starts the message if the kubelet cannot be reached. */
+export function* kubeletOf(call: Call, pod: Pod, errorPrefix: (address: string) => string): Task<KubeletEndpoint> {
   const name = pod.spec.nodeName ?? '';
   const kubelet = call.connection.api.kubelet(name);
   if (kubelet) return kubelet;
   const node = yield* call.client.get('Node', name);
   const address = `${node.status.addresses?.[0]?.address ?? name}:10250`;
-  throw new Failure(`${doing(address)}: dial tcp ${address}: connect: connection refused`);
+  throw new Failure(`${errorPrefix(address)}: dial tcp ${address}: connect: connection refused`);
 }

@@ -1,4 +1,4 @@
-// Before the server cascaded deletions, kubectl emptied a workload itself.
+// On releases without cascading deletion in the server, kubectl's reapers remove a workload's pods first.
 import { groupKindOf } from '../model/group-kind.ts';
 import { ignoring } from '../model/errors.ts';
 import { valueAt } from '../util/json.ts';
@@ -10,6 +10,7 @@ import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { untilNextPoll, watchUntil } from './watch.ts';
 import { withPodSpec, withSpec } from './workloads.ts';
+import type { Edit } from './writing.ts';
 
 const TIMEOUT = 5 * MINUTE;
 
@@ -18,7 +19,7 @@ export function* reap(call: Call, object: ApiObject): Task {
   if (isKind(object, 'Deployment')) return yield* reapDeployment(call, object);
   if (isKind(object, 'DaemonSet')) return yield* reapDaemonSet(call, object);
   if (isKind(object, 'Job')) return yield* reapJob(call, object);
-  if (isKind(object, 'ReplicationController') && (yield* hasTwin(call, object))) return;
+  if (isKind(object, 'ReplicationController') && (yield* hasExactOverlap(call, object))) return;
   if (!isKind(object, 'ReplicationController') && !isKind(object, 'ReplicaSet') && !isKind(object, 'StatefulSet'))
     return;
   const timeout = TIMEOUT + 10 * SECOND * object.spec.replicas;
@@ -47,8 +48,8 @@ function* reapJob(call: Call, job: Job): Task {
     yield* deleteDependent(call, pod);
 }
 
-/** Whether another controller has the same selector, and so keeps the pods. Refuses if one only overlaps. */
-function* hasTwin(call: Call, { metadata, spec }: ReplicationController): Task<boolean> {
+/** Whether another controller has the same selector, and so keeps the pods. A partial overlap is an error. */
+function* hasExactOverlap(call: Call, { metadata, spec }: ReplicationController): Task<boolean> {
   const overlaps = (yield* call.client.list('ReplicationController', metadata.namespace))
     .filter((other) => other.metadata.uid !== metadata.uid)
     .map((other) => ({
@@ -64,13 +65,7 @@ function* hasTwin(call: Call, { metadata, spec }: ReplicationController): Task<b
 }
 
 /** Waits until the controller has seen the change, and these counts of the status are zero. */
-function* changeAndPoll(
-  call: Call,
-  object: ApiObject,
-  edit: (current: ApiObject) => ApiObject,
-  timeout: number,
-  ...counts: string[]
-): Task {
+function* changeAndPoll(call: Call, object: ApiObject, edit: Edit, timeout: number, ...counts: string[]): Task {
   const reason = `${call.reason}, which empties a workload before it deletes it`;
   const { generation = 0 } = (yield* call.client.patch(groupKindOf(object), keyOf(object), edit, reason)).metadata;
   const start = call.now;

@@ -5,14 +5,14 @@ import type { ApiObject } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call, Command } from './command.ts';
 import { Failure } from './errors.ts';
-import { FILENAME, type Flag, RECURSIVE, SELECTOR } from './flags.ts';
+import { FILE_FLAGS, FILENAME, type Flag, SELECTOR } from './flags.ts';
 import { fetchAll, queriesOf } from './resolve.ts';
 import { UNMODELLED } from './writing.ts';
 
 export const rolloutCommand = (summary: string, flags: Flag[]): Command => ({
   summary,
   usage: '(TYPE NAME | TYPE/NAME)',
-  flags: [FILENAME, RECURSIVE, SELECTOR, ...flags],
+  flags: [...FILE_FLAGS, SELECTOR, ...flags],
   unmodelled: UNMODELLED,
   takes: 'any',
 });

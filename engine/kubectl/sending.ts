@@ -1,4 +1,4 @@
-// How what a person wrote becomes an object that can be sent.
+// How `create`, `apply` and `replace` send the objects of a file to the server.
 import { ApiError } from '../model/errors.ts';
 import { toKey } from '../model/meta.ts';
 import type { WriteOptions } from '../model/request.ts';
@@ -7,9 +7,9 @@ import { matches } from '../model/labels.ts';
 import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
-import { Failure, invalidData } from './errors.ts';
-import { FILENAME, type Flag, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
-import { type Manifest, manifestsOf, place } from './manifests.ts';
+import { Failure, invalidData, rewording } from './errors.ts';
+import { FILE_FLAGS, type Flag, parseBoolean, SELECTOR, text, toggle } from './flags.ts';
+import { type Manifest, manifestsOf, toManifest } from './manifests.ts';
 import { toJson } from './printers/text.ts';
 import { parseLabelSelector } from '../model/selectors.ts';
 import { LAST_APPLIED } from '../model/templates.ts';
@@ -30,7 +30,7 @@ export const VALIDATE: Flag<WriteOptions['fieldValidation']> = {
 };
 
 export const SAVE_CONFIG = toggle('save-config', 'Keep the manifest in an annotation, for a later kubectl apply.');
-export const SEND_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, VALIDATE, RECORD];
+export const SEND_FLAGS = [...WRITE_FLAGS, ...FILE_FLAGS, VALIDATE, RECORD];
 
 /** Visits each object of `-f` that `-l` selects. */
 export function* eachManifest(call: Call, verb: string, visit: (manifest: Manifest) => Task): Task {
@@ -41,24 +41,20 @@ export function* eachManifest(call: Call, verb: string, visit: (manifest: Manife
       matches(selector, call.connection.api.decode(value, { fieldValidation: 'Ignore' }).metadata.labels),
   );
   if (manifests.length === 0 && call.exitCode === 0) throw new Failure(`no objects passed to ${verb}`);
-  // A definition earlier in the file may tell more of a custom kind.
-  yield* call.each(manifests, (one) => visit(one.resource.isGuessed ? place(call, one.value, one.source) : one));
+  // A CustomResourceDefinition earlier in the file may have defined the kind by now.
+  yield* call.each(manifests, (one) => visit(one.resource.isGuessed ? toManifest(call, one.value, one.source) : one));
 }
 
-/** Says which file a refusal came from. */
-export function* naming<Result>(doing: string, { source }: Manifest, task: Task<Result>): Task<Result> {
-  try {
-    return yield* task;
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    throw new ApiError(error.reason, `error when ${doing} "${source}": ${error.message}`, error.details);
-  }
+/** Adds the file's name to an error from the server. `doing` is a word such as `creating`. */
+export function fromFile<Result>(doing: string, { source }: Manifest, task: Task<Result>): Task<Result> {
+  const prefix = `error when ${doing} "${source}"`;
+  return rewording(task, ({ reason, message, details }) => new ApiError(reason, `${prefix}: ${message}`, details));
 }
 
-/** The manifest in its namespace; with `remembered`, it also holds itself in the last-applied annotation. */
-export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace'>, remembered: boolean): JsonObject {
+/** The manifest with its namespace set. `saveConfig` adds a copy of it in the last-applied annotation. */
+export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace'>, saveConfig: boolean): JsonObject {
   const metadata = { ...(isRecord(value.metadata) && value.metadata), namespace };
-  if (!remembered) return { ...value, metadata };
+  if (!saveConfig) return { ...value, metadata };
   const own = valueAt(metadata, 'annotations');
   const annotated = (config?: string): JsonObject => ({
     ...value,
@@ -67,39 +63,33 @@ export function bodyOf({ value, namespace }: Pick<Manifest, 'value' | 'namespace
   return annotated(`${toJson(annotated())}\n`);
 }
 
+type WriteVerb = 'create' | 'update' | 'patch';
+
 /** Sends what a file holds, whole or as a patch. Unknown fields are treated as `--validate` says. */
-export function* sendManifest(
-  call: Call,
-  manifest: Manifest,
-  verb: 'create' | 'update' | 'patch',
-  value: unknown,
-): Task<Draft> {
+export function* sendManifest(call: Call, manifest: Manifest, verb: WriteVerb, value: unknown): Task<Draft> {
   const { resource, namespace, name } = manifest;
-  if (call.get(DRY_RUN) === 'client') return validated(call, manifest, value);
-  if (verb !== 'patch' && !call.release.has('serverFieldValidation')) validated(call, manifest, value);
+  if (call.get(DRY_RUN) === 'client') return decodeLocally(call, manifest, value);
+  if (verb !== 'patch' && !call.release.has('serverFieldValidation')) decodeLocally(call, manifest, value);
   const body =
     verb === 'patch' ? { type: 'merge' as const, value } : { type: 'manifest' as const, value: recorded(call, value) };
   const key = toKey(namespace, name || textAt(value, 'metadata', 'generateName'));
   const options = { ...writeOptions(call), fieldValidation: call.get(VALIDATE) };
-  try {
-    return yield* call.client.request(resource, { verb, namespace, key, body, options, reason: call.reason });
-  } catch (error) {
-    throw asOldKubectl(call, manifest, error);
-  }
+  const sending = call.client.request(resource, { verb, namespace, key, body, options, reason: call.reason });
+  return yield* rewording(sending, (error) => asOldKubectl(call, manifest, error));
 }
 
 /** Reads a manifest without sending it. */
-export function validated(call: Call, manifest: Manifest, value: unknown): Draft {
+export function decodeLocally(call: Call, manifest: Manifest, value: unknown): Draft {
   try {
     return call.connection.api.decode(value, { fieldValidation: call.get(VALIDATE), warn: call.relayWarning });
   } catch (error) {
-    throw asOldKubectl(call, manifest, error);
+    throw error instanceof ApiError ? asOldKubectl(call, manifest, error) : error;
   }
 }
 
-/** Before the server refused unknown fields, kubectl did, in words of its own. */
-function asOldKubectl({ release }: Call, { source, resource }: Manifest, error: unknown): unknown {
-  if (!(error instanceof ApiError) || release.has('serverFieldValidation')) return error;
+/** On old releases it is kubectl, not the server, that refuses unknown fields, with a message of its own. */
+function asOldKubectl({ release }: Call, { source, resource }: Manifest, error: ApiError): Error {
+  if (release.has('serverFieldValidation')) return error;
   const [, problems] = error.message.split('strict decoding error: ');
   return problems ? invalidData(source, `ValidationError(${resource.kind}): ${problems}`) : error;
 }

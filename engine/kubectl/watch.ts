@@ -7,15 +7,15 @@ import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 
-/**
- * Shows `isDone` an object's present version and each later one, or undefined while there is none.
- * Gives false if `deadline` comes first.
- */
+/** Is given undefined while the object does not exist. */
+type IsDone<T = ApiObject> = (current: T | undefined) => boolean;
+
+/** Calls `isDone` with an object's current version and each later one. Gives false if `deadline` comes first. */
 export function* watchUntil<Kind extends string>(
   call: Call,
   { kind, key }: { kind: Kind; key: Key },
   deadline: number,
-  isDone: (object: ObjectOf<Kind> | undefined) => boolean,
+  isDone: IsDone<ObjectOf<Kind>>,
 ): Task<boolean> {
   const { api } = call.connection;
   const scope = call.connection.scope.child();
@@ -36,31 +36,25 @@ export function* watchUntil<Kind extends string>(
 }
 
 /** A newer object of the same name does not count. */
-export const isGone =
-  ({ metadata }: ApiObject) =>
-  (current: ApiObject | undefined): boolean =>
-    current?.metadata.uid !== metadata.uid;
+export function isGone({ metadata }: ApiObject): IsDone {
+  return (current) => current?.metadata.uid !== metadata.uid;
+}
 
 /** For a `--timeout` whose zero means for ever. */
 export const deadlineAfter = ({ now }: Call, timeout: number): number => (timeout > 0 ? now + timeout : Infinity);
 
-/** One object's turn in `kubectl wait`, or in the wait after a deletion. */
-export function* awaitObject(
-  call: Call,
-  object: ApiObject,
-  deadline: number,
-  isDone: (current: ApiObject | undefined) => boolean,
-): Task<boolean> {
+/** Gets the object and then watches it, as `kubectl wait` and `kubectl delete` do for each of theirs. */
+export function* awaitObject(call: Call, object: ApiObject, deadline: number, isDone: IsDone): Task<boolean> {
   yield* lookUp(call, object);
   return yield* watchUntil(call, targetOf(object), deadline, isDone);
 }
 
-/** Takes the time of the request with which kubectl looks at an object that it waits for. */
+/** The GET that kubectl sends while it waits for an object. Only the time that it takes matters here. */
 export const lookUp = (call: Call, object: ApiObject): Task<unknown> =>
   ignoring(['NotFound'], call.throttled.get(groupKindOf(object), keyOf(object)));
 
 export const timedOut = (call: Call, object: ApiObject): Failure =>
   new Failure(`timed out waiting for the condition on ${call.pathOf(object)}`);
 
-/** Where kubectl looks once a second, it sees a change only at the next look. */
+/** Where kubectl polls once a second, it sees a change only at the next poll. */
 export const untilNextPoll = ({ now }: Call, start: number): Task => sleep(SECOND - ((now - start) % SECOND));

@@ -6,7 +6,7 @@ import type { ApiObject, Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
-import { ALL, FILENAME, type Flag, OUTPUT, parseBoolean, RECURSIVE, SELECTOR, text, toggle } from './flags.ts';
+import { ALL, FILE_FLAGS, type Flag, OUTPUT, parseBoolean, SELECTOR, text, toggle } from './flags.ts';
 import { objectPrinter } from './printers/index.ts';
 
 export const CHANGE_CAUSE = 'kubernetes.io/change-cause';
@@ -28,9 +28,11 @@ export const RECORD: Flag<boolean> = {
   deprecated: { by: 'recordDeprecated', advice: '--record will be removed in the future' },
 };
 
+export type Edit<T = ApiObject> = (current: T) => T;
+
 export const WRITE_FLAGS = [DRY_RUN, OUTPUT];
-/** For a command that changes the objects that it is pointed at. */
-export const CHANGE_FLAGS = [...WRITE_FLAGS, FILENAME, RECURSIVE, SELECTOR, ALL, RECORD];
+/** For a command that changes existing objects. */
+export const CHANGE_FLAGS = [...WRITE_FLAGS, ...FILE_FLAGS, SELECTOR, ALL, RECORD];
 export const UNMODELLED = 'allow-missing-template-keys field-manager k kustomize show-managed-fields template';
 
 export const writeOptions = (call: Call): RequestOptions => ({
@@ -40,23 +42,23 @@ export const writeOptions = (call: Call): RequestOptions => ({
 });
 
 /** Has the server apply `edit` to its current version of the object. */
-export function* change(call: Call, object: ApiObject, edit: (current: ApiObject) => ApiObject): Task<ApiObject> {
+function* change(call: Call, object: ApiObject, edit: Edit): Task<ApiObject> {
   if (call.get(DRY_RUN) === 'client') return edit(object);
   const { kind, key } = targetOf(object);
   return yield* call.client.patch(kind, key, (now) => recorded(call, edit(now)), call.reason, writeOptions(call));
 }
 
-/** After a write that cannot carry it, `--record` takes a patch of its own. */
+export function* changeAndReport(call: Call, object: ApiObject, operation: string, edit: Edit): Task {
+  report(call, yield* change(call, object, edit), operation);
+}
+
+/** Sends the `--record` annotation in a separate patch, after a write that could not include it. */
 export function* recordAfter(call: Call, object: ApiObject): Task {
   if (call.get(RECORD)) yield* change(call, object, (current) => current);
 }
 
 /** Sends nothing, and gives undefined, if `edit` changes nothing. */
-export function* changeIfNeeded(
-  call: Call,
-  object: ApiObject,
-  edit: (current: ApiObject) => ApiObject,
-): Task<ApiObject | undefined> {
+export function* changeIfNeeded(call: Call, object: ApiObject, edit: Edit): Task<ApiObject | undefined> {
   return isEqual(recorded(call, edit(object)), object) ? undefined : yield* change(call, object, edit);
 }
 

@@ -7,12 +7,12 @@ import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { ALL, FILENAME, OUTPUT, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
+import { ALL, FILE_FLAGS, FILENAME, OUTPUT, SELECTOR, toggle } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
 import { toJson } from '../printers/text.ts';
 import { toYaml } from '../printers/yaml.ts';
 import { fetch, resolve } from '../resolve.ts';
-import { bodyOf, eachManifest, naming, SEND_FLAGS, sendManifest } from '../sending.ts';
+import { bodyOf, eachManifest, fromFile, SEND_FLAGS, sendManifest } from '../sending.ts';
 import { DRY_RUN, recorded, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
 import { recreate } from './replace.ts';
@@ -22,7 +22,7 @@ const FORCE = toggle('force', 'Delete and create an object again if the change i
 const viewLastApplied: Command = {
   summary: 'Print the manifest that was last applied to an object.',
   usage: '(TYPE [NAME | -l label] | TYPE/NAME | -f FILENAME)',
-  flags: [FILENAME, RECURSIVE, SELECTOR, ALL, OUTPUT],
+  flags: [...FILE_FLAGS, SELECTOR, ALL, OUTPUT],
   takes: 'any',
   readOnly: true,
   *run(call) {
@@ -75,7 +75,7 @@ function* applyManifest(call: Call, manifest: Manifest): Task {
     return report(call, current, isSame && call.release.has('applyReportsUnchanged') ? 'unchanged' : 'configured');
   const patch = difference(current, recorded(call, merged));
   try {
-    report(call, yield* naming('patching', manifest, sendManifest(call, manifest, 'patch', patch)), 'configured');
+    report(call, yield* fromFile('patching', manifest, sendManifest(call, manifest, 'patch', patch)), 'configured');
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     if (!call.get(FORCE) || error.reason !== 'Invalid') throw withPatch(error, manifest, patch);

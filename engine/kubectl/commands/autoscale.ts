@@ -1,7 +1,7 @@
 import { groupKindOf } from '../../model/group-kind.ts';
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { FILENAME, type Flag, int32, RECURSIVE, text } from '../flags.ts';
+import { FILE_FLAGS, type Flag, int32, text } from '../flags.ts';
 import { createGenerated, GENERATE_FLAGS, NAME } from '../generating.ts';
 import { groupVersionResource, resolve, resourceOf } from '../resolve.ts';
 import { RECORD, UNMODELLED } from '../writing.ts';
@@ -21,7 +21,7 @@ const CPU = text('cpu', 'The average CPU use to aim for, such as 70% or 500m.');
 export const autoscale: Command = {
   summary: 'Create a HorizontalPodAutoscaler for a workload.',
   usage: '(-f FILENAME | TYPE NAME | TYPE/NAME) [--min=MINPODS] --max=MAXPODS [--cpu=CPU]',
-  flags: [...GENERATE_FLAGS, FILENAME, RECURSIVE, RECORD, NAME, MIN, MAX, CPU_PERCENT, CPU],
+  flags: [...GENERATE_FLAGS, ...FILE_FLAGS, RECORD, NAME, MIN, MAX, CPU_PERCENT, CPU],
   required: [MAX],
   unmodelled: `${UNMODELLED} memory`,
   takes: 'any',
@@ -47,7 +47,7 @@ export const autoscale: Command = {
         spec: { scaleTargetRef, minReplicas: min > 0 ? min : undefined, maxReplicas: max, metrics },
         status: { currentMetrics: null, desiredReplicas: 0 },
       };
-      yield* createGenerated(call, autoscaler, { operation: 'autoscaled' });
+      yield* createGenerated(call, autoscaler, 'autoscaled');
     });
   },
 };

@@ -7,9 +7,9 @@ import { Failure, UsageError } from '../errors.ts';
 import { SELECTOR } from '../flags.ts';
 import { resolve } from '../resolve.ts';
 import { withSpec } from '../workloads.ts';
-import { change, DRY_RUN, report } from '../writing.ts';
+import { changeAndReport, DRY_RUN, report } from '../writing.ts';
 
-const cordoning = (summary: string, cordoned: boolean): Command => ({
+const cordonCommand = (summary: string, cordoned: boolean): Command => ({
   summary,
   usage: 'NODE',
   flags: [DRY_RUN, SELECTOR],
@@ -19,8 +19,8 @@ const cordoning = (summary: string, cordoned: boolean): Command => ({
   },
 });
 
-export const cordon = cordoning('Keep new pods off a node.', true);
-export const uncordon = cordoning('Let new pods onto a node again.', false);
+export const cordon = cordonCommand('Keep new pods off a node.', true);
+export const uncordon = cordonCommand('Let new pods onto a node again.', false);
 
 /** Gives the nodes that the command names. */
 export function* cordonNodes(call: Call, cordoned: boolean): Task<ApiObject[]> {
@@ -31,15 +31,11 @@ export function* cordonNodes(call: Call, cordoned: boolean): Task<ApiObject[]> {
     throw new UsageError('error: cannot specify both a node name and a --selector option');
   const nodes = yield* resolve(call, args[0]?.includes('/') ? args : ['nodes', ...args]);
   const operation = cordoned ? 'cordoned' : 'uncordoned';
+  const unschedulable = cordoned || undefined;
   for (const node of nodes) {
     if (groupKindOf(node) !== 'Node') throw new Failure(`expected resource of type node, got "${node.kind}"`);
     if (Boolean(valueAt(node.spec, 'unschedulable')) === cordoned) report(call, node, `already ${operation}`);
-    else
-      report(
-        call,
-        yield* change(call, node, (now) => withSpec(now, { unschedulable: cordoned || undefined })),
-        operation,
-      );
+    else yield* changeAndReport(call, node, operation, (now) => withSpec(now, { unschedulable }));
   }
   return nodes;
 }

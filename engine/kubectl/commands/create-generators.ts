@@ -5,7 +5,7 @@ import type { Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { type Flag, int32, integer, list, repeated, text, toggle } from '../flags.ts';
-import { createGenerated, generator } from '../generating.ts';
+import { createAs, createGenerated, generator } from '../generating.ts';
 import { intOrString, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
 import { splitOnce } from '../parse.ts';
 import { parseLabelSelector } from '../../model/selectors.ts';
@@ -16,6 +16,7 @@ const FILES = list('from-file', 'A file to hold, as PATH or KEY=PATH.');
 const ENV_FILES = list('from-env-file', 'A file of KEY=VALUE lines.');
 const DATA_FLAGS = [LITERALS, FILES, ENV_FILES];
 const SECRET_TYPE = text('type', 'The type of the Secret.');
+const SECRET_FLAGS = [...DATA_FLAGS, SECRET_TYPE];
 const TCP = list('tcp', 'A port, as PORT or PORT:TARGET.');
 const CLUSTER_IP = text('clusterip', 'The address to ask for, or None for a headless Service.');
 const NODE_PORT = integer('node-port', 'The port to open on each node.');
@@ -25,106 +26,75 @@ const SCOPES = list('scopes', 'Count only pods in these scopes.');
 const POD_SELECTOR = text('selector', 'The labels of the pods to protect.');
 const MIN_AVAILABLE = text('min-available', 'How many must stay available: a number or a percentage.');
 const MAX_UNAVAILABLE = text('max-unavailable', 'How many may be unavailable: a number or a percentage.');
+const BUDGET_FLAGS = [POD_SELECTOR, MIN_AVAILABLE, MAX_UNAVAILABLE];
 const VALUE = int32('value', 'The priority.');
 const GLOBAL_DEFAULT = toggle('global-default', 'Give this priority to pods that name no class.');
 const DESCRIPTION = text('description', 'What the class is for.');
 const PREEMPTION = text('preemption-policy', 'PreemptLowerPriority or Never.', 'PreemptLowerPriority');
+const PRIORITY_FLAGS = [VALUE, GLOBAL_DEFAULT, DESCRIPTION, PREEMPTION];
 
 const namespace = generator('Create a namespace.', [], (call, name) =>
   createGenerated(call, { kind: 'Namespace', metadata: { name }, spec: {}, status: {} }),
 );
 
 const serviceaccount = generator('Create a ServiceAccount.', [], (call, name) =>
-  createGenerated(call, { kind: 'ServiceAccount', metadata: { name } }, { noun: 'serviceaccount:' }),
+  createAs(call, 'serviceaccount:', { kind: 'ServiceAccount', metadata: { name } }),
 );
 
 const configmap = generator('Create a ConfigMap.', DATA_FLAGS, (call, name) =>
-  createGenerated(
-    call,
-    { kind: 'ConfigMap', metadata: { name }, data: unlessBlank(dataOf(call)) },
-    { noun: 'configmap:' },
-  ),
+  createAs(call, 'configmap:', { kind: 'ConfigMap', metadata: { name }, data: unlessBlank(dataOf(call)) }),
 );
 
-const secret = generator(
-  'Create a Secret from files or literal values.',
-  [...DATA_FLAGS, SECRET_TYPE],
-  (call, name) => {
-    const data = unlessBlank(
-      Object.fromEntries(Object.entries(dataOf(call)).map(([key, value]) => [key, toBase64(value)])),
-    );
-    return createGenerated(
-      call,
-      { kind: 'Secret', metadata: { name }, type: call.get(SECRET_TYPE) || undefined, data },
-      { noun: 'secret' },
-    );
-  },
-);
+const secret = generator('Create a Secret from files or literal values.', SECRET_FLAGS, (call, name) => {
+  const encoded = Object.entries(dataOf(call)).map(([key, value]) => [key, toBase64(value)]);
+  const type = call.get(SECRET_TYPE) || undefined;
+  const data = unlessBlank(Object.fromEntries(encoded));
+  return createAs(call, 'secret', { kind: 'Secret', metadata: { name }, type, data });
+});
 
 const service = (type: string, ...flags: Flag[]): Command =>
   generator(`Create a Service of type ${type}.`, [TCP, ...flags], (call, name) => {
     if (type !== 'ExternalName' && !call.given(TCP) && call.get(CLUSTER_IP) !== 'None')
       throw new Failure('at least one tcp port specifier must be provided');
     const ports = call.get(TCP).map((given) => {
-      const [port, target = port] = splitOnce(given, ':');
+      const [port, targetPort = port] = splitOnce(given, ':').map((part = '') => intOrString(part));
       const nodePort = call.get(NODE_PORT) || undefined;
-      return {
-        name: given.replace(':', '-'),
-        port: intOrString(port),
-        targetPort: intOrString(target),
-        protocol: 'TCP',
-        nodePort,
-      };
+      return { name: given.replace(':', '-'), port, targetPort, protocol: 'TCP', nodePort };
     });
     const labels = { app: name };
     const [clusterIP, externalName] = [call.get(CLUSTER_IP) || undefined, call.get(EXTERNAL_NAME) || undefined];
     const spec = { type, selector: labels, ports: unlessEmpty(ports), clusterIP, externalName };
-    return createGenerated(
-      call,
-      { kind: 'Service', metadata: { name, labels }, spec, status: { loadBalancer: {} } },
-      { noun: `${type} service:` },
-    );
+    const status = { loadBalancer: {} };
+    return createAs(call, `${type} service:`, { kind: 'Service', metadata: { name, labels }, spec, status });
   });
 
 const quota = generator('Create a ResourceQuota.', [HARD, SCOPES], (call, name) => {
   const spec = { hard: unlessBlank(parseResources(call.get(HARD))), scopes: unlessEmpty(call.get(SCOPES)) };
-  return createGenerated(call, { kind: 'ResourceQuota', metadata: { name }, spec, status: {} }, { noun: 'quota:' });
+  return createAs(call, 'quota:', { kind: 'ResourceQuota', metadata: { name }, spec, status: {} });
 });
 
-const budget = generator(
-  'Create a PodDisruptionBudget.',
-  [POD_SELECTOR, MIN_AVAILABLE, MAX_UNAVAILABLE],
-  (call, name) => {
-    const [min, max] = [call.get(MIN_AVAILABLE), call.get(MAX_UNAVAILABLE)];
-    if (!call.get(POD_SELECTOR)) throw new Failure('a selector must be specified');
-    if (!min && !max) throw new Failure('one of min-available or max-unavailable must be specified');
-    if (min && max) throw new Failure('min-available and max-unavailable cannot be both specified');
-    const spec = {
-      selector: parseLabelSelector(call.get(POD_SELECTOR)),
-      [min ? 'minAvailable' : 'maxUnavailable']: intOrString(min || max),
-    };
-    const status = { currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0 };
-    return createGenerated(
-      call,
-      { kind: 'PodDisruptionBudget', metadata: { name }, spec, status },
-      { noun: 'poddisruptionbudgets:' },
-    );
-  },
-);
+const budget = generator('Create a PodDisruptionBudget.', BUDGET_FLAGS, (call, name) => {
+  const [min, max] = [call.get(MIN_AVAILABLE), call.get(MAX_UNAVAILABLE)];
+  if (!call.get(POD_SELECTOR)) throw new Failure('a selector must be specified');
+  if (!min && !max) throw new Failure('one of min-available or max-unavailable must be specified');
+  if (min && max) throw new Failure('min-available and max-unavailable cannot be both specified');
+  const spec = {
+    selector: parseLabelSelector(call.get(POD_SELECTOR)),
+    [min ? 'minAvailable' : 'maxUnavailable']: intOrString(min || max),
+  };
+  const status = { currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0 };
+  return createAs(call, 'poddisruptionbudgets:', { kind: 'PodDisruptionBudget', metadata: { name }, spec, status });
+});
 
-const priorityclass = generator(
-  'Create a PriorityClass.',
-  [VALUE, GLOBAL_DEFAULT, DESCRIPTION, PREEMPTION],
-  (call, name) => {
-    const fields = {
-      value: call.get(VALUE),
-      globalDefault: call.get(GLOBAL_DEFAULT) || undefined,
-      description: call.get(DESCRIPTION) || undefined,
-      preemptionPolicy: call.get(PREEMPTION),
-    };
-    return createGenerated(call, { kind: 'PriorityClass', metadata: { name }, ...fields }, { noun: 'priorityclass:' });
-  },
-);
+const priorityclass = generator('Create a PriorityClass.', PRIORITY_FLAGS, (call, name) => {
+  const fields = {
+    value: call.get(VALUE),
+    globalDefault: call.get(GLOBAL_DEFAULT) || undefined,
+    description: call.get(DESCRIPTION) || undefined,
+    preemptionPolicy: call.get(PREEMPTION),
+  };
+  return createAs(call, 'priorityclass:', { kind: 'PriorityClass', metadata: { name }, ...fields });
+});
 
 export const GENERATORS: Record<string, Command> = {
   configmap: { ...configmap, aliases: 'cm' },
@@ -160,14 +130,8 @@ function dataOf(call: Call): Labels {
     const [key, path] = splitOnce(given, '=');
     return [path === undefined ? key.replace(/.*\//, '') : key, read(path ?? key)];
   });
-  const lines = call.get(ENV_FILES).flatMap((path) =>
-    read(path)
-      .split('\n')
-      .filter((line) => /^\s*[^#\s]/.test(line)),
-  );
-  const literals = parsePairs(
-    [...lines, ...call.get(LITERALS)],
-    (given) => `invalid literal source ${given}, expected key=value`,
-  );
+  const lines = call.get(ENV_FILES).flatMap((path) => read(path).split('\n'));
+  const pairs = [...lines.filter((line) => /^\s*[^#\s]/.test(line)), ...call.get(LITERALS)];
+  const literals = parsePairs(pairs, (given) => `invalid literal source ${given}, expected key=value`);
   return { ...Object.fromEntries(files), ...literals };
 }

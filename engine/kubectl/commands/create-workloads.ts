@@ -3,7 +3,7 @@ import type { Task } from '../../kernel/task.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { int32, list, text } from '../flags.ts';
-import { createGenerated, generator, IMAGE } from '../generating.ts';
+import { createAs, generator, IMAGE } from '../generating.ts';
 import { resourceOf } from '../resolve.ts';
 import { goType } from '../workloads.ts';
 
@@ -28,11 +28,7 @@ const deployment = generator('Create a Deployment.', [IMAGES, REPLICAS, PORT], f
   }));
   const template = { metadata: { labels }, spec: { containers } };
   const spec = { replicas: call.get(REPLICAS), selector: { matchLabels: labels }, strategy: {}, template };
-  yield* createGenerated(
-    call,
-    { kind: 'Deployment', metadata: { name, labels }, spec, status: {} },
-    { noun: 'deployment:' },
-  );
+  yield* createAs(call, 'deployment:', { kind: 'Deployment', metadata: { name, labels }, spec, status: {} });
 });
 
 const job = generator('Create a Job.', [IMAGE, FROM], function* (call, name) {
@@ -41,13 +37,13 @@ const job = generator('Create a Job.', [IMAGE, FROM], function* (call, name) {
   if (call.get(FROM) && commandOf(call)) throw new Failure('cannot specify --from and command');
   if (call.get(FROM)) return yield* createFromCronJob(call, name);
   const spec = jobSpec(call, name, 'Never');
-  yield* createGenerated(call, { kind: 'Job', metadata: { name }, spec, status: {} }, { noun: 'job:' });
+  yield* createAs(call, 'job:', { kind: 'Job', metadata: { name }, spec, status: {} });
 });
 
 const cronjob = generator('Create a CronJob.', [IMAGE, SCHEDULE, RESTART], function* (call, name) {
   const jobTemplate = { metadata: { name }, spec: jobSpec(call, name, call.get(RESTART)) };
   const spec = { schedule: call.get(SCHEDULE), jobTemplate };
-  yield* createGenerated(call, { kind: 'CronJob', metadata: { name }, spec, status: {} }, { noun: 'cronjob:' });
+  yield* createAs(call, 'cronjob:', { kind: 'CronJob', metadata: { name }, spec, status: {} });
 });
 
 export const WORKLOAD_GENERATORS = {
@@ -68,7 +64,7 @@ function* createFromCronJob(call: Call, name: string): Task {
     annotations: { 'cronjob.kubernetes.io/instantiate': 'manual', ...annotations },
     ownerReferences: [{ apiVersion, kind, name: sourceName, uid: source.metadata.uid, controller: true }],
   };
-  yield* createGenerated(call, { kind: 'Job', metadata, spec, status: {} }, { noun: 'job:' });
+  yield* createAs(call, 'job:', { kind: 'Job', metadata, spec, status: {} });
 }
 
 const commandOf = ({ line }: Call): string[] | undefined => unlessEmpty(line.afterDash);

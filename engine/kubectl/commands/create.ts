@@ -4,7 +4,7 @@ import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { FILENAME, SELECTOR } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
-import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, sendManifest } from '../sending.ts';
+import { bodyOf, eachManifest, fromFile, SAVE_CONFIG, SEND_FLAGS, sendManifest } from '../sending.ts';
 import { report, UNMODELLED } from '../writing.ts';
 import { GENERATORS } from './create-generators.ts';
 
@@ -24,5 +24,5 @@ export const create: Command = {
   },
 };
 
-export const createManifest = (call: Call, manifest: Manifest, remembered: boolean): Task<Draft> =>
-  naming('creating', manifest, sendManifest(call, manifest, 'create', bodyOf(manifest, remembered)));
+export const createManifest = (call: Call, manifest: Manifest, saveConfig: boolean): Task<Draft> =>
+  fromFile('creating', manifest, sendManifest(call, manifest, 'create', bodyOf(manifest, saveConfig)));

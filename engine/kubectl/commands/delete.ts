@@ -6,27 +6,16 @@ import {
   awaitDeletion,
   CASCADE,
   deleteObject,
+  DELETION_FLAGS,
   FORCE,
   GRACE_PERIOD,
   propagationOf,
   reportDeletion,
 } from '../deletion.ts';
 import { Failure, UsageError } from '../errors.ts';
-import {
-  ALL,
-  ALL_NAMESPACES,
-  FIELD_SELECTOR,
-  FILENAME,
-  IGNORE_NOT_FOUND,
-  NAMESPACE,
-  OUTPUT,
-  RECURSIVE,
-  SELECTOR,
-  TIMEOUT,
-  toggle,
-} from '../flags.ts';
+import { ALL, FIELD_SELECTOR, IGNORE_NOT_FOUND, NAMESPACE, OUTPUT, QUERY_FLAGS, SELECTOR, toggle } from '../flags.ts';
 import { fetch, queriesOf, type Query } from '../resolve.ts';
-import { naming } from '../sending.ts';
+import { fromFile } from '../sending.ts';
 import { DRY_RUN, WRITE_FLAGS } from '../writing.ts';
 
 const NOW = toggle('now', 'The same as --grace-period=1.');
@@ -35,22 +24,7 @@ const WAIT = toggle('wait', 'Return only when the objects are gone.', true);
 export const remove: Command = {
   summary: 'Delete objects.',
   usage: '(-f FILENAME | TYPE [NAME... | -l label | --all])',
-  flags: [
-    ...WRITE_FLAGS,
-    FILENAME,
-    RECURSIVE,
-    SELECTOR,
-    FIELD_SELECTOR,
-    ALL,
-    ALL_NAMESPACES,
-    IGNORE_NOT_FOUND,
-    FORCE,
-    GRACE_PERIOD,
-    NOW,
-    CASCADE,
-    WAIT,
-    TIMEOUT,
-  ],
+  flags: [...WRITE_FLAGS, ...QUERY_FLAGS, ...DELETION_FLAGS, ALL, IGNORE_NOT_FOUND, NOW, WAIT],
   unmodelled: 'i interactive k kustomize raw',
   takes: 'any',
   *run(call) {
@@ -68,7 +42,7 @@ export const remove: Command = {
     const deleted: ApiObject[] = [];
     yield* call.each(queries, function* (query) {
       const deleting = deleteMatches(call, query, grace, deleted);
-      const named = query.manifest ? naming('deleting', query.manifest, deleting) : deleting;
+      const named = query.manifest ? fromFile('deleting', query.manifest, deleting) : deleting;
       yield* ignoring(call.get(IGNORE_NOT_FOUND) ? ['NotFound'] : [], named);
     });
     if (call.exitCode === 0 && queries.every(({ name }) => !name) && deleted.length === 0)

@@ -4,7 +4,7 @@ import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { describeObject } from '../describers/index.ts';
 import { Failure } from '../errors.ts';
-import { ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, toggle } from '../flags.ts';
+import { ALL_NAMESPACES, FILE_FLAGS, FILENAME, SELECTOR, toggle } from '../flags.ts';
 import { fetch, type Query } from '../resolve.ts';
 import { CHUNK_SIZE, missingType, queriesToRead, sayNoneFound } from './reading.ts';
 
@@ -13,7 +13,7 @@ const SHOW_EVENTS = toggle('show-events', "Show each object's events.", true);
 export const describe: Command = {
   summary: 'Show objects in detail, with their events.',
   usage: '(TYPE [NAME_PREFIX] | TYPE/NAME)',
-  flags: [ALL_NAMESPACES, FILENAME, RECURSIVE, SELECTOR, SHOW_EVENTS, CHUNK_SIZE],
+  flags: [ALL_NAMESPACES, ...FILE_FLAGS, SELECTOR, SHOW_EVENTS, CHUNK_SIZE],
   unmodelled: 'kustomize k',
   takes: 'any',
   readOnly: true,

@@ -63,19 +63,17 @@ function* drainNode(call: Call, record: Drain): Task<string[]> {
     inKeyOrder(call.connection.api.read('Pod').by(byNode, node)).filter(
       (pod) => matches(selector, pod.metadata.labels) && call.now < skippedAt(call, pod),
     );
-  const verdicts = onNode().map((pod) => ({ pod, ...judge(call, pod) }));
-  const refusals = listed(verdicts.map(({ pod, refusal }) => [refusal, pod]));
+  const checks = onNode().map((pod) => ({ pod, ...checkPod(call, pod) }));
+  const refusals = groupedByMessage(checks.map(({ pod, refusal }) => [refusal, pod]));
   if (refusals.length > 0) {
-    record.override = overrideFor(
-      call,
-      verdicts.flatMap(({ needs = [] }) => needs),
-    );
+    const missingFlags = checks.flatMap(({ needs = [] }) => needs);
+    record.override = overrideFor(call, missingFlags);
     return refusals.map((refusal) => `cannot delete ${refusal}`);
   }
-  const warnings = listed(verdicts.map(({ pod, warning }) => [warning, pod]));
+  const warnings = groupedByMessage(checks.map(({ pod, warning }) => [warning, pod]));
   if (warnings.length > 0) call.warn(`Warning: ${warnings.join('; ')}`);
 
-  const leaving = verdicts.filter(({ stays }) => !stays).map(({ pod }) => pod);
+  const leaving = checks.filter(({ stays }) => !stays).map(({ pod }) => pod);
   const deadline = deadlineAfter(call, call.get(TIMEOUT));
   const problems: string[] = [];
   function* remove(pod: Pod): Task {
@@ -85,12 +83,12 @@ function* drainNode(call: Call, record: Drain): Task<string[]> {
   yield* all(leaving.map(remove));
   if (problems.length === 0) return [];
   call.warn(`There are pending pods in node "${node}" when an error occurred: ${aggregate(problems)}`);
-  for (const pod of onNode()) if (!judge(call, pod).stays) call.warn(`pod/${pod.metadata.name}`);
+  for (const pod of onNode()) if (!checkPod(call, pod).stays) call.warn(`pod/${pod.metadata.name}`);
   return problems;
 }
 
-/** `needs` are all the flags that the pod lacks, though kubectl names only the first. */
-function judge(call: Call, pod: Pod): { refusal?: string; needs?: Flag[]; warning?: string; stays?: boolean } {
+/** kubectl's pod filters. `needs` are all the flags that would let the pod go, though the message names only one. */
+function checkPod(call: Call, pod: Pod): { refusal?: string; needs?: Flag[]; warning?: string; stays?: boolean } {
   if (isFinished(pod)) return {};
   const creator = creatorOf(pod);
   if (creator && isKind(creator, 'DaemonSet')) {
@@ -125,7 +123,7 @@ function overrideFor({ line }: Call, needs: Flag[]): Cure {
 }
 
 /** One `message: pod, pod` for each message. */
-function listed(findings: [message: string | undefined, Pod][]): string[] {
+function groupedByMessage(findings: [message: string | undefined, Pod][]): string[] {
   const pods = new Map<string, string[]>();
   for (const [message, pod] of findings) if (message) pods.set(message, [...(pods.get(message) ?? []), keyOf(pod)]);
   return [...pods].map(([message, keys]) => `${message}: ${keys.join(', ')}`);

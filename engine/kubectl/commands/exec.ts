@@ -1,11 +1,13 @@
-import { ApiError, attempt } from '../../model/errors.ts';
+import { ApiError } from '../../model/errors.ts';
 import { keyOf } from '../../model/meta.ts';
 import { allContainers, isFinished } from '../../model/pods.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Streams } from '../../shell/program.ts';
 import type { Command } from '../command.ts';
-import { Failure, UsageError } from '../errors.ts';
-import { CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, QUIET, soleObject, STDIN, TTY } from '../pods.ts';
+import { Failure, rewording, UsageError } from '../errors.ts';
+import { CONTAINER, defaultContainer, getObject, kubeletOf, POD_TIMEOUT, podsOf, QUIET, STDIN, TTY } from '../pods.ts';
+
+const SEND_ERROR = 'error: Internal error occurred: error sending request';
 
 export const exec: Command = {
   summary: 'Run a command in a container.',
@@ -21,7 +23,7 @@ export const exec: Command = {
     const command = call.line.afterDash ?? rest;
     if (command.length === 0) throw new Failure('you must specify at least one command for the container');
 
-    const [pod] = yield* podsOf(call, yield* soleObject(call, name), 'cannot attach to');
+    const [pod] = yield* podsOf(call, yield* getObject(call, name), 'cannot attach to');
     const { metadata, spec, status } = pod;
     if (isFinished(pod))
       throw new Failure(`cannot exec into a container in a completed pod; current phase is ${status.phase}`);
@@ -33,22 +35,17 @@ export const exec: Command = {
       call.warn('Unable to use a TTY - input is not a terminal or the right kind of file');
 
     const query = `command=${command.join('&command=').replaceAll(' ', '+')}&error=1&output=1`;
-    const kubelet = yield* kubeletOf(
-      call,
-      pod,
-      (address) =>
-        `error: Internal error occurred: error sending request: Post "https://${address}/exec/${keyOf(pod)}/${container}?${query}"`,
-    );
+    const path = `/exec/${keyOf(pod)}/${container}?${query}`;
+    const kubelet = yield* kubeletOf(call, pod, (address) => `${SEND_ERROR}: Post "https://${address}${path}"`);
     const { io } = call;
-    const read = call.get(STDIN) ? () => io.read() : nothing;
+    const read = call.get(STDIN) ? () => io.read() : noInput;
     const streams: Streams = { read, out: (text) => io.out(text), err: (text) => io.err(text) };
-    const result = yield* attempt(kubelet.exec(pod, container, command, streams));
-    if (result instanceof ApiError) throw new Failure(`error: ${result.message}`);
-    call.exitCode = result;
+    const running = kubelet.exec(pod, container, command, streams);
+    call.exitCode = yield* rewording(running, ({ message }) => new Failure(`error: ${message}`));
     if (call.exitCode !== 0) call.warn(`command terminated with exit code ${call.exitCode}`);
   },
 };
 
-function* nothing(): Task<undefined> {
+function* noInput(): Task<undefined> {
   yield 0;
 }

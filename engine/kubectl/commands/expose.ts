@@ -4,7 +4,7 @@ import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { FILENAME, list, RECURSIVE, text } from '../flags.ts';
+import { FILE_FLAGS, list, text } from '../flags.ts';
 import { createGenerated, type Generated, GENERATE_FLAGS, NAME } from '../generating.ts';
 import { intOrString, parseLabels, unlessBlank } from '../pairs.ts';
 import { overridden, OVERRIDE_FLAGS } from '../patches.ts';
@@ -21,6 +21,7 @@ const CLUSTER_IP = text('cluster-ip', 'The address to ask for, or None for a hea
 const EXTERNAL_IP = list('external-ip', 'Another address that the Service accepts.');
 const AFFINITY = text('session-affinity', 'None or ClientIP.');
 const POD_LABELS = list('selector', "The labels of the pods, if not the object's own selector.");
+const SPEC_FLAGS = [PORT, TARGET_PORT, PROTOCOL, TYPE, CLUSTER_IP, EXTERNAL_IP, AFFINITY, POD_LABELS];
 const LABELS = list('labels l', "The Service's labels, if not the object's.");
 
 const EXPOSABLE = ['Pod', 'Service', 'ReplicationController', 'Deployment', 'ReplicaSet'];
@@ -28,29 +29,13 @@ const EXPOSABLE = ['Pod', 'Service', 'ReplicationController', 'Deployment', 'Rep
 export const expose: Command = {
   summary: 'Create a Service for a workload, a pod or another Service.',
   usage: '(-f FILENAME | TYPE NAME) [--port=PORT] [--target-port=PORT] [--name=NAME] [--type=TYPE]',
-  flags: [
-    ...GENERATE_FLAGS,
-    ...OVERRIDE_FLAGS,
-    FILENAME,
-    RECURSIVE,
-    RECORD,
-    NAME,
-    PORT,
-    TARGET_PORT,
-    PROTOCOL,
-    TYPE,
-    CLUSTER_IP,
-    EXTERNAL_IP,
-    AFFINITY,
-    POD_LABELS,
-    LABELS,
-  ],
+  flags: [...GENERATE_FLAGS, ...OVERRIDE_FLAGS, ...FILE_FLAGS, ...SPEC_FLAGS, RECORD, NAME, LABELS],
   unmodelled: `${UNMODELLED} load-balancer-ip`,
   takes: 'any',
   *run(call) {
     yield* call.each(yield* resolve(call), function* (object) {
       if (!EXPOSABLE.includes(groupKindOf(object))) throw new Failure(`cannot expose a ${kindWithGroup(object)}`);
-      yield* createGenerated(call, overridden(call, serviceFor(call, object)), { operation: 'exposed' });
+      yield* createGenerated(call, overridden(call, serviceFor(call, object)), 'exposed');
     });
   },
 };
@@ -89,13 +74,9 @@ function portsFor(call: Call, object: ApiObject): unknown[] {
     : (templateOf(object)?.spec.containers ?? []).flatMap(({ ports = [] }) =>
         ports.map(({ containerPort, protocol }) => ({ port: containerPort, protocol })),
       );
-  const ports = call.given(PORT)
-    ? call
-        .get(PORT)
-        .map(
-          (text) => declared.find(({ port }) => String(port) === text) ?? { port: intOrString(text), protocol: 'TCP' },
-        )
-    : declared;
+  const portOf = (text: string) =>
+    declared.find(({ port }) => String(port) === text) ?? { port: intOrString(text), protocol: 'TCP' };
+  const ports = call.given(PORT) ? call.get(PORT).map(portOf) : declared;
   if (ports.length === 0 && call.get(CLUSTER_IP) !== 'None')
     throw new Failure("couldn't find port via --port flag or introspection");
   return ports.map(({ port, protocol }, at) => ({

@@ -1,6 +1,6 @@
 import type { Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { FILENAME, RECURSIVE, SELECTOR, text } from '../flags.ts';
+import { FILE_FLAGS, SELECTOR, text } from '../flags.ts';
 import { apiResources, apiVersions } from './api-resources.ts';
 import { apply } from './apply.ts';
 import { autoscale } from './autoscale.ts';
@@ -25,17 +25,16 @@ import { taint } from './taint.ts';
 import { version } from './version.ts';
 import { wait } from './wait.ts';
 
-const NO_EDITOR = "change the manifest in the dashboard's editor, or use kubectl patch";
-
 const edit: Command = {
   summary: "Open an object in the dashboard's editor. It works only in the dashboard's terminal.",
   usage: '(KIND/NAME | -f FILENAME)',
-  flags: [FILENAME, RECURSIVE, SELECTOR, text('output o', 'What to edit it as: yaml or json.')],
+  flags: [...FILE_FLAGS, SELECTOR, text('output o', 'What to edit it as: yaml or json.')],
   unmodelled:
     'field-manager k kustomize output-patch record save-config show-managed-fields subresource validate windows-line-endings',
   takes: 'any',
   run() {
-    throw new Failure(`kubectl edit has no editor to open here: ${NO_EDITOR}`);
+    const advice = "change the manifest in the dashboard's editor, or use kubectl patch";
+    throw new Failure(`kubectl edit has no editor to open here: ${advice}`);
   },
 };
 

@@ -15,26 +15,24 @@ const LIST = toggle('list', 'Print the keys and values.');
 
 type Noun = 'label' | 'annotation';
 
-const marking = (noun: Noun): Command => ({
+const metadataCommand = (noun: Noun): Command => ({
   summary: `Change the ${noun}s of objects.`,
   usage: '[--overwrite] (-f FILENAME | TYPE NAME) KEY=VALUE... KEY-...',
   flags: [...CHANGE_FLAGS, FIELD_SELECTOR, ALL_NAMESPACES, OVERWRITE, LIST],
   unmodelled: `${UNMODELLED} local resource-version`,
   takes: 'any',
-  run: (call) => mark(call, noun),
+  run: (call) => updateMetadata(call, noun),
 });
 
-export const label = marking('label');
-export const annotate = marking('annotation');
+export const label = metadataCommand('label');
+export const annotate = metadataCommand('annotation');
 
-function* mark(call: Call, noun: Noun): Task {
+function* updateMetadata(call: Call, noun: Noun): Task {
   const { names, changes } = splitChanges(call.args, noun);
   if (changes.length === 0 && !call.get(LIST)) throw new Failure(`at least one ${noun} update is required`);
   const removed = changes.filter((text) => !text.includes('=')).map((text) => text.slice(0, -1));
-  const added = parsePairs(
-    changes.filter((text) => text.includes('=')),
-    (text) => `invalid ${noun} format: ${text}`,
-  );
+  const pairs = changes.filter((text) => text.includes('='));
+  const added = parsePairs(pairs, (text) => `invalid ${noun} format: ${text}`);
   if (noun === 'label') checkLabels(added, removed);
   const field = `${noun}s` as const;
   const edit = (object: ApiObject): ApiObject => {

@@ -1,12 +1,11 @@
-import { ApiError, attempt } from '../../model/errors.ts';
 import { isKind, keyOf } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
 import { all, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
-import { Failure, UsageError } from '../errors.ts';
+import { Failure, rewording, UsageError } from '../errors.ts';
 import { duration, integer, SELECTOR, toggle } from '../flags.ts';
-import { CONTAINER, DEFAULT_CONTAINER, defaultContainer, kubeletOf, POD_TIMEOUT, podsOf, soleObject } from '../pods.ts';
+import { CONTAINER, DEFAULT_CONTAINER, defaultContainer, getObject, kubeletOf, POD_TIMEOUT, podsOf } from '../pods.ts';
 import { resolve } from '../resolve.ts';
 
 const FOLLOW = toggle('follow f', 'Go on printing until the container exits.');
@@ -15,6 +14,7 @@ const TAIL = integer('tail', 'Print only this many of the last lines. With -l th
 const SINCE = duration('since', 'Print only what is newer than this.');
 const TIMESTAMPS = toggle('timestamps', 'Start each line with its time.');
 const PREFIX = toggle('prefix', 'Start each line with its pod and container.');
+const OUTPUT_FLAGS = [FOLLOW, PREVIOUS, TAIL, SINCE, TIMESTAMPS, PREFIX];
 const ALL_CONTAINERS = toggle('all-containers', 'Print every container of the pod.');
 const ALL_PODS = toggle('all-pods', 'Print every pod of the workload.');
 
@@ -24,19 +24,7 @@ const SELECTED_TAIL = 10;
 export const logs: Command = {
   summary: "Print a container's output.",
   usage: USAGE,
-  flags: [
-    CONTAINER,
-    SELECTOR,
-    FOLLOW,
-    PREVIOUS,
-    TAIL,
-    SINCE,
-    TIMESTAMPS,
-    PREFIX,
-    ALL_CONTAINERS,
-    ALL_PODS,
-    POD_TIMEOUT,
-  ],
+  flags: [CONTAINER, SELECTOR, ALL_CONTAINERS, ALL_PODS, POD_TIMEOUT, ...OUTPUT_FLAGS],
   unmodelled: 'ignore-errors insecure-skip-tls-verify-backend limit-bytes max-log-requests since-time',
   takes: 'Pod',
   readOnly: true,
@@ -63,12 +51,10 @@ function* selectedPods(call: Call): Task<Pod[]> {
 }
 
 function* namedPods(call: Call, name: string): Task<Pod[]> {
-  const object = yield* attempt(soleObject(call, name));
-  if (object instanceof ApiError && object.reason === 'Unreachable') throw object;
-  if (object instanceof ApiError)
-    throw new Failure(
-      `error: error from server (${object.reason}): ${object.message} in namespace "${call.namespace}"`,
-    );
+  const object = yield* rewording(getObject(call, name), (error) => {
+    if (error.reason === 'Unreachable') return error;
+    return new Failure(`error: error from server (${error.reason}): ${error.message} in namespace "${call.namespace}"`);
+  });
   const pods = yield* podsOf(call, object, 'cannot get the logs from');
   if (call.get(ALL_PODS)) return pods;
   if (pods.length > 1) call.warn(`Found ${pods.length} pods, using pod/${pods[0].metadata.name}`);
@@ -91,11 +77,8 @@ function containersOf(call: Call, pod: Pod, wanted: string): string[] {
 
 function* printLog(call: Call, pod: Pod, container: string): Task {
   if (!pod.spec.nodeName) return;
-  const kubelet = yield* kubeletOf(
-    call,
-    pod,
-    (address) => `Error from server: Get "https://${address}/containerLogs/${keyOf(pod)}/${container}"`,
-  );
+  const path = `/containerLogs/${keyOf(pod)}/${container}`;
+  const kubelet = yield* kubeletOf(call, pod, (address) => `Error from server: Get "https://${address}${path}"`);
   const tail = call.get(SELECTOR) && !call.given(TAIL) ? SELECTED_TAIL : call.get(TAIL);
   const options = {
     follow: call.get(FOLLOW),

@@ -2,19 +2,19 @@ import { ignoring } from '../../model/errors.ts';
 import type { Draft } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
-import { awaitDeletion, CASCADE, deleteObject, FORCE, GRACE_PERIOD, reportDeletion } from '../deletion.ts';
+import { awaitDeletion, deleteObject, DELETION_FLAGS, FORCE, GRACE_PERIOD, reportDeletion } from '../deletion.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { FILENAME, OUTPUT, TIMEOUT } from '../flags.ts';
 import type { Manifest } from '../manifests.ts';
 import { fetch } from '../resolve.ts';
-import { bodyOf, eachManifest, naming, SAVE_CONFIG, SEND_FLAGS, sendManifest, validated } from '../sending.ts';
+import { bodyOf, eachManifest, fromFile, SAVE_CONFIG, SEND_FLAGS, sendManifest, decodeLocally } from '../sending.ts';
 import { DRY_RUN, report, UNMODELLED } from '../writing.ts';
 import { createManifest } from './create.ts';
 
 export const replace: Command = {
   summary: 'Replace objects with those in a file.',
   usage: '-f FILENAME',
-  flags: [...SEND_FLAGS, SAVE_CONFIG, FORCE, GRACE_PERIOD, CASCADE, TIMEOUT],
+  flags: [...SEND_FLAGS, ...DELETION_FLAGS, SAVE_CONFIG],
   unmodelled: `${UNMODELLED} raw subresource wait`,
   *run(call) {
     if (call.get(FILENAME).length === 0) throw new Failure('must specify one of -f and -k');
@@ -26,22 +26,22 @@ export const replace: Command = {
     yield* eachManifest(call, 'replace', function* (manifest) {
       const replacing = call.get(FORCE)
         ? recreate(call, manifest, call.get(SAVE_CONFIG))
-        : naming('replacing', manifest, overwrite(call, manifest));
+        : fromFile('replacing', manifest, overwrite(call, manifest));
       report(call, yield* replacing, 'replaced');
     });
   },
 };
 
 /** Deletes the object, waits until it is gone, and creates it again. */
-export function* recreate(call: Call, manifest: Manifest, remembered: boolean): Task<Draft> {
-  validated(call, manifest, bodyOf(manifest, remembered));
+export function* recreate(call: Call, manifest: Manifest, saveConfig: boolean): Task<Draft> {
+  decodeLocally(call, manifest, bodyOf(manifest, saveConfig));
   const [old] = (yield* ignoring(['NotFound'], fetch(call, manifest))) ?? [];
   if (old) {
     yield* deleteObject(call, old, call.get(GRACE_PERIOD));
     if (call.given(FORCE) && !call.get(OUTPUT)) reportDeletion(call, old, 'deleted');
     yield* awaitDeletion(call, [old]);
   }
-  return yield* createManifest(call, manifest, remembered);
+  return yield* createManifest(call, manifest, saveConfig);
 }
 
 function* overwrite(call: Call, manifest: Manifest): Task<Draft> {

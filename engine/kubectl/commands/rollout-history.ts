@@ -11,7 +11,7 @@ import { unlessBlank } from '../pairs.ts';
 import { align } from '../printers/text.ts';
 import { isRolledOut, kindWithGroup, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { withSpec } from '../workloads.ts';
-import { change, CHANGE_CAUSE, DRY_RUN, report, WRITE_FLAGS } from '../writing.ts';
+import { CHANGE_CAUSE, changeAndReport, DRY_RUN, report, WRITE_FLAGS } from '../writing.ts';
 
 const REVISION = integer('revision', "Print this revision's pod template.");
 const TO_REVISION = integer('to-revision', 'The revision to go back to. Zero is the one before the latest.');
@@ -19,8 +19,8 @@ const TO_REVISION = integer('to-revision', 'The revision to go back to. Zero is 
 interface Revision {
   number: number;
   template: PodTemplate;
-  /** The ReplicaSet or ControllerRevision that keeps it. */
-  keeper: ApiObject;
+  /** The ReplicaSet or ControllerRevision that it comes from. */
+  source: ApiObject;
 }
 
 export const history: Command = {
@@ -35,7 +35,7 @@ export const history: Command = {
       const revisions = (yield* revisionsOf(call, object)).filter(({ number }) => wanted === 0 || number === wanted);
       const [first] = revisions;
       if (wanted > 0 && !first) throw new Failure('unable to find the specified revision');
-      if (call.get(OUTPUT)) for (const { keeper } of revisions) report(call, keeper, '');
+      if (call.get(OUTPUT)) for (const { source } of revisions) report(call, source, '');
       else if (!first) report(call, object, '\nNo rollout history found.');
       else if (wanted > 0) report(call, object, `with revision #${wanted}\n${describeRevision(call, first)}`);
       else {
@@ -66,7 +66,7 @@ export const undo: Command = {
         );
       if (equalIgnoringHash(revision.template, object.spec.template))
         return report(call, object, `skipped rollback (current template already matches revision ${wanted})`);
-      report(call, yield* change(call, object, (current) => restored(current, revision)), 'rolled back');
+      yield* changeAndReport(call, object, 'rolled back', (current) => restored(current, revision));
     });
   },
 };
@@ -75,22 +75,22 @@ export const undo: Command = {
 function* revisionsOf(call: Call, { kind, metadata, spec }: Deployment | DaemonSet | StatefulSet): Task<Revision[]> {
   const revisions: Revision[] = [];
   if (kind === 'Deployment') {
-    for (const keeper of yield* call.client.list('ReplicaSet', metadata.namespace, spec.selector))
-      revisions.push({ number: revisionOf(keeper), template: keeper.spec.template, keeper });
+    for (const source of yield* call.client.list('ReplicaSet', metadata.namespace, spec.selector))
+      revisions.push({ number: revisionOf(source), template: source.spec.template, source });
   } else {
-    for (const keeper of yield* call.client.list('ControllerRevision', metadata.namespace, spec.selector))
-      revisions.push({ number: keeper.revision, template: templateOfRevision(keeper), keeper });
+    for (const source of yield* call.client.list('ControllerRevision', metadata.namespace, spec.selector))
+      revisions.push({ number: source.revision, template: templateOfRevision(source), source });
   }
-  const isOwn = ({ keeper }: Revision): boolean =>
-    controllerOf(keeper)?.uid === metadata.uid || !call.release.has('workloadControllerRef');
+  const isOwn = ({ source }: Revision): boolean =>
+    controllerOf(source)?.uid === metadata.uid || !call.release.has('workloadControllerRef');
   return revisions.filter(isOwn).toSorted((a, b) => a.number - b.number);
 }
 
-const causeOf = ({ keeper }: Revision): string | undefined => keeper.metadata.annotations?.[CHANGE_CAUSE];
+const causeOf = ({ source }: Revision): string | undefined => source.metadata.annotations?.[CHANGE_CAUSE];
 
 function describeRevision(call: Call, revision: Revision): string {
-  const { template, keeper } = revision;
-  const cause = keeper.kind === 'ReplicaSet' && causeOf(revision);
+  const { template, source } = revision;
+  const cause = source.kind === 'ReplicaSet' && causeOf(revision);
   const annotations = unlessBlank({ ...template.metadata?.annotations, ...(cause && { [CHANGE_CAUSE]: cause }) });
   return templateText(call, { ...template, metadata: { ...template.metadata, annotations } });
 }
@@ -104,7 +104,7 @@ const noHistory = ({ kind, metadata }: ApiObject): string =>
     ? `no rollout history found for deployment "${metadata.name}"`
     : 'no last revision to roll back to';
 
-const restored = (current: ApiObject, { keeper, template }: Revision): ApiObject =>
-  isKind(current, 'Deployment') && isKind(keeper, 'ReplicaSet')
-    ? rolledBackTo(current, keeper)
+const restored = (current: ApiObject, { source, template }: Revision): ApiObject =>
+  isKind(current, 'Deployment') && isKind(source, 'ReplicaSet')
+    ? rolledBackTo(current, source)
     : withSpec(current, { template });

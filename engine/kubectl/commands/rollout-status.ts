@@ -63,11 +63,8 @@ function deploymentProgress(deployment: Deployment, revision: number): Progress 
 function daemonSetProgress(set: DaemonSet): Progress {
   if (!isObserved(set)) return { waiting: 'Waiting for daemon set spec update to be observed...' };
   const name = `daemon set "${set.metadata.name}"`;
-  const {
-    desiredNumberScheduled: desired,
-    updatedNumberScheduled: updated = 0,
-    numberAvailable: available = 0,
-  } = set.status;
+  const desired = set.status.desiredNumberScheduled;
+  const { updatedNumberScheduled: updated = 0, numberAvailable: available = 0 } = set.status;
   if (updated < desired) return unfinished(name, `${updated} out of ${desired} new pods have been updated`);
   if (available < desired) return unfinished(name, `${available} of ${desired} updated pods are available`);
   return { done: `${name} successfully rolled out` };
@@ -75,13 +72,7 @@ function daemonSetProgress(set: DaemonSet): Progress {
 
 function statefulSetProgress(set: StatefulSet): Progress {
   if (!isObserved(set)) return { waiting: 'Waiting for statefulset spec update to be observed...' };
-  const {
-    readyReplicas: ready = 0,
-    updatedReplicas: updated = 0,
-    currentReplicas = 0,
-    currentRevision,
-    updateRevision,
-  } = set.status;
+  const { readyReplicas: ready = 0, updatedReplicas: updated = 0, currentReplicas: current = 0 } = set.status;
   const { replicas, updateStrategy } = set.spec;
   if (ready < replicas) return { waiting: `Waiting for ${replicas - ready} pods to be ready...` };
   if (updateStrategy?.rollingUpdate) {
@@ -91,11 +82,10 @@ function statefulSetProgress(set: StatefulSet): Progress {
       waiting: `Waiting for partitioned roll out to finish: ${updated} out of ${due} new pods have been updated...`,
     };
   }
-  if (updateRevision !== currentRevision)
-    return {
-      waiting: `waiting for statefulset rolling update to complete ${updated} pods at revision ${updateRevision}...`,
-    };
-  return { done: `statefulset rolling update complete ${currentReplicas} pods at revision ${currentRevision}...` };
+  const revision = set.status.updateRevision;
+  if (revision !== set.status.currentRevision)
+    return { waiting: `waiting for statefulset rolling update to complete ${updated} pods at revision ${revision}...` };
+  return { done: `statefulset rolling update complete ${current} pods at revision ${revision}...` };
 }
 
 const unfinished = (name: string, detail: string): Progress => ({

@@ -8,13 +8,13 @@ import { Failure, UsageError } from '../errors.ts';
 import { OUTPUT } from '../flags.ts';
 import { isRolledOut, rolloutCommand, rolloutTargets } from '../rollouts.ts';
 import { withSpec } from '../workloads.ts';
-import { change, report } from '../writing.ts';
+import { changeAndReport } from '../writing.ts';
 import { history, undo } from './rollout-history.ts';
 import { status } from './rollout-status.ts';
 
 const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
 
-const pausing = (summary: string, paused: boolean): Command => ({
+const pauseCommand = (summary: string, paused: boolean): Command => ({
   ...rolloutCommand(summary, [OUTPUT]),
   *run(call) {
     yield* call.each(yield* rolloutTargets(call), function* (object) {
@@ -22,11 +22,8 @@ const pausing = (summary: string, paused: boolean): Command => ({
         throw refusal(call, object, `${paused ? 'pausing' : 'resuming'} is not supported`);
       if ((object.spec.paused ?? false) === paused)
         throw refusal(call, object, paused ? 'is already paused' : 'is not paused');
-      report(
-        call,
-        yield* change(call, object, (now) => withSpec(now, { paused: paused || undefined })),
-        paused ? 'paused' : 'resumed',
-      );
+      const operation = paused ? 'paused' : 'resumed';
+      yield* changeAndReport(call, object, operation, (now) => withSpec(now, { paused: paused || undefined }));
     });
   },
 });
@@ -46,11 +43,7 @@ const restart: Command = {
         );
       }
       const path = ['template', 'metadata', 'annotations', RESTARTED_AT];
-      report(
-        call,
-        yield* change(call, object, (old) => ({ ...old, spec: withValueAt(old.spec, path, now) })),
-        'restarted',
-      );
+      yield* changeAndReport(call, object, 'restarted', (old) => ({ ...old, spec: withValueAt(old.spec, path, now) }));
     });
   },
 };
@@ -59,9 +52,9 @@ export const rollout: Command = {
   summary: 'Follow and steer the rollout of a Deployment, DaemonSet or StatefulSet.',
   subcommands: {
     history,
-    pause: pausing('Stop a Deployment from rolling out changes.', true),
+    pause: pauseCommand('Stop a Deployment from rolling out changes.', true),
     restart,
-    resume: pausing('Let a paused Deployment roll out again.', false),
+    resume: pauseCommand('Let a paused Deployment roll out again.', false),
     status,
     undo,
   },

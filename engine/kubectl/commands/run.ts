@@ -19,6 +19,7 @@ const PORT = integer('port', 'The port that the container exposes.');
 const EXPOSE = toggle('expose', 'Also create a Service for --port.');
 const PULL_POLICY = text('image-pull-policy', 'Always, IfNotPresent or Never.');
 const PRIVILEGED = toggle('privileged', 'Run the container as privileged.');
+const POD_FLAGS = [IMAGE, RESTART, COMMAND, ENV, LABELS, ANNOTATIONS, PORT, PULL_POLICY, PRIVILEGED];
 
 const generatorFlag = <Value>(flag: Flag<Value>): Flag<Value> => ({
   ...flag,
@@ -52,23 +53,7 @@ const GENERATORS = new Map([
 export const run: Command = {
   summary: 'Run an image in a pod.',
   usage: 'NAME --image=IMAGE [--command] -- [COMMAND] [args...]',
-  flags: [
-    ...GENERATE_FLAGS,
-    ...ATTACH_FLAGS,
-    ...OLD_FLAGS,
-    RECORD,
-    IMAGE,
-    RESTART,
-    COMMAND,
-    ENV,
-    LABELS,
-    ANNOTATIONS,
-    PORT,
-    EXPOSE,
-    PULL_POLICY,
-    PRIVILEGED,
-    ...OVERRIDE_FLAGS,
-  ],
+  flags: [...GENERATE_FLAGS, ...OVERRIDE_FLAGS, ...ATTACH_FLAGS, ...POD_FLAGS, ...OLD_FLAGS, RECORD, EXPOSE],
   required: [IMAGE],
   unmodelled: `${UNMODELLED} cascade f filename force grace-period leave-stdin-open pod-running-timeout R recursive timeout wait`,
   *run(call) {

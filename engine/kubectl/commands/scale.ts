@@ -9,7 +9,7 @@ import { duration, integer } from '../flags.ts';
 import { fetch, queriesOf } from '../resolve.ts';
 import { watchUntil } from '../watch.ts';
 import { withSpec } from '../workloads.ts';
-import { change, CHANGE_FLAGS, DRY_RUN, recordAfter, report, UNMODELLED, writeOptions } from '../writing.ts';
+import { CHANGE_FLAGS, changeAndReport, DRY_RUN, recordAfter, report, UNMODELLED, writeOptions } from '../writing.ts';
 
 const REPLICAS = integer('replicas', 'The new number of replicas. Required.');
 const CURRENT_REPLICAS = integer('current-replicas', 'Scale only if there are this many now.', -1);
@@ -38,9 +38,9 @@ export const scale: Command = {
 
 function* scaleObject(call: Call, object: ApiObject): Task {
   const [replicas, expected] = [call.get(REPLICAS), call.get(CURRENT_REPLICAS)];
-  // The reapers needed to scale Jobs, and both went together.
+  // Only the reapers needed to scale a Job, so that was removed in the same release as they were.
   if (isKind(object, 'Job') && !call.release.has('serverSideDeletion'))
-    return report(call, yield* change(call, object, (now) => withSpec(now, { parallelism: replicas })), 'scaled');
+    return yield* changeAndReport(call, object, 'scaled', (now) => withSpec(now, { parallelism: replicas }));
   const target = targetOf(object);
   const paths = call.discovery.byKind(target.kind)?.scale;
   if (!paths) throw noSuchResource();

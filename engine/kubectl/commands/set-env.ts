@@ -1,7 +1,7 @@
 import { compareText } from '../../util/json.ts';
 import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
-import type { ApiObject, Container, EnvVar } from '../../model/types/index.ts';
+import type { ApiObject, Container, EnvVar, EnvVarSource } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { CONTAINERS, editContainers, isChosen, podSpecOf } from '../containers.ts';
@@ -28,10 +28,8 @@ export const setEnv: Command = {
     const { names, changes } = splitChanges(call.args, 'environment');
     const texts = [...call.get(ENV), ...changes];
     const removed = texts.filter((change) => /^[^=]+-$/.test(change)).map((change) => change.slice(0, -1));
-    const literals = parsePairs(
-      texts.filter((change) => !/^[^=]+-$/.test(change)),
-      (change) => `unknown environment variable: ${change}`,
-    );
+    const pairs = texts.filter((change) => !/^[^=]+-$/.test(change));
+    const literals = parsePairs(pairs, (change) => `unknown environment variable: ${change}`);
     const added = [
       ...Object.entries(literals).map(([name, value]) => ({ name, value: value || undefined })),
       ...(yield* references(call)),
@@ -42,9 +40,9 @@ export const setEnv: Command = {
         call.warn(
           `Warning: ${object.kind}/${object.metadata.name} does not have any containers matching "${call.get(CONTAINERS)}"`,
         );
-      if (call.get(LIST))
-        for (const container of chosen) listVariables(call, object, withEnv(call, object, container, added, removed));
-      else yield* editContainers(call, object, 'env', (container) => withEnv(call, object, container, added, removed));
+      const edit = (container: Container): Container => withEnv(call, object, container, added, removed);
+      if (call.get(LIST)) for (const container of chosen) listVariables(call, object, edit(container));
+      else yield* editContainers(call, object, 'env', edit);
     });
   },
 };
@@ -68,16 +66,14 @@ function* references(call: Call): Task<EnvVar[]> {
   const source = yield* call.client.get(resourceOf(call, kind).groupKind, toKey(call.namespace, name));
   if (!isKind(source, 'ConfigMap') && !isKind(source, 'Secret'))
     throw new Failure('unsupported resource specified in --from');
+  const field = source.kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef';
   return Object.keys(source.data ?? {})
     .filter((key) => !call.given(KEYS) || call.get(KEYS).includes(key))
     .toSorted(compareText)
     .map((key) => {
       const variable = key.replace(/\W/g, '_').toUpperCase();
       if (variable !== key) call.warn(`Warning: key ${key} transferred to ${variable}`);
-      return {
-        name: variable,
-        valueFrom: { [source.kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef']: { name, key } },
-      };
+      return { name: variable, valueFrom: { [field]: { name, key } } };
     });
 }
 
@@ -87,12 +83,7 @@ function listVariables(call: Call, { kind, metadata }: ApiObject, container: Con
     call.print(valueFrom ? `# ${name} from ${sourceText(valueFrom)}` : `${name}=${value}`);
 }
 
-function sourceText({
-  configMapKeyRef,
-  secretKeyRef,
-  fieldRef,
-  resourceFieldRef,
-}: NonNullable<EnvVar['valueFrom']>): string {
+function sourceText({ configMapKeyRef, secretKeyRef, fieldRef, resourceFieldRef }: EnvVarSource): string {
   if (configMapKeyRef) return `configmap ${configMapKeyRef.name}, key ${configMapKeyRef.key}`;
   if (secretKeyRef) return `secret ${secretKeyRef.name}, key ${secretKeyRef.key}`;
   return fieldRef ? `field path ${fieldRef.fieldPath}` : `resource field ${resourceFieldRef?.resource}`;

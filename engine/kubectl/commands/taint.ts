@@ -8,7 +8,7 @@ import { ALL, SELECTOR, toggle } from '../flags.ts';
 import { splitOnce } from '../parse.ts';
 import { resolve, resourceOf } from '../resolve.ts';
 import { withSpec } from '../workloads.ts';
-import { change, report, UNMODELLED, WRITE_FLAGS } from '../writing.ts';
+import { changeAndReport, UNMODELLED, WRITE_FLAGS } from '../writing.ts';
 
 const OVERWRITE = toggle('overwrite', 'Allow a taint of the same key and effect to be replaced.');
 
@@ -44,11 +44,11 @@ export const taint: Command = {
       const missing = removed.find((pattern) => !old.some((other) => covers(pattern, other)));
       if (missing) throw new Failure(`taint "${taintText(missing)}" not found`);
       const isKept = (other: Taint): boolean => ![...added, ...removed].some((pattern) => covers(pattern, other));
-      const result = yield* change(call, node, (current) =>
+      const isMixed = added.length > 0 && removed.length > 0;
+      const operation = isMixed || call.get(OVERWRITE) ? 'modified' : added.length > 0 ? 'tainted' : 'untainted';
+      yield* changeAndReport(call, node, operation, (current) =>
         withSpec(current, { taints: unlessEmpty([...added, ...taintsOf(current).filter(isKept)]) }),
       );
-      const isMixed = added.length > 0 && removed.length > 0;
-      report(call, result, isMixed || call.get(OVERWRITE) ? 'modified' : added.length > 0 ? 'tainted' : 'untainted');
     });
   },
 };

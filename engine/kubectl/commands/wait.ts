@@ -4,17 +4,7 @@ import type { ApiObject } from '../../model/types/index.ts';
 import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
-import {
-  ALL,
-  ALL_NAMESPACES,
-  duration,
-  FIELD_SELECTOR,
-  FILENAME,
-  OUTPUT,
-  RECURSIVE,
-  SELECTOR,
-  text,
-} from '../flags.ts';
+import { ALL, duration, OUTPUT, QUERY_FLAGS, text } from '../flags.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
 import { fetch, fetchAll, queriesOf, type Query, watchQuery } from '../resolve.ts';
@@ -28,7 +18,7 @@ const WEEK = 7 * 24 * HOUR;
 export const wait: Command = {
   summary: 'Wait until objects meet a condition.',
   usage: '(-f FILENAME | TYPE/NAME | TYPE [-l label | --all]) --for=CONDITION',
-  flags: [FILENAME, RECURSIVE, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, OUTPUT, FOR, TIMEOUT],
+  flags: [...QUERY_FLAGS, ALL, OUTPUT, FOR, TIMEOUT],
   unmodelled: `${UNMODELLED} local`,
   takes: 'any',
   readOnly: true,

@@ -47,12 +47,14 @@ export interface NamedSource {
 export interface EnvVar {
   name: string;
   value?: string;
-  valueFrom?: {
-    fieldRef?: { apiVersion?: string; fieldPath: string };
-    resourceFieldRef?: { containerName?: string; resource: string; divisor?: string };
-    configMapKeyRef?: NamedSource & { key: string };
-    secretKeyRef?: NamedSource & { key: string };
-  };
+  valueFrom?: EnvVarSource;
+}
+
+export interface EnvVarSource {
+  fieldRef?: { apiVersion?: string; fieldPath: string };
+  resourceFieldRef?: { containerName?: string; resource: string; divisor?: string };
+  configMapKeyRef?: NamedSource & { key: string };
+  secretKeyRef?: NamedSource & { key: string };
 }
 
 export interface Handler {
