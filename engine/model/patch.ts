@@ -150,11 +150,11 @@ function mergeField(last: unknown, modified: unknown, current: unknown, field: F
   }
   if (!isList(modified) || field?.mergeKey === undefined) return modified;
   const { mergeKey } = field;
-  const twinsIn = (list: unknown): ((item: unknown) => unknown) => {
+  const finderIn = (list: unknown): ((item: unknown) => unknown) => {
     const rank = rankIn(listOf(list), mergeKey);
     return (item) => listOf(list)[rank(item)];
   };
-  const [inLast, inModified, inCurrent] = [twinsIn(last), twinsIn(modified), twinsIn(current)];
+  const [inLast, inModified, inCurrent] = [finderIn(last), finderIn(modified), finderIn(current)];
   const wanted = modified.map((item) => mergeField(inLast(item), item, inCurrent(item), field));
   const foreign = listOf(current).filter((item) => (inModified(item) ?? inLast(item)) === undefined);
   return ordered([...wanted, ...foreign], modified, listOf(current), mergeKey);
@@ -173,11 +173,11 @@ function ordered(items: unknown[], order: unknown[], server: unknown[], mergeKey
   return [...result, ...others.toReversed()];
 }
 
-/** Where in the list each identity first stands. A search for each item would take quadratic time. */
+/** The first position of each merge key's value. A search for each item would take quadratic time. */
 const positionsIn = (list: unknown[], mergeKey: string): Map<unknown, number> =>
   new Map(list.map((item, at) => [identity(item, mergeKey), at] as const).toReversed());
 
-/** Gives -1 for an item that has no twin in the list. */
+/** Gives the position in `list` of the item with the same merge key, or -1. */
 function rankIn(list: unknown[], mergeKey: string): (item: unknown) => number {
   const positions = positionsIn(list, mergeKey);
   return (item) => (positions.size === 0 ? -1 : (positions.get(identity(item, mergeKey)) ?? -1));

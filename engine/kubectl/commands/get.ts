@@ -5,17 +5,7 @@ import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
-import {
-  ALL_NAMESPACES,
-  FIELD_SELECTOR,
-  FILENAME,
-  IGNORE_NOT_FOUND,
-  list,
-  RECURSIVE,
-  SELECTOR,
-  text,
-  toggle,
-} from '../flags.ts';
+import { ALL_NAMESPACES, FILENAME, IGNORE_NOT_FOUND, list, QUERY_FLAGS, text, toggle } from '../flags.ts';
 import { customColumns, sortedBy } from '../printers/columns.ts';
 import { kindPrefix, listOf, objectPrinter } from '../printers/index.ts';
 import { bareRow, type Cells, cellsOf, type Row, rowsOf, TablePrinter } from '../printers/table.ts';
@@ -33,31 +23,12 @@ const SHOW_KIND = toggle('show-kind', 'Put the kind before each name.');
 const SHOW_ALL = toggle('show-all a', 'On old releases, list finished pods too.');
 const SUBRESOURCE = text('subresource', 'Show the status or the scale of the objects.');
 const ALLOW_MISSING = toggle('allow-missing-template-keys', 'Let a template name a field that is absent.', true);
+const PRINT_FLAGS = [OUTPUT, NO_HEADERS, SORT_BY, SHOW_LABELS, LABEL_COLUMNS, SHOW_KIND, SHOW_ALL, ALLOW_MISSING];
 
 export const get: Command = {
   summary: 'List objects, or print them whole.',
   usage: '(TYPE[,TYPE…] [NAME…] | TYPE/NAME…)',
-  flags: [
-    ALL_NAMESPACES,
-    FIELD_SELECTOR,
-    FILENAME,
-    RECURSIVE,
-    IGNORE_NOT_FOUND,
-    SELECTOR,
-    CHUNK_SIZE,
-    OUTPUT,
-    NO_HEADERS,
-    SORT_BY,
-    SHOW_LABELS,
-    LABEL_COLUMNS,
-    SHOW_KIND,
-    SHOW_ALL,
-    ALLOW_MISSING,
-    SUBRESOURCE,
-    WATCH,
-    WATCH_ONLY,
-    WATCH_EVENTS,
-  ],
+  flags: [...QUERY_FLAGS, ...PRINT_FLAGS, IGNORE_NOT_FOUND, CHUNK_SIZE, SUBRESOURCE, WATCH, WATCH_ONLY, WATCH_EVENTS],
   unmodelled: 'kustomize k raw server-print show-managed-fields template',
   takes: 'any',
   readOnly: true,

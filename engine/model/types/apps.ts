@@ -2,6 +2,8 @@ import type { ApiObject, Condition, IntOrString, Labels, LabelSelector, ObjectMe
 import type { PodTemplate } from './pod.ts';
 import type { ClaimSpec } from './storage.ts';
 
+export type AppsObject = ReplicationController | ReplicaSet | Deployment | StatefulSet | DaemonSet | ControllerRevision;
+
 interface WorkloadSpec<Selector = LabelSelector> {
   selector: Selector;
   template: PodTemplate;

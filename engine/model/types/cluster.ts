@@ -1,5 +1,7 @@
 import type { ApiObject, Condition, IntOrString, Labels, ObjectReference, ResourceList, Timestamp } from './meta.ts';
 
+export type ClusterObject = Node | Namespace | ServiceAccount | Event | Service | EndpointSlice | Endpoints;
+
 export interface Node extends ApiObject {
   kind: 'Node';
   spec: { unschedulable?: boolean; taints?: Taint[]; podCIDR?: string };

@@ -1,26 +1,13 @@
 // The fields that the model reads or writes. Objects keep every other field that they were given.
 // Stored objects are immutable: a change is a copy that shares the rest.
-import type {
-  ControllerRevision,
-  DaemonSet,
-  Deployment,
-  ReplicaSet,
-  ReplicationController,
-  StatefulSet,
-} from './apps.ts';
+import type { AppsObject } from './apps.ts';
 import type { CronJob, Job } from './batch.ts';
-import type { Endpoints, EndpointSlice, Event, Namespace, Node, Service, ServiceAccount } from './cluster.ts';
+import type { ClusterObject } from './cluster.ts';
 import type { CustomResourceDefinition } from './extensions.ts';
 import type { ApiObject } from './meta.ts';
 import type { Pod } from './pod.ts';
-import type {
-  HorizontalPodAutoscaler,
-  LimitRange,
-  PodDisruptionBudget,
-  PriorityClass,
-  ResourceQuota,
-} from './policy.ts';
-import type { ConfigMap, PersistentVolume, PersistentVolumeClaim, Secret, StorageClass } from './storage.ts';
+import type { PolicyObject } from './policy.ts';
+import type { StorageObject } from './storage.ts';
 
 export type * from './apps.ts';
 export type * from './batch.ts';
@@ -33,33 +20,7 @@ export type * from './policy.ts';
 export type * from './storage.ts';
 
 export type Modelled =
-  | ConfigMap
-  | ControllerRevision
-  | CronJob
-  | CustomResourceDefinition
-  | DaemonSet
-  | Deployment
-  | Endpoints
-  | EndpointSlice
-  | Event
-  | HorizontalPodAutoscaler
-  | Job
-  | LimitRange
-  | Namespace
-  | Node
-  | PersistentVolume
-  | PersistentVolumeClaim
-  | Pod
-  | PodDisruptionBudget
-  | PriorityClass
-  | ReplicaSet
-  | ReplicationController
-  | ResourceQuota
-  | Secret
-  | Service
-  | ServiceAccount
-  | StatefulSet
-  | StorageClass;
+  Pod | Job | CronJob | AppsObject | ClusterObject | PolicyObject | StorageObject | CustomResourceDefinition;
 
 export type Kinds = { [T in Modelled as T['kind']]: T };
 

@@ -9,6 +9,8 @@ import type {
   Timestamp,
 } from './meta.ts';
 
+export type PolicyObject = PodDisruptionBudget | ResourceQuota | LimitRange | PriorityClass | HorizontalPodAutoscaler;
+
 export interface PodDisruptionBudget extends ApiObject {
   kind: 'PodDisruptionBudget';
   spec: {

@@ -2,6 +2,8 @@ import type { Resources } from './container.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectReference, ResourceList, Timestamp } from './meta.ts';
 import type { NodeSelector } from './pod.ts';
 
+export type StorageObject = PersistentVolumeClaim | PersistentVolume | StorageClass | ConfigMap | Secret;
+
 export interface PersistentVolumeClaim extends ApiObject {
   kind: 'PersistentVolumeClaim';
   spec: ClaimSpec;
