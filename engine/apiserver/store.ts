@@ -8,7 +8,6 @@ import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 
 interface Watcher {
   scope: Scope;
-  kind: string;
   listener: (change: Change) => void;
 }
 
@@ -17,8 +16,9 @@ export class Store extends Objects {
   private version = 0;
   /** By kind, and by `*` for every kind. A list is replaced rather than changed, as a write may be going through it. */
   private readonly watchers = new Map<string, Watcher[]>();
-  /** By node: of the Node and of its pods. */
-  private readonly kubeletWatchers = new Map<string, Watcher[]>();
+  /** A kubelet's, by its node: those of the pods that are bound to it, and those of the Node itself. */
+  private readonly podWatchers = new Map<string, Watcher[]>();
+  private readonly nodeWatchers = new Map<string, Watcher[]>();
 
   constructor(private readonly context: Context) {
     super();
@@ -39,8 +39,8 @@ export class Store extends Objects {
     clock.cause = change.id;
     notify(this.watchers.get(kind), change);
     notify(this.watchers.get('*'), change);
-    if (isKind(object, 'Pod') && object.spec.nodeName) notify(this.kubeletWatchers.get(object.spec.nodeName), change);
-    else if (kind === 'Node') notify(this.kubeletWatchers.get(key), change);
+    if (isKind(object, 'Pod') && object.spec.nodeName) notify(this.podWatchers.get(object.spec.nodeName), change);
+    else if (kind === 'Node') notify(this.nodeWatchers.get(key), change);
     clock.cause = cause;
     return object;
   }
@@ -53,9 +53,9 @@ export class Store extends Objects {
     node?: string,
   ): void;
   watch(scope: Scope, kind: string, listener: Watcher['listener'], node?: string): void {
-    const topics = node === undefined ? this.watchers : this.kubeletWatchers;
+    const topics = node === undefined ? this.watchers : kind === 'Pod' ? this.podWatchers : this.nodeWatchers;
     const topic = node ?? kind;
-    const watcher = { scope, kind, listener };
+    const watcher = { scope, listener };
     const others = (): Watcher[] => topics.get(topic)?.filter((other) => other !== watcher) ?? [];
     topics.set(topic, [...others(), watcher]);
     scope.onClose(() => topics.set(topic, others()));
@@ -63,7 +63,5 @@ export class Store extends Objects {
 }
 
 function notify(watchers: Watcher[] | undefined, change: Change): void {
-  if (!watchers) return;
-  for (const { scope, kind, listener } of watchers)
-    if (scope.alive && (kind === '*' || kind === groupKindOf(change.object))) listener(change);
+  if (watchers) for (const { scope, listener } of watchers) if (scope.alive) listener(change);
 }

@@ -22,8 +22,9 @@ export type Handler<T = ApiObject> = (change: Change<T>) => void;
 export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
   /** Replaced rather than changed, as a change may be going through it. */
   private handlers: Handler<T>[] = [];
-  /** Received and not yet delivered, oldest first. */
-  private readonly pending = new Set<Change<T>>();
+  /** Oldest first. Those from `delivered` on are still on their way. */
+  private received: Change<T>[] = [];
+  private delivered = 0;
   private deliveredAt = 0;
   private delay = 0;
   /** Changes are lost until the next `relist`. */
@@ -63,7 +64,7 @@ export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
     if (this.isBroken) return;
     const wait = this.delay + (this.lag?.within(latencies.watch) ?? 0);
     this.deliveredAt = Math.max(this.deliveredAt, scope.now + wait);
-    this.pending.add(change);
+    this.received.push(change);
     if (wait === 0) this.deliver(change);
     else scope.at(this.deliveredAt, () => this.deliver(change));
   }
@@ -73,7 +74,7 @@ export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
     if (delay === this.delay) return;
     this.delay = delay;
     if (delay === 0) {
-      for (const change of this.pending) this.deliver(change);
+      for (const change of this.received.slice(this.delivered)) this.deliver(change);
       this.deliveredAt = 0;
     }
     this.shareOrCopy();
@@ -87,7 +88,7 @@ export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
   /** Catches up after the watch has broken: versions in between are never seen. */
   relist(): void {
     this.isBroken = false;
-    if (this.delay > 0) this.pending.clear();
+    if (this.delay > 0) this.received.length = this.delivered;
     const listed = new Map(this.list().map((object) => [keyOf(object), object]));
     for (const old of this.all())
       if (listed.get(keyOf(old))?.metadata.uid !== old.metadata.uid)
@@ -101,7 +102,12 @@ export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
   }
 
   private deliver(change: Change<T>): void {
-    if (!this.pending.delete(change)) return;
+    // It may have been delivered early, or dropped.
+    if (this.received[this.delivered] !== change) return;
+    if (++this.delivered * 2 >= this.received.length) {
+      this.received = this.received.slice(this.delivered);
+      this.delivered = 0;
+    }
     this.set(change.key, change.object);
     this.notify(change);
   }
