@@ -1,12 +1,12 @@
 // What `import … from 'kubesim'` gives. Everything here is promised to keep working, so it stays small.
-import { isRecord } from './util/json.ts';
-import { InputError } from './util/input-error.ts';
-import { decodeText } from './scenario/manifests/text.ts';
 import { checkScenario } from './scenario/check.ts';
-import { Driver } from './simulation/driver.ts';
 import type { Scenario } from './scenario/format.ts';
 import { readInput } from './scenario/input.ts';
+import { decodeText } from './scenario/manifests/text.ts';
+import { Driver } from './simulation/driver.ts';
 import { type RunResult, runToEnd } from './simulation/result.ts';
+import { InputError } from './util/input-error.ts';
+import { isRecord } from './util/json.ts';
 
 export type { ApiObject, ObjectOf } from './model/types/index.ts';
 export { InputError };

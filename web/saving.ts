@@ -1,8 +1,8 @@
 // Ties the tab's works to the page: the store, the address and the browser's history.
 import { local, session } from './storage.ts';
 import { isEmbedded, useStore } from './store.ts';
-import { WorkKeeper } from './work-keeper.ts';
 import { edited, isWorthKeeping, type Work } from './work.ts';
+import { WorkKeeper } from './work-keeper.ts';
 import type { Edit } from './worker/worker.ts';
 
 const INTERVAL = 1000;

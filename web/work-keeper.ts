@@ -1,5 +1,5 @@
-import { type Area, readAllWork, readWork, releasedDrafts, writeWork } from './work-records.ts';
 import { broughtBack, isWorthKeeping, type Work } from './work.ts';
+import { type Area, readAllWork, readWork, releasedDrafts, writeWork } from './work-records.ts';
 
 const SHELF = 'kubesim.work.';
 const OPEN = 'kubesim.tab';

@@ -1,10 +1,10 @@
+import type { ProcessChange } from '../journal/entries.ts';
+import { SECOND } from '../kernel/task.ts';
 import { isDeleting, type Key, keyOf, type Target } from '../model/meta.ts';
 import { isReady } from '../model/pods.ts';
 import { TEMPLATE_HASH } from '../model/templates.ts';
 import { timeOf } from '../model/time.ts';
 import type { Pod } from '../model/types/index.ts';
-import { SECOND } from '../kernel/task.ts';
-import type { ProcessChange } from '../journal/entries.ts';
 
 /** `failing` is a container that is down between restarts or cannot be started. */
 export type Stage =

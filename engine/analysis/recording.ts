@@ -1,14 +1,14 @@
 import { Gunzip } from 'fflate';
 import * as z from 'zod/mini';
+import { SECOND } from '../kernel/task.ts';
 import { groupKindOf, typeMetaOf } from '../model/group-kind.ts';
-import { isRecord } from '../util/json.ts';
 import { controllerOf } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import { SECOND } from '../kernel/task.ts';
-import { LIMITS } from '../util/limits.ts';
-import { InputError } from '../util/input-error.ts';
 import { check, checkScenario } from '../scenario/check.ts';
 import { DEFAULTS, durationOf, type Scenario } from '../scenario/format.ts';
+import { InputError } from '../util/input-error.ts';
+import { isRecord } from '../util/json.ts';
+import { LIMITS } from '../util/limits.ts';
 import { Timeline, WORKLOAD_KINDS } from './timeline.ts';
 
 /** A run as JSON, as the charts need it. */

@@ -1,10 +1,10 @@
+import { type Entry, isChange, type MachineState, type ProcessChange } from '../journal/entries.ts';
+import type { Change } from '../model/change.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import { controllerOf, holds, isKind, keyOf, type Target, targetOf } from '../model/meta.ts';
 import { availableAt } from '../model/pods.ts';
-import type { Change } from '../model/change.ts';
 import { creatorOf, TEMPLATE_HASH } from '../model/templates.ts';
 import type { ApiObject, Pod } from '../model/types/index.ts';
-import { type Entry, isChange, type MachineState, type ProcessChange } from '../journal/entries.ts';
 import { append, followPod, followProcess, newLife, type PodLife, type Stage, stageOf } from './pod-life.ts';
 import { Cohort, WorkloadLife } from './workload-life.ts';
 

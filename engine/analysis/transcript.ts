@@ -1,17 +1,17 @@
+import { describeSettings } from '../config/configuration.ts';
+import { formatDuration } from '../kernel/duration.ts';
 import { controllerOf, isDeleting, isKind, targetOf } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
+import { whyUnmet } from '../scenario/expectation.ts';
+import { DEFAULTS, type Scenario, type Step } from '../scenario/format.ts';
+import type { Simulation } from '../simulation/simulation.ts';
+import type { StepRun } from '../simulation/steps.ts';
 import { explain } from '../simulation/why/explain.ts';
+import { printReasons } from '../simulation/why/program.ts';
 import { claimHolds } from './claims.ts';
 import { stageOf } from './pod-life.ts';
 import { WORKLOAD_KINDS } from './timeline.ts';
 import { countsOf } from './workload-life.ts';
-import { formatDuration } from '../kernel/duration.ts';
-import { whyUnmet } from '../scenario/expectation.ts';
-import { describeSettings } from '../config/configuration.ts';
-import { DEFAULTS, type Scenario, type Step } from '../scenario/format.ts';
-import type { Simulation } from '../simulation/simulation.ts';
-import type { StepRun } from '../simulation/steps.ts';
-import { printReasons } from '../simulation/why/program.ts';
 
 const MOST_LISTED = 40;
 

@@ -1,8 +1,8 @@
-import { isEqual, isRecord, valueAt } from '../util/json.ts';
+import { SECOND } from '../kernel/task.ts';
 import { isDeleting, type Target } from '../model/meta.ts';
 import { TEMPLATE_HASH } from '../model/templates.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import { SECOND } from '../kernel/task.ts';
+import { isEqual, isRecord, valueAt } from '../util/json.ts';
 import { append, type PodLife, type Stage, type Template } from './pod-life.ts';
 import { record } from './series.ts';
 

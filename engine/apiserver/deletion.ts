@@ -1,9 +1,9 @@
 import { SECOND } from '../kernel/task.ts';
-import type { Context } from './context.ts';
 import { isDeleting, unlessEmpty, withMeta } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import { timeOf, timestamp } from '../model/time.ts';
 import type { ApiObject } from '../model/types/index.ts';
+import type { Context } from './context.ts';
 import type { Kind } from './kinds/kind.ts';
 
 const MAX_GRACE_SECONDS = 100_000_000_000;

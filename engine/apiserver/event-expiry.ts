@@ -2,8 +2,8 @@ import type { Flags } from '../config/flags.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { SECOND } from '../kernel/task.ts';
 import type { Key } from '../model/meta.ts';
-import type { Store } from './store.ts';
 import type { ApiObject } from '../model/types/index.ts';
+import type { Store } from './store.ts';
 
 /** The share of the time to live for which a lease may be reused at most. */
 const LEASE_REUSE_SHARE = 0.05;

@@ -1,11 +1,11 @@
-import type { Context } from './context.ts';
 import { ApiError } from '../model/errors.ts';
 import { matches } from '../model/labels.ts';
 import { conditionOf, isDeleting, setCondition } from '../model/meta.ts';
 import { isFinished, isReady } from '../model/pods.ts';
-import type { Store } from './store.ts';
 import { timestamp } from '../model/time.ts';
 import type { Pod, PodDisruptionBudget } from '../model/types/index.ts';
+import type { Context } from './context.ts';
+import type { Store } from './store.ts';
 
 /** Refuses an eviction that the pod's budget has no room for. Gives the budget after it, if it draws on one. */
 export function chargeBudget(pod: Pod, store: Store, { release, scope }: Context): PodDisruptionBudget | undefined {

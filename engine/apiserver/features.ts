@@ -1,8 +1,8 @@
 import { GATES, groupOf } from '../config/gates.ts';
 import { type Behaviour, DIFFERENCES, isBehaviour, type OptIn } from '../config/releases.ts';
-import type { Context } from './context.ts';
-import { isRecord } from '../util/json.ts';
 import type { Path } from '../model/schema/table.ts';
+import { isRecord } from '../util/json.ts';
+import type { Context } from './context.ts';
 
 /** Fields that a release drops unless it has the behaviour. */
 const GATED = new Map<string, Behaviour | OptIn>([

@@ -1,5 +1,5 @@
-import type { Stream } from '../kernel/random.ts';
 import type { Release } from '../config/releases.ts';
+import type { Stream } from '../kernel/random.ts';
 
 /** The random end of a generated name. */
 export const nameSuffix = (stream: Stream, release: Release): string =>

@@ -1,5 +1,9 @@
 import type { Stream } from '../kernel/random.ts';
+import { ApiError } from '../model/errors.ts';
 import { groupKindOf } from '../model/group-kind.ts';
+import { toKey, withMeta, withParts } from '../model/meta.ts';
+import { timestamp } from '../model/time.ts';
+import type { ApiObject, Draft, ObjectMeta, ResourceQuota } from '../model/types/index.ts';
 import { isEqual } from '../util/json.ts';
 import { admitCreate, admitUpdate, POLICY_KINDS } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
@@ -7,12 +11,8 @@ import type { Admission } from './admission/request.ts';
 import { chargeQuotas } from './admission/resource-quota.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
-import { ApiError } from '../model/errors.ts';
-import { toKey, withMeta, withParts } from '../model/meta.ts';
 import { nameSuffix, newUid } from './names.ts';
 import type { Store } from './store.ts';
-import { timestamp } from '../model/time.ts';
-import type { ApiObject, Draft, ObjectMeta, ResourceQuota } from '../model/types/index.ts';
 import { validateCreate, validateUpdate } from './validation/index.ts';
 
 const MAX_GENERATED_NAME_PREFIX = 58;

@@ -1,8 +1,8 @@
 import type { Index } from '../model/collection.ts';
+import { keyOf } from '../model/meta.ts';
+import type { Service, ServicePort } from '../model/types/index.ts';
 import type { Context } from './context.ts';
 import type { Store } from './store.ts';
-import type { Service, ServicePort } from '../model/types/index.ts';
-import { keyOf } from '../model/meta.ts';
 import { type Field, validated } from './validation/field.ts';
 
 const byClusterIP: Index<Service> = ({ spec }) => spec.clusterIP;

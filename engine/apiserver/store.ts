@@ -2,9 +2,9 @@ import type { Scope } from '../kernel/scope.ts';
 import type { Author, Change } from '../model/change.ts';
 import { Objects } from '../model/collection.ts';
 import { groupKindOf } from '../model/group-kind.ts';
-import type { Context } from './context.ts';
 import { copyOfMeta, isKind, keyOf, withParts } from '../model/meta.ts';
 import type { ApiObject, ObjectOf } from '../model/types/index.ts';
+import type { Context } from './context.ts';
 
 interface Watcher {
   scope: Scope;

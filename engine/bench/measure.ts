@@ -1,7 +1,7 @@
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
-import { LIMITS } from '../util/limits.ts';
 import type { Simulation } from '../simulation/simulation.ts';
+import { LIMITS } from '../util/limits.ts';
 
 /** One line of the benchmark. `met` is absent for a figure that has no target. */
 export interface Row {

@@ -1,6 +1,6 @@
-import { byNode } from '../model/collection.ts';
 import { isChange } from '../journal/entries.ts';
 import { MINUTE } from '../kernel/task.ts';
+import { byNode } from '../model/collection.ts';
 import { Simulation } from '../simulation/simulation.ts';
 import { act, heap, percentile, playUntilAvailable, round, type Row, seconds, timed } from './measure.ts';
 import { fleet, LARGEST, PODS_PER_NODE } from './workloads.ts';

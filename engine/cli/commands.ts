@@ -1,8 +1,8 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { version } from '../../package.json';
-import { InputError } from '../util/input-error.ts';
-import { checkScenario } from '../scenario/check.ts';
 import { ALL_RELEASES } from '../analysis/sweep/sweep.ts';
+import { checkScenario } from '../scenario/check.ts';
+import { InputError } from '../util/input-error.ts';
 import { readSource } from './input.ts';
 import { run } from './run.ts';
 import { DEFAULT_PORT, serve } from './serve.ts';

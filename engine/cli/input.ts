@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { LIMITS } from '../util/limits.ts';
-import { InputError } from '../util/input-error.ts';
 import { decodeText, isLink } from '../scenario/manifests/text.ts';
 import { type Input, readText } from '../scenario/read.ts';
+import { InputError } from '../util/input-error.ts';
+import { LIMITS } from '../util/limits.ts';
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file'],

@@ -1,10 +1,10 @@
+import { summary, transcript } from '../analysis/transcript.ts';
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
 import { durationOf, type Scenario } from '../scenario/format.ts';
 import type { Input } from '../scenario/read.ts';
 import { outcomeOf, watchChanges } from '../simulation/result.ts';
 import { Simulation } from '../simulation/simulation.ts';
-import { summary, transcript } from '../analysis/transcript.ts';
 import { print, printError, Progress } from './terminal.ts';
 
 const SLICE = 5000;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import type { Scenario } from '../scenario/format.ts';
 import { type Cause, Sweep, SWEEP_CAVEAT, type SweptRelease } from '../analysis/sweep/sweep.ts';
 import { runTrial, type Trial, type Verdict } from '../analysis/sweep/trial.ts';
+import type { Scenario } from '../scenario/format.ts';
 import { print, Progress } from './terminal.ts';
 
 const BAR_WIDTH = 20;

@@ -1,12 +1,12 @@
-import type { Discovery } from '../model/discovery.ts';
+import type { Stream } from '../kernel/random.ts';
+import type { Scope } from '../kernel/scope.ts';
 import type { Change as Write } from '../model/change.ts';
 import { byNode, type Lister } from '../model/collection.ts';
+import type { Discovery } from '../model/discovery.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import type { RequestOptions, WatchEvent, WatchRequest } from '../model/request.ts';
 import type { Draft, ObjectOf, Pod } from '../model/types/index.ts';
-import type { Stream } from '../kernel/random.ts';
-import type { Scope } from '../kernel/scope.ts';
 import { Client, type Limits } from './client.ts';
 import { type Connection, type Context, connectionRefused, noRoute } from './connection.ts';
 import { type Informers, Reflectors } from './informer.ts';

@@ -1,3 +1,5 @@
+import type { Stream } from '../kernel/random.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
 import type { Resource } from '../model/discovery.ts';
 import { ApiError } from '../model/errors.ts';
 import { type GroupKind, groupKindOf } from '../model/group-kind.ts';
@@ -11,8 +13,6 @@ import {
   type RequestOptions,
 } from '../model/request.ts';
 import type { ApiObject, Draft, LabelSelector, ObjectOf, Pod } from '../model/types/index.ts';
-import type { Stream } from '../kernel/random.ts';
-import { SECOND, type Task } from '../kernel/task.ts';
 import { type Connection, type Context, connectionRefused, noRoute } from './connection.ts';
 import { TokenBucket } from './rate-limit.ts';
 

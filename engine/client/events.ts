@@ -1,8 +1,8 @@
+import { MINUTE, type Task } from '../kernel/task.ts';
 import { attempt, ignoring } from '../model/errors.ts';
 import { referenceTo, toKey } from '../model/meta.ts';
 import { timestamp } from '../model/time.ts';
 import type { ApiObject, Draft, Event, ObjectReference } from '../model/types/index.ts';
-import { MINUTE, type Task } from '../kernel/task.ts';
 import type { Client } from './client.ts';
 import { TokenBucket } from './rate-limit.ts';
 

@@ -1,6 +1,6 @@
-import type { Key } from '../model/meta.ts';
 import type { Scope } from '../kernel/scope.ts';
 import { MINUTE } from '../kernel/task.ts';
+import type { Key } from '../model/meta.ts';
 
 const EXPECTATIONS_TIMEOUT = 5 * MINUTE;
 

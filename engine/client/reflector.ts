@@ -1,8 +1,8 @@
+import type { Stream } from '../kernel/random.ts';
+import type { Scope } from '../kernel/scope.ts';
 import { Collection } from '../model/collection.ts';
 import { type Key, keyOf } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import type { Stream } from '../kernel/random.ts';
-import type { Scope } from '../kernel/scope.ts';
 import type { Connection } from './connection.ts';
 
 /** An add has no `old`, and a delete no `object`. On a delete, `last` is the object's final version. */

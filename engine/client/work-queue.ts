@@ -1,10 +1,10 @@
-import { ApiError, attempt } from '../model/errors.ts';
-import { groupKindOf } from '../model/group-kind.ts';
-import { isEqual } from '../util/json.ts';
-import type { Key } from '../model/meta.ts';
 import type { Waiting } from '../journal/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
+import { ApiError, attempt } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import type { Key } from '../model/meta.ts';
+import { isEqual } from '../util/json.ts';
 import type { Client } from './client.ts';
 import type { Context } from './connection.ts';
 import { backOff, TokenBucket } from './rate-limit.ts';

@@ -1,7 +1,7 @@
-import { byNode } from '../model/collection.ts';
-import { targetOf } from '../model/meta.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
+import { byNode } from '../model/collection.ts';
+import { targetOf } from '../model/meta.ts';
 import type { Session } from './session.ts';
 import { isRunningAt } from './step-state.ts';
 

@@ -1,10 +1,10 @@
-import { groupKindOf } from '../model/group-kind.ts';
-import { isEqual, valueAt } from '../util/json.ts';
-import { holds, involvedIn, isDeleting, isKind, type Target } from '../model/meta.ts';
-import type { Change } from '../model/change.ts';
-import type { ApiObject } from '../model/types/index.ts';
 import { type Entry, isChange, type ProcessChange } from '../journal/entries.ts';
 import { formatDuration } from '../kernel/duration.ts';
+import type { Change } from '../model/change.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import { holds, involvedIn, isDeleting, isKind, type Target } from '../model/meta.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { isEqual, valueAt } from '../util/json.ts';
 
 /** A journal entry as a sentence: `actor` did `deed` to `target`, because of `reason`. */
 export interface EntryLine {

@@ -1,7 +1,7 @@
-import { conditionOf } from '../model/meta.ts';
-import type { Node, Taint } from '../model/types/index.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
+import { conditionOf } from '../model/meta.ts';
+import type { Node, Taint } from '../model/types/index.ts';
 import { kubeletOn } from '../simulation/components.ts';
 import { silenceOf } from './pod-summary.ts';
 

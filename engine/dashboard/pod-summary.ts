@@ -1,9 +1,9 @@
-import { splitKey, type Target, targetOf } from '../model/meta.ts';
-import type { Pod } from '../model/types/index.ts';
+import { type Stage, stageOf } from '../analysis/pod-life.ts';
 import type { MachineState } from '../journal/entries.ts';
 import type { Moment } from '../journal/moment.ts';
-import { type Stage, stageOf } from '../analysis/pod-life.ts';
+import { splitKey, type Target, targetOf } from '../model/meta.ts';
 import { podStatus } from '../model/pod-status.ts';
+import type { Pod } from '../model/types/index.ts';
 import type { Session } from './session.ts';
 
 /** A pod as the API has it, and as it really is. */

@@ -1,6 +1,6 @@
+import { hashText } from '../kernel/random.ts';
 import type { Objects } from '../model/collection.ts';
 import { compareText, isList, isRecord } from '../util/json.ts';
-import { hashText } from '../kernel/random.ts';
 import { type Entry, isChange } from './entries.ts';
 
 /**

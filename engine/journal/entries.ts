@@ -1,6 +1,6 @@
+import type { Change } from '../model/change.ts';
 import type { Reason } from '../model/errors.ts';
 import type { Target } from '../model/meta.ts';
-import type { Change } from '../model/change.ts';
 
 /** What a part of the cluster tells the journal. */
 export type Report = { actor: string; reason: string } & (

@@ -1,8 +1,8 @@
-import { isEqual } from '../util/json.ts';
-import type { Key, Target } from '../model/meta.ts';
-import type { Author, Change } from '../model/change.ts';
-import type { ApiObject } from '../model/types/index.ts';
 import type { Clock } from '../kernel/clock.ts';
+import type { Author, Change } from '../model/change.ts';
+import type { Key, Target } from '../model/meta.ts';
+import type { ApiObject } from '../model/types/index.ts';
+import { isEqual } from '../util/json.ts';
 import type { Entry, Report, Waiting } from './entries.ts';
 import { Facts } from './moment.ts';
 

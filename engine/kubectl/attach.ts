@@ -1,8 +1,8 @@
 // What `kubectl run --attach`, `-i` and `--rm` do with the pod.
+import { MINUTE, type Task } from '../kernel/task.ts';
 import { keyOf, toKey } from '../model/meta.ts';
 import { isFinished } from '../model/pods.ts';
 import type { Pod } from '../model/types/index.ts';
-import { MINUTE, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { awaitDeletion, deleteObject, reportDeletion } from './deletion.ts';
 import { Failure, UsageError } from './errors.ts';

@@ -1,12 +1,12 @@
 import type { Component } from '../client/api.ts';
-import { ApiError } from '../model/errors.ts';
-import type { Discovery } from '../model/discovery.ts';
-import { groupKindOf } from '../model/group-kind.ts';
-import type { ApiObject } from '../model/types/index.ts';
 import type { Client } from '../client/client.ts';
+import type { Release } from '../config/releases.ts';
 import type { Cure } from '../journal/entries.ts';
 import type { Task } from '../kernel/task.ts';
-import type { Release } from '../config/releases.ts';
+import type { Discovery } from '../model/discovery.ts';
+import { ApiError } from '../model/errors.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import type { Io } from '../shell/program.ts';
 import { errorText, Failure, serverText } from './errors.ts';
 import { type Flag, NAMESPACE } from './flags.ts';

@@ -1,6 +1,6 @@
 import type { Objects } from '../model/collection.ts';
-import { compareText } from '../util/json.ts';
 import type { Discovery, Resource } from '../model/discovery.ts';
+import { compareText } from '../util/json.ts';
 import type { CommandLine } from './command.ts';
 import { ROOT } from './commands/index.ts';
 import { Failure } from './errors.ts';

@@ -1,6 +1,6 @@
 // What the `set` commands share.
-import type { ApiObject, Container, PodSpec } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
+import type { ApiObject, Container, PodSpec } from '../model/types/index.ts';
 import type { Call } from './command.ts';
 import { Failure, rewording } from './errors.ts';
 import { text } from './flags.ts';

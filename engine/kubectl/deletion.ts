@@ -1,9 +1,9 @@
 // What the commands that delete objects share.
+import type { Task } from '../kernel/task.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import { keyOf } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { integer, OUTPUT, parseBoolean, text, TIMEOUT, toggle } from './flags.ts';

@@ -1,8 +1,8 @@
-import type { Task } from '../kernel/task.ts';
 import { SERVER_ADDRESS } from '../client/connection.ts';
+import type { Task } from '../kernel/task.ts';
 import { ApiError, attempt } from '../model/errors.ts';
-import { InputError } from '../util/input-error.ts';
 import { JsonPathError } from '../model/jsonpath/parse.ts';
+import { InputError } from '../util/input-error.ts';
 
 /** Ends a command with exit code 1. It is printed after `error: `, unless it starts as kubectl's other errors do. */
 export class Failure extends Error {}

@@ -1,12 +1,12 @@
 // How `kubectl drain` gets one pod off its node.
+import type { Waiting } from '../journal/entries.ts';
+import { formatDuration } from '../kernel/duration.ts';
+import { SECOND, sleep, type Task } from '../kernel/task.ts';
 import { ApiError, attempt } from '../model/errors.ts';
 import { matches } from '../model/labels.ts';
 import { keyOf, targetOf } from '../model/meta.ts';
 import { timeOf } from '../model/time.ts';
 import type { Pod } from '../model/types/index.ts';
-import type { Waiting } from '../journal/entries.ts';
-import { formatDuration } from '../kernel/duration.ts';
-import { SECOND, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { GRACE_PERIOD } from './deletion.ts';
 import { integer, TIMEOUT, toggle } from './flags.ts';

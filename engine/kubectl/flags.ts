@@ -1,5 +1,5 @@
-import { formatDuration, parseDuration } from '../kernel/duration.ts';
 import type { Behaviour } from '../config/releases.ts';
+import { formatDuration, parseDuration } from '../kernel/duration.ts';
 import { Failure } from './errors.ts';
 
 /** Declare one at module level, list it in a command's `flags`, and read it with `call.get`. */

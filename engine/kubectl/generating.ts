@@ -1,8 +1,8 @@
 // What the commands that make an object from flags share.
-import { toKey } from '../model/meta.ts';
-import type { JsonObject } from '../util/json.ts';
-import type { Draft } from '../model/types/index.ts';
 import type { Task } from '../kernel/task.ts';
+import { toKey } from '../model/meta.ts';
+import type { Draft } from '../model/types/index.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Call, Command } from './command.ts';
 import { Failure, rewording, UsageError } from './errors.ts';
 import { type Flag, NAMESPACE, text } from './flags.ts';

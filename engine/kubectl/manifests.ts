@@ -1,9 +1,9 @@
-import { checkManifest } from '../model/schema/check.ts';
-import { compareText, isList, isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
-import type { Resource } from '../model/discovery.ts';
 import type { Task } from '../kernel/task.ts';
+import type { Resource } from '../model/discovery.ts';
+import { checkManifest } from '../model/schema/check.ts';
 import { readManifests } from '../scenario/manifests/yaml.ts';
 import { readAll } from '../shell/program.ts';
+import { compareText, isList, isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
 import type { Call } from './command.ts';
 import { aggregate, Failure, invalidData } from './errors.ts';
 import { FILENAME, NAMESPACE, RECURSIVE } from './flags.ts';

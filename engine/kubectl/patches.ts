@@ -1,7 +1,7 @@
 import { PATCHERS } from '../model/patch.ts';
 import type { PatchType } from '../model/request.ts';
-import { isRecord } from '../util/json.ts';
 import { readManifests } from '../scenario/manifests/yaml.ts';
+import { isRecord } from '../util/json.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { text } from './flags.ts';

@@ -1,11 +1,11 @@
 // How logs, exec and run find a pod, its container and its kubelet.
+import { SECOND, Signal, type Task } from '../kernel/task.ts';
 import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { selectorOf } from '../model/labels.ts';
 import { isKind, toKey } from '../model/meta.ts';
 import { isReady } from '../model/pods.ts';
 import { oldestFirst } from '../model/templates.ts';
 import type { ApiObject, Pod } from '../model/types/index.ts';
-import { SECOND, Signal, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { duration, text, toggle } from './flags.ts';

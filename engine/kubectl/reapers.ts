@@ -1,11 +1,11 @@
 // On releases without cascading deletion in the server, kubectl's reapers remove a workload's pods first.
-import { groupKindOf } from '../model/group-kind.ts';
+import { MINUTE, SECOND, type Task } from '../kernel/task.ts';
 import { ignoring } from '../model/errors.ts';
-import { valueAt } from '../util/json.ts';
+import { groupKindOf } from '../model/group-kind.ts';
 import { matches } from '../model/labels.ts';
 import { isKind, keyOf, targetOf } from '../model/meta.ts';
 import type { ApiObject, DaemonSet, Deployment, Job, ReplicationController } from '../model/types/index.ts';
-import { MINUTE, SECOND, type Task } from '../kernel/task.ts';
+import { valueAt } from '../util/json.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { untilNextPoll, watchUntil } from './watch.ts';

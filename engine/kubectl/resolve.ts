@@ -1,10 +1,10 @@
-import { ApiError, attempt, ignoring } from '../model/errors.ts';
+import type { Task } from '../kernel/task.ts';
 import type { Resource } from '../model/discovery.ts';
+import { ApiError, attempt, ignoring } from '../model/errors.ts';
 import { toKey } from '../model/meta.ts';
 import { addressOf, type WatchEvent } from '../model/request.ts';
 import type { Table } from '../model/table.ts';
 import type { ApiObject, LabelSelector } from '../model/types/index.ts';
-import type { Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure, notModelled } from './errors.ts';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILENAME, IGNORE_NOT_FOUND, SELECTOR } from './flags.ts';

@@ -1,8 +1,8 @@
 // What the `rollout` commands share.
+import type { Task } from '../kernel/task.ts';
 import { groupOf, withGroup } from '../model/group-kind.ts';
 import { isKind } from '../model/meta.ts';
 import type { ApiObject } from '../model/types/index.ts';
-import type { Task } from '../kernel/task.ts';
 import type { Call, Command } from './command.ts';
 import { Failure } from './errors.ts';
 import { FILE_FLAGS, FILENAME, type Flag, SELECTOR } from './flags.ts';

@@ -1,18 +1,18 @@
 // How `create`, `apply` and `replace` send the objects of a file to the server.
+import type { Task } from '../kernel/task.ts';
 import { ApiError } from '../model/errors.ts';
+import { matches } from '../model/labels.ts';
 import { toKey } from '../model/meta.ts';
 import type { WriteOptions } from '../model/request.ts';
-import { isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
-import { matches } from '../model/labels.ts';
+import { parseLabelSelector } from '../model/selectors.ts';
+import { LAST_APPLIED } from '../model/templates.ts';
 import type { Draft } from '../model/types/index.ts';
-import type { Task } from '../kernel/task.ts';
+import { isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
 import type { Call } from './command.ts';
 import { Failure, invalidData, rewording } from './errors.ts';
 import { FILE_FLAGS, type Flag, parseBoolean, SELECTOR, text, toggle } from './flags.ts';
 import { type Manifest, manifestsOf, toManifest } from './manifests.ts';
 import { toJson } from './printers/text.ts';
-import { parseLabelSelector } from '../model/selectors.ts';
-import { LAST_APPLIED } from '../model/templates.ts';
 import { DRY_RUN, RECORD, recorded, WRITE_FLAGS, writeOptions } from './writing.ts';
 
 export const VALIDATE: Flag<WriteOptions['fieldValidation']> = {

@@ -1,9 +1,9 @@
+import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import { ignoring } from '../model/errors.ts';
 import { groupKindOf } from '../model/group-kind.ts';
 import { type Key, keyOf, targetOf } from '../model/meta.ts';
 import { addressOf } from '../model/request.ts';
 import type { ApiObject, ObjectOf } from '../model/types/index.ts';
-import { SECOND, Signal, sleep, type Task } from '../kernel/task.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 

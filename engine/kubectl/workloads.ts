@@ -1,7 +1,7 @@
-import { isRecord, withValueAt } from '../util/json.ts';
 import { hasLabelSelector } from '../model/labels.ts';
 import { isKind } from '../model/meta.ts';
 import type { ApiObject, PodSpec, PodTemplate } from '../model/types/index.ts';
+import { isRecord, withValueAt } from '../util/json.ts';
 
 export function templateOf(object: ApiObject): PodTemplate | undefined {
   if (isKind(object, 'Pod')) return object;

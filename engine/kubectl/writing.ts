@@ -1,9 +1,9 @@
 // What the commands that change objects share: dry runs, --record, and the line that says what was done.
+import type { Task } from '../kernel/task.ts';
 import { targetOf } from '../model/meta.ts';
 import type { RequestOptions } from '../model/request.ts';
-import { compareText, isEqual, withValueAt } from '../util/json.ts';
 import type { ApiObject, Draft } from '../model/types/index.ts';
-import type { Task } from '../kernel/task.ts';
+import { compareText, isEqual, withValueAt } from '../util/json.ts';
 import type { Call } from './command.ts';
 import { Failure } from './errors.ts';
 import { ALL, FILE_FLAGS, type Flag, OUTPUT, parseBoolean, SELECTOR, text, toggle } from './flags.ts';

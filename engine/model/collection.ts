@@ -1,6 +1,6 @@
+import { memoized } from '../util/memoize.ts';
 import { matches } from './labels.ts';
 import { controllerOf, type Key } from './meta.ts';
-import { memoized } from '../util/memoize.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from './types/index.ts';
 
 /** Files an object under a value, or under each `key=value` of its labels. Define one once, at module level. */

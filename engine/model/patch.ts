@@ -1,7 +1,7 @@
 import { applyPatch, type Operation, Pointer } from 'rfc6902';
+import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
 import { LIMITS } from '../util/limits.ts';
 import { ApiError } from './errors.ts';
-import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../util/json.ts';
 import { groupKindOf, typeMetaOf } from './group-kind.ts';
 import { type FieldSchema, fieldsOf, hasSchema, itemType } from './schema/table.ts';
 import { checkRequestSize, MAX_REQUEST_BYTES, sizeOf, tooLarge } from './size.ts';

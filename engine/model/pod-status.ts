@@ -1,7 +1,7 @@
+import type { Release } from '../config/releases.ts';
 import { conditionOf, holds, isDeleting } from './meta.ts';
 import { isFinished, isReady, isSidecar } from './pods.ts';
 import type { ContainerStatus, Pod } from './types/index.ts';
-import type { Release } from '../config/releases.ts';
 
 /** The STATUS column of `kubectl get pods`. */
 export function podStatus(pod: Pod, release: Release): string {

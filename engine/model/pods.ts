@@ -1,7 +1,7 @@
 import { SECOND } from '../kernel/task.ts';
+import { memoized } from '../util/memoize.ts';
 import { conditionOf, holds, isDeleting } from './meta.ts';
 import { milli } from './quantity.ts';
-import { memoized } from '../util/memoize.ts';
 import { timeOf } from './time.ts';
 import type { Container, Pod, PodSpec, Taint, Toleration } from './types/index.ts';
 

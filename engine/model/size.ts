@@ -1,8 +1,8 @@
 import type { Meter } from '../kernel/meter.ts';
 import { InputError } from '../util/input-error.ts';
+import { isList, isRecord } from '../util/json.ts';
 import { LIMITS } from '../util/limits.ts';
 import { ApiError } from './errors.ts';
-import { isList, isRecord } from '../util/json.ts';
 
 /** MaxRequestBodyBytes, which also bounds what the copies of a JSON patch may add. */
 export const MAX_REQUEST_BYTES = 3 * 1024 * 1024;

@@ -1,8 +1,8 @@
 // How a workload's templates, and what is made from them, are told apart. Its controller and kubectl must agree on this.
 import { compareText, isEqual, valueAt } from '../util/json.ts';
+import { memoized } from '../util/memoize.ts';
 import type { TypeMeta } from './group-kind.ts';
 import { controllerOf } from './meta.ts';
-import { memoized } from '../util/memoize.ts';
 import type { ApiObject, ControllerRevision, Deployment, Labels, Pod, PodTemplate, ReplicaSet } from './types/index.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,11 +1,11 @@
 import type * as z from 'zod/mini';
-import { valueAt } from '../util/json.ts';
-import { InputError } from '../util/input-error.ts';
-import { didYouMean } from './manifests/nearest.ts';
 import { DIFFERENCES } from '../config/releases.ts';
+import { InputError } from '../util/input-error.ts';
+import { valueAt } from '../util/json.ts';
 import { refusalOf } from './configuration.ts';
 import { DEFAULTS, FORMAT, minorOf, type Scenario, scenarioSchema } from './format.ts';
 import { cureForKey } from './keys.ts';
+import { didYouMean } from './manifests/nearest.ts';
 
 type Path = readonly PropertyKey[];
 type Locate = (path: Path) => InputError['place'];

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { isRecord } from '../util/json.ts';
-import { milli } from '../model/quantity.ts';
-import { formatDuration, parseDuration } from '../kernel/duration.ts';
-import { LIMITS } from '../util/limits.ts';
 import { isBehaviour, NEWEST_MINOR, OLDEST_MINOR } from '../config/releases.ts';
+import { formatDuration, parseDuration } from '../kernel/duration.ts';
+import { milli } from '../model/quantity.ts';
+import { isRecord } from '../util/json.ts';
+import { LIMITS } from '../util/limits.ts';
 import { expectationProblem } from './expectation.ts';
 
 export const FORMAT = 1;

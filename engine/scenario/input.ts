@@ -1,6 +1,6 @@
-import { isLink } from './manifests/text.ts';
 import { checkScenario } from './check.ts';
 import { parseLink } from './link.ts';
+import { isLink } from './manifests/text.ts';
 import { type Input, readText } from './read.ts';
 
 /** The one reader of whatever a person gives: a link, a scenario, manifests or commands. Throws an `InputError`. */

@@ -1,8 +1,8 @@
 import { Inflate, strToU8 } from 'fflate';
 import * as z from 'zod/mini';
 import { hashText } from '../kernel/random.ts';
-import { LIMITS } from '../util/limits.ts';
 import { InputError } from '../util/input-error.ts';
+import { LIMITS } from '../util/limits.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
 

@@ -1,11 +1,11 @@
 import { formatDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
+import { checkScenario } from './check.ts';
+import type { Scenario, Step } from './format.ts';
 import { newestServing } from './manifests/check.ts';
 import { type Paste, readPaste } from './manifests/paste.ts';
 import { splitPaste } from './manifests/pieces.ts';
 import { cleanText } from './manifests/text.ts';
-import { checkScenario } from './check.ts';
-import type { Scenario, Step } from './format.ts';
 import { parseScenario } from './text.ts';
 
 export interface Input {

@@ -1,8 +1,8 @@
 import { InputError } from '../util/input-error.ts';
 import { isRecord } from '../util/json.ts';
-import { parseYaml, scenarioScalar } from './manifests/yaml.ts';
 import { checkScenario } from './check.ts';
 import type { Scenario } from './format.ts';
+import { parseYaml, scenarioScalar } from './manifests/yaml.ts';
 
 /**
  * Reads a scenario from YAML or JSON, or throws an `InputError`. `offset` counts the file's lines before the text.

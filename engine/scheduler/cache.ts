@@ -1,14 +1,14 @@
 import { byNode, type Listers } from '../model/collection.ts';
-import { isEqual } from '../util/json.ts';
 import { isDeleting, type Key, keyOf } from '../model/meta.ts';
 import { isFinished } from '../model/pods.ts';
+import type { Node, Pod } from '../model/types/index.ts';
+import { isEqual } from '../util/json.ts';
 import { getOrCreate } from '../util/memoize.ts';
 import { addTo } from '../util/totals.ts';
-import type { Node, Pod } from '../model/types/index.ts';
-import { counts, NodeTable, type CountQuery, DomainCounts } from './node-table.ts';
 import { NodeInfo, type Placement } from './node-info.ts';
-import { SelectorIndex } from './selectors.ts';
+import { counts, NodeTable, type CountQuery, DomainCounts } from './node-table.ts';
 import { type PodInfo, podInfoOf, type Term } from './pod-info.ts';
+import { SelectorIndex } from './selectors.ts';
 import type { Constraints } from './spread-constraints.ts';
 
 /** An affinity term of pods that have a node, and how many of them each node has. */

@@ -1,8 +1,8 @@
+import type { Cure } from '../journal/entries.ts';
 import { matches, suitsNode } from '../model/labels.ts';
 import { type Key, splitKey, withMeta } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
 import type { Node, Pod, PodSpec, Requirement, Taint } from '../model/types/index.ts';
-import type { Cure } from '../journal/entries.ts';
 import type { CycleState } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
 import type { PodInfo } from './pod-info.ts';

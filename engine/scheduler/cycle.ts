@@ -1,6 +1,6 @@
-import type { Pod } from '../model/types/index.ts';
-import type { Cure } from '../journal/entries.ts';
 import type { Release } from '../config/releases.ts';
+import type { Cure } from '../journal/entries.ts';
+import type { Pod } from '../model/types/index.ts';
 import type { Cache } from './cache.ts';
 import type { NodeInfo } from './node-info.ts';
 import type { PodInfo } from './pod-info.ts';

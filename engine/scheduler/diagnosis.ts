@@ -1,17 +1,17 @@
-import { compareText } from '../util/json.ts';
+import type { Cure, Waiting } from '../journal/entries.ts';
 import { isDeleting, targetOf } from '../model/meta.ts';
 import { formatQuantity } from '../model/quantity.ts';
 import type { Pod } from '../model/types/index.ts';
 import { hasClaims, isBound } from '../model/volumes.ts';
-import type { Cure, Waiting } from '../journal/entries.ts';
+import { compareText } from '../util/json.ts';
 import { countEach } from '../util/totals.ts';
 import { addNode, isExtended } from './cures.ts';
 import type { CycleState, Rejection, Trigger } from './cycle.ts';
 import type { Filters } from './filters.ts';
 import type { NodeInfo } from './node-info.ts';
 import { pinnedTo } from './node-rules.ts';
-import { type Candidate, findVictims, whyIneligible } from './preemption.ts';
 import type { PodInfo } from './pod-info.ts';
+import { type Candidate, findVictims, whyIneligible } from './preemption.ts';
 import { claimsOf } from './volumes.ts';
 
 /** Why a pod fits nowhere, and what follows from it. */

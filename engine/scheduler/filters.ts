@@ -1,9 +1,9 @@
 import type { ContainerPort } from '../model/types/index.ts';
 import { advertise } from './cures.ts';
 import type { CycleState, Filter, Rejection } from './cycle.ts';
-import type { NodeTable } from './node-table.ts';
 import type { NodeInfo, Placement } from './node-info.ts';
 import { nodeRules } from './node-rules.ts';
+import type { NodeTable } from './node-table.ts';
 import { podAffinityFilters } from './pod-affinity.ts';
 import { spreadFilters } from './spread.ts';
 import { volumeFilters } from './volumes.ts';

@@ -1,10 +1,10 @@
-import { isEqual } from '../util/json.ts';
-import { isDeleting, targetOf } from '../model/meta.ts';
-import { isFinished } from '../model/pods.ts';
-import type { Node, Pod } from '../model/types/index.ts';
 import type { Component } from '../client/api.ts';
 import { added, type Change } from '../client/informer.ts';
 import type { Waiting } from '../journal/entries.ts';
+import { isDeleting, targetOf } from '../model/meta.ts';
+import { isFinished } from '../model/pods.ts';
+import type { Node, Pod } from '../model/types/index.ts';
+import { isEqual } from '../util/json.ts';
 import { removeGates } from './cures.ts';
 import { Scheduler, SCHEDULER_NAME } from './scheduler.ts';
 

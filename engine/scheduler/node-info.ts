@@ -1,7 +1,7 @@
 import { milli } from '../model/quantity.ts';
 import type { Node, Pod, Taint } from '../model/types/index.ts';
-import type { PodInfo } from './pod-info.ts';
 import { addTo } from '../util/totals.ts';
+import type { PodInfo } from './pod-info.ts';
 
 /** A pod that is bound to a node, or assumed to be while its binding is under way. */
 export interface Placement {

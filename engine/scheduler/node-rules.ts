@@ -1,8 +1,8 @@
+import type { Release } from '../config/releases.ts';
 import { suitsNode } from '../model/labels.ts';
 import { holds } from '../model/meta.ts';
 import { tolerates } from '../model/pods.ts';
 import type { PodSpec, Taint } from '../model/types/index.ts';
-import type { Release } from '../config/releases.ts';
 import { labelNode, removeTaint, uncordon } from './cures.ts';
 import type { CycleState, Filter } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';

@@ -1,8 +1,8 @@
 import { matches } from '../model/labels.ts';
 import type { Pod } from '../model/types/index.ts';
 import type { CycleState, Filter, Rejection, Trigger } from './cycle.ts';
-import type { DomainCounts } from './node-table.ts';
 import type { NodeInfo } from './node-info.ts';
+import type { DomainCounts } from './node-table.ts';
 import type { Term } from './pod-info.ts';
 
 /** The pod's required affinity, its required anti-affinity, and the anti-affinity of pods that are placed already. */

@@ -1,4 +1,3 @@
-import { isEqual } from '../util/json.ts';
 import { allContainers, podResources } from '../model/pods.ts';
 import type {
   Container,
@@ -10,6 +9,7 @@ import type {
   PodAffinityTerm,
   PodSpec,
 } from '../model/types/index.ts';
+import { isEqual } from '../util/json.ts';
 import { allOf, sameAs } from './selectors.ts';
 
 /** What scoring assumes of a container that requests nothing. */

@@ -1,12 +1,12 @@
+import type { Client } from '../client/client.ts';
+import type { EventRecorder } from '../client/events.ts';
+import { all, type Task } from '../kernel/task.ts';
 import { ignoring } from '../model/errors.ts';
 import { matches } from '../model/labels.ts';
 import { conditionOf, isDeleting, keyOf } from '../model/meta.ts';
 import { disrupted } from '../model/pod-conditions.ts';
 import { timeOf } from '../model/time.ts';
 import type { Pod, PodDisruptionBudget } from '../model/types/index.ts';
-import type { Client } from '../client/client.ts';
-import type { EventRecorder } from '../client/events.ts';
-import { all, type Task } from '../kernel/task.ts';
 import type { CycleState, Rejection } from './cycle.ts';
 import type { Filters } from './filters.ts';
 import type { NodeInfo, Placement } from './node-info.ts';

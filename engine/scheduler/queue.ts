@@ -1,11 +1,11 @@
 import TinyQueue from 'tinyqueue';
-import { matches } from '../model/labels.ts';
-import type { Key } from '../model/meta.ts';
-import type { Labels } from '../model/types/index.ts';
 import type { Component } from '../client/api.ts';
 import { backOff } from '../client/rate-limit.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND } from '../kernel/task.ts';
+import { matches } from '../model/labels.ts';
+import type { Key } from '../model/meta.ts';
+import type { Labels } from '../model/types/index.ts';
 import type { Trigger } from './cycle.ts';
 import type { PodInfo } from './pod-info.ts';
 

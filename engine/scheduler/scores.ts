@@ -1,9 +1,9 @@
 import { matchesNodeTerm } from '../model/labels.ts';
 import type { CycleState, NodeScores } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';
+import { MAX_SCORE } from './node-resources.ts';
 import { isTolerated } from './node-rules.ts';
 import { podAffinityScore } from './pod-affinity.ts';
-import { MAX_SCORE } from './node-resources.ts';
 import { scoreSpread } from './spread.ts';
 
 /** Of the nodes with these indexes, those with the most points. A score that would be the same for all is left out. */

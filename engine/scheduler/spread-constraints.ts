@@ -3,8 +3,8 @@ import { matches, suitsNode } from '../model/labels.ts';
 import { controllerOf, isDeleting, toKey } from '../model/meta.ts';
 import type { LabelSelector, TopologySpreadConstraint } from '../model/types/index.ts';
 import type { CycleState } from './cycle.ts';
-import type { CountQuery } from './node-table.ts';
 import { untoleratedTaint } from './node-rules.ts';
+import type { CountQuery } from './node-table.ts';
 import { allOf, sameAs } from './selectors.ts';
 
 export const HOSTNAME = 'kubernetes.io/hostname';

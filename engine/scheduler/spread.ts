@@ -1,6 +1,6 @@
 import type { CycleState, Filter, NodeScores, Rejection } from './cycle.ts';
-import type { DomainCounts } from './node-table.ts';
 import { MAX_SCORE } from './node-resources.ts';
+import type { DomainCounts } from './node-table.ts';
 import { constraintsOf, HOSTNAME, ZONE } from './spread-constraints.ts';
 
 const WEIGHT = 2;

@@ -1,3 +1,5 @@
+import type { Client } from '../client/client.ts';
+import { SECOND, type Task } from '../kernel/task.ts';
 import type { Listers } from '../model/collection.ts';
 import { matchesNode } from '../model/labels.ts';
 import { isDeleting, keyOf, splitKey } from '../model/meta.ts';
@@ -16,8 +18,6 @@ import {
   usersOf,
   waitsForConsumer,
 } from '../model/volumes.ts';
-import type { Client } from '../client/client.ts';
-import { SECOND, type Task } from '../kernel/task.ts';
 import { createClaim } from './cures.ts';
 import type { CycleState, Filter, Rejection } from './cycle.ts';
 import type { NodeInfo } from './node-info.ts';

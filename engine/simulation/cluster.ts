@@ -1,14 +1,14 @@
 import { ApiServer } from '../apiserver/server.ts';
 import type { Connection } from '../client/connection.ts';
+import { configure } from '../config/configuration.ts';
+import { LATENCIES } from '../config/latencies.ts';
+import { noticesOf } from '../config/notices.ts';
 import { Journal } from '../journal/journal.ts';
 import { Clock } from '../kernel/clock.ts';
 import { Random } from '../kernel/random.ts';
 import { Scope } from '../kernel/scope.ts';
 import { MINUTE } from '../kernel/task.ts';
 import { Fleet, type ImageEntry } from '../node/index.ts';
-import { configure } from '../config/configuration.ts';
-import { LATENCIES } from '../config/latencies.ts';
-import { noticesOf } from '../config/notices.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
 import { ControlPlane } from './control-plane.ts';
 import { toImageEntry } from './images.ts';

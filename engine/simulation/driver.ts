@@ -1,9 +1,9 @@
-import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import { formatDuration, parseDuration } from '../kernel/duration.ts';
 import { SECOND } from '../kernel/task.ts';
-import { LIMITS } from '../util/limits.ts';
-import { InputError } from '../util/input-error.ts';
+import type { ApiObject, ObjectOf } from '../model/types/index.ts';
 import type { Scenario } from '../scenario/format.ts';
+import { InputError } from '../util/input-error.ts';
+import { LIMITS } from '../util/limits.ts';
 import { type StepResult, toStepResult } from './result.ts';
 import { Simulation } from './simulation.ts';
 

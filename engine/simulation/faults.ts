@@ -2,13 +2,13 @@ import { ApiError } from '../model/errors.ts';
 import { toKey } from '../model/meta.ts';
 import { milli } from '../model/quantity.ts';
 import type { Pod } from '../model/types/index.ts';
-import type { Cluster } from './cluster.ts';
-import { LIMITS } from '../util/limits.ts';
-import { InputError } from '../util/input-error.ts';
 import type { Machine } from '../node/index.ts';
-import type { Program } from '../shell/program.ts';
 import { check } from '../scenario/check.ts';
 import { imageSchema, nodeSchema } from '../scenario/format.ts';
+import type { Program } from '../shell/program.ts';
+import { InputError } from '../util/input-error.ts';
+import { LIMITS } from '../util/limits.ts';
+import type { Cluster } from './cluster.ts';
 import { controlPlaneCommand } from './control-plane-command.ts';
 import { toImageEntry } from './images.ts';
 

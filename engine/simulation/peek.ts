@@ -1,16 +1,16 @@
-import { ApiError } from '../model/errors.ts';
-import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Moment } from '../journal/moment.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
 import { isReadOnly, kubectl } from '../kubectl/index.ts';
+import { ApiError } from '../model/errors.ts';
+import type { KubeletEndpoint } from '../model/kubelet-endpoint.ts';
 import { type Running, simpleCommands, start } from '../shell/index.ts';
 import type { Files, Program } from '../shell/program.ts';
 import { LIMITS } from '../util/limits.ts';
 import { API_SERVER } from './components.ts';
 import { program } from './faults.ts';
-import { whyProgram } from './why/program.ts';
 import { scratchConnection } from './scratch.ts';
+import { whyProgram } from './why/program.ts';
 
 /** A command that takes longer is waiting for something, which a frozen moment never brings. */
 const LONGEST_READ = 2 * SECOND;

@@ -1,6 +1,6 @@
 import type { Pod } from '../model/types/index.ts';
-import type { Cluster } from './cluster.ts';
 import { LIMITS } from '../util/limits.ts';
+import type { Cluster } from './cluster.ts';
 
 /** Calls `onLimit` with the name of a limit on pods as soon as the cluster passes it. */
 export function watchPodLimits(

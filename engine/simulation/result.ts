@@ -1,12 +1,12 @@
-import type { Change } from '../model/change.ts';
-import type { ApiObject } from '../model/types/index.ts';
+import { isNamesake } from '../apiserver/kinds/index.ts';
 import { isChange } from '../journal/entries.ts';
 import { SECOND } from '../kernel/task.ts';
+import type { Change } from '../model/change.ts';
+import type { ApiObject } from '../model/types/index.ts';
 import { type Unmet, whyUnmet } from '../scenario/expectation.ts';
 import { durationOf, type Scenario } from '../scenario/format.ts';
 import { Simulation } from './simulation.ts';
 import type { StepRun } from './steps.ts';
-import { isNamesake } from '../apiserver/kinds/index.ts';
 
 /** A run as JSON: the shape that a recording of a real cluster has too. Times are seconds from the start. */
 export interface RunResult {

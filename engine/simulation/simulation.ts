@@ -1,13 +1,13 @@
 import TinyQueue from 'tinyqueue';
-import { Cluster } from './cluster.ts';
 import type { Connection } from '../client/connection.ts';
 import { Digest } from '../journal/digest.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Moment } from '../journal/moment.ts';
 import { formatDuration } from '../kernel/duration.ts';
-import { LIMITS } from '../util/limits.ts';
 import { milliseconds, type Scenario, type Step } from '../scenario/format.ts';
 import type { Outcome } from '../scenario/link.ts';
+import { LIMITS } from '../util/limits.ts';
+import { Cluster } from './cluster.ts';
 import { watchPodLimits } from './pod-limits.ts';
 import { type StepRun, StepRunner } from './steps.ts';
 

@@ -1,14 +1,14 @@
-import { groupKindOf } from '../model/group-kind.ts';
-import type { Cluster } from './cluster.ts';
 import type { Moment } from '../journal/moment.ts';
 import { Signal, type Task } from '../kernel/task.ts';
 import { type Drain, kubectl } from '../kubectl/index.ts';
-import { LIMITS } from '../util/limits.ts';
+import { groupKindOf } from '../model/group-kind.ts';
+import { meets } from '../scenario/expectation.ts';
+import { milliseconds, type Step } from '../scenario/format.ts';
 import { type Running, start } from '../shell/index.ts';
 import type { Io, Program } from '../shell/program.ts';
-import { meets } from '../scenario/expectation.ts';
+import { LIMITS } from '../util/limits.ts';
+import type { Cluster } from './cluster.ts';
 import { faultPrograms } from './faults.ts';
-import { milliseconds, type Step } from '../scenario/format.ts';
 import { onlyReads, peek } from './peek.ts';
 import { whyProgram } from './why/program.ts';
 

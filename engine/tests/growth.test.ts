@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
-import { Collection } from '../model/collection.ts';
 import { act, playUntilAvailable } from '../bench/measure.ts';
 import { applying, companions, deployment, EVERY_MINUTE, fleet } from '../bench/workloads.ts';
 import { HOUR, MINUTE } from '../kernel/task.ts';
+import { Collection } from '../model/collection.ts';
 import { Simulation } from '../simulation/simulation.ts';
 
 // Every object that is read, in the store or in a cache, comes from one of these.

@@ -1,10 +1,10 @@
 // Golden files: what each run prints, with its digest. `npm run transcripts` rewrites them; review the diff.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { summary, transcript } from '../analysis/transcript.ts';
 import { durationOf } from '../scenario/format.ts';
 import { readInput } from '../scenario/input.ts';
 import { Simulation } from '../simulation/simulation.ts';
-import { summary, transcript } from '../analysis/transcript.ts';
 
 /** Tours are also played on older releases, whose kubectl prints and refuses other things. */
 const TOUR_RELEASES = ['1.34', '1.19', '1.6'];

@@ -1,9 +1,9 @@
-import { InputError } from '../../util/input-error.ts';
 import { switchedByGates } from '../../config/configuration.ts';
 import { describeDifference } from '../../config/descriptions.ts';
 import { type Behaviour, NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
-import { type Asking, findFlip, firstSeeds, type Judge } from './flips.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../../scenario/format.ts';
+import { InputError } from '../../util/input-error.ts';
+import { type Asking, findFlip, firstSeeds, type Judge } from './flips.ts';
 import { warningsOf } from './generated-names.ts';
 import type { Trial, Verdict } from './trial.ts';
 

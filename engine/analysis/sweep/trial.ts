@@ -1,5 +1,5 @@
-import { SECOND } from '../../kernel/task.ts';
 import type { Behaviours } from '../../config/releases.ts';
+import { SECOND } from '../../kernel/task.ts';
 import { refusalOf } from '../../scenario/configuration.ts';
 import { durationOf, minorOf, type Scenario } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';

@@ -1,9 +1,9 @@
-import { isDefaultClass } from '../../model/volumes.ts';
-import { fill, refine } from '../defaults/fill.ts';
 import { ApiError } from '../../model/errors.ts';
 import { hasFinalizer, holds, isDeleting, isKind, withMeta } from '../../model/meta.ts';
 import { milli } from '../../model/quantity.ts';
 import type { ApiObject, Node, PersistentVolumeClaim, PriorityClass } from '../../model/types/index.ts';
+import { isDefaultClass } from '../../model/volumes.ts';
+import { fill, refine } from '../defaults/fill.ts';
 import { withLimitDefaults } from './limit-range.ts';
 import { withAlwaysPull, withDefaultTolerations, withPriority } from './pod.ts';
 import { isEnabled, type Admission } from './request.ts';

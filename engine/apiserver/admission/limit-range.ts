@@ -1,10 +1,10 @@
-import { each, refine } from '../defaults/fill.ts';
-import { listed } from '../validation/field.ts';
-import { compareText } from '../../util/json.ts';
 import { isKind, withMeta } from '../../model/meta.ts';
 import { allContainers, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import type { ApiObject, Container, LimitRange, Pod, Resources } from '../../model/types/index.ts';
+import { compareText } from '../../util/json.ts';
+import { each, refine } from '../defaults/fill.ts';
+import { listed } from '../validation/field.ts';
 import { isEnabled, type Admission } from './request.ts';
 
 type Limit = NonNullable<LimitRange['spec']['limits']>[number];

@@ -1,7 +1,7 @@
 import type { Index } from '../../model/collection.ts';
+import type { Container, PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
 import { extended } from '../../util/json.ts';
 import { memoized } from '../../util/memoize.ts';
-import type { Container, PodSpec, PriorityClass, Toleration } from '../../model/types/index.ts';
 import { isEnabled, type Admission } from './request.ts';
 
 const byDefault: Index<PriorityClass> = ({ globalDefault }) => (globalDefault ? 'default' : undefined);

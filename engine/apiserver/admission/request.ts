@@ -1,7 +1,7 @@
-import { Discovery } from '../../model/discovery.ts';
 import type { Plugin } from '../../config/flags.ts';
-import type { Context } from '../context.ts';
+import { Discovery } from '../../model/discovery.ts';
 import type { ApiError } from '../../model/errors.ts';
+import type { Context } from '../context.ts';
 import type { Store } from '../store.ts';
 
 /** What an admission plugin can use. */

@@ -1,9 +1,9 @@
-import { compareText } from '../../util/json.ts';
 import { isKind } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import { chargeFor, formatUsage, splitResource } from '../../model/quota.ts';
 import type { ApiObject, Pod, ResourceQuota } from '../../model/types/index.ts';
+import { compareText } from '../../util/json.ts';
 import { isEnabled, type Admission } from './request.ts';
 
 /** Refuses a write that would exceed a quota. Gives the quotas that it is charged to, with their new usage. */

@@ -1,11 +1,11 @@
 import type { Release } from '../../config/releases.ts';
-import { each } from '../defaults/fill.ts';
-import { extended } from '../../util/json.ts';
 import { toKey } from '../../model/meta.ts';
-import { nameSuffix } from '../names.ts';
-import { memoized } from '../../util/memoize.ts';
 import type { Container, Pod, PodSpec, ServiceAccount, Volume } from '../../model/types/index.ts';
 import { TOKEN_PATH } from '../../model/volumes.ts';
+import { extended } from '../../util/json.ts';
+import { memoized } from '../../util/memoize.ts';
+import { each } from '../defaults/fill.ts';
+import { nameSuffix } from '../names.ts';
 import { isEnabled, type Admission } from './request.ts';
 
 /** One for each cluster, whose pods all share it. */

@@ -1,6 +1,4 @@
 import type { Release } from '../../config/releases.ts';
-import { extended } from '../../util/json.ts';
-import { memoized } from '../../util/memoize.ts';
 import type {
   Container,
   ContainerPort,
@@ -11,6 +9,8 @@ import type {
   Probe,
   Volume,
 } from '../../model/types/index.ts';
+import { extended } from '../../util/json.ts';
+import { memoized } from '../../util/memoize.ts';
 import { each, fill, refine } from './fill.ts';
 
 const FILE_MODE = { defaultMode: 0o644 };

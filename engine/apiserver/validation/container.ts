@@ -1,9 +1,9 @@
 import type { Release } from '../../config/releases.ts';
+import { configKey, dnsLabel, dnsSubdomain, portName } from '../../model/formats.ts';
 import { isSidecar } from '../../model/pods.ts';
 import { milli } from '../../model/quantity.ts';
 import type { Container, ContainerPort, EnvVar, Handler, Probe, Resources } from '../../model/types/index.ts';
 import type { Field } from './field.ts';
-import { configKey, dnsLabel, dnsSubdomain, portName } from '../../model/formats.ts';
 import { checkFormat, checkPort } from './formats.ts';
 
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;

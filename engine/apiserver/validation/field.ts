@@ -1,7 +1,7 @@
 import { ApiError } from '../../model/errors.ts';
 import { groupOf, withGroup } from '../../model/group-kind.ts';
-import { isEqual } from '../../util/json.ts';
 import type { ApiObject } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 
 /** Runs checks from an object's root, and refuses the object with all that they found. */
 export function validated<Result>(object: ApiObject, check: (root: Field) => Result): Result {

@@ -1,10 +1,10 @@
 import type { Release } from '../../config/releases.ts';
 import { dnsSubdomain } from '../../model/formats.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { isList, isRecord } from '../../util/json.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { fieldsOf, itemType } from '../../model/schema/table.ts';
 import type { ApiObject, Container } from '../../model/types/index.ts';
+import { isList, isRecord } from '../../util/json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { checkRestartPolicy } from './container.ts';
 import { type Field, validated } from './field.ts';

@@ -1,3 +1,4 @@
+import { labelValue, qualifiedName } from '../../model/formats.ts';
 import { isDeleting } from '../../model/meta.ts';
 import type {
   ApiObject,
@@ -8,7 +9,6 @@ import type {
   Requirement,
 } from '../../model/types/index.ts';
 import type { Field } from './field.ts';
-import { labelValue, qualifiedName } from '../../model/formats.ts';
 import { checkFormat } from './formats.ts';
 
 const STANDARD_FINALIZERS = new Set(['kubernetes', 'orphan', 'foregroundDeletion']);

@@ -1,8 +1,8 @@
-import { valueAt } from '../../util/json.ts';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '../../model/formats.ts';
 import type { NodeSelectorTerm, PodAffinityTerm, PodSpec, Toleration, Volume } from '../../model/types/index.ts';
+import { valueAt } from '../../util/json.ts';
 import { checkContainer, checkResources } from './container.ts';
 import type { Field } from './field.ts';
-import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '../../model/formats.ts';
 import { checkFormat } from './formats.ts';
 import { checkLabels, checkRequirement, checkSelector } from './meta.ts';
 

@@ -1,9 +1,9 @@
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { ApiError, attempt, ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
 import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { CronJob, Draft, Job, ObjectReference } from '../../model/types/index.ts';
-import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** What one sync does with a CronJob's Jobs. Each step leaves its result in `cronJob.status`, to be written once. */

@@ -1,7 +1,7 @@
+import { SECOND } from '../../kernel/task.ts';
 import type { Schedule } from '../../model/cron.ts';
 import { timeOf } from '../../model/time.ts';
 import type { CronJob } from '../../model/types/index.ts';
-import { SECOND } from '../../kernel/task.ts';
 
 export const MAX_MISSED_STARTS = 100;
 

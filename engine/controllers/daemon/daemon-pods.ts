@@ -1,9 +1,9 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { isActive, isAvailable, isFinished, isReady } from '../../model/pods.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { DaemonSet, Pod, PodTemplate } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { Counter, type Member } from '../shared/counter.ts';
 import { REVISION_HASH } from '../shared/revisions.ts';

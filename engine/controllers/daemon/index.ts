@@ -1,11 +1,11 @@
-import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
-import type { DaemonSet, Node, Pod } from '../../model/types/index.ts';
 import type { Change } from '../../client/informer.ts';
 import { SyncError, WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
+import type { DaemonSet, Node, Pod } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { syncWhenAvailable } from '../shared/availability.ts';
 import { podsRefused } from '../shared/explain.ts';

@@ -1,7 +1,7 @@
+import { MINUTE, SECOND } from '../../kernel/task.ts';
 import { isDeleting, keyOf } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { MINUTE, SECOND } from '../../kernel/task.ts';
 import type { DaemonPods } from './daemon-pods.ts';
 import { allowsSurge, type Plan } from './update.ts';
 

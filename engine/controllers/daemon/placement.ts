@@ -1,9 +1,9 @@
+import type { Release } from '../../config/releases.ts';
 import type { Index } from '../../model/collection.ts';
 import { suitsNode } from '../../model/labels.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { tolerates } from '../../model/pods.ts';
 import type { DaemonSet, Node, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
-import type { Release } from '../../config/releases.ts';
 
 /** Whether a node should get a pod, may only keep one that it has, or must have none. */
 export type Eligibility = 'run' | 'keep' | 'none';

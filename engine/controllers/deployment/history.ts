@@ -1,8 +1,8 @@
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isDeleting, keyOf, withMeta } from '../../model/meta.ts';
 import { oldestFirst, revisionOf, ROLLBACK_TO, rolledBackTo } from '../../model/templates.ts';
 import type { Deployment, ReplicaSet } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Rollout } from './rollout.ts';
 
 /** Deletes the empty ones among the old ReplicaSets that are beyond the history limit. */

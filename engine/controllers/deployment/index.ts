@@ -1,10 +1,10 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isDeleting, type Key, keyOf, withMeta } from '../../model/meta.ts';
 import { TEMPLATE_HASH } from '../../model/templates.ts';
 import type { Deployment, Pod } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { Ownership } from '../shared/ownership.ts';
 import { addAtResync } from '../shared/resync.ts';

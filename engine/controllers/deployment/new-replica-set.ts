@@ -1,5 +1,6 @@
+import { SyncError } from '../../client/work-queue.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { mergeLabels } from '../../model/labels.ts';
 import { conditionOf, controllerOf, controllerReference, toKey, withMeta } from '../../model/meta.ts';
 import {
@@ -11,8 +12,7 @@ import {
   TEMPLATE_HASH,
 } from '../../model/templates.ts';
 import type { Draft, Labels, ReplicaSet } from '../../model/types/index.ts';
-import { SyncError } from '../../client/work-queue.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import { adlerHash, fnvHash, safeEncode } from '../shared/template-hash.ts';
 import { withProgress } from './progress.ts';
 import type { Rollout } from './rollout.ts';

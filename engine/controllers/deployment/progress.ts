@@ -1,7 +1,7 @@
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Condition, Deployment } from '../../model/types/index.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
 import type { Rollout } from './rollout.ts';
 import { calculateStatus, isComplete, type Status, withCondition, withoutCondition } from './status.ts';
 

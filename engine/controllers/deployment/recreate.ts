@@ -1,7 +1,7 @@
-import { isFinished } from '../../model/pods.ts';
-import type { Pod, ReplicaSet } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
+import { isFinished } from '../../model/pods.ts';
+import type { Pod, ReplicaSet } from '../../model/types/index.ts';
 import { aFewOf } from '../shared/explain.ts';
 import { createNewReplicaSet } from './new-replica-set.ts';
 import { countIn, isScaledUp, type Rollout } from './rollout.ts';

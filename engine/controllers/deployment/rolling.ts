@@ -1,6 +1,6 @@
-import type { ReplicaSet } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { ReplicaSet } from '../../model/types/index.ts';
 import { createNewReplicaSet } from './new-replica-set.ts';
 import { countIn, type Rollout, wantedBy } from './rollout.ts';
 import { atRollingLimits } from './waits.ts';

@@ -1,9 +1,9 @@
-import { isEqual } from '../../util/json.ts';
+import type { Task } from '../../kernel/task.ts';
 import { withMeta } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import { DESIRED_REPLICAS, findNewReplicaSet, MAX_REPLICAS, oldestFirst, REVISION } from '../../model/templates.ts';
 import type { Deployment, Labels, ReplicaSet } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** A Deployment and its ReplicaSets during one sync. Its writes keep them up to date. */

@@ -1,6 +1,6 @@
+import type { Task } from '../../kernel/task.ts';
 import { DESIRED_REPLICAS, MAX_REPLICAS, oldestFirst } from '../../model/templates.ts';
 import type { ReplicaSet } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import { isScaledUp, type Rollout, wantedBy } from './rollout.ts';
 
 /** Whether the Deployment's size has changed since it last scaled one of its ReplicaSets. */

@@ -1,8 +1,8 @@
 // What a Deployment waits for, in words.
+import type { Waiting } from '../../journal/entries.ts';
 import { targetOf } from '../../model/meta.ts';
 import { DESIRED_REPLICAS } from '../../model/templates.ts';
 import type { Deployment, ReplicaSet } from '../../model/types/index.ts';
-import type { Waiting } from '../../journal/entries.ts';
 import { aFewOf, cure, patchCure } from '../shared/explain.ts';
 import { hasTimedOut } from './progress.ts';
 import { countIn, isScaledUp, type Rollout, wantedBy } from './rollout.ts';

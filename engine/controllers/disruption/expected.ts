@@ -1,11 +1,11 @@
+import type { Api } from '../../client/api.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
 import { scaleOf } from '../../model/scale.ts';
 import type { ApiObject, OwnerReference, PodDisruptionBudget } from '../../model/types/index.ts';
-import type { Api } from '../../client/api.ts';
-import type { BudgetPods } from './budget-pods.ts';
 import { resolveOwner } from '../shared/ownership.ts';
+import type { BudgetPods } from './budget-pods.ts';
 
 export interface Expected {
   expectedPods: number;

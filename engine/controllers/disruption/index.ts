@@ -1,10 +1,10 @@
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
-import { timeOf, timestamp } from '../../model/time.ts';
-import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { MINUTE, type Task } from '../../kernel/task.ts';
+import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
+import { timeOf, timestamp } from '../../model/time.ts';
+import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { Selection } from '../shared/selection.ts';

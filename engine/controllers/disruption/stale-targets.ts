@@ -1,9 +1,9 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
 import { conditionOf, isDeleting, type Key, setCondition } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 const STALE_AFTER = 2 * MINUTE;

@@ -1,7 +1,7 @@
-import { compareText } from '../../util/json.ts';
 import { unlessEmpty } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { EndpointAddress, Pod, Service } from '../../model/types/index.ts';
+import { compareText } from '../../util/json.ts';
 import { byRank, type Member } from '../shared/counter.ts';
 import { SortedList } from '../shared/sorted-list.ts';
 import { identify, type EndpointList } from './backends.ts';

@@ -1,7 +1,6 @@
 import { selectorOf } from '../../model/labels.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished, isSidecar } from '../../model/pods.ts';
-import { addTo } from '../../util/totals.ts';
 import type {
   Container,
   EndpointPort,
@@ -13,6 +12,7 @@ import type {
   Timestamp,
 } from '../../model/types/index.ts';
 import { getOrCreate } from '../../util/memoize.ts';
+import { addTo } from '../../util/totals.ts';
 import { byRank, Counter, type Member } from '../shared/counter.ts';
 import { SortedList } from '../shared/sorted-list.ts';
 

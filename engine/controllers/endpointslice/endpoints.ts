@@ -1,13 +1,13 @@
-import { ignoring } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
-import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
+import { ignoring } from '../../model/errors.ts';
+import { isDeleting, type Key, unlessEmpty } from '../../model/meta.ts';
+import type { Endpoints, Pod, Service } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { Addresses } from './addresses.ts';
-import { watchServices } from './services.ts';
 import { Backends, inheritedLabels, isHeadless, isManaged } from './backends.ts';
+import { watchServices } from './services.ts';
 
 /** Keeps one Endpoints object for each Service with a selector. */
 export function startEndpointsController(context: ControllerContext): void {

@@ -1,6 +1,6 @@
+import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { getOrCreate } from '../../util/memoize.ts';
-import type { Endpoint, EndpointPort, EndpointSlice, Pod } from '../../model/types/index.ts';
 import { byRank, type Member } from '../shared/counter.ts';
 import { type EndpointList, portsKey } from './backends.ts';
 

@@ -1,8 +1,8 @@
-import { isEqual } from '../../util/json.ts';
+import type { WorkQueue } from '../../client/work-queue.ts';
 import { isDeleting, keyOf } from '../../model/meta.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { WorkQueue } from '../../client/work-queue.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { Selection } from '../shared/selection.ts';
 import { type Backends, isManaged, type EndpointList } from './backends.ts';

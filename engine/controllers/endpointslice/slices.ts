@@ -1,18 +1,18 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { formatSelector, selectorOf } from '../../model/labels.ts';
 import { controllerReference, isDeleting, type Key, keyOf, unlessEmpty, withMeta } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import type { Endpoint, EndpointSlice, Labels, Node, Pod, Service } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
+import { controllerKeyOf } from '../shared/ownership.ts';
 import { Backends, identify, inheritedLabels, isManaged } from './backends.ts';
 import { type SliceContents, SliceReconciler } from './reconciler.ts';
 import { watchServices } from './services.ts';
-import { controllerKeyOf } from '../shared/ownership.ts';
 
 const MANAGED_BY = 'endpointslice.kubernetes.io/managed-by';
 const SERVICE_NAME = 'kubernetes.io/service-name';

@@ -1,3 +1,6 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { all, type Task } from '../../kernel/task.ts';
 import type { Listers } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
@@ -12,12 +15,9 @@ import {
   withoutFinalizer,
 } from '../../model/meta.ts';
 import type { ApiObject, OwnerReference } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { all, type Task } from '../../kernel/task.ts';
+import { getOrCreate } from '../../util/memoize.ts';
 import type { ControllerContext } from '../context.ts';
 import { FOREGROUND, type Graph, isDeletingDependents, ORPHAN } from './graph.ts';
-import { getOrCreate } from '../../util/memoize.ts';
 
 const MOST_NAMED = 10;
 

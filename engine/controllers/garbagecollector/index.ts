@@ -1,7 +1,7 @@
+import type { Change } from '../../client/informer.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { hasFinalizer, isDeleting } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Change } from '../../client/informer.ts';
 import type { ControllerContext } from '../context.ts';
 import { Collector } from './collector.ts';
 import { Graph, isDeletingDependents, ORPHAN } from './graph.ts';

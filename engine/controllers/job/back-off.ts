@@ -1,9 +1,9 @@
+import { backOff } from '../../client/rate-limit.ts';
+import type { Release } from '../../config/releases.ts';
+import { MINUTE, SECOND } from '../../kernel/task.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { backOff } from '../../client/rate-limit.ts';
-import { MINUTE, SECOND } from '../../kernel/task.ts';
-import type { Release } from '../../config/releases.ts';
 import { sidecarStatuses } from '../shared/deletion-order.ts';
 
 /** The pods that have failed since the last success. It lives in the controller's memory only. */

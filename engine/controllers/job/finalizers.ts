@@ -1,11 +1,11 @@
+import type { Informer } from '../../client/informer.ts';
+import { WorkQueue } from '../../client/work-queue.ts';
+import { all, type Task } from '../../kernel/task.ts';
 import { byController } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
 import { controllerOf, hasFinalizer, isKind, type Key, keyOf, withoutFinalizer } from '../../model/meta.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Informer } from '../../client/informer.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import { all, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { resolveOwner } from '../shared/ownership.ts';
 

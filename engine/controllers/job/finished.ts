@@ -1,11 +1,11 @@
+import type { Release } from '../../config/releases.ts';
+import { SECOND } from '../../kernel/task.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import { SECOND } from '../../kernel/task.ts';
-import type { Release } from '../../config/releases.ts';
-import type { JobState } from './state.ts';
 import { containerStatusesOf, failureRuleFor, hasFailed, metSuccessRule } from './policies.ts';
+import type { JobState } from './state.ts';
 
 /** The condition with which a Job ends. */
 export interface FinishedCondition {

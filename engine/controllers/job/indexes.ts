@@ -1,6 +1,6 @@
 // Indexed Jobs: sets of completion indexes, and what a pod carries of its index.
-import type { Container, Job, Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
+import type { Container, Job, Pod, PodTemplate } from '../../model/types/index.ts';
 
 const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
 const INDEX_VARIABLE = 'JOB_COMPLETION_INDEX';

@@ -1,11 +1,11 @@
-import type { Pod, PodTemplate } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
+import type { Pod, PodTemplate } from '../../model/types/index.ts';
 import { leastUsefulFirst } from '../shared/deletion-order.ts';
 import { delayAfter, finishedAt, type BackoffRecord } from './back-off.ts';
-import type { JobState } from './state.ts';
 import { TRACKING_FINALIZER } from './finalizers.ts';
 import { indexedTemplates, indexesOf, indexOf, isIndexed } from './indexes.ts';
 import { earlierFailures, failureCountsAfter, replacesOnlyFailedPods } from './policies.ts';
+import type { JobState } from './state.ts';
 
 const MAX_PODS_PER_SYNC = 500;
 const MAX_GENERATE_NAME = 58;

@@ -1,16 +1,16 @@
-import { isEqual } from '../../util/json.ts';
+import type { Task } from '../../kernel/task.ts';
 import { conditionOf, holds, isDeleting, setCondition, unlessEmpty } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Condition, Job, Pod } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
-import type { JobState } from './state.ts';
 import type { Finalizers } from './finalizers.ts';
+import { INTERIM, type FinishedCondition } from './finished.ts';
 import { formatIndexes, indexOf, isIndexed } from './indexes.ts';
 import type { Plan } from './plan.ts';
 import { hasFailed, isIgnored } from './policies.ts';
-import { INTERIM, type FinishedCondition } from './finished.ts';
+import type { JobState } from './state.ts';
 
 const MAX_UNCOUNTED_PODS = 500;
 

@@ -1,10 +1,10 @@
-import { isReady } from '../../model/pods.ts';
 import type { Waiting } from '../../journal/entries.ts';
+import { isReady } from '../../model/pods.ts';
 import { aFewOf, count, patchCure } from '../shared/explain.ts';
-import type { JobState } from './state.ts';
+import type { FinishedCondition } from './finished.ts';
 import type { Plan } from './plan.ts';
 import { replacesOnlyFailedPods } from './policies.ts';
-import type { FinishedCondition } from './finished.ts';
+import type { JobState } from './state.ts';
 
 /** Why a Job that has not finished is not simply running. */
 export function waitOf(

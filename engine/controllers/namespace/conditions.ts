@@ -1,8 +1,8 @@
+import type { Discovery } from '../../model/discovery.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
+import type { ApiObject, Condition } from '../../model/types/index.ts';
 import { compareText } from '../../util/json.ts';
 import { countEach } from '../../util/totals.ts';
-import type { Discovery } from '../../model/discovery.ts';
-import type { ApiObject, Condition } from '../../model/types/index.ts';
 
 /** The conditions of a terminating namespace: the type, and its reason and message while there is no problem. */
 const ALL_CLEAR = [

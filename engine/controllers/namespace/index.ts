@@ -1,13 +1,13 @@
+import { backOff } from '../../client/rate-limit.ts';
+import { SyncError, WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import { ApiError, ignoring } from '../../model/errors.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, type Key, keyOf, setCondition, targetOf, unlessEmpty } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { ApiObject, Namespace, Pod } from '../../model/types/index.ts';
-import { backOff } from '../../client/rate-limit.ts';
-import { SyncError, WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { all, MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { conditionsFor } from './conditions.ts';
 

@@ -1,8 +1,8 @@
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { byNode } from '../../model/collection.ts';
 import { attempt, ignoring } from '../../model/errors.ts';
 import { conditionOf, controllerOf, isDeleting, isKind, keyOf } from '../../model/meta.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { NOT_READY, swapTaints, UNREACHABLE } from './taints.ts';
 

@@ -1,3 +1,6 @@
+import { PeriodicLoop } from '../../client/periodic-loop.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import { all, SECOND, type Task } from '../../kernel/task.ts';
 import { byNode } from '../../model/collection.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { conditionOf, holds, keyOf, setCondition } from '../../model/meta.ts';
@@ -5,13 +8,10 @@ import { zoneOf } from '../../model/nodes.ts';
 import { isReady } from '../../model/pods.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, Node, Pod } from '../../model/types/index.ts';
-import { formatDuration } from '../../kernel/duration.ts';
-import { PeriodicLoop } from '../../client/periodic-loop.ts';
-import { all, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { correctTaint, taintsOn } from './evictor.ts';
-import { Zones } from './zones.ts';
 import { startConditionTaints, swapTaints } from './taints.ts';
+import { Zones } from './zones.ts';
 
 const WORKERS = 8;
 

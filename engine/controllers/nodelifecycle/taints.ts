@@ -1,9 +1,9 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { conditionOf, type Key, unlessEmpty } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Node, Taint } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 export const NOT_READY = 'node.kubernetes.io/not-ready';

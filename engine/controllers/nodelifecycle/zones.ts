@@ -1,8 +1,8 @@
-import { ApiError, attempt } from '../../model/errors.ts';
 import { TokenBucket } from '../../client/rate-limit.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
 import type { ControllerContext } from '../context.ts';
 import { evictNode } from './evictor.ts';
 

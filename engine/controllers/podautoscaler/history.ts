@@ -1,5 +1,5 @@
-import type { HorizontalPodAutoscaler, ScalingRules } from '../../model/types/index.ts';
 import { SECOND } from '../../kernel/task.ts';
+import type { HorizontalPodAutoscaler, ScalingRules } from '../../model/types/index.ts';
 
 type Spec = HorizontalPodAutoscaler['spec'];
 type Rules = Required<Omit<ScalingRules, 'tolerance'>>;

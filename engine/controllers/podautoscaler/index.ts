@@ -1,11 +1,11 @@
-import type { Index } from '../../model/collection.ts';
-import { groupKindOf } from '../../model/group-kind.ts';
-import { isEqual } from '../../util/json.ts';
-import { type Key, keyOf } from '../../model/meta.ts';
-import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import type { Index } from '../../model/collection.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import { type Key, keyOf } from '../../model/meta.ts';
+import type { HorizontalPodAutoscaler } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { History } from './history.ts';
 import { Reconciliation, targetKeyOf } from './reconcile.ts';

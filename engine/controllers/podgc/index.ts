@@ -1,12 +1,12 @@
+import { PeriodicLoop } from '../../client/periodic-loop.ts';
+import { all, SECOND, type Task } from '../../kernel/task.ts';
 import { byNode } from '../../model/collection.ts';
 import { ApiError, attempt, ignoring } from '../../model/errors.ts';
-import { compareText } from '../../util/json.ts';
 import { holds, isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
-import { PeriodicLoop } from '../../client/periodic-loop.ts';
-import { all, SECOND, type Task } from '../../kernel/task.ts';
+import { compareText } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 
 const CHECK_PERIOD = 20 * SECOND;

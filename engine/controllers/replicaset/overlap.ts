@@ -1,8 +1,8 @@
+import type { Informers } from '../../client/informer.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { matches, selectorOf } from '../../model/labels.ts';
 import { targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Informers } from '../../client/informer.ts';
-import type { Waiting } from '../../journal/entries.ts';
 import { cure } from '../shared/explain.ts';
 import type { Replicated } from './active-pods.ts';
 

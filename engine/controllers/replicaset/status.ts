@@ -1,11 +1,11 @@
+import type { Client } from '../../client/client.ts';
 import type { Context } from '../../client/connection.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { conditionOf, keyOf, unlessEmpty } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Condition, ReplicaSetStatus } from '../../model/types/index.ts';
-import type { Client } from '../../client/client.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { Unavailability } from '../shared/availability.ts';
 import type { ActivePods, Replicated } from './active-pods.ts';
 

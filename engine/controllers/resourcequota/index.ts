@@ -1,14 +1,14 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { isEqual } from '../../util/json.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import { quotaKinds } from '../../model/quota.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import { getOrCreate } from '../../util/memoize.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { Usage } from './usage.ts';
 

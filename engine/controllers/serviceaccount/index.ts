@@ -1,8 +1,8 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { type Key, splitKey, toKey } from '../../model/meta.ts';
 import type { ConfigMap, Labels, ServiceAccount } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 export const startServiceAccountController = (context: ControllerContext): void =>

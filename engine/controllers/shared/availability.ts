@@ -1,11 +1,11 @@
-import { keyOf } from '../../model/meta.ts';
-import { availableAt, isAvailable, isReady } from '../../model/pods.ts';
-import type { ApiObject, Pod } from '../../model/types/index.ts';
 import type { Change } from '../../client/informer.ts';
 import type { WorkQueue } from '../../client/work-queue.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
+import { keyOf } from '../../model/meta.ts';
+import { availableAt, isAvailable, isReady } from '../../model/pods.ts';
+import type { ApiObject, Pod } from '../../model/types/index.ts';
 import { aFewOf, count, lookAgain } from './explain.ts';
 
 /** A sync up to this long after a pod becomes available is not late: upstream adds time for clock skew. */

@@ -1,11 +1,11 @@
-import { compareText } from '../../util/json.ts';
+import type { Context } from '../../client/connection.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isActive, isReady, isSidecar } from '../../model/pods.ts';
-import { memoized } from '../../util/memoize.ts';
 import { timeOf } from '../../model/time.ts';
-import { countEach } from '../../util/totals.ts';
 import type { ContainerStatus, Pod } from '../../model/types/index.ts';
-import type { Context } from '../../client/connection.ts';
+import { compareText } from '../../util/json.ts';
+import { memoized } from '../../util/memoize.ts';
+import { countEach } from '../../util/totals.ts';
 
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const PHASES = ['Pending', 'Unknown', 'Running'];

@@ -1,10 +1,10 @@
 // The wording that the workload controllers' waits share.
 import { isAgainstRule } from '../../client/work-queue.ts';
+import type { Cure, Waiting } from '../../journal/entries.ts';
 import type { ApiError } from '../../model/errors.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { type Target, targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Cure, Waiting } from '../../journal/entries.ts';
 
 export const MOST_NAMED = 3;
 

@@ -1,6 +1,6 @@
+import type { PodTemplate } from '../../model/types/index.ts';
 import { isList, isRecord, valueAt, withSortedKeys } from '../../util/json.ts';
 import { memoized } from '../../util/memoize.ts';
-import type { PodTemplate } from '../../model/types/index.ts';
 
 /**
  * The text that upstream hashes: a dump of the template's Go value, with every field and its type. It is exact for 1.34

@@ -1,6 +1,7 @@
+import type { Change, Informer } from '../../client/informer.ts';
+import type { Task } from '../../kernel/task.ts';
 import { byController, type Lister, orphansByNamespace } from '../../model/collection.ts';
 import { ApiError, ignoring } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { matches, selectorOf } from '../../model/labels.ts';
 import {
   controllerOf,
@@ -15,8 +16,7 @@ import {
 } from '../../model/meta.ts';
 import { oldestFirst } from '../../model/templates.ts';
 import type { ApiObject, ObjectOf, OwnerReference } from '../../model/types/index.ts';
-import type { Change, Informer } from '../../client/informer.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { Selection } from './selection.ts';
 

@@ -1,10 +1,10 @@
+import { Expectations } from '../../client/expectations.ts';
+import type { Change } from '../../client/informer.ts';
+import { all, type Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { controllerReference, isDeleting, keyOf, referenceTo } from '../../model/meta.ts';
 import { CREATED_BY } from '../../model/templates.ts';
 import type { ApiObject, Draft, Pod, PodTemplate } from '../../model/types/index.ts';
-import { Expectations } from '../../client/expectations.ts';
-import type { Change } from '../../client/informer.ts';
-import { all, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** Creates and deletes an owner's pods, with their events, and keeps track of which of them its cache has shown. */

@@ -1,6 +1,6 @@
-import type { Key } from '../../model/meta.ts';
 import type { WorkQueue } from '../../client/work-queue.ts';
 import { SECOND } from '../../kernel/task.ts';
+import type { Key } from '../../model/meta.ts';
 
 const RESYNC_PERIOD = 30 * SECOND;
 

@@ -1,9 +1,9 @@
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { controllerReference, keyOf, toKey } from '../../model/meta.ts';
 import { oldestFirst, templateOfRevision } from '../../model/templates.ts';
 import type { ControllerRevision, DaemonSet, Draft, PodTemplate, StatefulSet } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { Ownership } from './ownership.ts';
 import { fnvHash, revisionHash, safeEncode } from './template-hash.ts';

@@ -1,8 +1,8 @@
+import type { Informer } from '../../client/informer.ts';
 import type { Index } from '../../model/collection.ts';
 import { matches, selectorOf } from '../../model/labels.ts';
 import { isKind, keyOf } from '../../model/meta.ts';
 import type { ApiObject, Labels, LabelSelector, ObjectOf, Pod } from '../../model/types/index.ts';
-import type { Informer } from '../../client/informer.ts';
 import type { Counter } from './counter.ts';
 
 const podSelector = (owner: ApiObject): LabelSelector | undefined =>

@@ -1,6 +1,6 @@
-import { withSortedKeys } from '../../util/json.ts';
-import type { ControllerRevision, PodTemplate } from '../../model/types/index.ts';
 import { hashText } from '../../kernel/random.ts';
+import type { ControllerRevision, PodTemplate } from '../../model/types/index.ts';
+import { withSortedKeys } from '../../util/json.ts';
 import { goDump } from './go-dump.ts';
 
 /** What SafeEncodeString makes of the digits 0 to 9, so that a name cannot spell a word. */

@@ -1,5 +1,7 @@
+import { SyncError } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import {
   controllerReference,
   isDeleting,
@@ -11,9 +13,7 @@ import {
   withMeta,
 } from '../../model/meta.ts';
 import type { OwnerReference, PersistentVolumeClaim, Pod, StatefulSet } from '../../model/types/index.ts';
-import { SyncError } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { lookAgain } from '../shared/explain.ts';
 import { claimName, isCondemned } from './identity.ts';

@@ -1,11 +1,11 @@
+import type { Context } from '../../client/connection.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { all, type Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { isAvailable, isReady } from '../../model/pods.ts';
 import { scaled } from '../../model/quantity.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import type { Context } from '../../client/connection.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { all, type Task } from '../../kernel/task.ts';
 import { LIMITS } from '../../util/limits.ts';
 import type { History } from '../shared/revisions.ts';
 import {

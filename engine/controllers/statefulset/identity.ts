@@ -1,8 +1,8 @@
 // What makes a pod the same pod each time that it is created: its name, host name and claims.
-import { controllerReference } from '../../model/meta.ts';
-import { memoized } from '../../util/memoize.ts';
-import type { Draft, Labels, Pod, StatefulSet } from '../../model/types/index.ts';
 import type { Release } from '../../config/releases.ts';
+import { controllerReference } from '../../model/meta.ts';
+import type { Draft, Labels, Pod, StatefulSet } from '../../model/types/index.ts';
+import { memoized } from '../../util/memoize.ts';
 import { type History, type Revision, REVISION_HASH } from '../shared/revisions.ts';
 
 const POD_NAME = 'statefulset.kubernetes.io/pod-name';

@@ -1,11 +1,11 @@
-import { ApiError, attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
-import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
-import type { Pod, StatefulSet } from '../../model/types/index.ts';
 import { WorkQueue } from '../../client/work-queue.ts';
+import type { Release } from '../../config/releases.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
-import type { Release } from '../../config/releases.ts';
+import { ApiError, attempt } from '../../model/errors.ts';
+import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
+import type { Pod, StatefulSet } from '../../model/types/index.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { awaitingPods, syncWhenAvailable, unavailabilityOf } from '../shared/availability.ts';
 import { Ownership } from '../shared/ownership.ts';

@@ -1,8 +1,8 @@
+import { SyncError } from '../../client/work-queue.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import { isKind, keyOf, toKey, withMeta } from '../../model/meta.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import { SyncError } from '../../client/work-queue.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { Claims } from './claims.ts';

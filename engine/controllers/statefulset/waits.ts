@@ -1,9 +1,9 @@
 // What a StatefulSet waits for, in words.
 import type { Context } from '../../client/connection.ts';
+import type { Waiting } from '../../journal/entries.ts';
 import { isDeleting, targetOf } from '../../model/meta.ts';
 import { isActive, isReady } from '../../model/pods.ts';
 import type { Pod, StatefulSet } from '../../model/types/index.ts';
-import type { Waiting } from '../../journal/entries.ts';
 import { count, cure, MOST_NAMED, onDelete, patchCure, thenLookAgain } from '../shared/explain.ts';
 import type { Revision } from '../shared/revisions.ts';
 import { revisionNameOf } from './identity.ts';

@@ -1,13 +1,13 @@
+import type { Timer } from '../../kernel/clock.ts';
+import { formatDuration } from '../../kernel/duration.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { byNode } from '../../model/collection.ts';
 import { attempt } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import { isDeleting, type Key, keyOf, targetOf } from '../../model/meta.ts';
 import { disrupted } from '../../model/pod-conditions.ts';
 import { tolerates } from '../../model/pods.ts';
 import type { Node, Pod, Taint } from '../../model/types/index.ts';
-import type { Timer } from '../../kernel/clock.ts';
-import { formatDuration } from '../../kernel/duration.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
+import { isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** Deletes the pods of a node that has a NoExecute taint, each when its tolerations run out. */

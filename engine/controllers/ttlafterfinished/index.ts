@@ -1,10 +1,10 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import { SECOND, type Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import { SECOND, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** Deletes a finished Job, pods first, once its time to live is over. */

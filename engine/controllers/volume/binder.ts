@@ -1,3 +1,6 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { Index } from '../../model/collection.ts';
 import { ignoring } from '../../model/errors.ts';
 import { isDeleting, type Key, keyOf, toKey } from '../../model/meta.ts';
@@ -16,9 +19,6 @@ import {
   smallestMatch,
   waitsForConsumer,
 } from '../../model/volumes.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 import { newVolume, whyNotProvisioned } from './provisioning.ts';
 

@@ -1,10 +1,10 @@
+import { WorkQueue } from '../../client/work-queue.ts';
+import type { Waiting } from '../../journal/entries.ts';
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import { hasFinalizer, isDeleting, type Key, targetOf, withoutFinalizer } from '../../model/meta.ts';
 import type { ApiObject, ObjectOf } from '../../model/types/index.ts';
 import { claimKeysOf, usersOf } from '../../model/volumes.ts';
-import { WorkQueue } from '../../client/work-queue.ts';
-import type { Waiting } from '../../journal/entries.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { ControllerContext } from '../context.ts';
 
 /** Holds a deleted claim while a pod uses it. */

@@ -1,7 +1,7 @@
+import type { Cure, Waiting } from '../../journal/entries.ts';
 import { referenceTo } from '../../model/meta.ts';
 import type { Draft, PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../model/types/index.ts';
 import { canProvision, classNameOf, SELECTED_NODE, usersOf, waitsForConsumer } from '../../model/volumes.ts';
-import type { Cure, Waiting } from '../../journal/entries.ts';
 import type { ControllerContext } from '../context.ts';
 
 const PROVISIONER = 'kubesim.io/volumes';

@@ -1,9 +1,9 @@
-import { compareText } from '../../util/json.ts';
-import type { Target } from '../../model/meta.ts';
 import { type PodLife, USUAL_LAG } from '../../analysis/pod-life.ts';
 import { thin } from '../../analysis/series.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
 import { type StageCounts, Cohort, type Counts } from '../../analysis/workload-life.ts';
+import type { Target } from '../../model/meta.ts';
+import { compareText } from '../../util/json.ts';
 import { ASPECTS } from './aspects.ts';
 import { type Drawing, type Lane, lanesOf, type Range } from './lanes.ts';
 

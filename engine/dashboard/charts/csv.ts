@@ -1,7 +1,7 @@
-import { splitKey } from '../../model/meta.ts';
 import type { PodLife } from '../../analysis/pod-life.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
 import { SECOND } from '../../kernel/task.ts';
+import { splitKey } from '../../model/meta.ts';
 import { ASPECTS, latenessOf } from './aspects.ts';
 import { cohortOf, countsFor, type Subject } from './chart.ts';
 

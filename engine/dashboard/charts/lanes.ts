@@ -1,6 +1,6 @@
-import type { Target } from '../../model/meta.ts';
 import type { PodLife, Stage } from '../../analysis/pod-life.ts';
 import type { Timeline } from '../../analysis/timeline.ts';
+import type { Target } from '../../model/meta.ts';
 
 /** One pod in one chart. Times are milliseconds from the start of the run. */
 export interface Lane extends Drawing {

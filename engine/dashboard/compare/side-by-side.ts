@@ -1,13 +1,13 @@
-import type { Target } from '../../model/meta.ts';
 import { BLIP, firstDifference, TOLERANCE } from '../../analysis/comparison.ts';
 import type { Recording } from '../../analysis/recording.ts';
+import { verdictOf } from '../../analysis/sweep/trial.ts';
 import { Timeline } from '../../analysis/timeline.ts';
-import { isEqual } from '../../util/json.ts';
-import { InputError } from '../../util/input-error.ts';
+import type { Target } from '../../model/meta.ts';
 import { durationOf, milliseconds, type Scenario } from '../../scenario/format.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import { Simulation } from '../../simulation/simulation.ts';
-import { verdictOf } from '../../analysis/sweep/trial.ts';
+import { InputError } from '../../util/input-error.ts';
+import { isEqual } from '../../util/json.ts';
 import { chartOf } from '../charts/chart.ts';
 import type { Range } from '../charts/lanes.ts';
 import { Drawn } from './drawn.ts';

@@ -1,8 +1,8 @@
+import { templateOf } from '../../kubectl/workloads.ts';
+import { commandName } from '../../model/command-name.ts';
 import { isKind, keyOf, splitKey, type Target, targetOf } from '../../model/meta.ts';
 import { scaleOf } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import { commandName } from '../../model/command-name.ts';
-import { templateOf } from '../../kubectl/workloads.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import { valueAt, withValueAt } from '../../util/json.ts';
 import type { Session } from '../session.ts';

@@ -1,17 +1,17 @@
 import { ApiError } from '../../model/errors.ts';
-import { isEqual } from '../../util/json.ts';
 import type { Target } from '../../model/meta.ts';
 import type { Path } from '../../model/schema/table.ts';
+import type { Scenario, Step } from '../../scenario/format.ts';
+import { parseLink } from '../../scenario/link.ts';
 import { type Manifest, newestServing } from '../../scenario/manifests/check.ts';
-import { InputError } from '../../util/input-error.ts';
 import { faultsIn, type Paste, readPaste } from '../../scenario/manifests/paste.ts';
 import { isLink } from '../../scenario/manifests/text.ts';
-import { parseLink } from '../../scenario/link.ts';
-import type { Scenario, Step } from '../../scenario/format.ts';
 import { scenarioIn, stepsOf } from '../../scenario/read.ts';
+import { InputError } from '../../util/input-error.ts';
+import { isEqual } from '../../util/json.ts';
 import type { Session } from '../session.ts';
-import { type Draft, type Rebased, rebaseManifest, rebaseScenario } from './rebase.ts';
 import { DryRun } from './dry-run.ts';
+import { type Draft, type Rebased, rebaseManifest, rebaseScenario } from './rebase.ts';
 import { toText } from './tidy.ts';
 import { isWorkload } from './workloads.ts';
 

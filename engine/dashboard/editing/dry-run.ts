@@ -1,20 +1,20 @@
 import { successorOf } from '../../apiserver/decode.ts';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
+import type { ApiServer } from '../../apiserver/server.ts';
+import type { Release } from '../../config/releases.ts';
 import { Clock } from '../../kernel/clock.ts';
+import { bodyOf } from '../../kubectl/sending.ts';
 import { ApiError, noSuchResource } from '../../model/errors.ts';
 import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
-import { addressOf } from '../../model/request.ts';
-import { isEqual, type JsonObject } from '../../util/json.ts';
 import { keyOf, type Target, toKey } from '../../model/meta.ts';
 import { applyMergePatch, threeWayMerge } from '../../model/patch.ts';
+import { addressOf } from '../../model/request.ts';
 import { LAST_APPLIED } from '../../model/templates.ts';
-import type { ApiServer } from '../../apiserver/server.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import { bodyOf } from '../../kubectl/sending.ts';
-import type { Release } from '../../config/releases.ts';
+import { scratchConnection } from '../../simulation/scratch.ts';
+import { isEqual, type JsonObject } from '../../util/json.ts';
 import type { Session } from '../session.ts';
 import { manifestOf, tidy } from './tidy.ts';
-import { scratchConnection } from '../../simulation/scratch.ts';
 
 /** Tries writes on a copy of the cursor's moment. Its methods throw an `ApiError` to refuse. */
 export class DryRun {

@@ -1,5 +1,5 @@
-import { type Target, targetOf } from '../../model/meta.ts';
 import type { Entry } from '../../journal/entries.ts';
+import { type Target, targetOf } from '../../model/meta.ts';
 
 /** Every object that a person's kubectl has created, whether or not it still exists. No field of an object tells that. */
 export class Handmade {

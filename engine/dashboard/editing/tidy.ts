@@ -1,10 +1,10 @@
 import { stringify } from 'yaml';
 import { withDefaults } from '../../apiserver/kinds/index.ts';
+import type { Release } from '../../config/releases.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { fieldsAt, type Path } from '../../model/schema/table.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Release } from '../../config/releases.ts';
+import { isEqual, isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 
 /** What a person would have written to get this object. */
 export function tidy(object: ApiObject, release: Release): JsonObject {

@@ -1,9 +1,9 @@
-import { groupKindOf } from '../../model/group-kind.ts';
-import { isKind, withMeta } from '../../model/meta.ts';
-import type { ApiObject } from '../../model/types/index.ts';
 import { type Entry, isChange } from '../../journal/entries.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { toYaml } from '../../kubectl/printers/yaml.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import { isKind, withMeta } from '../../model/meta.ts';
+import type { ApiObject } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { type EntryLine, lineOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';

@@ -1,7 +1,7 @@
-import { groupKindOf } from '../../model/group-kind.ts';
-import type { Target } from '../../model/meta.ts';
 import { type Entry, isChange } from '../../journal/entries.ts';
 import type { Journal } from '../../journal/journal.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import type { Target } from '../../model/meta.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import { lineOf, subjectOf } from '../entry-line.ts';
 import type { Session } from '../session.ts';

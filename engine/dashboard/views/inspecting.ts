@@ -1,13 +1,13 @@
 import { tableOf } from '../../apiserver/table.ts';
+import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
+import type { Moment } from '../../journal/moment.ts';
+import { cellsOf, rowsOf } from '../../kubectl/printers/table.ts';
 import { byNode } from '../../model/collection.ts';
+import { commandName } from '../../model/command-name.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, involvedIn, isKind, type Target, toKey } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { ApiObject, Event, Pod } from '../../model/types/index.ts';
-import { type Cure, isChange, type ProcessChange } from '../../journal/entries.ts';
-import { commandName } from '../../model/command-name.ts';
-import type { Moment } from '../../journal/moment.ts';
-import { cellsOf, rowsOf } from '../../kubectl/printers/table.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeActions, summarizeNode } from '../node-summary.ts';
 import { summarizePod, straysAt } from '../pod-summary.ts';

@@ -1,10 +1,10 @@
 // A cluster that is too large for cards: its heat map, and its lists to search.
+import type { Moment } from '../../journal/moment.ts';
 import { byNode } from '../../model/collection.ts';
 import { isDeleting } from '../../model/meta.ts';
+import { podStatus } from '../../model/pod-status.ts';
 import { isFinished, isReady } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Moment } from '../../journal/moment.ts';
-import { podStatus } from '../../model/pod-status.ts';
 import { drainsAt } from '../drains.ts';
 import { nodeNamesAt, summarizeNode } from '../node-summary.ts';
 import { summarizePod, straysAt, truthOf } from '../pod-summary.ts';

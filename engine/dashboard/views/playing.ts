@@ -1,18 +1,18 @@
-import { isChange } from '../../journal/entries.ts';
-import type { Moment } from '../../journal/moment.ts';
 import { claimHolds, symptomShows } from '../../analysis/claims.ts';
 import { stageOf } from '../../analysis/pod-life.ts';
 import { NEWEST_MINOR, OLDEST_MINOR } from '../../config/releases.ts';
+import { isChange } from '../../journal/entries.ts';
+import type { Moment } from '../../journal/moment.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { whyUnmet } from '../../scenario/expectation.ts';
 import { durationOf } from '../../scenario/format.ts';
+import { faultsOf } from '../../simulation/components.ts';
 import { onlyReads } from '../../simulation/peek.ts';
 import type { StepRun } from '../../simulation/steps.ts';
 import { printedBy } from '../editing/output.ts';
-import { verdictOf } from '../step-state.ts';
 import { silenceOf } from '../pod-summary.ts';
-import { faultsOf } from '../../simulation/components.ts';
 import type { Session } from '../session.ts';
+import { verdictOf } from '../step-state.ts';
 
 const MOST_MARKS = 200;
 const MOST_OUTPUT = 600;

@@ -1,7 +1,7 @@
 import { SECOND } from '../../kernel/task.ts';
 import { drainsAt } from '../drains.ts';
-import { isRunningAt } from '../step-state.ts';
 import type { Session } from '../session.ts';
+import { isRunningAt } from '../step-state.ts';
 
 const MOST_ROWS = 20;
 const LONGEST_COMMAND = 300;

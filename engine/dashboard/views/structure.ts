@@ -1,12 +1,12 @@
+import { countsOf, WORKLOAD_KINDS } from '../../analysis/timeline.ts';
 import { byController, type Index, type Objects } from '../../model/collection.ts';
+import { dependentsOf, ownerOf, podsOf } from '../../model/family.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { compareText } from '../../util/json.ts';
 import { isKind, type Key, keyOf, type Target, targetOf, toKey } from '../../model/meta.ts';
 import { isReady } from '../../model/pods.ts';
 import { revisionOf } from '../../model/templates.ts';
 import type { ApiObject, Endpoint, EndpointSlice, Pod, Service } from '../../model/types/index.ts';
-import { dependentsOf, ownerOf, podsOf } from '../../model/family.ts';
-import { countsOf, WORKLOAD_KINDS } from '../../analysis/timeline.ts';
+import { compareText } from '../../util/json.ts';
 import { type PodSummary, summarizePod } from '../pod-summary.ts';
 import type { Session } from '../session.ts';
 

@@ -1,7 +1,7 @@
-import { compareText } from '../../util/json.ts';
 import type { Target } from '../../model/meta.ts';
 import { faultsOf } from '../../simulation/components.ts';
 import { explain } from '../../simulation/why/explain.ts';
+import { compareText } from '../../util/json.ts';
 import type { Session } from '../session.ts';
 
 const MOST_PER_QUEUE = 20;

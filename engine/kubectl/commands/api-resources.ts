@@ -1,6 +1,6 @@
+import type { Resource } from '../../model/discovery.ts';
 import { withGroup } from '../../model/group-kind.ts';
 import { compareText } from '../../util/json.ts';
-import type { Resource } from '../../model/discovery.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { list, text, toggle } from '../flags.ts';

@@ -1,10 +1,10 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, ignoring } from '../../model/errors.ts';
-import { isEqual, textAt } from '../../util/json.ts';
 import { isDeleting } from '../../model/meta.ts';
 import { difference, threeWayMerge } from '../../model/patch.ts';
 import { LAST_APPLIED } from '../../model/templates.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
+import { isEqual, textAt } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { ALL, FILE_FLAGS, FILENAME, OUTPUT, SELECTOR, toggle } from '../flags.ts';

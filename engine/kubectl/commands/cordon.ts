@@ -1,7 +1,7 @@
-import { groupKindOf } from '../../model/group-kind.ts';
-import { valueAt } from '../../util/json.ts';
-import type { ApiObject } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
+import { groupKindOf } from '../../model/group-kind.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import { valueAt } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { SELECTOR } from '../flags.ts';

@@ -1,14 +1,14 @@
-import { toBase64 } from '../../util/base64.ts';
 import { unlessEmpty } from '../../model/meta.ts';
+import { parseLabelSelector } from '../../model/selectors.ts';
 import { MAX_REQUEST_BYTES, tooLarge } from '../../model/size.ts';
 import type { Labels } from '../../model/types/index.ts';
+import { toBase64 } from '../../util/base64.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { type Flag, int32, integer, list, repeated, text, toggle } from '../flags.ts';
 import { createAs, createGenerated, generator } from '../generating.ts';
 import { intOrString, parsePairs, parseResources, unlessBlank } from '../pairs.ts';
 import { splitOnce } from '../parse.ts';
-import { parseLabelSelector } from '../../model/selectors.ts';
 import { WORKLOAD_GENERATORS } from './create-workloads.ts';
 
 const LITERALS = repeated('from-literal', 'A key and its value, as KEY=VALUE.');

@@ -1,5 +1,5 @@
-import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import type { Task } from '../../kernel/task.ts';
+import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { int32, list, text } from '../flags.ts';

@@ -1,5 +1,5 @@
-import type { Draft } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { Draft } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { FILENAME, SELECTOR } from '../flags.ts';

@@ -1,6 +1,6 @@
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import {
   awaitDeletion,

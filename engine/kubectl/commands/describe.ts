@@ -1,6 +1,6 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { describeObject } from '../describers/index.ts';
 import { Failure } from '../errors.ts';

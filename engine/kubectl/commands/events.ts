@@ -1,3 +1,4 @@
+import { eventInterval, occurrences } from '../../model/cells.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind } from '../../model/meta.ts';
 import { timeOf } from '../../model/time.ts';
@@ -5,7 +6,6 @@ import type { ApiObject, Event } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { ALL_NAMESPACES, list, OUTPUT, text } from '../flags.ts';
-import { eventInterval, occurrences } from '../../model/cells.ts';
 import { objectPrinter } from '../printers/index.ts';
 import { type Cells, TablePrinter } from '../printers/table.ts';
 import { fetch, resourceOf } from '../resolve.ts';

@@ -1,7 +1,7 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError } from '../../model/errors.ts';
 import { keyOf } from '../../model/meta.ts';
 import { allContainers, isFinished } from '../../model/pods.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Streams } from '../../shell/program.ts';
 import type { Command } from '../command.ts';
 import { Failure, rewording, UsageError } from '../errors.ts';

@@ -1,5 +1,5 @@
-import { selectorOf } from '../../model/labels.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
+import { selectorOf } from '../../model/labels.ts';
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';

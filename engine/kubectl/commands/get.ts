@@ -1,8 +1,8 @@
+import type { Task } from '../../kernel/task.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isKind } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { ALL_NAMESPACES, FILENAME, IGNORE_NOT_FOUND, list, QUERY_FLAGS, text, toggle } from '../flags.ts';

@@ -1,7 +1,7 @@
+import type { Task } from '../../kernel/task.ts';
+import { labelValue } from '../../model/formats.ts';
 import { withMeta } from '../../model/meta.ts';
 import type { ApiObject, Labels } from '../../model/types/index.ts';
-import { labelValue } from '../../model/formats.ts';
-import type { Task } from '../../kernel/task.ts';
 import { sortedEntries } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';

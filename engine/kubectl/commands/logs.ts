@@ -1,7 +1,7 @@
+import { all, type Task } from '../../kernel/task.ts';
 import { isKind, keyOf } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { Pod } from '../../model/types/index.ts';
-import { all, type Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure, rewording, UsageError } from '../errors.ts';
 import { duration, integer, SELECTOR, toggle } from '../flags.ts';

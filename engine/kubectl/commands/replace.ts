@@ -1,6 +1,6 @@
+import type { Task } from '../../kernel/task.ts';
 import { ignoring } from '../../model/errors.ts';
 import type { Draft } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { awaitDeletion, deleteObject, DELETION_FLAGS, FORCE, GRACE_PERIOD, reportDeletion } from '../deletion.ts';
 import { Failure, UsageError } from '../errors.ts';

@@ -1,7 +1,7 @@
+import type { Task } from '../../kernel/task.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { equalIgnoringHash, revisionOf, rolledBackTo, templateOfRevision } from '../../model/templates.ts';
 import type { ApiObject, DaemonSet, Deployment, PodTemplate, StatefulSet } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { flatten } from '../describers/lines.ts';
 import { describeTemplate } from '../describers/pod.ts';

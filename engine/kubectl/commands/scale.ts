@@ -1,8 +1,8 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt, noSuchResource } from '../../model/errors.ts';
 import { isKind, targetOf } from '../../model/meta.ts';
 import { scaleOf, withReplicas } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import type { Call, Command } from '../command.ts';
 import { aggregate, Failure } from '../errors.ts';
 import { duration, integer } from '../flags.ts';

@@ -1,8 +1,8 @@
-import { compareText } from '../../util/json.ts';
+import type { Task } from '../../kernel/task.ts';
 import { isKind, toKey, unlessEmpty } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { ApiObject, Container, EnvVar, EnvVarSource } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
+import { compareText } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { CONTAINERS, editContainers, isChosen, podSpecOf } from '../containers.ts';
 import { Failure } from '../errors.ts';

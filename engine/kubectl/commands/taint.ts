@@ -1,11 +1,11 @@
-import { taintText } from '../printers/text.ts';
+import { labelValue, qualifiedName } from '../../model/formats.ts';
 import { isKind, unlessEmpty } from '../../model/meta.ts';
 import type { ApiObject, Taint } from '../../model/types/index.ts';
-import { labelValue, qualifiedName } from '../../model/formats.ts';
 import type { Command } from '../command.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { ALL, SELECTOR, toggle } from '../flags.ts';
 import { splitOnce } from '../parse.ts';
+import { taintText } from '../printers/text.ts';
 import { resolve, resourceOf } from '../resolve.ts';
 import { withSpec } from '../workloads.ts';
 import { changeAndReport, UNMODELLED, WRITE_FLAGS } from '../writing.ts';

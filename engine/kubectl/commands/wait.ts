@@ -1,11 +1,11 @@
-import { ignoring } from '../../model/errors.ts';
-import { goValue, isList, isRecord, valueAt } from '../../util/json.ts';
-import type { ApiObject } from '../../model/types/index.ts';
 import { HOUR, SECOND, Signal, type Task } from '../../kernel/task.ts';
+import { ignoring } from '../../model/errors.ts';
+import { JsonPath } from '../../model/jsonpath/index.ts';
+import type { ApiObject } from '../../model/types/index.ts';
+import { goValue, isList, isRecord, valueAt } from '../../util/json.ts';
 import type { Call, Command } from '../command.ts';
 import { Failure } from '../errors.ts';
 import { ALL, duration, OUTPUT, QUERY_FLAGS, text } from '../flags.ts';
-import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
 import { fetch, fetchAll, queriesOf, type Query, watchQuery } from '../resolve.ts';
 import { awaitObject, isGone, timedOut } from '../watch.ts';

@@ -1,7 +1,7 @@
-import { compareText, goValue, valueAt } from '../../util/json.ts';
+import { NONE } from '../../model/cells.ts';
 import { milli } from '../../model/quantity.ts';
 import type { Container, ContainerState, EnvVar, Pod, Probe, Resources } from '../../model/types/index.ts';
-import { NONE } from '../../model/cells.ts';
+import { compareText, goValue, valueAt } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
 import { fields, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';
 

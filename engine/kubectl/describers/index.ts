@@ -1,10 +1,10 @@
 import type { Component } from '../../client/api.ts';
+import { eventInterval, eventSource, NONE } from '../../model/cells.ts';
 import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
-import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
 import type { ApiObject, Event, Kinds, Labels, Modelled } from '../../model/types/index.ts';
-import { eventInterval, eventSource, NONE } from '../../model/cells.ts';
+import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { type Describers, fields, indented, type Lines, render, section } from './lines.ts';
 import { heading } from './metadata.ts';
 import { describeNode } from './node.ts';

@@ -1,6 +1,6 @@
 import type { Component } from '../../client/api.ts';
-import type { Kinds, Labels } from '../../model/types/index.ts';
 import { NONE } from '../../model/cells.ts';
+import type { Kinds, Labels } from '../../model/types/index.ts';
 import { sortedEntries } from '../../util/json.ts';
 import { align } from '../printers/text.ts';
 

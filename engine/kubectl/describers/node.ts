@@ -1,11 +1,11 @@
 import type { Component } from '../../client/api.ts';
+import { rolesOf, since, UNSET } from '../../model/cells.ts';
 import { byNode } from '../../model/collection.ts';
 import { inKeyOrder } from '../../model/meta.ts';
 import { isFinished, podResources } from '../../model/pods.ts';
 import { formatQuantity, milli } from '../../model/quantity.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Node, Pod } from '../../model/types/index.ts';
-import { rolesOf, since, UNSET } from '../../model/cells.ts';
 import { longDate } from '../printers/text.ts';
 import { fields, grid, indented, type Lines, pairs, section } from './lines.ts';
 import { labelling } from './metadata.ts';

@@ -1,8 +1,8 @@
+import { NONE, type Viewer } from '../../model/cells.ts';
 import { formatSelector } from '../../model/labels.ts';
 import { conditionOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { Container, Pod, PodSpec, PodTemplate, Toleration } from '../../model/types/index.ts';
-import { NONE, type Viewer } from '../../model/cells.ts';
 import { longDate, taintText } from '../printers/text.ts';
 import { describeContainer, describeResources } from './containers.ts';
 import { fields, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';

@@ -1,6 +1,6 @@
 import type { Component } from '../../client/api.ts';
-import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../model/types/index.ts';
 import { metricsOf, NONE, selectorText, UNSET } from '../../model/cells.ts';
+import type { LimitRange, Namespace, ResourceQuota, ScalingRules } from '../../model/types/index.ts';
 import { sortedEntries } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
 import { type Describers, fields, grid, indented, type Lines, pairs, section } from './lines.ts';

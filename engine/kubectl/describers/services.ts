@@ -1,7 +1,7 @@
 import type { Component } from '../../client/api.ts';
+import { firstFew, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { keyOf } from '../../model/meta.ts';
 import type { EndpointAddress, EndpointPort, Service, ServicePort } from '../../model/types/index.ts';
-import { firstFew, NONE, selectorText, UNSET } from '../../model/cells.ts';
 import { type Describers, fields, grid, indented, type Lines, section, sectionOrNone } from './lines.ts';
 import { heading } from './metadata.ts';
 

@@ -1,6 +1,6 @@
+import { accessModes, NONE, UNSET } from '../../model/cells.ts';
 import { toKey } from '../../model/meta.ts';
 import type { NodeSelector, Volume } from '../../model/types/index.ts';
-import { accessModes, NONE, UNSET } from '../../model/cells.ts';
 import { isDefaultClass } from '../../model/volumes.ts';
 import { goValue } from '../../util/json.ts';
 import { type Describers, fields, indented, type Lines, pairs, section } from './lines.ts';

@@ -1,4 +1,5 @@
 import type { Component } from '../../client/api.ts';
+import { jobDuration, NONE, selectorText, UNSET, type Viewer } from '../../model/cells.ts';
 import { controllerOf } from '../../model/meta.ts';
 import { findNewReplicaSet } from '../../model/templates.ts';
 import type {
@@ -10,7 +11,6 @@ import type {
   ReplicaSet,
   ReplicationController,
 } from '../../model/types/index.ts';
-import { jobDuration, NONE, selectorText, UNSET, type Viewer } from '../../model/cells.ts';
 import { goValue } from '../../util/json.ts';
 import { longDate } from '../printers/text.ts';
 import { type Describers, fields, grid, indented, type Lines, pairs, section, sectionOrNone } from './lines.ts';

@@ -1,10 +1,10 @@
-import { compareText, goValue } from '../../util/json.ts';
+import { NONE } from '../../model/cells.ts';
+import { JsonPath } from '../../model/jsonpath/index.ts';
 import { milli } from '../../model/quantity.ts';
+import { compareText, goValue } from '../../util/json.ts';
 import type { Call } from '../command.ts';
 import { Failure } from '../errors.ts';
-import { JsonPath } from '../../model/jsonpath/index.ts';
 import { splitOnce } from '../parse.ts';
-import { NONE } from '../../model/cells.ts';
 import { templateFile } from './index.ts';
 import type { Cells, Row } from './table.ts';
 

@@ -1,10 +1,10 @@
-import { checkPrintable } from '../../model/size.ts';
-import { goValue, valueAt } from '../../util/json.ts';
 import type { Release } from '../../config/releases.ts';
-import type { Call } from '../command.ts';
-import { Failure, notModelled } from '../errors.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { JsonPathError } from '../../model/jsonpath/parse.ts';
+import { checkPrintable } from '../../model/size.ts';
+import { goValue, valueAt } from '../../util/json.ts';
+import type { Call } from '../command.ts';
+import { Failure, notModelled } from '../errors.ts';
 import { splitOnce } from '../parse.ts';
 import { goSyntax, toJson } from './text.ts';
 import { toYaml } from './yaml.ts';

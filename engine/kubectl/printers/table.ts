@@ -1,7 +1,7 @@
+import { selectorText, type Viewer } from '../../model/cells.ts';
 import type { Table } from '../../model/table.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { goValue, valueAt } from '../../util/json.ts';
-import { selectorText, type Viewer } from '../../model/cells.ts';
 import { align } from './text.ts';
 
 interface TableOptions {

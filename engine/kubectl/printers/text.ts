@@ -1,7 +1,7 @@
 import { checkPrintedLength } from '../../model/size.ts';
-import { isList, isRecord, sortedEntries, withSortedKeys } from '../../util/json.ts';
 import { timeOf } from '../../model/time.ts';
 import type { Timestamp, Toleration } from '../../model/types/index.ts';
+import { isList, isRecord, sortedEntries, withSortedKeys } from '../../util/json.ts';
 
 /**
  * Aligns cells as Go's tabwriter does. Neighbouring lines that all have a column share its width, and a line's last

@@ -1,7 +1,7 @@
 import { toKey } from '../../model/meta.ts';
+import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { fromBase64 } from '../../util/base64.ts';
 import { getOrCreate, memoized } from '../../util/memoize.ts';
-import type { ConfigMap, Secret } from '../../model/types/index.ts';
 import { type ConfigKind, Missing } from './config-sources.ts';
 import type { KubeletContext, LocalPod } from './context.ts';
 

@@ -1,7 +1,7 @@
+import type { Cure, Waiting } from '../../journal/entries.ts';
 import { toKey } from '../../model/meta.ts';
 import { allContainers } from '../../model/pods.ts';
 import type { Pod, Volume } from '../../model/types/index.ts';
-import type { Cure, Waiting } from '../../journal/entries.ts';
 
 export type ConfigKind = 'ConfigMap' | 'Secret';
 

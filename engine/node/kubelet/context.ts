@@ -1,14 +1,14 @@
-import type { Labels, Pod } from '../../model/types/index.ts';
 import type { Api, Component } from '../../client/api.ts';
 import { type Client, limitsOf } from '../../client/client.ts';
 import { EventRecorder } from '../../client/events.ts';
-import type { Stream } from '../../kernel/random.ts';
-import type { Scope } from '../../kernel/scope.ts';
-import { SECOND } from '../../kernel/task.ts';
 import type { Flags } from '../../config/flags.ts';
 import type { Latencies } from '../../config/latencies.ts';
 import type { Release } from '../../config/releases.ts';
 import type { MachineState } from '../../journal/entries.ts';
+import type { Stream } from '../../kernel/random.ts';
+import type { Scope } from '../../kernel/scope.ts';
+import { SECOND } from '../../kernel/task.ts';
+import type { Labels, Pod } from '../../model/types/index.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Sandbox } from '../runtime/sandbox.ts';
 

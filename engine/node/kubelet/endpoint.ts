@@ -1,7 +1,7 @@
+import type { Task } from '../../kernel/task.ts';
 import { ApiError } from '../../model/errors.ts';
 import type { KubeletEndpoint, LogOptions } from '../../model/kubelet-endpoint.ts';
 import type { Pod } from '../../model/types/index.ts';
-import type { Task } from '../../kernel/task.ts';
 import { isKnown } from '../../shell/index.ts';
 import type { Streams } from '../../shell/program.ts';
 import { HEX } from '../images.ts';

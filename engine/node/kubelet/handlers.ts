@@ -1,5 +1,5 @@
-import type { Handler } from '../../model/types/index.ts';
 import type { Task } from '../../kernel/task.ts';
+import type { Handler } from '../../model/types/index.ts';
 import { cannotFollow } from '../../shell/index.ts';
 import type { Execution, Process } from '../runtime/process.ts';
 import type { KubeletContext, LocalPod } from './context.ts';

@@ -1,18 +1,18 @@
-import { timeOf } from '../../model/time.ts';
-import type { Pod } from '../../model/types/index.ts';
 import type { Component } from '../../client/api.ts';
 import type { Informer } from '../../client/informer.ts';
 import type { Scope } from '../../kernel/scope.ts';
 import { SECOND, type Task } from '../../kernel/task.ts';
+import { timeOf } from '../../model/time.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { Admission } from './admission.ts';
 import { ConfigCache } from './config-cache.ts';
+import { type Host, KubeletContext } from './context.ts';
 import { Endpoint } from './endpoint.ts';
 import { EvictionManager } from './eviction/manager.ts';
-import { ImagePuller } from './pod/image-puller.ts';
 import { NodeStatus } from './nodestatus/reporter.ts';
+import { ImagePuller } from './pod/image-puller.ts';
 import { PodWorker } from './pod/worker.ts';
 import { StatusManager } from './status/manager.ts';
-import { type Host, KubeletContext } from './context.ts';
 import { VolumeManager } from './volumes/manager.ts';
 
 /** One run of a kubelet. All that it knows is lost when its scope closes, and the next one asks the runtime. */

@@ -1,8 +1,8 @@
-import type { Container } from '../../model/types/index.ts';
 import type { Waiting } from '../../journal/entries.ts';
 import type { Timer } from '../../kernel/clock.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { followed, Signal, suspend, type Task } from '../../kernel/task.ts';
+import type { Container } from '../../model/types/index.ts';
 import { type Running, type ShellOptions, start } from '../../shell/index.ts';
 import type { ProcessBehaviour, Image } from '../images.ts';
 import { absolute, ContainerFiles, type Mount } from './files.ts';

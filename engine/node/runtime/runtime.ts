@@ -1,6 +1,6 @@
 import type { Context } from '../../client/connection.ts';
-import type { Pod } from '../../model/types/index.ts';
 import type { Scope } from '../../kernel/scope.ts';
+import type { Pod } from '../../model/types/index.ts';
 import { getOrCreate } from '../../util/memoize.ts';
 import type { Image, Registry } from '../images.ts';
 import type { Addresses } from './addresses.ts';

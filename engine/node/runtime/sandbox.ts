@@ -1,6 +1,6 @@
+import type { ProcessChange } from '../../journal/entries.ts';
 import { targetOf } from '../../model/meta.ts';
 import type { Container, Pod } from '../../model/types/index.ts';
-import type { ProcessChange } from '../../journal/entries.ts';
 import type { Directory } from './files.ts';
 import { type Launch, Process } from './process.ts';
 import type { Runtime } from './runtime.ts';

@@ -1,11 +1,11 @@
 import { Catalog } from '../../apiserver/catalog.ts';
 import { toCurrentShape } from '../../apiserver/kinds/index.ts';
+import { NEWEST_MINOR, OLDEST_MINOR, Release } from '../../config/releases.ts';
 import { groupKindOf, typeMetaOf } from '../../model/group-kind.ts';
-import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { checkManifest, type Problem } from '../../model/schema/check.ts';
 import { fieldsAt, formatPath, type Path } from '../../model/schema/table.ts';
-import { NEWEST_MINOR, OLDEST_MINOR, Release } from '../../config/releases.ts';
 import { InputError } from '../../util/input-error.ts';
+import { isList, isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { didYouMean } from './nearest.ts';
 import { otherToolsCure } from './other-tools.ts';
 import { TEMPLATE } from './syntax-errors.ts';

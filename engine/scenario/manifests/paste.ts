@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import { groupKindOf } from '../../model/group-kind.ts';
+import { InputError } from '../../util/input-error.ts';
 import { isRecord, type JsonObject, valueAt } from '../../util/json.ts';
 import { faultsOf, type Manifest, manifestsIn } from './check.ts';
-import { InputError } from '../../util/input-error.ts';
 import { otherToolsCure } from './other-tools.ts';
 import { type Piece, splitPaste } from './pieces.ts';
 import { cleanText } from './text.ts';

@@ -1,5 +1,5 @@
-import { LIMITS } from '../../util/limits.ts';
 import { InputError } from '../../util/input-error.ts';
+import { LIMITS } from '../../util/limits.ts';
 
 /** UTF-8, or UTF-16 with the byte-order mark that PowerShell writes. */
 export function decodeText(bytes: Uint8Array, file: string): string {

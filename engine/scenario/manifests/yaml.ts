@@ -1,8 +1,8 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments } from 'yaml';
 import type { Node, YAMLMap } from 'yaml';
+import { InputError } from '../../util/input-error.ts';
 import { isRecord } from '../../util/json.ts';
 import { LIMITS } from '../../util/limits.ts';
-import { InputError } from '../../util/input-error.ts';
 import { explainSyntax, TEMPLATE } from './syntax-errors.ts';
 
 export interface YamlDocument {

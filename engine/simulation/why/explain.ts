@@ -1,11 +1,11 @@
+import type { Release } from '../../config/releases.ts';
+import type { Cure, Waiting } from '../../journal/entries.ts';
+import type { Moment } from '../../journal/moment.ts';
 import { byNode } from '../../model/collection.ts';
+import { dependentsOf, ownerOf } from '../../model/family.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, isKind, keyOf, type Target, targetOf } from '../../model/meta.ts';
 import type { ApiObject } from '../../model/types/index.ts';
-import type { Release } from '../../config/releases.ts';
-import type { Cure, Waiting } from '../../journal/entries.ts';
-import { dependentsOf, ownerOf } from '../../model/family.ts';
-import type { Moment } from '../../journal/moment.ts';
 import { faultsOf } from '../components.ts';
 import { waitsOf } from './waits.ts';
 

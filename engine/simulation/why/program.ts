@@ -1,12 +1,12 @@
-import { splitKey, toKey } from '../../model/meta.ts';
 import type { Connection } from '../../client/connection.ts';
-import { explain, type Reason } from './explain.ts';
 import type { Moment } from '../../journal/moment.ts';
 import { formatDuration } from '../../kernel/duration.ts';
 import { SECOND } from '../../kernel/task.ts';
-import { InputError } from '../../util/input-error.ts';
+import { splitKey, toKey } from '../../model/meta.ts';
 import type { Program } from '../../shell/program.ts';
+import { InputError } from '../../util/input-error.ts';
 import { program, usage } from '../faults.ts';
+import { explain, type Reason } from './explain.ts';
 
 /** The step `why KIND/NAME`. */
 export function whyProgram({ server, release }: Connection, present: () => Moment): Program {

@@ -1,11 +1,11 @@
+import type { Release } from '../../config/releases.ts';
+import type { Cure, MachineState, Waiting } from '../../journal/entries.ts';
+import type { Moment } from '../../journal/moment.ts';
+import { commandName } from '../../model/command-name.ts';
 import { suitsNode } from '../../model/labels.ts';
 import { isDeleting, isKind, targetOf } from '../../model/meta.ts';
 import { isFinished } from '../../model/pods.ts';
 import type { ApiObject, DaemonSet, Node, Pod } from '../../model/types/index.ts';
-import type { Release } from '../../config/releases.ts';
-import { commandName } from '../../model/command-name.ts';
-import type { Cure, MachineState, Waiting } from '../../journal/entries.ts';
-import type { Moment } from '../../journal/moment.ts';
 
 /** These are taken off by the cluster itself, and removing them by hand is no cure. */
 const OWN_FINALIZERS = /^(foregroundDeletion|orphan)$|kubernetes\.io\//;

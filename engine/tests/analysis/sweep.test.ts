@@ -1,10 +1,10 @@
 // The gallery's own wording of each report is swept by e2e/gallery.test.mjs.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { checkScenario } from '../../scenario/check.ts';
-import { readInput } from '../../scenario/input.ts';
 import { ALL_RELEASES, Sweep } from '../../analysis/sweep/sweep.ts';
 import { runTrial } from '../../analysis/sweep/trial.ts';
+import { checkScenario } from '../../scenario/check.ts';
+import { readInput } from '../../scenario/input.ts';
 import { pod, podSpec, run, workload, yaml } from '../run.ts';
 
 const sweep = (scenario, wanted, seeds) => finishedSweep(scenario, wanted, seeds).releases;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { markdownReport } from '../../analysis/markdown.ts';
-import { summary } from '../../analysis/transcript.ts';
 import { Sweep } from '../../analysis/sweep/sweep.ts';
 import { runTrial } from '../../analysis/sweep/trial.ts';
+import { summary } from '../../analysis/transcript.ts';
 import { configure } from '../../config/configuration.ts';
 import { CONTROLLER_ALIASES } from '../../config/controllers.ts';
 import { FLAGS } from '../../config/flags.ts';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { record } from '../../analysis/series.ts';
+import { Timeline } from '../../analysis/timeline.ts';
 import { chartOf } from '../../dashboard/charts/chart.ts';
 import { countsCsv, podsCsv } from '../../dashboard/charts/csv.ts';
 import { render, Session } from '../../dashboard/index.ts';
-import { record } from '../../analysis/series.ts';
-import { Timeline } from '../../analysis/timeline.ts';
 import { checkScenario } from '../../scenario/check.ts';
 import { durationOf } from '../../scenario/format.ts';
 import { readInput } from '../../scenario/input.ts';

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { figuresIn, findingOf } from '../../../web/compare/words.ts';
-import { SideBySide } from '../../dashboard/compare/index.ts';
 import { readRecording } from '../../analysis/recording.ts';
-import { InputError } from '../../util/input-error.ts';
+import { SideBySide } from '../../dashboard/compare/index.ts';
 import { checkScenario } from '../../scenario/check.ts';
 import { readInput } from '../../scenario/input.ts';
 import { runToEnd } from '../../simulation/result.ts';
+import { InputError } from '../../util/input-error.ts';
 import { pod, run, workload, yaml } from '../run.ts';
 
 function play(...sources) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { LOOK_AHEAD_BUDGET } from '../../dashboard/editing/script.ts';
 import { draftPlan, scenarioPlan, undoneDraft, undoneVersions } from '../../dashboard/drafting.ts';
+import { LOOK_AHEAD_BUDGET } from '../../dashboard/editing/script.ts';
 import { checkScenario, readInput, render, Session } from '../../dashboard/index.ts';
 
 const WEB = { kind: 'Deployment', key: 'default/web' };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Objects } from '../../model/collection.ts';
 import { Catalog } from '../../apiserver/catalog.ts';
-import { complete, isReadOnly } from '../../kubectl/index.ts';
 import { Release } from '../../config/releases.ts';
+import { complete, isReadOnly } from '../../kubectl/index.ts';
+import { Objects } from '../../model/collection.ts';
 import { pod, podSpec, run, workload, yaml } from '../run.ts';
 
 const web = (spec = {}, container = {}) => workload('Deployment', 'web', spec, podSpec(container));

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseDuration } from '../../kernel/duration.ts';
+import { toYaml } from '../../kubectl/printers/yaml.ts';
+import { humanDuration } from '../../model/cells.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { JsonPathError } from '../../model/jsonpath/parse.ts';
-import { humanDuration } from '../../model/cells.ts';
-import { toYaml } from '../../kubectl/printers/yaml.ts';
-import { parseDuration } from '../../kernel/duration.ts';
 import { readManifests } from '../../scenario/manifests/yaml.ts';
 
 describe('JSONPath', () => {

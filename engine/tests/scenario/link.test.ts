@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { deflateSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { markdownReport } from '../../analysis/markdown.ts';
 import { InputError, run } from '../../index.ts';
 import { hashText } from '../../kernel/random.ts';
 import { readInput } from '../../scenario/input.ts';
 import { parseLink } from '../../scenario/link.ts';
-import { toUrl } from '../../scenario/to-link.ts';
-import { markdownReport } from '../../analysis/markdown.ts';
 import { parseScenario } from '../../scenario/text.ts';
+import { toUrl } from '../../scenario/to-link.ts';
 import { formatScenario } from '../../scenario/to-text.ts';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, run } from '../../index.ts';
-import { decodeText } from '../../scenario/manifests/text.ts';
 import { readInput } from '../../scenario/input.ts';
+import { decodeText } from '../../scenario/manifests/text.ts';
 
 const WEB = `apiVersion: apps/v1
 kind: Deployment

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { targetOf } from '../../model/meta.ts';
-import { explain } from '../../simulation/why/explain.ts';
 import { readInput } from '../../scenario/input.ts';
 import { Simulation } from '../../simulation/simulation.ts';
+import { explain } from '../../simulation/why/explain.ts';
 import { pod, podSpec, run, workload } from '../run.ts';
 
 const KINDS = ['Deployment', 'StatefulSet', 'ReplicationController', 'ReplicaSet', 'Pod'];

@@ -1,6 +1,6 @@
+import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
 import { podResources } from '../../../model/pods.ts';
 import type { Pod } from '../../../model/types/index.ts';
-import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
 import type { KubeletContext, Pressure } from '../context.ts';
 
 const POD_CLEANUP_TIMEOUT = 30 * SECOND;

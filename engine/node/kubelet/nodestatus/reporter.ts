@@ -1,9 +1,9 @@
+import type { Task } from '../../../kernel/task.ts';
 import { ApiError, attempt } from '../../../model/errors.ts';
-import { isEqual } from '../../../util/json.ts';
 import { conditionOf, setCondition } from '../../../model/meta.ts';
 import { timestamp } from '../../../model/time.ts';
 import type { Condition, Node } from '../../../model/types/index.ts';
-import type { Task } from '../../../kernel/task.ts';
+import { isEqual } from '../../../util/json.ts';
 import type { Kubelet } from '../kubelet.ts';
 import { allocatableOf, describeNode, nodeConditions, nodeLabels, nodeTaints } from './setters.ts';
 

@@ -3,8 +3,8 @@ import { allContainers } from '../../../model/pods.ts';
 import { milli } from '../../../model/quantity.ts';
 import type { Container, EnvVar } from '../../../model/types/index.ts';
 import { Missing } from '../config-sources.ts';
-import type { PodWorker } from './worker.ts';
 import { expand, fieldOf, MAX_ARG_STRLEN, type Variables } from '../expansion.ts';
+import type { PodWorker } from './worker.ts';
 
 const NONE: Variables = new Map();
 /** What Linux lets a program have in all its arguments and variables, with a pointer to each. */

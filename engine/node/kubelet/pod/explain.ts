@@ -1,11 +1,11 @@
+import type { Waiting } from '../../../journal/entries.ts';
+import { commandName } from '../../../model/command-name.ts';
 import { conditionOf, controllerOf, isKind, targetOf } from '../../../model/meta.ts';
 import { isSidecar } from '../../../model/pods.ts';
 import type { Pod } from '../../../model/types/index.ts';
-import type { Waiting } from '../../../journal/entries.ts';
-import { commandName } from '../../../model/command-name.ts';
 import type { Process } from '../../runtime/process.ts';
-import { isInit } from './lifecycle.ts';
 import type { ProbeManager } from '../prober/manager.ts';
+import { isInit } from './lifecycle.ts';
 import type { PodWorker } from './worker.ts';
 
 /** What keeps a pod that is meant to run from being ready and well. */

@@ -1,9 +1,9 @@
-import { isEqual } from '../../../util/json.ts';
 import { isDeleting } from '../../../model/meta.ts';
 import { isFinished } from '../../../model/pods.ts';
-import { memoized } from '../../../util/memoize.ts';
 import { timestamp } from '../../../model/time.ts';
 import type { Container, ContainerState, ContainerStatus, PodStatus } from '../../../model/types/index.ts';
+import { isEqual } from '../../../util/json.ts';
+import { memoized } from '../../../util/memoize.ts';
 import { KILLED, type Process } from '../../runtime/process.ts';
 import { podConditions } from './conditions.ts';
 import { isInit, phaseOfContainers, shouldRestart } from './lifecycle.ts';

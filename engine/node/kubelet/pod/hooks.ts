@@ -1,9 +1,9 @@
-import type { Handler } from '../../../model/types/index.ts';
 import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Handler } from '../../../model/types/index.ts';
 import type { Process } from '../../runtime/process.ts';
 import { canFollow, capture, dial } from '../handlers.ts';
-import type { PodWorker } from './worker.ts';
 import { containerReference, formatPod } from '../references.ts';
+import type { PodWorker } from './worker.ts';
 
 /** Gives the hook's error, if it fails. */
 export function* runHook(

@@ -1,11 +1,11 @@
-import type { Container } from '../../../model/types/index.ts';
 import { formatDuration } from '../../../kernel/duration.ts';
 import { SECOND, type Task } from '../../../kernel/task.ts';
+import type { Container } from '../../../model/types/index.ts';
 import type { Image } from '../../images.ts';
-import { IMAGE_BACK_OFF } from './back-off.ts';
 import type { Kubelet } from '../kubelet.ts';
-import type { PodWorker, StartError } from './worker.ts';
 import { containerReference } from '../references.ts';
+import { IMAGE_BACK_OFF } from './back-off.ts';
+import type { PodWorker, StartError } from './worker.ts';
 
 /** Pulls images in the order asked, by default one at a time. */
 export class ImagePuller {

@@ -1,23 +1,23 @@
-import { commandName } from '../../../model/command-name.ts';
-import { targetOf } from '../../../model/meta.ts';
-import type { Container, Handler, Pod } from '../../../model/types/index.ts';
 import type { Waiting } from '../../../journal/entries.ts';
 import { formatDuration } from '../../../kernel/duration.ts';
 import type { Task } from '../../../kernel/task.ts';
+import { commandName } from '../../../model/command-name.ts';
+import { targetOf } from '../../../model/meta.ts';
+import type { Container, Handler, Pod } from '../../../model/types/index.ts';
 import { HEX } from '../../images.ts';
 import type { Launch, Process } from '../../runtime/process.ts';
 import type { Sandbox } from '../../runtime/sandbox.ts';
 import { Missing } from '../config-sources.ts';
-import { environmentOf, failedExec } from './environment.ts';
 import { expand, type Variables } from '../expansion.ts';
 import { canFollow } from '../handlers.ts';
-import { runHook } from './hooks.ts';
-import { killContainer } from './terminate.ts';
-import { isInit } from './lifecycle.ts';
-import type { PodWorker, StartError } from './worker.ts';
+import { containerReference, formatPod } from '../references.ts';
 import { mountsOf } from '../volumes/manager.ts';
 import { restartBackOff } from './back-off.ts';
-import { containerReference, formatPod } from '../references.ts';
+import { environmentOf, failedExec } from './environment.ts';
+import { runHook } from './hooks.ts';
+import { isInit } from './lifecycle.ts';
+import { killContainer } from './terminate.ts';
+import type { PodWorker, StartError } from './worker.ts';
 
 /** Pulls, creates and starts a container, and runs its postStart hook. Gives the error, if it fails. */
 export function* startContainer(

@@ -1,12 +1,12 @@
+import type { Task } from '../../../kernel/task.ts';
 import { isSidecar } from '../../../model/pods.ts';
 import type { Container } from '../../../model/types/index.ts';
-import type { Task } from '../../../kernel/task.ts';
 import type { Process } from '../../runtime/process.ts';
-import { type Kill, killContainer, killPod } from './terminate.ts';
-import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import { isTerminal } from './generate-status.ts';
-import type { PodWorker } from './worker.ts';
+import { isInitialized, phaseOfContainers, shouldRestart } from './lifecycle.ts';
 import { startContainer } from './start-container.ts';
+import { type Kill, killContainer, killPod } from './terminate.ts';
+import type { PodWorker } from './worker.ts';
 
 interface Action {
   container: Container;

@@ -1,12 +1,12 @@
-import { isDeleting } from '../../../model/meta.ts';
-import { isSidecar } from '../../../model/pods.ts';
 import { formatDuration } from '../../../kernel/duration.ts';
 import { all, followed, SECOND, suspend, type Task } from '../../../kernel/task.ts';
+import { isDeleting } from '../../../model/meta.ts';
+import { isSidecar } from '../../../model/pods.ts';
 import type { Process } from '../../runtime/process.ts';
+import type { Kubelet } from '../kubelet.ts';
+import { containerReference } from '../references.ts';
 import { runHook } from './hooks.ts';
 import type { PodWorker } from './worker.ts';
-import { containerReference } from '../references.ts';
-import type { Kubelet } from '../kubelet.ts';
 
 const MINIMUM_GRACE = 2 * SECOND;
 /** How often an old kubelet loses the race below, in percent, as recorded. A busy one is reclaiming another pod too. */

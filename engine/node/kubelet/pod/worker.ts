@@ -1,20 +1,20 @@
-import { isEqual } from '../../../util/json.ts';
+import type { Waiting } from '../../../journal/entries.ts';
+import type { Timer } from '../../../kernel/clock.ts';
+import { SECOND, type Signal, type Task } from '../../../kernel/task.ts';
 import { isDeleting, type Key, keyOf } from '../../../model/meta.ts';
 import { isFinished } from '../../../model/pods.ts';
 import { timeOf, timestamp } from '../../../model/time.ts';
 import type { ContainerState, Pod, PodStatus } from '../../../model/types/index.ts';
-import type { Waiting } from '../../../journal/entries.ts';
-import type { Timer } from '../../../kernel/clock.ts';
-import { SECOND, type Signal, type Task } from '../../../kernel/task.ts';
+import { isEqual } from '../../../util/json.ts';
 import type { Observer, Sandbox } from '../../runtime/sandbox.ts';
-import { BackOff } from './back-off.ts';
 import type { Kubelet } from '../kubelet.ts';
-import { generateStatus, isTerminal, withProbeResults } from './generate-status.ts';
 import { type ProbedPod, ProbeManager } from '../prober/manager.ts';
 import type { ProbeWorker } from '../prober/worker.ts';
+import { BackOff } from './back-off.ts';
+import { explainPod } from './explain.ts';
+import { generateStatus, isTerminal, withProbeResults } from './generate-status.ts';
 import { syncPod } from './sync.ts';
 import { terminatePod } from './terminate.ts';
-import { explainPod } from './explain.ts';
 
 const BACK_OFF_PERIOD = 10 * SECOND;
 

@@ -1,12 +1,12 @@
+import { SECOND, type Task } from '../../../kernel/task.ts';
 import { referenceTo } from '../../../model/meta.ts';
 import { isSidecar } from '../../../model/pods.ts';
 import type { Container, ContainerStatus, PodStatus, Probe } from '../../../model/types/index.ts';
-import { SECOND, type Task } from '../../../kernel/task.ts';
 import type { Process } from '../../runtime/process.ts';
-import { canFollow, capture, dial } from '../handlers.ts';
-import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './worker.ts';
 import type { KubeletContext, LocalPod } from '../context.ts';
+import { canFollow, capture, dial } from '../handlers.ts';
 import { containerReference } from '../references.ts';
+import { type Answer, type ProbeKind, type Prober, ProbeWorker } from './worker.ts';
 
 /** All that the prober knows of a pod. */
 export interface ProbedPod extends LocalPod {

@@ -1,7 +1,7 @@
-import type { Probe } from '../../../model/types/index.ts';
 import type { Timer } from '../../../kernel/clock.ts';
 import type { Scope } from '../../../kernel/scope.ts';
 import { SECOND } from '../../../kernel/task.ts';
+import type { Probe } from '../../../model/types/index.ts';
 import type { Process } from '../../runtime/process.ts';
 
 export type ProbeKind = 'startup' | 'liveness' | 'readiness';

@@ -1,10 +1,10 @@
+import type { Task } from '../../../kernel/task.ts';
 import { ApiError, attempt } from '../../../model/errors.ts';
-import { isEqual } from '../../../util/json.ts';
 import { conditionOf, isDeleting, type Key, withParts } from '../../../model/meta.ts';
 import type { Pod, PodStatus } from '../../../model/types/index.ts';
-import type { Task } from '../../../kernel/task.ts';
-import { summarize } from './summary.ts';
+import { isEqual } from '../../../util/json.ts';
 import { type KubeletContext, SLOW_LOOP } from '../context.ts';
+import { summarize } from './summary.ts';
 
 /** All that the status manager knows of a pod. */
 export interface StatusSource {

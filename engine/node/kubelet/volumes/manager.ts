@@ -1,14 +1,14 @@
+import { backOff } from '../../../client/rate-limit.ts';
+import type { Waiting } from '../../../journal/entries.ts';
+import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
 import { toKey } from '../../../model/meta.ts';
 import { isFinished } from '../../../model/pods.ts';
 import type { Container, Pod, Volume } from '../../../model/types/index.ts';
 import { TOKEN_PATH, usersOf } from '../../../model/volumes.ts';
-import { backOff } from '../../../client/rate-limit.ts';
-import { SECOND, Signal, type Task } from '../../../kernel/task.ts';
 import { absolute, Directory, directoryAt, type Mount } from '../../runtime/files.ts';
 import type { Sandbox } from '../../runtime/sandbox.ts';
-import { type ConfigKind, Missing, type Source, sourcesOf } from '../config-sources.ts';
-import type { Waiting } from '../../../journal/entries.ts';
 import type { ConfigCache, ConfigReader } from '../config-cache.ts';
+import { type ConfigKind, Missing, type Source, sourcesOf } from '../config-sources.ts';
 import type { KubeletContext } from '../context.ts';
 import { expand, fieldOf, type Variables } from '../expansion.ts';
 
