@@ -33,7 +33,10 @@ export class Stream {
   /** An integer from 0 up to, but without, `bound` (at most 2³²). */
   below(bound: number): number {
     this.state = (this.state + this.stride) | 0;
-    const value = scramble(this.state) >>> 0;
+    const bits = scramble(this.state);
+    // Most draws are the hex digits of UIDs and container IDs, which need no division.
+    if (bound === 16) return bits & 15;
+    const value = bits >>> 0;
     // Unsigned on both sides, or the remainder is taken in floating point.
     return value < bound ? value : bound >= 1 ? value % (bound >>> 0) : 0;
   }
