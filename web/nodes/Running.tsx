@@ -8,25 +8,18 @@ import { Menu, MenuItem } from '../ui/Menu.tsx';
 /** The steps that are still running at the cursor. It fills room that is free in a heading, so nothing moves as it comes and goes. */
 export default function Running({ total, rows: [first, ...others] }: ViewResult<'runningSteps'>) {
   if (!first) return null;
-  const { index, command, startedAt, isCheck } = first;
+  const { index, command, startedAt } = first;
   return (
     <section
       aria-label="Still running"
       className="flex min-w-0 flex-1 basis-56 items-center gap-1.5 text-xs max-sm:order-1 max-sm:basis-full max-sm:pb-1"
     >
-      <Hourglass aria-hidden className={`size-3.5 shrink-0 ${isCheck ? 'text-muted' : 'text-warn'}`} />
+      <Hourglass aria-hidden className="size-3.5 shrink-0 text-warn" />
       <p className="truncate" title={`Since ${clockTime(startedAt)}: ${command}`}>
-        {/* A check changes nothing in the cluster, so it need not catch the eye. */}
-        {isCheck ? (
-          <span className="text-muted">Checking an expectation</span>
-        ) : (
-          <>
-            <b className="font-semibold text-warn">Running</b> <code>{command}</code>
-          </>
-        )}
+        <b className="font-semibold text-warn">Running</b> <code>{command}</code>
       </p>
       <Button
-        look={isCheck ? 'quiet' : 'plain'}
+        look="plain"
         className="h-6!"
         aria-label={`Stop ${command}`}
         title="As Ctrl+C does"
@@ -39,7 +32,7 @@ export default function Running({ total, rows: [first, ...others] }: ViewResult<
           {others.map((other) => (
             <MenuItem
               key={other.index}
-              label={`Stop the ${other.isCheck ? 'check' : 'command'} from ${clockTime(other.startedAt)}`}
+              label={`Stop the command from ${clockTime(other.startedAt)}`}
               detail={<code title={other.command}>{other.command}</code>}
               onSelect={() => void engine.interrupt(other.index)}
             />

@@ -8,17 +8,17 @@ const LONGEST_COMMAND = 300;
 /** Every kubectl takes a moment. Showing those too would only flicker. */
 const LEAST_LENGTH = SECOND;
 
-/** The steps that are still running at the cursor: the latest first, and those that only check an expectation last. */
+/** The commands that are still running at the cursor, the latest first. A check over a span is none: it only looks. */
 export function runningSteps({ simulation, time, frontier }: Session) {
   const rows = simulation.steps
     .filter((run) => isRunningAt(run, time) && (run.finishedAt ?? frontier) - (run.startedAt ?? 0) >= LEAST_LENGTH)
-    .map(({ index, startedAt = 0, step: { run = '', within, throughout } }) => ({
+    .filter(({ step }) => (step.within ?? step.throughout) === undefined)
+    .map(({ index, startedAt = 0, step: { run = '' } }) => ({
       index,
       startedAt,
       command: run.slice(0, LONGEST_COMMAND),
-      isCheck: (within ?? throughout) !== undefined,
     }))
-    .toSorted((a, b) => Number(a.isCheck) - Number(b.isCheck) || b.startedAt - a.startedAt);
+    .toSorted((a, b) => b.startedAt - a.startedAt);
   return { total: rows.length, rows: rows.slice(0, MOST_ROWS) };
 }
 

@@ -177,3 +177,12 @@ test.each([
   ]);
   expect(render(session, 'foundPods', { query, from: 0, count: 9 }).rows.map(({ name }) => name)).toEqual(names);
 });
+
+test('a check over a span is not listed among the commands that are still running', () => {
+  const steps = [
+    { at: '0s', run: 'echo 1', expect: '1', throughout: '1m' },
+    { at: '1s', run: 'sleep 60' },
+  ];
+  const session = play(new Session({ format: 1, steps }), 10_000);
+  expect(render(session, 'runningSteps')).toMatchObject({ total: 1, rows: [{ command: 'sleep 60' }] });
+});
