@@ -23,6 +23,7 @@ const HISTORY = {
   113646: [],
   115817: ['1.22 graceRestartsAfterHook', '1.28 hookCountsAgainstGrace'],
   123232: ['1.21 daemonSetRollsByNode', '1.31 daemonSetCountsOldUnavailable'],
+  139428: ['1.32 jobManagedBy'],
 };
 
 const saved = JSON.parse(readFileSync(SWEEPS_FILE, 'utf8'));
