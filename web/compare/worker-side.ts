@@ -16,16 +16,19 @@ const SLICE = 50;
 const BUDGET = 300;
 
 let recording: Recording | undefined;
+let latestFile: File | undefined;
 let current: { key: string; runs: SideBySide } | undefined;
 
 /** What the compare dialog's own worker does. An `InputError` reaches the page as a rejection with its message. */
 export const comparing = {
   async readRecording(file: File) {
+    latestFile = file;
     const { checkRecordingSize, readRecording } = await load();
     checkRecordingSize(file.size, file.name);
-    recording = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
-    current = undefined;
-    const { kubernetes, isReal, scenario } = recording;
+    const read = readRecording(new Uint8Array(await file.arrayBuffer()), file.name);
+    // Files are read side by side, so an earlier one may be the last to arrive.
+    if (file === latestFile) [recording, current] = [read, undefined];
+    const { kubernetes, isReal, scenario } = read;
     const isAlone = scenario instanceof InputError;
     const settings = isAlone ? '' : describeSettings(scenario).join(', ');
     return {
