@@ -55,10 +55,15 @@ export type Latencies = {
 /** Those that start programs, and so grow most on a busy machine. */
 const CPU_BOUND = ['kubectlStart', 'sandboxStart', 'sandboxStop', 'imagePull', 'containerStart', 'hookStart'] as const;
 
-/** The seed also picks how busy the machines are: from idle, on seed 1, to four times as slow on seed 11, and so on again. */
+/**
+ * The seed also picks how fast the machines are, over the range that the recordings show. Seed 1 takes the times above, seeds
+ * 2 to 5 from a third to three quarters of them, and seeds 6 to 11 up to four times as much. Seed 12 begins again.
+ */
 export function latenciesFor(random: Random): Latencies {
   const load = random.rising(100, 'load');
-  const stretch = (time: number): number => time + Math.floor((3 * time * load * load) / 10_000);
+  const isFast = load >= 9 && load < 45;
+  const share = (isFast ? 2500 : 10_000) + 3 * load * load;
+  const stretch = (time: number): number => Math.floor((time * share) / 10_000);
   const stretched = CPU_BOUND.map((name): [string, Span] => [
     name,
     [stretch(LATENCIES[name][0]), stretch(LATENCIES[name][1])],

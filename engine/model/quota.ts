@@ -80,7 +80,7 @@ function usageOf(object: ApiObject, name: string, now: number): number {
 }
 
 /** A pod that is stuck terminating stops counting, so that a lost node does not hold up its replacement. */
-function takesResources(pod: Pod, now: number): boolean {
+export function takesResources(pod: Pod, now: number): boolean {
   const { deletionTimestamp, deletionGracePeriodSeconds = 0 } = pod.metadata;
   return (
     !isFinished(pod) && !(deletionTimestamp && now > timeOf(deletionTimestamp) + deletionGracePeriodSeconds * SECOND)

@@ -128,7 +128,8 @@ function everyRejection(filters: Filter[], node: NodeInfo): Rejection | undefine
   return {
     reasons: [...new Set(all.flatMap(({ reasons }) => reasons))],
     resolvable: all.every(({ resolvable }) => resolvable),
-    plugins: all.flatMap(({ plugins = [] }) => plugins),
+    // Upstream keeps one plugin's name, that of the gravest, and so only what helps that one has the pod tried again.
+    plugins: (all.find(({ resolvable }) => !resolvable) ?? all[0])?.plugins,
     on: all[0]?.on,
     cure: all[0]?.cure,
   };

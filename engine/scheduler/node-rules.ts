@@ -33,7 +33,8 @@ export function nodeRules({ pod, release }: CycleState): Record<'usable' | 'tain
     },
     affinity({ node }) {
       if (suitsNode(spec, node)) return undefined;
-      const what = release.has('affinitySelectorMessage') ? "Pod's node affinity/selector" : 'node selector';
+      const affinity = `Pod's node affinity${release.has('affinitySelectorMessage') ? '/selector' : ''}`;
+      const what = release.has('affinityMessage') ? affinity : 'node selector';
       return {
         reasons: [`node(s) didn't match ${what}`],
         plugins: ['NodeAffinity'],

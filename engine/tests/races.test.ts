@@ -20,9 +20,10 @@ test('a dead node is noticed anywhere in the 15 s that its last renewal and the 
   expect(Math.max(...delays) - Math.min(...delays)).toBeGreaterThan(7);
 });
 
-test('a container starts within a second on an idle machine, and takes twice as long on a busy one', () => {
+test('a container starts within a second on an idle machine, in half that on a fast one, and takes twice as long on a busy one', () => {
   const starts = overSeeds(applying(pod('web')), (result) => result.events('Started')[0].t);
   expect(starts[0]).toBeLessThan(1.1);
+  expect(Math.min(...starts)).toBeLessThan(0.55);
   expect(Math.max(...starts)).toBeGreaterThan(1.6);
   expect(Math.max(...starts)).toBeLessThan(3.5);
 });
@@ -185,4 +186,14 @@ test.each([
   const objects = [claim('own'), claim('other'), pod('web', {}, { volumes })];
   const result = run(applying(objects, ['20s kubectl label pvc other a=b'], { kubernetes }));
   expect(result.events('FailedScheduling').some(({ t }) => t > 20)).toBe(isRetried);
+});
+
+test('a pod that is deleted before a relist has shown its exit is stopped as if it still ran', () => {
+  const play = (steps) =>
+    run(applying(pod('web'), steps, { nodes: 1, images: { web: { exitsAfter: '5s' } }, duration: '10s' }));
+  const exitedAt = play([]).journal.find(({ change }) => change === 'exited').time;
+  const result = play([`${exitedAt - 50}ms kubectl delete pod web`]);
+  const deletedAt = result.versions('Pod').find(({ object }) => object.metadata.deletionTimestamp).t * 1000;
+  expect(deletedAt).toBeGreaterThan(exitedAt);
+  expect(result.events('Killing')).toHaveLength(1);
 });

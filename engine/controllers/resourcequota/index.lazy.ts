@@ -3,12 +3,11 @@ import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
 import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
-import { isFinished } from '../../model/pods.ts';
-import { quotaKinds } from '../../model/quota.ts';
+import { quotaKinds, takesResources } from '../../model/quota.ts';
 import { asCounted, askAlike } from '../../model/resize.ts';
 import { timeOf } from '../../model/time.ts';
 import { NO_TOKEN_SECRETS } from '../../model/token-secrets.ts';
-import type { ApiObject } from '../../model/types/index.ts';
+import type { ApiObject, ContainerStatus } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { getOrCreate } from '../../util/memoize.ts';
 import type { ControllerContext } from '../context.ts';
@@ -41,7 +40,8 @@ export function startResourceQuotaController(context: ControllerContext): void {
     });
     informers.of(kind).on(({ old, object, last }) => {
       const changesScope = old && object && hasDeadline(old) !== hasDeadline(object);
-      const frees = !object || (old && mayUseLess(old, object)) || (changesScope && release.has('quotaFollowsScope'));
+      const frees =
+        !object || (old && mayUseLess(old, object, scope.now)) || (changesScope && release.has('quotaFollowsScope'));
       if (!frees && !changesScope && !isDeleting(last)) return;
       for (const quota of quotas.inNamespace(last.metadata.namespace)) {
         if (!quotaKinds(quota, api.discovery).includes(kind)) continue;
@@ -86,10 +86,17 @@ const deletingByNamespace: Index<ApiObject> = (object) => (isDeleting(object) ? 
 const hasDeadline = (object: ApiObject): boolean =>
   isKind(object, 'Pod') && object.spec.activeDeadlineSeconds !== undefined;
 
-const mayUseLess = (old: ApiObject, object: ApiObject): boolean =>
+const mayUseLess = (old: ApiObject, object: ApiObject, now: number): boolean =>
   isKind(old, 'Pod') && isKind(object, 'Pod')
-    ? (isFinished(object) && !isFinished(old)) || !askAlike(asCounted(old).spec, asCounted(object).spec)
+    ? (takesResources(old, now) && !takesResources(object, now)) ||
+      !askAlike(asCounted(old).spec, asCounted(object).spec) ||
+      !holdAlike(old.status.containerStatuses, object.status.containerStatuses) ||
+      !holdAlike(old.status.initContainerStatuses, object.status.initContainerStatuses)
     : ['Service', 'PersistentVolumeClaim'].includes(groupKindOf(object)) && !isEqual(old.spec, object.spec);
+
+/** Meant for resizes, but a container's first start also gives its status resources, and so sets off a recount. */
+const holdAlike = (old: ContainerStatus[] | undefined, statuses: ContainerStatus[] | undefined): boolean =>
+  !old || !statuses || old.every(({ resources }, i) => isEqual(resources, statuses[i]?.resources));
 
 /** A pod that is stuck Terminating stops counting a second grace period after it should have gone. */
 const countsUntil = ({ metadata }: ApiObject): number =>

@@ -90,7 +90,13 @@ export function* capture(process: Process, command: string[], timeout?: number):
 }
 
 /** The error that a request gets from a process that does not listen, or else that answers with a `fault`. */
-export function dial({ sandbox }: LocalPod, { spec }: Process, handler: Handler | Probe, fault?: string): string {
+export function dial(
+  { release }: KubeletContext,
+  { sandbox }: LocalPod,
+  { spec }: Process,
+  handler: Handler | Probe,
+  fault?: string,
+): string {
   const { httpGet, tcpSocket, grpc } = handler;
   const port = (httpGet ?? tcpSocket ?? grpc)?.port;
   const address = `${sandbox.address}:${spec.ports?.find(({ name }) => name === port)?.containerPort ?? port}`;
@@ -100,7 +106,8 @@ export function dial({ sandbox }: LocalPod, { spec }: Process, handler: Handler 
     fault ?? `dial tcp ${address}: connect: ${sandbox.ready ? 'connection refused' : 'network is unreachable'}`;
   if (!httpGet) return error;
   const { scheme = 'HTTP', path = '/' } = httpGet;
-  return `Get "${scheme.toLowerCase()}://${address}/${path.replace(/^\//, '')}": ${error}`;
+  const url = `${scheme.toLowerCase()}://${address}/${path.replace(/^\//, '')}`;
+  return `Get ${release.has('quotedRequestUrl') ? `"${url}"` : url}: ${error}`;
 }
 
 function abridge(text: string): string {

@@ -197,3 +197,26 @@ test('on 1.22, a deleted pod is probed until the next housekeeping, and no longe
   expect(failures).not.toEqual([]);
   expect(Math.max(...failures.map(({ t }) => t))).toBeLessThan(13);
 });
+
+const playing = (object, steps, rest) =>
+  run({ nodes: 1, files: { 'pod.yaml': object }, steps: ['0s kubectl apply -f pod.yaml', ...steps], ...rest });
+
+test.each([
+  ['1.34', [0, 1, 11, 21]],
+  ['1.31', [0, 1, 9, 19]],
+])('on %s, a readiness probe that fails at first is made again at the next relist', (kubernetes, seconds) => {
+  const object = pod('web', { readinessProbe: { httpGet: { port: 80 } } });
+  const result = playing(object, [], { kubernetes, images: { web: { healthyAfter: 'never' } }, duration: '25s' });
+  const times = result.versions('Event').flatMap(({ t, object }) => (object.reason === 'Unhealthy' ? t : []));
+  expect(times.map((t) => Math.round(t - times[0]))).toEqual(seconds);
+});
+
+test.each([
+  ['1.20', false],
+  ['1.25', true],
+])('on %s, whether a pod that is gone from the API is still probed: %s', (kubernetes, isProbed) => {
+  const object = pod('web', { readinessProbe: { httpGet: { port: 80 }, periodSeconds: 1, initialDelaySeconds: 2 } });
+  const steps = ['5s pod hang web', '5s kubectl delete pod web --force --grace-period=0'];
+  const result = playing(object, steps, { kubernetes, images: { web: { stopsAfter: 'never' } }, duration: '6.9s' });
+  expect(result.events('Unhealthy').length > 0).toBe(isProbed);
+});

@@ -229,3 +229,16 @@ test('in preemption, no budget covers a pod without labels', () => {
   expect(placed(result)).toEqual({ low: 'node-2', urgent: 'node-1' });
   expect(result.objects('Pod').map(({ status }) => status.nominatedNodeName)).toEqual([undefined, undefined]);
 });
+
+test('on 1.25, room on a node that a taint also bars does not have a pod tried again', () => {
+  const tolerations = [{ operator: 'Exists' }];
+  const result = run({
+    kubernetes: '1.25',
+    nodes: [{ name: 'node-1', cpu: 2, taints: ['closed=yes:NoSchedule'] }],
+    files: { 'first.yaml': pod('first', cpu('1500m'), { tolerations }), 'second.yaml': pod('second', cpu('1500m')) },
+    steps: ['0s kubectl apply -f first.yaml', '3s kubectl apply -f second.yaml', '10s kubectl delete pod first'],
+    duration: '30s',
+  });
+  expect(placed(result)).toEqual({ second: undefined });
+  expect(result.objects('Pod')[0].status.conditions[0].message).toMatch(/1 Insufficient cpu, .* untolerated taint/);
+});

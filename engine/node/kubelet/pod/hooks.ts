@@ -34,7 +34,7 @@ function* perform(worker: PodWorker, process: Process, hook: Handler): Task<stri
   if (hook.tcpSocket) return 'cannot run handler: invalid handler';
   const port = unknownPort(process.spec, hook);
   if (port) return `couldn't find port: ${port}`;
-  if (!hook.exec) return process.health().healthy ? undefined : dial(worker, process, hook);
+  if (!hook.exec) return process.health().healthy ? undefined : dial(worker.kubelet, worker, process, hook);
   const { command = [] } = hook.exec;
   const error = execError(worker.sandbox.runtime, process, command);
   if (error) return `rpc error: code = Unknown desc = ${error}`;

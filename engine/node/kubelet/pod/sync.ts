@@ -60,6 +60,10 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
     if (kubelet.release.has('promptSandboxCondition')) worker.publish();
     actions = computeActions(worker);
   }
+  if (leavesNothing(worker, actions)) {
+    yield* killPod(worker);
+    return 'done';
+  }
   for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);
   let outcome: 'done' | 'failed' = 'done';
   for (const { container, start, exitedAt } of actions) {
@@ -131,6 +135,14 @@ function computeActions(worker: PodWorker): Action[] {
   }
   return actions;
 }
+
+/** Whether the actions kill the last main containers, and start none. The kubelet then stops the pod as a whole. */
+const leavesNothing = ({ pod, sandbox }: PodWorker, actions: Action[]): boolean =>
+  actions.some(({ container }) => pod.spec.containers.includes(container)) &&
+  actions.every(({ start }) => !start) &&
+  pod.spec.containers.every(
+    (one) => !runs(sandbox.latest(one.name)) || actions.some(({ container }) => container === one),
+  );
 
 const runs = (process: Process | undefined): boolean => process !== undefined && !process.exit;
 

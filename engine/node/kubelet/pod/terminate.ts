@@ -34,9 +34,11 @@ export function* terminatePod(worker: PodWorker): Task {
   const wasDown = sandbox.processes.length > 0 && sandbox.running().length === 0;
   // Then stopping it changes nothing in its status, so the phase that was held back goes out only with the last one.
   const wasTornDown = wasDown && !sandbox.ready;
+  const unseen = unseenExits(worker);
 
   worker.publish();
-  yield* killPod(worker, gracePeriodOf(worker));
+  probes.beginShutdown();
+  yield* killPod(worker, gracePeriodOf(worker), unseen);
   worker.markStopped();
   kubelet.admission.release(worker);
   worker.waitFor(undefined);
@@ -61,6 +63,12 @@ export function* terminatePod(worker: PodWorker): Task {
   else statuses.send(worker);
 }
 
+/** The processes that have exited by themselves since the last sync. The kubelet stops them as if they still ran. */
+const unseenExits = ({ sandbox, status, kubelet }: PodWorker): Process[] =>
+  [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])]
+    .flatMap(({ name, state }) => (state.running && sandbox.latest(name)) || [])
+    .filter(({ exit, terminatedAt }) => exit && exit.time > kubelet.startedAt && terminatedAt === undefined);
+
 const losesRace = ({ jitter, reclaimedAt, scope }: Kubelet): boolean =>
   jitter.below(100) < (reclaimedAt === scope.now ? LOST_RACES.busy : LOST_RACES.quiet);
 
@@ -72,9 +80,9 @@ function gracePeriodOf({ pod, graceOverride, kubelet: { release } }: PodWorker):
 }
 
 /** Stops a pod's containers in parallel, and then its sandbox. A sidecar waits for those that started after it. */
-export function* killPod(worker: PodWorker, grace?: number): Task {
+export function* killPod(worker: PodWorker, grace?: number, unseen: Process[] = []): Task {
   const { sandbox, kubelet } = worker;
-  const running = sandbox.running();
+  const running = [...sandbox.running(), ...unseen];
   const sidecars = worker.pod.spec.initContainers?.filter(isSidecar);
   yield* all(
     running.map((process, i) => {
@@ -82,7 +90,8 @@ export function* killPod(worker: PodWorker, grace?: number): Task {
       const message = kubelet.release.has('eventsNameContainers')
         ? `Stopping container ${process.spec.name}`
         : `Killing container with id ${process.launch.id}: Need to kill Pod`;
-      return killContainer(worker, process, { message, motive: killReason(worker), grace, after });
+      const seemsToRun = unseen.includes(process);
+      return killContainer(worker, process, { message, motive: killReason(worker), grace, after, seemsToRun });
     }),
   );
   if (!sandbox.ready) return;

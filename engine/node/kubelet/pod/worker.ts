@@ -139,6 +139,7 @@ export class PodWorker implements Observer, ProbedPod {
     this.waitFor(undefined);
     this.removed = true;
     this.kubelet.admission.release(this);
+    if (!this.kubelet.release.has('readinessProbedWhileTerminating')) this.probes.stop();
     if (this.isReclaimed) this.forget();
     else this.wake();
   }

@@ -15,6 +15,8 @@ export interface ProbedPod extends LocalPod {
   readonly status: PodStatus;
   readonly isTerminating: boolean;
   publish(): void;
+  /** Asks for a sync. */
+  wake(): void;
   /** A probe's verdict has changed, or only its latest answer has. */
   probeChanged(probe: ProbeWorker, isVerdict: boolean): void;
 }
@@ -35,6 +37,7 @@ const RESTART_GRACE = 10 * SECOND;
 /** How long a worker's initial result stands before its first probe answers. */
 const FIRST_PROBE = 20;
 const hasProbe = (container: Container): boolean => KINDS.some((kind) => container[`${kind}Probe`]);
+const isPassing = ({ verdict }: ProbeWorker): boolean => verdict === 'success';
 const NONE: readonly never[] = [];
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
@@ -73,20 +76,37 @@ export class ProbeManager implements Prober {
   follow(): void {
     const { sandbox, isTerminating } = this.owner;
     const { release } = this.kubelet;
+    const sparesPod = isTerminating && release.has('readinessProbedWhileTerminating');
     for (const { container, probe } of this.workers ?? NONE) {
       const process = this.statusOf(container)?.state.running && sandbox.latest(container);
       const isDue = probe.kind === 'startup' || (process && this.hasStarted(process));
       const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
       if (process && this.isLost(probe)) probe.halt();
+      const { target } = probe;
       probe.aim(
-        isDue && !(isTerminating && couldKill) ? process : undefined,
+        isDue && !(sparesPod && couldKill) ? process : undefined,
         process && this.isKeptFromBefore(process, probe.kind),
       );
-      if (probe.kind === 'readiness' && probe.verdict !== 'success' && release.has('manualReadinessProbe'))
-        probe.trigger(release.has('manualProbeResetsPeriod'));
-      if (isTerminating && release.has('deletionStopsProbes') && !release.has('readinessProbedWhileTerminating'))
-        this.kubelet.scope.at(this.kubelet.nextSlowTick(HOUSEKEEPING_PERIOD), () => probe.halt());
+      if (probe.kind === 'readiness' && release.has('manualReadinessProbe')) this.probeAtOnce(probe, target);
     }
+  }
+
+  /** A worker's first result for a container, a failure, asks for one more sync. So a second probe follows at the next relist. */
+  private probeAtOnce(probe: ProbeWorker, formerTarget: Process | undefined): void {
+    if (isPassing(probe)) return;
+    probe.trigger(this.kubelet.release.has('manualProbeResetsPeriod'));
+    const { target } = probe;
+    if (target && target !== formerTarget && !isPassing(probe) && !target.spec.startupProbe) this.owner.wake();
+  }
+
+  /** The pod has begun to shut down. */
+  beginShutdown(): void {
+    const { release, scope } = this.kubelet;
+    if (!this.workers?.length || !release.has('deletionStopsProbes') || release.has('readinessProbedWhileTerminating'))
+      return;
+    scope.at(this.kubelet.nextSlowTick(HOUSEKEEPING_PERIOD), () => {
+      for (const { probe } of this.workers ?? NONE) probe.halt();
+    });
   }
 
   /**
@@ -174,7 +194,9 @@ export class ProbeManager implements Prober {
     const until = Math.min(health.until, reply?.until ?? Infinity);
     const failure = (): string => {
       if (reply?.status) return `HTTP probe failed with statuscode: ${reply.status}`;
-      return command ? 'command terminated with exit code 1' : dial(this.owner, process, probe.spec, reply?.fault);
+      return command
+        ? 'command terminated with exit code 1'
+        : dial(this.kubelet, this.owner, process, probe.spec, reply?.fault);
     };
     // Whatever has woken the probe, its answer follows from the state of the process.
     this.kubelet.scope.clock.because(Math.max(this.cause, process.healthCause), () =>

@@ -69,6 +69,11 @@ export const CASES = {
   pullDurationInEvent: [WEB, /image "web:1"$(?![^]*" in \d)/m, /pulled image "web:1" in \d/],
   probesStartAtOnce: [web({ readinessProbe: slowProbe(50) }, {}, [], { duration: '1m' }), readyAt, between(4, 55), between(0, 3)],
   manualReadinessProbe: [web({ readinessProbe: slowProbe(50) }, {}, [], { duration: '1m' }), readyAt, between(49, 53), between(0, 3)],
+  quotedRequestUrl: [
+    web({ readinessProbe: PROBE }, {}, [], { images: { web: { healthyAfter: 'never' } } }),
+    'failed: Get http://',
+    'failed: Get "http://',
+  ],
   deletionStopsProbes: [HANGS_WHILE_STOPPING, podHas('Ready'), 'False', 'True'],
   readinessProbedWhileTerminating: [HANGS_WHILE_STOPPING, podHas('Ready'), 'True', 'False'],
   sidecarProbeSurvivesCrash: [
