@@ -220,3 +220,22 @@ test.each([
   const result = playing(object, steps, { kubernetes, images: { web: { stopsAfter: 'never' } }, duration: '6.9s' });
   expect(result.events('Unhealthy').length > 0).toBe(isProbed);
 });
+
+test.each([
+  ['livenessProbe', '1.20', true],
+  ['livenessProbe', '1.34', true],
+  ['readinessProbe', '1.20', false],
+  ['readinessProbe', '1.34', true],
+  ['startupProbe', '1.34', false],
+])('with a %s on %s, whether a back-off shows within its period: %s', (probe, kubernetes, isPrompt) => {
+  const object = pod('web', { [probe]: { httpGet: { port: 80 }, periodSeconds: 3 } });
+  const result = playing(object, [], {
+    kubernetes,
+    images: { web: { exitsAfter: '8s', exitCode: 1 } },
+    duration: '40s',
+  });
+  const shownAt = result
+    .versions('Pod')
+    .find(({ object }) => object.status.containerStatuses?.[0].state.waiting?.reason === 'CrashLoopBackOff').t;
+  expect(shownAt - result.events('BackOff')[0].t < 4).toBe(isPrompt);
+});

@@ -83,12 +83,23 @@ export class ProbeManager implements Prober {
       const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
       if (process && this.isLost(probe)) probe.halt();
       const { target } = probe;
+      const wasPassing = isPassing(probe);
       probe.aim(
         isDue && !(sparesPod && couldKill) ? process : undefined,
         process && this.isKeptFromBefore(process, probe.kind),
       );
-      if (probe.kind === 'readiness' && release.has('manualReadinessProbe')) this.probeAtOnce(probe, target);
+      const isManual = probe.kind === 'readiness' && release.has('manualReadinessProbe');
+      if (isManual) this.probeAtOnce(probe, target);
+      if (target?.exit && wasPassing && (isManual || probe.kind === 'liveness')) this.failAtNextTick(probe);
     }
+  }
+
+  /** A worker that finds its container down stores a failure, which asks for a sync. That one shows a crash loop's back-off. */
+  private failAtNextTick(probe: ProbeWorker): void {
+    if (probe.target || this.owner.isTerminating) return;
+    this.kubelet.scope.at(probe.nextTick, () => {
+      if (!probe.target && !this.owner.isTerminating) this.owner.wake();
+    });
   }
 
   /** A worker's first result for a container, a failure, asks for one more sync. So a second probe follows at the next relist. */

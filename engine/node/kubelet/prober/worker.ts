@@ -77,6 +77,10 @@ export class ProbeWorker {
     return this.hasHadTarget && !this.target && this.ticksBefore(this.scope.now) > 0;
   }
 
+  get nextTick(): number {
+    return this.next + this.ticksBefore(this.scope.now) * this.period;
+  }
+
   get isHalted(): boolean {
     return this.halted;
   }
