@@ -24,18 +24,16 @@ export class StatefulPodControl {
     const { informers, release } = this.context;
     const { name, namespace } = draft.metadata;
     const refusal = yield* attempt(this.claims.create(set, name));
-    const pod = refusal instanceof ApiError ? refusal : yield* attempt(this.context.client.create<Pod>(draft, reason));
+    if (refusal instanceof ApiError) throw this.refused(set, name, refusal);
+    const pod = yield* attempt(this.context.client.create<Pod>(draft, reason));
     // As upstream, also for a pod that was refused. A new pod is never condemned, so it owns no claim.
     const isTaken = pod instanceof ApiError && pod.reason === 'AlreadyExists';
-    if (pod !== refusal && !isTaken) yield* this.applyRetention(set, name);
+    if (!isTaken) yield* this.applyRetention(set, name);
     if (!(pod instanceof ApiError)) {
       this.report(set, 'Create', name);
       return pod;
     }
-    if (!isTaken) {
-      this.report(set, 'Create', name, pod.message);
-      throw pod instanceof SyncError ? pod : new SyncError(pod, podsRefused(pod, set));
-    }
+    if (!isTaken) throw this.refused(set, name, pod);
     if (!release.has('statefulSetQuietNameConflict')) this.report(set, 'Create', name, TRY_AGAIN);
     const holder = informers.of('Pod').get(toKey(namespace, name));
     throw holder ? new SyncError(pod, nameTaken(this.context, set, holder)) : pod;
@@ -78,6 +76,11 @@ export class StatefulPodControl {
     const message = (state: string): string => `StatefulSet ${keyOf(set)} is recreating ${state} Pod ${metadata.name}`;
     if (status.phase === 'Failed') this.context.events.warning(set, 'RecreatingFailedPod', message('failed'));
     else this.context.events.normal(set, 'RecreatingTerminatedPod', message('terminated'));
+  }
+
+  private refused(set: StatefulSet, name: string, error: ApiError): SyncError {
+    this.report(set, 'Create', name, error.message);
+    return error instanceof SyncError ? error : new SyncError(error, podsRefused(error, set));
   }
 
   private *applyRetention(set: StatefulSet, name: string, pod?: Pod): Task {
