@@ -18,6 +18,8 @@ export class Clock {
   /** A wheel with a list of timers for each coming millisecond. `hand` points at the present one. */
   private readonly firsts = Array<Timer | undefined>(NEAR).fill(undefined);
   private readonly lasts = this.firsts.slice();
+  /** A bit for each of those lists that has a timer, from the highest on, so that an idle second is crossed in few steps. */
+  private readonly occupied = new Int32Array(NEAR / 32);
   private hand = 0;
   private nearTimers = 0;
   private sequence = 0;
@@ -34,9 +36,12 @@ export class Clock {
   get nextDue(): number {
     const far = this.far.peek()?.due ?? Infinity;
     if (this.nearTimers === 0) return far;
-    let wait = 0;
-    while (!this.firsts[(this.hand + wait) & (NEAR - 1)]) wait++;
-    return Math.min(far, this.now + wait);
+    for (let wait = 0; ;) {
+      const slot = (this.hand + wait) & (NEAR - 1);
+      const ahead = (this.occupied[slot >> 5] ?? 0) << (slot & 31);
+      if (ahead !== 0) return Math.min(far, this.now + wait + Math.clz32(ahead));
+      wait += 32 - (slot & 31);
+    }
   }
 
   schedule(delay: number, action: () => void, owner: Owner): Timer {
@@ -46,7 +51,10 @@ export class Clock {
       const slot = (this.hand + wait) & (NEAR - 1);
       const last = this.lasts[slot];
       if (last) last.next = timer;
-      else this.firsts[slot] = timer;
+      else {
+        this.firsts[slot] = timer;
+        this.toggleOccupied(slot);
+      }
       this.lasts[slot] = timer;
       this.nearTimers++;
     } else if (wait !== Infinity) {
@@ -94,9 +102,16 @@ export class Clock {
     if (!timer) return undefined;
     this.firsts[this.hand] = timer.next;
     if (timer.next) timer.next = undefined;
-    else this.lasts[this.hand] = undefined;
+    else {
+      this.lasts[this.hand] = undefined;
+      this.toggleOccupied(this.hand);
+    }
     this.nearTimers--;
     return timer;
+  }
+
+  private toggleOccupied(slot: number): void {
+    this.occupied[slot >> 5] = (this.occupied[slot >> 5] ?? 0) ^ (1 << (31 - (slot & 31)));
   }
 }
 
