@@ -91,6 +91,7 @@ export default defineConfig({
           input: path('engine/cli/main.ts'),
           output: {
             format: 'cjs',
+            strict: true,
             entryFileNames: 'main.cjs',
             chunkFileNames: '[name].cjs',
             dynamicImportInCjs: false,
