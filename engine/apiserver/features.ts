@@ -1,4 +1,4 @@
-import { GATES, groupOf } from '../config/gates.ts';
+import { groupOf, modelledGates } from '../config/gates.ts';
 import { type Behaviour, DIFFERENCES, isBehaviour, type OptIn } from '../config/releases.ts';
 import type { Path } from '../model/schema/table.ts';
 import { isRecord } from '../util/json.ts';
@@ -108,8 +108,13 @@ export const NOT_MODELLED = new Map([
   ['MetricIdentifier.selector', 'a metric is found by its name alone'],
 ]);
 
-const IGNORED_KEYS =
-  /^(kubernetes\.io\/enforce-mountable-secrets|pod\.(alpha|beta)\.kubernetes\.io\/init-containers|scheduler\.alpha\.kubernetes\.io\/(affinity|tolerations))$/;
+const IGNORED_KEYS = new Set([
+  'kubernetes.io/enforce-mountable-secrets',
+  'pod.alpha.kubernetes.io/init-containers',
+  'pod.beta.kubernetes.io/init-containers',
+  'scheduler.alpha.kubernetes.io/affinity',
+  'scheduler.alpha.kubernetes.io/tolerations',
+]);
 
 /** Whether the release keeps a field. Tells the user of one that it drops, and of one that will have no effect. */
 export function keepsField(field: string, value: unknown, path: Path, { release, journal }: Context): boolean {
@@ -132,7 +137,7 @@ export function keepsField(field: string, value: unknown, path: Path, { release,
   if (field.endsWith('Profile.localhostProfile'))
     journal.notice(`${nameAt(path)} is not modelled: every node has the profile, and it forbids nothing.`);
   if (field.startsWith('ObjectMeta.') && isRecord(value))
-    for (const key in value) if (IGNORED_KEYS.test(key)) journal.notice(`${key} is not modelled, and has no effect.`);
+    for (const key in value) if (IGNORED_KEYS.has(key)) journal.notice(`${key} is not modelled, and has no effect.`);
   return true;
 }
 
@@ -143,7 +148,7 @@ const nameAt = (path: Path): string =>
     .join('.');
 
 function whyMissing(behaviour: Behaviour | OptIn, { minor }: Context['release']): string {
-  const [name, gate] = [...GATES].find(([, { turnsOn }]) => turnsOn.includes(behaviour)) ?? [];
+  const [name, gate] = [...modelledGates()].find(([, { turnsOn }]) => turnsOn.includes(behaviour)) ?? [];
   if (gate && groupOf(gate, minor)) return `the feature gate ${name} is off`;
   const since = isBehaviour(behaviour) ? DIFFERENCES[behaviour].since : gate?.since;
   return `this cluster lacks ${behaviour}, which came in Kubernetes 1.${since}`;

@@ -1,6 +1,6 @@
 import { isRecord } from '../util/json.ts';
 import { type Component, type Flag, FLAGS, type Flags, isComponent, type Values } from './flags.ts';
-import { GATES, groupOf } from './gates.ts';
+import { groupOf, modelledGates } from './gates.ts';
 import { type Behaviour, type Behaviours, type OptIn, Release } from './releases.ts';
 import { textOf } from './syntax.ts';
 
@@ -54,9 +54,10 @@ function withSplitEntries(behaviours: Behaviours = {}): Behaviours {
 }
 
 /** The behaviours that a scenario's feature gates turn on or off. */
-export function switchedByGates(minor: number, { featureGates = {} }: Settings) {
+export function switchedByGates(minor: number, { featureGates }: Settings) {
   const switched: Partial<Record<Behaviour | OptIn, boolean>> = {};
-  for (const [name, gate] of GATES) {
+  if (!featureGates) return switched;
+  for (const [name, gate] of modelledGates()) {
     const group = groupOf(gate, minor);
     const isOn = featureGates[name] ?? (group && featureGates[group]);
     if (isOn !== undefined) for (const behaviour of gate.turnsOn) switched[behaviour] = gate.isReversed ? !isOn : isOn;

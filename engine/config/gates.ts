@@ -20,7 +20,7 @@ export interface Gate {
 }
 
 // prettier-ignore
-const TABLE: Record<string, Gate> = {
+const table = (): Record<string, Gate> => ({
   OrderedNamespaceDeletion: { since: 32, beta: 32, locked: 34, turnsOn: ['orderedNamespaceDeletion'] },
   NamespaceDefaultLabelName: { since: 21, beta: 21, locked: 22, removed: 24, turnsOn: ['namespaceNameLabel'] },
   RootCAConfigMap: { since: 20, beta: 20, locked: 21, removed: 22, turnsOn: ['rootCaConfigMap'] },
@@ -129,10 +129,12 @@ const TABLE: Record<string, Gate> = {
   BoundServiceAccountTokenVolume: { since: 13, beta: 21, locked: 22, removed: 23, turnsOn: ['boundServiceAccountTokens'] },
   ServerSideApply: { since: 14, beta: 16, locked: 26, removed: 32, turnsOn: ['serverSideApply'] },
   ServerSideFieldValidation: { since: 23, beta: 25, locked: 27, removed: 32, turnsOn: ['serverFieldValidation'] },
-};
+});
 
-/** The feature gates that the model follows. */
-export const GATES: ReadonlyMap<string, Gate> = new Map(Object.entries(TABLE));
+let gates: ReadonlyMap<string, Gate> | undefined;
+
+/** The feature gates that the model follows. Most runs set none, and so never build the table. */
+export const modelledGates = (): ReadonlyMap<string, Gate> => (gates ??= new Map(Object.entries(table())));
 
 /** The gate that stands for all others of this one's stage, if it can still be set in that release. */
 export function groupOf(gate: Gate, minor: number): 'AllAlpha' | 'AllBeta' | undefined {

@@ -1,5 +1,5 @@
 import type { Component } from './flags.ts';
-import { GATES } from './gates.ts';
+import { modelledGates } from './gates.ts';
 import { NEWER_FLAGS, NEWER_GATES } from './newer-names.ts';
 import { readRealNames } from './real-names.ts';
 import { DEFAULT_MINOR, NEWEST_MINOR } from './releases.ts';
@@ -30,7 +30,7 @@ export function knownGates(): Map<string, KnownGate> {
       lockedFrom: Number(lockedFrom),
       lockedTo: lockedTo === 'true',
     });
-  for (const [name, { since, locked = Infinity, removed = NEWEST_MINOR + 1 }] of GATES)
+  for (const [name, { since, locked = Infinity, removed = NEWEST_MINOR + 1 }] of modelledGates())
     gates.set(name, { first: since, last: removed - 1, lockedFrom: locked, lockedTo: true });
   return gates;
 }

@@ -1,5 +1,5 @@
 import { type Setting, type Settings, settingsIn } from './configuration.ts';
-import { GATES } from './gates.ts';
+import { modelledGates } from './gates.ts';
 import { DEFAULT_MINOR, type Release } from './releases.ts';
 
 /** What a person should know of a release, gates and flags that do less here than they may expect. */
@@ -16,7 +16,7 @@ const releaseNotice = ({ minor, name }: Release): string | undefined =>
 
 function gateNotice(name: string): string | undefined {
   if (name === 'AllAlpha' || name === 'AllBeta') return `${name} switches only the feature gates that are modelled.`;
-  const gate = GATES.get(name);
+  const gate = modelledGates().get(name);
   if (!gate) return `The feature gate ${name} is not modelled, and has no effect here.`;
   return gate.but && `The feature gate ${name} is modelled only in part: ${gate.but}.`;
 }

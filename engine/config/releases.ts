@@ -476,7 +476,9 @@ export class Release {
     overrides: Partial<Record<Behaviour | OptIn, boolean>> = {},
   ) {
     this.name = `1.${minor}`;
-    const enabled = new Set(Object.keys(DIFFERENCES).filter((name) => isBehaviour(name) && isOnByDefault(name, minor)));
+    const enabled = new Set<string>();
+    let behaviour: Behaviour;
+    for (behaviour in DIFFERENCES) if (isOnByDefault(behaviour, minor)) enabled.add(behaviour);
     for (const [name, isOn] of Object.entries(overrides)) enabled[isOn ? 'add' : 'delete'](name);
     this.enabled = enabled;
   }

@@ -2,7 +2,7 @@
 import { configure, defaultOf, flagsOf, settingsIn } from '../config/configuration.ts';
 import { describeDifference, describeFlag, describeGate } from '../config/descriptions.ts';
 import { type Component, FLAGS, isComponent } from '../config/flags.ts';
-import { GATES } from '../config/gates.ts';
+import { modelledGates } from '../config/gates.ts';
 import { knownFlags, knownGates, spans } from '../config/known-names.ts';
 import { DIFFERENCES, isBehaviour, isOnByDefault, Release } from '../config/releases.ts';
 import { DEFAULTS, minorOf, type Scenario } from '../scenario/format.ts';
@@ -64,7 +64,7 @@ function gatesOf(scenario: Scenario): Option[] {
   const present = [...knownGates()].filter(([, known]) => spans(known, minor));
   present.sort(([a], [b]) => Number(GROUPS.has(a)) - Number(GROUPS.has(b)));
   return present.map(([name, { lockedFrom, lockedTo }]) => {
-    const gate = GATES.get(name);
+    const gate = modelledGates().get(name);
     const isLocked = minor >= lockedFrom;
     const byDefault = isLocked
       ? lockedTo

@@ -6,7 +6,7 @@ import { summary } from '../../analysis/transcript.ts';
 import { configure } from '../../config/configuration.ts';
 import { CONTROLLER_ALIASES } from '../../config/controllers.ts';
 import { FLAGS } from '../../config/flags.ts';
-import { GATES } from '../../config/gates.ts';
+import { modelledGates } from '../../config/gates.ts';
 import { knownFlags, spans } from '../../config/known-names.ts';
 import { readRealNames } from '../../config/real-names.ts';
 import { DIFFERENCES, OPT_IN } from '../../config/releases.ts';
@@ -178,12 +178,12 @@ test('a report and a printed run say how the cluster was configured', () => {
 
 describe('the tables', () => {
   test('every opt-in behaviour has one gate, and no behaviour has two', () => {
-    const gated = [...GATES.values()].flatMap(({ turnsOn }) => turnsOn);
+    const gated = [...modelledGates().values()].flatMap(({ turnsOn }) => turnsOn);
     expect(gated).toEqual(expect.arrayContaining(Object.keys(OPT_IN)));
     expect(new Set(gated).size).toBe(gated.length);
   });
 
-  test.each([...GATES])('%s agrees with the release table and with real components', (name, gate) => {
+  test.each([...modelledGates()])('%s agrees with the release table and with real components', (name, gate) => {
     const { since, locked = Infinity, removed = Infinity } = gate;
     const defaults = gate.turnsOn.flatMap((behaviour) => DIFFERENCES[behaviour]?.since ?? []);
     expect(defaults.filter((minor) => minor < since || minor > locked)).toEqual([]);

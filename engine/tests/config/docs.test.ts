@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { flagsOf } from '../../config/configuration.ts';
 import { describeFlag, describeGate } from '../../config/descriptions.ts';
 import { FLAGS } from '../../config/flags.ts';
-import { GATES } from '../../config/gates.ts';
+import { modelledGates } from '../../config/gates.ts';
 import { DIFFERENCES } from '../../config/releases.ts';
 
 const INTRODUCTION = `# Configuration
@@ -78,7 +78,7 @@ test('docs/configuration.md shows the tables as they are', async () => {
     `\n## ${component}\n`,
     ...flagsOf(component).map((flag) => flagItem(component, flag)),
   ]);
-  const gates = [...GATES].toSorted(([a], [b]) => a.localeCompare(b, 'en')).map(gateRow);
+  const gates = [...modelledGates()].toSorted(([a], [b]) => a.localeCompare(b, 'en')).map(gateRow);
   const page = await format([INTRODUCTION, ...gates, ...sections].join('\n'), {
     parser: 'markdown',
     singleQuote: true,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GATES } from '../../config/gates.ts';
+import { modelledGates } from '../../config/gates.ts';
 import { pod, podSpec, run, workload } from '../run.ts';
 import {
   applying,
@@ -231,7 +231,7 @@ const CASES = {
 };
 
 test('every gate has a case', () => {
-  expect(Object.keys(CASES)).toEqual([...GATES.keys()]);
+  expect(Object.keys(CASES)).toEqual([...modelledGates().keys()]);
 });
 
 test.each(Object.entries(CASES))('%s', (name, [minor, scenario, read, off, on]) => {

@@ -7,7 +7,7 @@
 // A scenario is what `run` takes, or only its steps, or only a command at 0s. It has one node and ends 5 s after its last
 // step, unless it says otherwise. Both sides run on the entry's first release, or on the scenario's `kubernetes`.
 import { describe, expect, test } from 'vitest';
-import { GATES } from '../../../config/gates.ts';
+import { modelledGates } from '../../../config/gates.ts';
 import { DIFFERENCES } from '../../../config/releases.ts';
 import { milliseconds } from '../../../scenario/format.ts';
 import { run } from '../../run.ts';
@@ -32,7 +32,7 @@ describe.each(Object.entries(AREAS).filter(([, cases]) => Object.keys(cases).len
 
 test('every entry has a case', () => {
   // A gate that switches one entry alone has its case in gates.test.ts.
-  const gated = [...GATES.values()].flatMap(({ turnsOn }) => (turnsOn.length === 1 ? turnsOn : []));
+  const gated = [...modelledGates().values()].flatMap(({ turnsOn }) => (turnsOn.length === 1 ? turnsOn : []));
   const covered = [...gated, ...Object.values(AREAS).flatMap((cases) => Object.keys(cases))];
   expect(Object.keys(DIFFERENCES).filter((name) => !covered.includes(name))).toEqual([]);
 });
