@@ -36,11 +36,12 @@ export class Registry {
     private readonly discovery: Catalog,
   ) {}
 
-  created(draft: Draft, warn?: Admission['warn']): Admitted {
+  /** `isKnownValid` is for the server's own constant objects, so that a run need not load the rules of their kinds. */
+  created(draft: Draft, warn?: Admission['warn'], isKnownValid = false): Admitted {
     const metadata = this.identityOf(draft);
     if (this.discovery.rulesFor(draft).expires && metadata.name)
       return { object: this.admitted({ ...draft, metadata }, metadata.name), quotas: [] };
-    const object = this.likeEarlierPod(draft, metadata) ?? this.checked(draft, metadata, warn);
+    const object = this.likeEarlierPod(draft, metadata) ?? this.checked(draft, metadata, warn, isKnownValid);
     return { object, quotas: chargeQuotas(object, undefined, this.admission(groupKindOf(draft), metadata.name)) };
   }
 
@@ -84,7 +85,7 @@ export class Registry {
     return { object, quotas: chargeQuotas(object, old, request) };
   }
 
-  private checked(draft: Draft, metadata: ObjectMeta, warn: Admission['warn']): ApiObject {
+  private checked(draft: Draft, metadata: ObjectMeta, warn: Admission['warn'], isKnownValid: boolean): ApiObject {
     const kind = groupKindOf(draft);
     const rules = this.discovery.rulesFor(draft);
     const status = rules.initialStatus?.('status' in draft ? draft.status : undefined);
@@ -92,7 +93,7 @@ export class Registry {
     const earlyName = draft.metadata.name ?? metadata.generateName ?? '';
     const admitted = this.admitted(Object.assign({}, draft, { metadata, status }), earlyName);
     const prepared = rules.prepareForCreate?.(admitted, this.context) ?? admitted;
-    validateCreate(rules, prepared, this.context.release);
+    if (!isKnownValid) validateCreate(rules, prepared, this.context.release);
     const object = rules.allocate?.(prepared, undefined, this.store, this.context) ?? prepared;
     const request = this.admission(kind, metadata.name, warn);
     checkLimits(object, request);

@@ -50,9 +50,9 @@ export class Rest {
     this.eventExpiry = new EventExpiry(context.scope, store, context.flags.apiServer);
   }
 
-  create(draft: Draft, request: Write): ApiObject {
+  create(draft: Draft, request: Write, isKnownValid = false): ApiObject {
     if (isUntrusted(request)) checkRequest(draft);
-    const admitted = this.registry.created(draft, request.options.warn);
+    const admitted = this.registry.created(draft, request.options.warn, isKnownValid);
     const { managedFields } = request.options;
     if (managedFields) admitted.object = withMeta(admitted.object, { managedFields });
     const [kind, key] = [groupKindOf(draft), keyOf(admitted.object)];

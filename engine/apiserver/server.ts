@@ -66,7 +66,7 @@ export class ApiServer {
   /** Creates what a new cluster starts with and no dump has brought, and from then on restores it. */
   bootstrap(): void {
     const { scope, release } = this.context;
-    const create = (draft: Draft) => this.rest.create(draft, ownWrite('Every cluster has it.'));
+    const create = (draft: Draft) => this.rest.create(draft, ownWrite('Every cluster has it.'), true);
     for (const draft of initialObjects(release))
       if (!this.store.of(draft.kind).get(toKey(draft.metadata.namespace, draft.metadata.name ?? ''))) create(draft);
     for (const [kind, period] of RESTORED_EVERY)

@@ -21,13 +21,19 @@ export const listed = (faults: string[]): string => (faults.length > 1 ? `[${fau
 export class Field {
   constructor(
     private readonly faults: string[],
-    readonly path: string,
+    private readonly from: Field | string,
+    private readonly steps: readonly (string | number)[] = [],
   ) {}
 
+  /** Put together only when asked for, as most places have no fault. */
+  get path(): string {
+    let path = typeof this.from === 'string' ? this.from : this.from.path;
+    for (const step of this.steps) path += typeof step === 'number' ? `[${step}]` : path ? `.${step}` : step;
+    return path;
+  }
+
   at(...steps: (string | number)[]): Field {
-    let { path } = this;
-    for (const step of steps) path += typeof step === 'number' ? `[${step}]` : path ? `.${step}` : step;
-    return new Field(this.faults, path);
+    return new Field(this.faults, this, steps);
   }
 
   /** Another place in the same object, by its whole path. */
