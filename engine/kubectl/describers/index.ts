@@ -7,7 +7,7 @@ import type { ApiObject, Event, Kinds, Labels, Modelled } from '../../model/type
 import { goValue, isList, isRecord, type JsonObject, sortedEntries } from '../../util/json.ts';
 import { type Describers, fields, indented, type Lines, render, section } from './lines.ts';
 import { heading } from './metadata.ts';
-import { describeIngress, describeNetworkPolicy } from './network.ts';
+import { describeIngress, describeNetworkPolicy } from './network.lazy.ts';
 import { describeNode } from './node.ts';
 import { POLICY_DESCRIBERS } from './policies.ts';
 import { describeRbac } from './rbac.ts';
