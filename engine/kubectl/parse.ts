@@ -91,13 +91,14 @@ export function findCommand(
 
 /** As in cobra, a flag that this command does not know is assumed to take the next word as its value. */
 function firstOperand(command: Command, words: readonly string[]): number {
-  const switches = [...(command.flags ?? []), HELP]
-    .filter(({ bare }) => bare !== undefined)
-    .flatMap(({ name, short }) => [`--${name}`, `-${short ?? ''}`]);
+  const isSwitch = (word: string): boolean =>
+    [...(command.flags ?? []), HELP].some(
+      ({ bare, name, short = '' }) => bare !== undefined && (word === `--${name}` || word === `-${short}`),
+    );
   for (let at = 0; at < words.length && words[at] !== '--'; at++) {
     const word = words[at] ?? '';
     if (!word.startsWith('-')) return at;
-    if (/^(--[^=]+|-.)$/.test(word) && !switches.includes(word)) at++;
+    if (/^(--[^=]+|-.)$/.test(word) && !isSwitch(word)) at++;
   }
   return -1;
 }

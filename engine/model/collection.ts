@@ -72,15 +72,24 @@ export class Collection<T extends ApiObject = ApiObject> {
   /** Visits only the objects that carry the selector's rarest label, or the namespace's if they are far fewer. */
   matching(namespace: string | undefined, selector: LabelSelector | undefined): T[] {
     if (!selector) return [];
-    const [rarest] = pairsOf(selector.matchLabels ?? {}).toSorted(
-      (a, b) => this.count(byLabel, a) - this.count(byLabel, b),
-    );
-    const labelled = rarest === undefined ? Infinity : this.count(byLabel, rarest);
+    let rarest: string | undefined;
+    let labelled = Infinity;
+    for (const pair of pairsOf(selector.matchLabels ?? {})) {
+      const count = this.count(byLabel, pair);
+      if (count >= labelled) continue;
+      rarest = pair;
+      labelled = count;
+    }
     const isWidespread = namespace !== undefined && labelled > FEW && this.count(byNamespace, namespace) < labelled / 2;
-    return (rarest === undefined || isWidespread ? this.inNamespace(namespace) : this.by(byLabel, rarest)).filter(
-      ({ metadata }) =>
-        (namespace === undefined || metadata.namespace === namespace) && matches(selector, metadata.labels),
-    );
+    const candidates = rarest === undefined || isWidespread ? this.inNamespace(namespace) : this.by(byLabel, rarest);
+    // The pods of one workload share their labels object, and so the answer.
+    let fitting: Labels | undefined;
+    return candidates.filter(({ metadata }) => {
+      if (namespace !== undefined && metadata.namespace !== namespace) return false;
+      if (!(fitting && metadata.labels === fitting) && !matches(selector, metadata.labels)) return false;
+      fitting = metadata.labels;
+      return true;
+    });
   }
 
   /** Stores an object, or removes the key's object if given none. Returns the one that was there. */

@@ -85,8 +85,9 @@ export class Discovery {
   /** By a name as people type it: `deploy`, `Deployment`, `deployments.apps`, `deployments.v1.apps`. Built-in kinds come first. */
   find(typed: string): Resource | undefined {
     const [name = '', ...rest] = typed.toLowerCase().split('.');
-    const named = this.all().filter(({ plural, singular, kind, shortNames }) =>
-      [plural, singular, kind.toLowerCase(), ...shortNames].includes(name),
+    const named = this.all().filter(
+      ({ plural, singular, kind, shortNames }) =>
+        plural === name || singular === name || shortNames.includes(name) || kind.toLowerCase() === name,
     );
     const inGroup = (group: string): Resource | undefined =>
       named.find((resource) => resource.group === group) ?? named.find((resource) => resource.group.startsWith(group));
@@ -113,5 +114,6 @@ function inVersion(resource: Resource, apiVersion: string): Resource | undefined
 
 export function pluralOf(kind: string): string {
   const name = kind.toLowerCase();
-  return /(s|x|ch|sh)$/.test(name) ? `${name}es` : `${name.replace(/(?<![aeiou])y$/, 'ie')}s`;
+  if (['s', 'x', 'ch', 'sh'].some((end) => name.endsWith(end))) return `${name}es`;
+  return name.endsWith('y') && !'aeiou'.includes(name.at(-2) ?? '-') ? `${name.slice(0, -1)}ies` : `${name}s`;
 }

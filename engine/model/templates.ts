@@ -1,6 +1,6 @@
 // How a workload's templates, and what is made from them, are told apart. Its controller and kubectl must agree on this.
 import { compareText, isEqual, valueAt } from '../util/json.ts';
-import { memoized } from '../util/memoize.ts';
+import { memoized, remembering } from '../util/memoize.ts';
 import type { TypeMeta } from './group-kind.ts';
 import { hasLabelSelector } from './labels.ts';
 import { controllerOf, isKind } from './meta.ts';
@@ -69,7 +69,8 @@ export function creatorOf(pod: Pod): (TypeMeta & { name: string }) | undefined {
   return controllerOf(pod) ?? (annotation === undefined ? undefined : readReference(annotation));
 }
 
-function readReference(text: string): { kind: string; name: string } | undefined {
+/** The pods of one creator have the same text. */
+const readReference = remembering((text: string): { kind: string; name: string } | undefined => {
   try {
     const reference = valueAt(JSON.parse(text), 'reference');
     const [kind, name] = [valueAt(reference, 'kind'), valueAt(reference, 'name')];
@@ -77,7 +78,7 @@ function readReference(text: string): { kind: string; name: string } | undefined
   } catch {
     return undefined;
   }
-}
+});
 
 /** A pod is its own template. */
 export function templateOf(object: ApiObject): PodTemplate | undefined {

@@ -1,5 +1,5 @@
 // The things that are meant to keep running. Jobs, static pods and the pods of operators are not among them.
-import { valueAt } from '../util/json.ts';
+import { isRecord } from '../util/json.ts';
 import type { Objects } from './collection.ts';
 import { ownerOf } from './family.ts';
 import { isKind, keyOf } from './meta.ts';
@@ -42,16 +42,20 @@ export const isServing = (pod: Pod): boolean => isActive(pod) && isReady(pod);
 export const desiredOf = (workload: Workload): number => (workload.kind === 'Pod' ? 1 : countsOf(workload).desired);
 
 export function countsOf(object: ApiObject | undefined): Record<'desired' | 'ready' | 'available', number> {
-  const first = (part: unknown, ...fields: string[]): number | undefined =>
-    fields.map((field) => valueAt(part, field)).find((value) => typeof value === 'number');
   const { spec, status } = object ?? {};
-  const ready = first(status, 'readyReplicas', 'numberReady', 'ready');
+  const ready = countAt(status, 'readyReplicas') ?? countAt(status, 'numberReady') ?? countAt(status, 'ready');
   // Where a kind or a release has no count of available pods, Ready is all that it takes.
-  const counted = first(status, 'availableReplicas', 'numberAvailable');
-  const available = counted ?? (first(spec, 'minReadySeconds') ? 0 : (ready ?? 0));
+  const counted = countAt(status, 'availableReplicas') ?? countAt(status, 'numberAvailable');
+  const available = counted ?? (countAt(spec, 'minReadySeconds') ? 0 : (ready ?? 0));
   return {
-    desired: first(spec, 'replicas', 'parallelism') ?? first(status, 'desiredNumberScheduled') ?? 0,
+    desired:
+      countAt(spec, 'replicas') ?? countAt(spec, 'parallelism') ?? countAt(status, 'desiredNumberScheduled') ?? 0,
     ready: ready ?? available,
     available,
   };
+}
+
+function countAt(part: unknown, field: string): number | undefined {
+  const value = isRecord(part) ? part[field] : undefined;
+  return typeof value === 'number' ? value : undefined;
 }

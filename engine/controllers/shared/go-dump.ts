@@ -57,7 +57,12 @@ function readField(text: string): { name: string; type: string; key: string } {
 }
 
 const dump = (value: unknown, type: string): string =>
-  `(${type.replace(/(?<=^|[*\]])[A-Z]/, 'v1.$&')})${dumpValue(value ?? undefined, type)}`;
+  value === undefined || value === null ? dumpZero(type) : `(${qualified(type)})${dumpValue(value, type)}`;
+
+/** Most fields are not set. */
+const dumpZero = remembering((type: string): string => `(${qualified(type)})${dumpValue(undefined, type)}`);
+
+const qualified = remembering((type: string) => type.replace(/(?<=^|[*\]])[A-Z]/, 'v1.$&'));
 
 function dumpValue(value: unknown, type: string): string {
   if (value === undefined && /^([*[]|map|ResourceList)/.test(type)) return '<nil>';
@@ -67,7 +72,7 @@ function dumpValue(value: unknown, type: string): string {
   if (fields) {
     const struct = type === 'intstr.IntOrString' ? intOrString(value) : value;
     const parts = fields.map(
-      ({ name, key, ...field }) => `${name}:${dump(key === '.' ? struct : valueAt(struct, key), field.type)}`,
+      (field) => `${field.name}:${dump(field.key === '.' ? struct : valueAt(struct, field.key), field.type)}`,
     );
     return `{${parts.join(' ')}}`;
   }

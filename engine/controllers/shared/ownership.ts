@@ -55,7 +55,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
     const fits = (object: ObjectOf<Kind>): boolean =>
       matches(selector, object.metadata.labels) && (requires?.(object) ?? true);
     const own = among ? this.of(owner).filter(among) : this.of(owner);
-    if (!this.byControllerRef) return own.filter(fits);
+    if (!this.byControllerRef) return requires ? own.filter(requires) : own;
 
     const claimed: ObjectOf<Kind>[] = [];
     for (const object of own) {

@@ -1,6 +1,7 @@
 import { hashText } from '../../kernel/random.ts';
 import type { ControllerRevision, PodTemplate } from '../../model/types/index.ts';
 import { withSortedKeys } from '../../util/json.ts';
+import { memoized } from '../../util/memoize.ts';
 import { goDump } from './go-dump.ts';
 
 /** What SafeEncodeString makes of the digits 0 to 9, so that a name cannot spell a word. */
@@ -22,7 +23,7 @@ export function revisionHash(data: ControllerRevision['data'], collisionCount = 
 }
 
 /** Adler-32, of old releases. It collides easily: `121` and `202` give the same hash anywhere in the text. */
-export function adlerHash(template: PodTemplate): string {
+export const adlerHash = memoized((template: PodTemplate): string => {
   const text = goDump(template);
   let [sum, sumOfSums] = [1, 0];
   for (let i = 0; i < text.length; i++) {
@@ -30,7 +31,7 @@ export function adlerHash(template: PodTemplate): string {
     sumOfSums = (sumOfSums + sum) % ADLER_MODULUS;
   }
   return String(sumOfSums * 0x10000 + sum);
-}
+});
 
 export const safeEncode = (decimal: string): string =>
   decimal.replace(/\d/g, (digit) => SAFE_DIGITS.charAt(Number(digit)));

@@ -68,7 +68,8 @@ export const itemType = (type: string): string => (type.startsWith('[]') ? type.
 export const formatPath = (path: Path): string =>
   path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i > 0 ? `.${step}` : step)).join('');
 
-export function parseField(text: string): FieldSchema {
+/** Most fields are alike, such as a plain `string`. */
+export const parseField = remembering((text: string): Readonly<FieldSchema> => {
   const [type = '', ...flags] = text.split(' ');
   const valueOf = (prefix: string): string | undefined =>
     flags.find((flag) => flag.startsWith(prefix))?.slice(prefix.length);
@@ -83,4 +84,4 @@ export function parseField(text: string): FieldSchema {
     replace: flags.includes('replace'),
     since: Number(valueOf('since=') ?? 0),
   };
-}
+});
