@@ -7,6 +7,9 @@ import { LIMITS } from '../util/limits.ts';
 
 export const STANDARD_INPUT = 'standard input';
 
+/** Each stands for its folder. */
+const PROJECT_FILES = ['kustomization', 'kustomization.yaml', 'kustomization.yml', 'chart.yaml'];
+
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file'],
   ['EISDIR', 'it is a folder, not a file'],
@@ -18,12 +21,11 @@ export async function readSource(sources: string[], kubernetes?: string): Promis
   const [source] = sources;
   if (source === undefined || (sources.length > 1 && sources.some(isLink)))
     throw new InputError('Give files and folders, one link, or - for standard input. See kubesim --help.');
-  if (sources.length > 1 || /^(kustomization(\.ya?ml)?|Chart\.yaml)$/i.test(basename(source)) || isFolder(source))
+  if (sources.length > 1 || PROJECT_FILES.includes(basename(source).toLowerCase()) || isFolder(source))
     return (await import('./repository.ts')).readPaths(sources, kubernetes);
-  const file = isLink(source) ? 'link' : source === '-' ? STANDARD_INPUT : basename(source);
-  const text = isLink(source)
-    ? source
-    : decodeText(source === '-' ? await readStandardInput() : readBytes(source), file);
+  const isGivenLink = isLink(source);
+  const file = isGivenLink ? 'link' : source === '-' ? STANDARD_INPUT : basename(source);
+  const text = isGivenLink ? source : decodeText(source === '-' ? await readStandardInput() : readBytes(source), file);
   const read = isLink(text) || mayBeDump(text) ? (await import('../scenario/input.ts')).readInput : readText;
   return read(text, file, kubernetes);
 }

@@ -86,7 +86,7 @@ function* run(call: Call): Task {
   const isLocal =
     command.isLocal ||
     call.get(DRY_RUN) === 'client' ||
-    call.line.words.some((word) => /^--client(=true)?$/.test(word));
+    call.line.words.some((word) => word === '--client' || word === '--client=true');
   if (!isLocal && !call.connection.api.isReachable) throw connectionRefused();
   const cluster = currentContext(call.kubeconfig.content)?.cluster;
   if (!isLocal && cluster !== CLUSTER_NAME)

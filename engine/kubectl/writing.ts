@@ -59,7 +59,7 @@ export const writeOptions = (call: Call): RequestOptions => ({
 const managerOf = (command = ''): string =>
   command === 'apply'
     ? CLIENT_SIDE_MANAGER
-    : /^(scale|(un)?cordon|drain)$/.test(command)
+    : ['scale', 'cordon', 'uncordon', 'drain'].includes(command)
       ? 'kubectl'
       : `kubectl-${command}`;
 

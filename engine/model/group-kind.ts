@@ -14,17 +14,21 @@ export interface TypeMeta {
   kind: string;
 }
 
-/** A custom group must have a dot. */
-const BUILT_IN_GROUP =
-  /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io$/;
+/** The built-in groups that have a dot, as every custom one must. */
+const DOTTED_GROUPS =
+  `admissionregistration apiextensions apiregistration authentication authorization certificates coordination discovery
+  events flowcontrol.apiserver networking node rbac.authorization resource scheduling storage`
+    .split(/\s+/)
+    .map((name) => `${name}.k8s.io`);
 
 export function groupKindOf({ apiVersion = 'v1', kind }: TypeMeta): GroupKind {
   return apiVersion === 'v1' ? kind : withGroup(kind, customGroupOf(apiVersion));
 }
 
-const customGroupOf = remembering((apiVersion: string) =>
-  BUILT_IN_GROUP.test(groupOf(apiVersion)) ? '' : groupOf(apiVersion),
-);
+const customGroupOf = remembering((apiVersion: string) => {
+  const group = groupOf(apiVersion);
+  return group.includes('.') && !DOTTED_GROUPS.includes(group) ? group : '';
+});
 
 export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 

@@ -50,7 +50,7 @@ export function whyUnmet(run: Printed & { step: Check; startedAt?: number }): Un
 }
 
 const brief = (text: string): string => (text.length > 120 ? `${text.slice(0, 120)}…` : text);
-const errorsIn = (stderr: string): string[] => stderr.match(ERROR) ?? [];
+const errorsIn = (stderr: string): string[] => (stderr && stderr.match(ERROR)) || [];
 
 /** The failure that makes the output worthless for this expectation. `docs/scenarios.md` has the rules. */
 function failureOf(step: Check, printed: Printed): string | undefined {

@@ -4,7 +4,7 @@ import { fill } from '../defaults/fill.ts';
 import { AGE, column, type Kind, withBeta } from './kind.ts';
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
-const SYSTEM = /^system-(cluster|node)-critical$/;
+const SYSTEM = ['system-cluster-critical', 'system-node-critical'];
 const RESERVED = "priority class names with 'system-' prefix are reserved for system use only.";
 
 export const priorityClass: Kind<PriorityClass> = {
@@ -16,7 +16,7 @@ export const priorityClass: Kind<PriorityClass> = {
   validate(root, { metadata, value, preemptionPolicy }, old) {
     if (old && value !== old.value) root.at('value').forbidden('may not be changed in an update.');
     if (old) root.at('preemptionPolicy').immutable(preemptionPolicy, old.preemptionPolicy);
-    if (SYSTEM.test(metadata.name)) return;
+    if (SYSTEM.includes(metadata.name)) return;
     if (metadata.name.startsWith('system-'))
       root.at('metadata', 'name').forbidden(`${RESERVED} error: ${metadata.name} is not a known system priority class`);
     else if (value > HIGHEST_USER_PRIORITY)
@@ -24,7 +24,7 @@ export const priorityClass: Kind<PriorityClass> = {
   },
   prepareForDelete(object) {
     const { name } = object.metadata;
-    if (!SYSTEM.test(name)) return object;
+    if (!SYSTEM.includes(name)) return object;
     const why = 'this is a system priority class and cannot be deleted';
     throw new ApiError('Forbidden', `priorityclasses.scheduling.k8s.io "${name}" is forbidden: ${why}`);
   },

@@ -1,11 +1,25 @@
 import { allContainers } from '../../model/pods.ts';
 import type { Container, PodSpec, Service, Volume } from '../../model/types/index.ts';
 
-const POD =
-  /^(containers|initContainers|volumes|restartPolicy|\w+Seconds|\w+Name|tolerations|priority|preemptionPolicy|serviceAccount|hostname|subdomain|dnsPolicy|enableServiceLinks|securityContext)$/;
-const CONTAINER =
-  /^(name|image\w*|command|args|ports|env|resources|volumeMounts|\w+Probe|lifecycle|termination\w+|restartPolicy)$/;
-const SERVICE = /^(type|selector|ports|clusterIPs?|ipFamil\w+|sessionAffinity|internalTrafficPolicy|publish\w+)$/;
+const setOf = (names: string): ReadonlySet<string> => new Set(names.split(/\s+/));
+
+const POD = setOf(
+  `containers initContainers volumes restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds nodeName
+  schedulerName serviceAccountName priorityClassName runtimeClassName tolerations priority preemptionPolicy serviceAccount
+  hostname subdomain dnsPolicy enableServiceLinks securityContext`,
+);
+const CONTAINER = setOf(
+  `name image imagePullPolicy command args ports env resources volumeMounts livenessProbe readinessProbe startupProbe
+  lifecycle terminationMessagePath terminationMessagePolicy restartPolicy`,
+);
+const SERVICE = setOf(
+  `type selector ports clusterIP clusterIPs ipFamilies ipFamilyPolicy sessionAffinity internalTrafficPolicy
+  publishNotReadyAddresses`,
+);
+const VALUE_SOURCE = setOf('configMapKeyRef secretKeyRef fileKeyRef');
+const MOUNT = setOf('name mountPath readOnly');
+const RESOURCES = setOf('cpu memory');
+const NOTHING = new Set<string>();
 
 /** Whether a spec has only the commonest fields, so that the rules and warnings for the others need not be loaded. */
 export function isPlain(spec: PodSpec): boolean {
@@ -13,7 +27,7 @@ export function isPlain(spec: PodSpec): boolean {
   const ports = containers.flatMap((container) => container.ports?.map(({ containerPort }) => containerPort) ?? []);
   return (
     hasOnly(spec, POD) &&
-    hasOnly(spec.securityContext, /^$/) &&
+    hasOnly(spec.securityContext, NOTHING) &&
     spec.dnsPolicy !== 'None' &&
     (spec.terminationGracePeriodSeconds ?? 0) >= 0 &&
     !spec.runtimeClassName &&
@@ -31,8 +45,8 @@ export const isPlainService = (spec: Service['spec']): boolean =>
   !spec.ipFamilies?.includes('IPv6') &&
   areDistinct(spec.ports?.map(({ port }) => port) ?? []);
 
-const hasOnly = (struct: object | undefined, names: RegExp): boolean =>
-  Object.entries(struct ?? {}).every(([name, value]) => value === undefined || names.test(name));
+const hasOnly = (struct: object | undefined, names: ReadonlySet<string>): boolean =>
+  Object.entries(struct ?? {}).every(([name, value]) => value === undefined || names.has(name));
 
 const areDistinct = (values: unknown[]): boolean => new Set(values).size === values.length;
 
@@ -42,13 +56,11 @@ function isPlainContainer(container: Container): boolean {
   return (
     hasOnly(container, CONTAINER) &&
     areDistinct(env.map(({ name }) => name)) &&
-    env.every(({ valueFrom }) => hasOnly(valueFrom, /KeyRef$/)) &&
-    volumeMounts.every((mount) => hasOnly(mount, /^(name|mountPath|readOnly)$/)) &&
+    env.every(({ valueFrom }) => hasOnly(valueFrom, VALUE_SOURCE)) &&
+    volumeMounts.every((mount) => hasOnly(mount, MOUNT)) &&
     handlers.every((handler) => !handler?.httpGet?.httpHeaders) &&
     !resources?.claims &&
-    [resources?.requests, resources?.limits].every(
-      (list) => hasOnly(list, /^(cpu|memory)$/) && !list?.memory?.endsWith('m'),
-    )
+    [resources?.requests, resources?.limits].every((list) => hasOnly(list, RESOURCES) && !list?.memory?.endsWith('m'))
   );
 }
 

@@ -91,7 +91,7 @@ export function startNodeLifecycleController(context: ControllerContext): void {
   function isExcluded({ metadata: { name, labels } }: Node): boolean {
     const isLabelled = labels?.['node.kubernetes.io/exclude-disruption'] !== undefined;
     if (isLabelled && release.has('nodeDisruptionExclusion')) return true;
-    return !release.has('masterNodesCounted') && /master(-...)?$/.test(name);
+    return !release.has('masterNodesCounted') && name.includes('master') && /master(-...)?$/.test(name);
   }
 
   function* markForEviction(node: Node, since: number): Task {

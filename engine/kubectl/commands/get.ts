@@ -66,7 +66,7 @@ export const get: Command = {
     const subresource = subresourceOf(call.get(SUBRESOURCE));
     const queries = (yield* queriesToRead(call)).map((query) => ({ ...query, subresource }));
     const output = call.get(OUTPUT);
-    const isTable = /^(wide$|custom-columns|$)/.test(output);
+    const isTable = wantsTable(call) || output.startsWith('custom-columns');
     const isWatch = call.get(WATCH) || call.get(WATCH_ONLY);
     if (isWatch) yield* watch(call, queries, isTable ? rowPrinter(call) : changePrinter(call));
     else yield* (isTable ? printTables : printWhole)(call, queries);
@@ -93,7 +93,7 @@ function checkFlags(call: Call): void {
 }
 
 /** The server lays out only the standard tables. */
-const wantsTable = (call: Call): boolean => /^(wide)?$/.test(call.get(OUTPUT));
+const wantsTable = (call: Call): boolean => ['', 'wide'].includes(call.get(OUTPUT));
 
 const fetchRows = (call: Call, queries: Query[]): Task<Row[]> =>
   gather(call, queries, function* (query) {

@@ -12,7 +12,7 @@ export const INIT_KILLED =
 
 const MAX_OUTPUT = 10 * 1024;
 /** Programs that an image has, unless its entry says otherwise. */
-const COMMON = /^(\/bin\/)?(sh|sleep|echo|true|false|test|cat)$/;
+const COMMON = ['sh', 'sleep', 'echo', 'true', 'false', 'test', 'cat'].flatMap((name) => [name, `/bin/${name}`]);
 
 /** Why the shell cannot run a command in a container, in a sentence. */
 export function obstacleTo(
@@ -50,7 +50,7 @@ export function cannotExecute(
   [program]: readonly string[],
   setup: Launch['shellSetup'],
 ): string | undefined {
-  if (program === undefined || (COMMON.test(program) && !registry.entryOf(container.image).lacks)) return undefined;
+  if (program === undefined || (COMMON.includes(program) && !registry.entryOf(container.image).lacks)) return undefined;
   if (program.includes('/') && mountedFile(container, program, setup)?.isExecutable === false)
     return `unable to start container process: exec: "${program}": permission denied: unknown`;
   return lacksProgram(registry, container, program) ? notFound(program) : undefined;

@@ -24,6 +24,7 @@ export const limitFor = (head: Uint8Array): number =>
 
 /** Whether the text tells of a node that has run. */
 export const mayBeDump = (text: string): boolean =>
+  (text.includes('kubeletVersion') || text.includes('allocatable')) &&
   /\bkubeletVersion"?: ?"?v?\d|\ballocatable"?: ?\{?\s*"?cpu"?: ?["']?\d/.test(text);
 
 /** Undoes what editors and web pages do to text. Every line keeps its number. */

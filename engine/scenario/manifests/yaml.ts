@@ -65,13 +65,16 @@ export function readManifests(text: string, file: string): { documents: YamlDocu
   return { documents: parseYaml(text, { file, dialect: kubectlScalar, allowsDuplicates: true }) };
 }
 
-const NULL = /^(~|null|Null|NULL|)$/;
+const NULL = ['', '~', 'null', 'Null', 'NULL'];
+const TRUE = ['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON', 'true', 'True', 'TRUE'];
+const FALSE = ['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF', 'false', 'False', 'FALSE'];
+const NUMERIC_KEYS = ['format', 'seed', 'nodes', 'exitCode', 'pods', 'terminal'];
 
 /** YAML 1.1 as kubectl reads it: `yes` is true and `0644` is octal, but dates and `12:30` stay text. */
 export const kubectlScalar: Dialect = (text) => {
-  if (NULL.test(text)) return null;
-  if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
-  if (/^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/.test(text)) return false;
+  if (NULL.includes(text)) return null;
+  if (TRUE.includes(text)) return true;
+  if (FALSE.includes(text)) return false;
   const [, sign, digits] = /^([+-]?)([\d.][\w.+-]*)$/.exec(text) ?? [];
   const bare = digits?.replaceAll('_', '').replace(/^0(?=[0-7]+$)/, '0o');
   const number = Number(bare) * (sign === '-' ? -1 : 1);
@@ -80,11 +83,10 @@ export const kubectlScalar: Dialect = (text) => {
 
 /** Outside these keys a scenario holds text, in which `1.20`, `007` and `on` must stay as they are. */
 export const scenarioScalar: Dialect = (text, key) => {
-  if (NULL.test(text)) return undefined;
-  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
-  return /^(format|seed|nodes|exitCode|pods|terminal)$/.test(key ?? '') && /^-?\d+(\.\d+)?$/.test(text)
-    ? Number(text)
-    : text;
+  if (NULL.includes(text)) return undefined;
+  const lower = text.toLowerCase();
+  if (lower === 'true' || lower === 'false') return lower === 'true';
+  return NUMERIC_KEYS.includes(key ?? '') && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 };
 
 const TOO_DEEP = `it is nested past the limit of ${LIMITS.nesting} levels.`;

@@ -5,6 +5,6 @@ import type { Utility } from './utility.ts';
 
 export function findUtility(path: string): Utility | undefined {
   // `bin/sh` works too, since most containers start in the root directory.
-  const name = path.replace(/^(\/usr)?(\/local)?\/s?bin\/|^(\.\/)?bin\/(?=(ba)?sh$)/, '');
+  const name = !path.includes('/') ? path : path.replace(/^(\/usr)?(\/local)?\/s?bin\/|^(\.\/)?bin\/(?=(ba)?sh$)/, '');
   return COMMON.get(name) ?? frequentUtilities().get(name) ?? findOtherUtility(name);
 }

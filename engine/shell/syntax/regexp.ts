@@ -15,7 +15,9 @@ export function parseRegExp(source: string, flags: string): Expression {
 }
 
 const QUANTIFIER = /[*+?]|\{\d+(?:,\d*)?\}/y;
-const CHARACTER = /\[(?:\[:[a-z]+:\]|\\.|\[(?!:[a-z]+:\])|[^[\]\\])*\]|\\x[\da-f]{2}|\\u[\da-f]{4}|\\.|[^[\\]/isy;
+/** Without the flag `i`, which makes it several times slower to compile. */
+const CHARACTER =
+  /\[(?:\[:[a-zA-Z]+:\]|\\.|\[(?!:[a-zA-Z]+:\])|[^[\]\\])*\]|\\[xX][\da-fA-F]{2}|\\[uU][\da-fA-F]{4}|\\.|[^[\\]/sy;
 const CLASSES = new Map(
   Object.entries({
     alnum: 'A-Za-z0-9',
@@ -58,6 +60,7 @@ class RegExpParser extends Scanner {
   }
 
   private atom(): Expression {
+    if (!'*+?{([\\$^'.includes(this.next)) return { kind: 'character', test: this.native(this.takeCharacter()) };
     if (this.peek(QUANTIFIER)) this.fail('nothing to repeat');
     if (this.peek(/\(\?<?[=!]|\\[1-9k]/y)) this.fail('look-around and back-references are not supported');
     const assertion = this.take(/[$^]|\\[bB]/y);

@@ -90,10 +90,8 @@ export function describeNode(kubelet: Kubelet): Node['status'] {
   const { flags, context, release, name, host } = kubelet;
   const images = [...host.runtime.images.values()];
   images.splice(0, images.length - flags['node-status-max-images']);
-  const bootID = context.random
-    .stream('boot', `${name}/${host.boots}`)
-    .text(32, HEX)
-    .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const boot = context.random.stream('boot', `${name}/${host.boots}`);
+  const bootID = [8, 4, 4, 4, 12].map((length) => boot.text(length, HEX)).join('-');
   const own = {
     capacity: capacityOf(kubelet),
     addresses: [
