@@ -3,6 +3,7 @@ import { dnsSubdomain } from '../../model/formats.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { fieldsOf, itemType } from '../../model/schema/table.ts';
+import { creatorOf } from '../../model/templates.ts';
 import type { ApiObject, Container } from '../../model/types/index.ts';
 import { isList, isRecord } from '../../util/json.ts';
 import type { Kind } from '../kinds/kind.ts';
@@ -27,12 +28,14 @@ const validTemplates = new WeakSet<Container[]>();
 
 /** Throws `Invalid`, with every fault that the object has. */
 export function validateCreate(rules: Kind, object: ApiObject, release: Release): void {
-  const template = isKind(object, 'Pod') && controllerOf(object) ? object.spec.containers : undefined;
+  const template = isKind(object, 'Pod') && creatorOf(object) ? object.spec.containers : undefined;
   validated(object, (root) => {
     const { name, generateName } = object.metadata;
     const format = rules.nameFormatIn?.(release) ?? rules.nameFormat ?? dnsSubdomain;
     // A controller's prefix is its own name, which has been checked.
-    for (const fault of generateName && !template ? format(generateName.replace(/.-$/, 'a')) : [])
+    for (const fault of generateName && !(template && controllerOf(object))
+      ? format(generateName.replace(/.-$/, 'a'))
+      : [])
       root.at('metadata', 'generateName').invalid(generateName, fault);
     if (name) checkFormat(root.at('metadata', 'name'), name, format);
     else root.at('metadata', 'name').required('name or generateName is required');

@@ -9,6 +9,7 @@ import type {
   PodTemplate,
   Requirement,
 } from '../../model/types/index.ts';
+import { remembering } from '../../util/memoize.ts';
 import type { Field } from './field.ts';
 import { checkFormat } from './formats.ts';
 
@@ -21,6 +22,8 @@ const TOTAL_ANNOTATION_SIZE_LIMIT = 256 * 1024;
 
 /** Pods share their template's labels, which therefore need checking only once. */
 const validLabels = new WeakSet<Labels>();
+
+const annotationKeyFaults = remembering((key: string): readonly string[] => qualifiedName(key.toLowerCase()));
 
 export function checkMetadata(field: Field, object: ApiObject, old?: ApiObject): void {
   const { ownerReferences, finalizers } = object.metadata;
@@ -63,7 +66,7 @@ export function checkLabelsAndAnnotations(field: Field, { labels, annotations }:
   if (!annotations) return;
   let bytes = 0;
   for (const key in annotations) {
-    for (const fault of qualifiedName(key.toLowerCase())) field.at('annotations').invalid(key, fault);
+    for (const fault of annotationKeyFaults(key)) field.at('annotations').invalid(key, fault);
     bytes += key.length + (annotations[key]?.length ?? 0);
   }
   field.at('annotations').atMostBytes(bytes, TOTAL_ANNOTATION_SIZE_LIMIT);
