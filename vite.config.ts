@@ -34,16 +34,23 @@ const contentSecurityPolicy: Plugin = {
   transformIndexHtml: () => [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],
 };
 
-/** Plays the reports, so that the command line starts with the code that a run needs already compiled. */
+/**
+ * Plays the reports, so that the command line starts with the code that a run needs already compiled. V8 also saves which
+ * functions grew hot, and compiles those further at their first call. That pays only for what is hot in most runs, so a
+ * plain rollout alone decides it.
+ */
 const savedCode: Plugin = {
   name: 'saved-code',
   applyToEnvironment: ({ name }) => name === 'launcher',
   writeBundle() {
     chmodSync(`${built}/cli/kubesim.cjs`, 0o755);
-    for (const report of readdirSync(path('public/scenarios/reports'))) {
-      const args = [`${built}/cli/kubesim.cjs`, 'run', path(`public/scenarios/reports/${report}`)];
-      execFileSync(process.execPath, args, { env: { ...process.env, KUBESIM_SAVE_CODE: '1' } });
-    }
+    const play = (file: string, saved: 'bytecode' | 'all'): unknown =>
+      execFileSync(process.execPath, [`${built}/cli/kubesim.cjs`, 'run', path(file)], {
+        env: { ...process.env, KUBESIM_SAVE_CODE: saved },
+      });
+    for (const report of readdirSync(path('public/scenarios/reports')))
+      play(`public/scenarios/reports/${report}`, 'bytecode');
+    play('engine/cli/typical-run.yaml', 'all');
   },
 };
 
