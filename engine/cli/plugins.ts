@@ -1,8 +1,11 @@
 // How the command line is built, so that a short run compiles little.
 import { parseSync, type Plugin } from 'vite';
 
+/** Most runs call these, and a script of its own costs more than it saves. */
+const NEARLY_ALWAYS = /\/(frequent|programs|well-known|well-known\/table)\.lazy\.ts$/;
+
 /**
- * Each `.lazy.ts` file becomes a script of its own, which is required when one of its functions is first called. So do
+ * Each other `.lazy.ts` file becomes a script of its own, which is required when one of its functions is first called. So do
  * upstream's lists of gates and flags.
  */
 export const requiredOnDemand: Plugin = {
@@ -10,7 +13,7 @@ export const requiredOnDemand: Plugin = {
   enforce: 'pre',
   applyToEnvironment: ({ name }) => name === 'cli',
   transform(code, id) {
-    if (!/(\.lazy|\/real-names)\.ts$/.test(id)) return undefined;
+    if (!/(\.lazy|\/real-names)\.ts$/.test(id) || NEARLY_ALWAYS.test(id)) return undefined;
     const standIns = parseSync(id, code)
       .module.staticExports.flatMap(({ entries }) => entries.filter(({ isType }) => !isType))
       .map(({ exportName: { name } }) => `export const ${name} = (...args) => (code ??= load()).${name}(...args);`);
