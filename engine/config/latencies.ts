@@ -70,7 +70,5 @@ export function latenciesFor(random: Random): Latencies {
   ]);
   // A watch falls behind first, so on a busy cluster a controller mostly has its reply before its cache has the write.
   const watch: Span = [LATENCIES.watch[0], LATENCIES.watch[1] + Math.floor(load / 8)];
-  // Real calls vary several times over, so that two controllers' writes come in either order.
-  const request: Span = [LATENCIES.request[0], LATENCIES.request[1] + Math.floor(load / 4)];
-  return { ...LATENCIES, ...Object.fromEntries(stretched), watch, request };
+  return { ...LATENCIES, ...Object.fromEntries(stretched), watch };
 }

@@ -197,26 +197,3 @@ test('a pod that is deleted before a relist has shown its exit is stopped as if 
   expect(deletedAt).toBeGreaterThan(exitedAt);
   expect(result.events('Killing')).toHaveLength(1);
 });
-
-test("a StatefulSet's write of a new claim's owner can conflict with its binding, and is made again", () => {
-  const kind = { accessModes: ['ReadWriteOnce'], storageClassName: 'manual' };
-  const volumes = ['a', 'b', 'c'].map((name) => ({
-    apiVersion: 'v1',
-    kind: 'PersistentVolume',
-    metadata: { name },
-    spec: { ...kind, capacity: { storage: '1Gi' }, hostPath: { path: '/tmp' } },
-  }));
-  const storage = { ...kind, resources: { requests: { storage: '1Gi' } } };
-  const set = workload('StatefulSet', 'db', {
-    replicas: 3,
-    podManagementPolicy: 'Parallel',
-    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: storage }],
-    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' },
-  });
-  const outcomes = overSeeds(applying([...volumes, set], [], { duration: '20s' }), (result) => {
-    const owners = result.objects('PersistentVolumeClaim').map(({ metadata }) => metadata.ownerReferences?.[0].name);
-    expect(owners).toEqual(['db', 'db', 'db']);
-    return result.events('FailedUpdate').some(({ message }) => message.includes('could not update claim'));
-  });
-  expect(new Set(outcomes)).toEqual(new Set([true, false]));
-});

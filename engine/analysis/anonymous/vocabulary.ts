@@ -8,11 +8,11 @@ import { isInBusybox } from '../../node/kubelet/programs.lazy.ts';
 import { findUtility } from '../../shell/commands/index.ts';
 
 /** In labels, annotations, API groups and the kinds that have no schema. */
-const KEYS = `admissionregistration alpha apiextensions apiregistration apparmor applied apps arch authentication
-  authorization autoscaling aware balancers batch beta bind bootstrapping cause certificates control coordination cost created discovery
-  dockerconfigjson egress enforce evict exclude extensions flowcontrol hash headless ingressclass instantiate io k8s kubectl kubernetes
-  kubesim leader master mirror networking out over plane pressure provisioned ranger rbac region restarted safe selected
-  subjects tls tolerate tracking trigger unreachable unready verbs warn`;
+const KEYS = `admissionregistration alpha apiextensions apiregistration apparmor applied apps arch authentication authorization
+  autoscaling aware balancers batch beta bind bootstrapping cause certificates control coordination cost created discovery
+  dockerconfigjson egress enforce evict exclude extensions flowcontrol hash headless ingressclass instantiate io k8s kubectl
+  kubernetes kubesim leader master mirror mountable networking out over plane pressure provisioned ranger rbac region restarted
+  safe secrets selected subjects tls tolerate tracking trigger unreachable unready verbs warn`;
 
 const REASONS = `able accounts already ambiguous back background bad budgets complete conflict crash creating cpu criteria deferred
   deleting disabled downscale err established evicted exact exceeded false few forbidden foreground found gated gc has hook hosts

@@ -351,3 +351,27 @@ describe('binding', () => {
     expect([names(result, 'PersistentVolumeClaim'), names(result, 'PersistentVolume')]).toEqual([[], []]);
   });
 });
+
+test("a StatefulSet's write of a new claim's owner conflicts with a binding that its cache lacks, and is made again", () => {
+  const kind = { accessModes: ['ReadWriteOnce'], storageClassName: 'manual' };
+  const spec = { ...kind, capacity: { storage: '1Gi' }, hostPath: { path: '/tmp' } };
+  const volume = { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'disk' }, spec };
+  const storage = { ...kind, resources: { requests: { storage: '1Gi' } } };
+  const set = workload('StatefulSet', 'db', {
+    replicas: 1,
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: storage }],
+    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' },
+  });
+  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data-db-0' }, spec: storage };
+  const result = run({
+    files: { 'claim.yaml': claim, 'volume.yaml': volume, 'set.yaml': set },
+    steps: [
+      '0s kubectl apply -f claim.yaml',
+      '1s control-plane delay statefulset-controller 30s persistentvolumeclaims; kubectl apply -f volume.yaml',
+      '20s kubectl apply -f set.yaml',
+    ],
+    duration: '2m',
+  });
+  expect(result.events('FailedUpdate')[0].message).toContain('could not update claim data-db-0 for delete policy');
+  expect(result.objects('PersistentVolumeClaim')[0].metadata.ownerReferences).toMatchObject([{ name: 'db' }]);
+});
