@@ -41,7 +41,11 @@ export class ApiError extends Error {
     /** For `Invalid`: the object, and one `field: problem` text per fault. */
     readonly details?: { kind: string; name: string; causes: string[] },
   ) {
+    // A refusal is an answer, not a bug, and taking its stack costs more than the call did.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 
   get status(): Status {

@@ -11,7 +11,11 @@ import { timeOf } from './time.ts';
 import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from './types/index.ts';
 
 const ONE = 1000;
-const COUNTED = /^(pods|services|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
+const COUNTED = new Map(
+  ['Pod', 'Service', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'ReplicationController', 'ResourceQuota'].map(
+    (kind) => [`${kind.toLowerCase()}s`, kind],
+  ),
+);
 /** Huge pages and extended resources cannot be overcommitted, so only their requests are counted. */
 const POD_RESOURCE = /^((requests|limits)\.)?(cpu|memory|ephemeral-storage)$|^(requests\.)?hugepages-|^requests\..+\//;
 
@@ -47,7 +51,8 @@ export function splitResource(name: string): { side: 'requests' | 'limits'; reso
 
 /** Undefined for a name that nothing counts. */
 export function kindCountedBy(name: string, discovery: Discovery): string | undefined {
-  if (name.startsWith('count/') || COUNTED.test(name)) {
+  if (COUNTED.has(name)) return COUNTED.get(name);
+  if (name.startsWith('count/')) {
     const [plural, ...group] = name.replace('count/', '').split('.');
     // A built-in kind is found under any built-in group, since some have moved.
     const apiVersion = `${group.join('.')}/`;

@@ -234,7 +234,7 @@ function contradictionsIn(status: Job['status'], spec: JobSpec): { field: string
     [isFinished && terminating > 0, 'terminating', 'terminating>0 is invalid for finished job'],
     [ready > active, 'ready', 'cannot set more ready pods than active'],
   ];
-  return rules.flatMap(([isBroken, field, rule]) => (isBroken ? { field, value: status[field], rule } : []));
+  return rules.filter(([isBroken]) => isBroken).map(([, field, rule]) => ({ field, value: status[field], rule }));
 }
 
 function statusText(object: Job): string {

@@ -16,14 +16,16 @@ export class BudgetPods extends Counter<Pod> {
 
   /** The first pod of each controller, and the first that has none. */
   onePerController(): Pod[] {
-    return inOrder([...this.byController.values()].flatMap(({ items }) => items[0] ?? []));
+    return inOrder(
+      Array.from(this.byController.values(), ({ items }) => items[0]).filter((first) => first !== undefined),
+    );
   }
 
   protected count(member: Member<Pod>, sign: 1 | -1): void {
     const uid = controllerOf(member.object)?.uid;
     const siblings = getOrCreate(this.byController, uid, () => new SortedList<Member<Pod>>(byRank));
     siblings.count(member, sign);
-    if (siblings.items.length === 0) this.byController.delete(uid);
+    if (siblings.size === 0) this.byController.delete(uid);
     if (!isHealthy(member.object)) this.unhealthy.count(member, sign);
   }
 }

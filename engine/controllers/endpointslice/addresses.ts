@@ -31,25 +31,25 @@ export class Addresses implements EndpointList {
 class AddressList {
   private readonly byRank = new SortedList<Entry>(byRank);
   private readonly byIp = new SortedList<Entry>((a, b) => compareText(a.address.ip, b.address.ip) || byRank(a, b));
-  private latest: { entries: Entry[]; addresses: EndpointAddress[] } = { entries: [], addresses: [] };
+  /** The last answer of `first`. It holds until a pod changes that is not ranked after `lastRank`. */
+  private latest: { most: number; lastRank: number; addresses: EndpointAddress[] } | undefined;
 
   get size(): number {
-    return this.byRank.items.length;
+    return this.byRank.size;
   }
 
   count(entry: Entry, sign: 1 | -1): void {
     this.byRank.count(entry, sign);
     this.byIp.count(entry, sign);
+    if (this.latest && entry.rank <= this.latest.lastRank) this.latest = undefined;
   }
 
   /** Those of the first pods, sorted by address. */
   first(most: number): EndpointAddress[] {
-    const entries = this.byRank.items.slice(0, most);
-    const known = this.latest.entries;
-    if (entries.length !== known.length || entries.some((entry, i) => entry !== known[i])) {
-      const lastRank = entries.at(-1)?.rank ?? -1;
+    if (this.latest?.most !== most) {
+      const lastRank = most < 1 ? -1 : (this.byRank.items[most - 1]?.rank ?? Infinity);
       const addresses = this.byIp.items.filter(({ rank }) => rank <= lastRank).map(({ address }) => address);
-      this.latest = { entries, addresses };
+      this.latest = { most, lastRank, addresses };
     }
     return this.latest.addresses;
   }

@@ -80,7 +80,7 @@ export class Backends<List extends EndpointList> extends Counter<Pod> {
     }));
     group.pods.count(member, sign);
     group.list.count(member, sign);
-    if (group.pods.items.length === 0) this.groups.delete(key);
+    if (group.pods.size === 0) this.groups.delete(key);
     addTo(this.transitions, conditionOf(pod.status, 'Ready')?.lastTransitionTime ?? '', sign);
   }
 

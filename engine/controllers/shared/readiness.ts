@@ -26,7 +26,7 @@ export class Readiness {
     const { items } = this.ready;
     const available = items.findLastIndex(({ object }) => availableAt(object, this.minReadySeconds) <= now) + 1;
     return {
-      unready: this.unready.items.length,
+      unready: this.unready.size,
       someUnready: this.unready.items.slice(0, MOST_NAMED).map(({ object }) => object),
       notYetAvailable: items.length - available,
       next: items[available]?.object,

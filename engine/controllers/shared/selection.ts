@@ -44,9 +44,10 @@ export class Selection<Kind extends string, Totals extends Counter<Pod> = never>
     const { labels = {}, namespace } = object.metadata;
     const known = this.answers.get(labels);
     if (known && known.namespace === namespace) return known.found;
-    const found = [undefined, ...Object.entries(labels)]
-      .flatMap((label) => this.owners.by(byFirstLabel, indexKey(object, label)))
-      .filter((owner) => matches(podSelector(owner), labels));
+    const found: ObjectOf<Kind>[] = [];
+    for (const label of [undefined, ...Object.entries(labels)])
+      for (const owner of this.owners.by(byFirstLabel, indexKey(object, label)))
+        if (matches(podSelector(owner), labels)) found.push(owner);
     this.answers.set(labels, { namespace, found });
     return found;
   }

@@ -1,13 +1,31 @@
 /** A list that is kept in order. No two of its items may compare as equal. */
 export class SortedList<T> {
-  readonly items: T[] = [];
+  private readonly sorted: T[] = [];
+  /** The item that was last taken out, still in its place. Its next version mostly follows, and then nothing need move. */
+  private leaving: { item: T; place: number } | undefined;
 
   constructor(private readonly compare: (a: T, b: T) => number) {}
 
+  get size(): number {
+    return this.sorted.length - (this.leaving ? 1 : 0);
+  }
+
+  get items(): T[] {
+    if (this.leaving) this.sorted.splice(this.leaving.place, 1);
+    this.leaving = undefined;
+    return this.sorted;
+  }
+
   /** Puts the item in, or takes it out again. */
   count(item: T, sign: 1 | -1): void {
-    if (sign > 0) this.items.splice(this.placeOf(item), 0, item);
-    else this.items.splice(this.placeOf(item), 1);
+    if (sign < 0) {
+      this.leaving = { item, place: this.placeOf(item) };
+    } else if (this.leaving && this.compare(this.leaving.item, item) === 0) {
+      this.sorted[this.leaving.place] = item;
+      this.leaving = undefined;
+    } else {
+      this.items.splice(this.placeOf(item), 0, item);
+    }
   }
 
   /** The first item that does not come before this one. */
@@ -16,10 +34,11 @@ export class SortedList<T> {
   }
 
   private placeOf(item: T): number {
+    const { items } = this;
     let low = 0;
-    for (let high = this.items.length; low < high;) {
+    for (let high = items.length; low < high;) {
       const middle = (low + high) >> 1;
-      const other = this.items[middle];
+      const other = items[middle];
       if (other !== undefined && this.compare(other, item) < 0) low = middle + 1;
       else high = middle;
     }
