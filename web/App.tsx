@@ -1,4 +1,4 @@
-import { createElement, lazy } from 'react';
+import { createElement } from 'react';
 import { About } from './layout/About.tsx';
 import { Drawer } from './layout/Drawer.tsx';
 import { DropZone } from './layout/DropZone.tsx';
@@ -11,6 +11,7 @@ import { Nodes } from './nodes/Nodes.tsx';
 import { isEmbedded, useStore } from './store.ts';
 import { Boundary } from './ui/Boundary.tsx';
 import { ignoreSecondClick } from './ui/double-click.ts';
+import { lazy } from './ui/lazy.tsx';
 
 const Challenge = lazy(() => import('./challenge/Challenge.tsx'));
 const Charts = lazy(() => import('./charts/Charts.tsx'));

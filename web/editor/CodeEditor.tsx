@@ -6,9 +6,9 @@ import { flushSync } from 'react-dom';
 import type { EditorProps } from './Editor.tsx';
 import { extensions, forgetTyping } from './extensions.ts';
 
-/** `caret` is where the person was in the plain text box that this takes over from. */
-export default function CodeEditor(props: EditorProps & { caret: RefObject<number | undefined> }) {
-  const { text, faults, focus, caret } = props;
+/** `caretRef` is where the person was in the plain text box that this takes over from. */
+export default function CodeEditor(props: EditorProps & { caretRef: RefObject<number | undefined> }) {
+  const { text, faults, focus, caretRef } = props;
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   // At once, so that `text` is never behind what has been typed.
@@ -20,16 +20,16 @@ export default function CodeEditor(props: EditorProps & { caret: RefObject<numbe
       new EditorView({
         parent: parent.current ?? undefined,
         doc: text,
-        selection: { anchor: Math.min(caret.current ?? 0, text.length) },
+        selection: { anchor: Math.min(caretRef.current ?? 0, text.length) },
         extensions: extensions({ ...props, onChange, onSubmit, onUndo }),
       }),
   );
 
   useLayoutEffect(() => {
     const view = (editor.current = create());
-    if (caret.current !== undefined && document.activeElement === document.body) view.focus();
+    if (caretRef.current !== undefined && document.activeElement === document.body) view.focus();
     return () => view.destroy();
-  }, [caret]);
+  }, [caretRef]);
 
   useLayoutEffect(() => {
     const view = editor.current;

@@ -1,5 +1,6 @@
-import { lazy, Suspense, useRef } from 'react';
+import { type RefObject, useRef } from 'react';
 import type { Fault } from '../../engine/dashboard/drafting.ts';
+import { lazy } from '../ui/lazy.tsx';
 
 export type { Fault };
 
@@ -21,24 +22,11 @@ export interface EditorProps {
   onUndo?: () => void;
 }
 
-const CodeEditor = lazy(() => import('./CodeEditor.tsx'));
+const CodeEditor = lazy(() => import('./CodeEditor.tsx'), PlainEditor);
 
 /** A YAML editor. It is a plain text box until CodeMirror has arrived. */
 export function Editor({ className = '', ...props }: EditorProps & { className?: string }) {
-  const caret = useRef<number>(undefined);
-  const plain = (
-    <textarea
-      aria-label={props.label}
-      value={props.text}
-      placeholder={props.placeholder}
-      spellCheck={false}
-      wrap="off"
-      className="size-full resize-none py-1 pl-9 font-mono text-xs/4.5 -outline-offset-2"
-      onChange={({ target }) => props.onChange(target.value)}
-      onSelect={({ currentTarget }) => (caret.current = currentTarget.selectionEnd)}
-      onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && props.onSubmit()}
-    />
-  );
+  const caretRef = useRef<number>(undefined);
   return (
     <div
       className={`relative ${className}`}
@@ -49,10 +37,24 @@ export function Editor({ className = '', ...props }: EditorProps & { className?:
       }}
     >
       <div className="absolute inset-0">
-        <Suspense fallback={plain}>
-          <CodeEditor {...props} caret={caret} />
-        </Suspense>
+        <CodeEditor {...props} caretRef={caretRef} />
       </div>
     </div>
+  );
+}
+
+function PlainEditor({ caretRef, ...props }: EditorProps & { caretRef: RefObject<number | undefined> }) {
+  return (
+    <textarea
+      aria-label={props.label}
+      value={props.text}
+      placeholder={props.placeholder}
+      spellCheck={false}
+      wrap="off"
+      className="size-full resize-none py-1 pl-9 font-mono text-xs/4.5 -outline-offset-2"
+      onChange={({ target }) => props.onChange(target.value)}
+      onSelect={({ currentTarget }) => (caretRef.current = currentTarget.selectionEnd)}
+      onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && props.onSubmit()}
+    />
   );
 }

@@ -1,9 +1,10 @@
 import { X } from 'lucide-react';
-import { lazy, useEffect, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { Spoiler } from '../challenge/Spoiler.tsx';
 import { useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Loss } from '../why/Loss.tsx';
 import { ObjectDetails } from './ObjectDetails.tsx';
 

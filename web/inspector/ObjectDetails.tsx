@@ -1,7 +1,8 @@
-import { lazy, useState } from 'react';
+import { useState } from 'react';
 import type { Target, ViewResult } from '../../engine/dashboard/index.ts';
 import { useView } from '../engine.ts';
 import { Boundary } from '../ui/Boundary.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Summary } from './Summary.tsx';
 
 const Changes = lazy(() => import('../why/Changes.tsx'));

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
-import { lazy } from 'react';
 import { useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 
 const Claims = lazy(() => import('./Claims.tsx'));

@@ -1,8 +1,9 @@
 import { ChevronsDownUp, ChevronsUpDown, X } from 'lucide-react';
-import { type KeyboardEvent, lazy, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { type DrawerTab, useStore } from '../store.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.tsx';
 
 const TABS = [
   { tab: 'events', label: 'Events', Content: lazy(() => import('../events/Events.tsx')) },

@@ -1,5 +1,5 @@
 import { Check, CircleDashed, Play, TriangleAlert, X } from 'lucide-react';
-import { lazy, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { engine, useView } from '../engine.ts';
@@ -8,6 +8,7 @@ import { isEmbedded, useStore } from '../store.ts';
 import { callAttention } from '../ui/attention.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 
 const LessonEnd = lazy(() => import('../course/LessonEnd.tsx'));

@@ -1,11 +1,12 @@
 import { ChevronDown, Ellipsis, Plus, Power } from 'lucide-react';
-import { lazy, memo, useState } from 'react';
+import { memo, useState } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
 import { inspect } from '../actions.ts';
 import { useView } from '../engine.ts';
 import { counted } from '../format.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { CommandButton } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { CommandItem, Menu } from '../ui/Menu.tsx';
 import { Panel } from '../ui/Panel.tsx';
 import { useInTurns } from './in-turns.ts';

@@ -1,7 +1,7 @@
-import { Component, type ReactNode, Suspense } from 'react';
+import { Component, type ReactNode } from 'react';
 import { Button } from './Button.tsx';
 
-/** Keeps a part's failure, or the wait for its code, from the rest of the page. */
+/** Keeps a part's failure from the rest of the page. */
 export class Boundary extends Component<{ name: string; children: ReactNode }, { error?: string }> {
   override state: { error?: string } = {};
 
@@ -10,7 +10,7 @@ export class Boundary extends Component<{ name: string; children: ReactNode }, {
   });
 
   override render() {
-    if (this.state.error === undefined) return <Suspense>{this.props.children}</Suspense>;
+    if (this.state.error === undefined) return this.props.children;
     return (
       <div role="alert" className="flex flex-wrap items-center gap-3 rounded-xl border bg-panel p-3">
         <p className="min-w-0 flex-1 wrap-anywhere">
