@@ -16,6 +16,9 @@ export function span(milliseconds: number): string {
   return `${Math.floor(large)}${units[0]}${small ? ` ${small}${units[1]}` : ''}`;
 }
 
+/** `1,500`. A locale is slow to load and to use, and a small count needs none. */
+export const grouped = (count: number, options?: Intl.NumberFormatOptions): string =>
+  count < 1000 && Number.isInteger(count) ? String(count) : count.toLocaleString('en', options);
+
 /** `1 pod`, `1,500 pods`. */
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,14 +1,12 @@
 import { memo } from 'react';
 import { LineChart, XAxis, YAxis } from 'recharts';
-import { clockTime } from '../format.ts';
+import { clockTime, grouped } from '../format.ts';
 import { HEADROOM, type Layout, MARGIN, type Range } from './layout.ts';
 import { FONT_SIZE, MUTED } from './looks.ts';
 
 type Props = Range & Pick<Layout, 'width' | 'height' | 'left' | 'seriesHeight' | 'most' | 'ticks'>;
 
 const TICK = { fill: MUTED, fontSize: FONT_SIZE };
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 /** A recharts chart is slow to render, so this one has only the axes, which seldom change. */
 export const Axes = memo(
@@ -42,7 +40,7 @@ export const Axes = memo(
           padding={{ top: HEADROOM, bottom: height - MARGIN.top - MARGIN.bottom - seriesHeight }}
           ticks={seriesHeight > 70 && most % 2 === 0 ? [0, most / 2, most] : [0, most]}
           interval={0}
-          tickFormatter={(count: number) => compact.format(count)}
+          tickFormatter={(count: number) => grouped(count, { notation: 'compact' })}
           tick={seriesHeight > 0 && TICK}
           tickSize={2}
           tickLine={false}

@@ -1,5 +1,5 @@
 // What the charts say in words: beside a lane, in a tooltip, and to a screen reader.
-import { clockTime, counted, span } from '../format.ts';
+import { clockTime, counted, grouped, span } from '../format.ts';
 import { BARS, type ChartData, type Lane, type LossMark, MARKS, STACK, type Tally, type TrafficData } from './looks.ts';
 
 const MOST_LINES = 9;
@@ -20,11 +20,11 @@ export const EMPTY: Record<ChartData['kind'], string> = {
 export function headline({ kind, total, gone, flagged, worst, worstName = '' }: Tally): string {
   if (total === 0) return 'No pods';
   const pods = counted(total, 'pod');
-  if (kind === 'lifecycles') return gone > 0 ? `${pods}, ${gone.toLocaleString('en')} gone` : pods;
+  if (kind === 'lifecycles') return gone > 0 ? `${pods}, ${grouped(gone)} gone` : pods;
   const fault = kind === 'availability' ? 'late' : 'overdue';
   if (flagged === 0) return `${pods}, none ${fault}`;
   if (flagged === 1 && worstName.length <= 12) return `${worstName}: ${span(worst)} ${fault}`;
-  return `${flagged.toLocaleString('en')} of ${total.toLocaleString('en')} ${fault}, up to ${span(worst)}`;
+  return `${grouped(flagged)} of ${grouped(total)} ${fault}, up to ${span(worst)}`;
 }
 
 /** What is called out beside a lane: the fullest wording first, and then shorter ones. */
@@ -73,7 +73,7 @@ export function numbersAt({ counts, stageCounts }: ChartData, time: number): str
     counts?.findLast((one) => one.time <= time),
     stageCounts?.findLast((one) => one.time <= time),
   ];
-  const say = (count: number, what: string): string => `${count.toLocaleString('en')} ${what}`;
+  const say = (count: number, what: string): string => `${grouped(count)} ${what}`;
   if (status) return [say(status.desired, 'desired'), say(status.ready, 'ready'), say(status.available, 'available')];
   return STACK.toReversed().flatMap((stage) => (stages?.[stage] ? [say(stages[stage], BARS[stage].label)] : []));
 }
@@ -99,9 +99,9 @@ export function trafficHeadline({
   longestOutage,
 }: Pick<TrafficData, 'sent' | 'lost' | 'longestOutage'>): string {
   if (sent === 0) return 'None sent yet';
-  const all = sent.toLocaleString('en');
+  const all = grouped(sent);
   if (lost === 0) return `${all} sent, none lost`;
-  return `${lost.toLocaleString('en')} of ${all} lost, longest outage ${outage(longestOutage)}`;
+  return `${grouped(lost)} of ${all} lost, longest outage ${outage(longestOutage)}`;
 }
 
 export const lossName = ({ count, from, pod }: LossMark): string =>
