@@ -22,9 +22,12 @@ export function TimeSlider() {
   return (
     <div className="flex min-w-48 flex-1 items-center gap-3">
       <div className="relative flex h-7 flex-1 items-center">
-        <div className="absolute inset-x-2 h-1.5 rounded-full bg-line contain-layout contain-size">
-          <div className="absolute h-full rounded-full bg-accent/30" style={{ width: share(frontier) }} />
-          <div className="absolute h-full rounded-full bg-accent" style={{ width: share(time) }} />
+        <div className="absolute inset-x-2 h-1.5 rounded-full bg-line">
+          {/* The bars slide, because a new width would have the page laid out again. */}
+          <div className="relative h-full overflow-hidden rounded-full *:absolute *:right-full *:size-full *:rounded-full">
+            <div className="bg-accent/30" style={{ translate: share(frontier) }} />
+            <div className="bg-accent" style={{ translate: share(time) }} />
+          </div>
           <StepMarks duration={duration} />
         </div>
         <input
@@ -75,14 +78,20 @@ export function TimeSlider() {
         )}
       </div>
       <p className="whitespace-nowrap text-muted tabular-nums">
+        {/* Unseen zeros keep the clock's room, so that it too can change without a layout of the page. */}
         <span
-          role="timer"
-          aria-label="Now"
-          aria-busy={isBehind}
-          data-time={time}
-          className="text-base font-semibold text-ink"
+          data-zeros={clockTime(time).replace(/\d/g, '0')}
+          className="relative inline-block text-base font-semibold text-ink before:invisible before:content-[attr(data-zeros)]"
         >
-          {clockTime(time)}
+          <span
+            role="timer"
+            aria-label="Now"
+            aria-busy={isBehind}
+            data-time={time}
+            className="absolute inset-0 contain-strict"
+          >
+            {clockTime(time)}
+          </span>
         </span>{' '}
         / {clockTime(duration)}
       </p>
