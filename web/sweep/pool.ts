@@ -5,6 +5,8 @@ import { newWorker } from '../engine.ts';
 import type { Engine } from '../worker/worker.ts';
 
 const MOST_WORKERS = 8;
+/** Milliseconds between reports of the count of runs. Drawing each takes time from the workers. */
+const REPORT_INTERVAL = 100;
 
 export interface SweepState {
   releases: SweptRelease[];
@@ -25,7 +27,7 @@ export function extraWorker(signal: AbortSignal, onDeath: (cause: string) => voi
   return wrap<Engine>(worker);
 }
 
-/** Sweeps on every core, and tells of each advance. Once `signal` aborts, it does nothing more and never settles. */
+/** Sweeps on every core, and tells how it advances. Once `signal` aborts, it does nothing more and never settles. */
 export function sweepOnPool(
   scenario: Scenario,
   seeds: number,
@@ -40,6 +42,7 @@ export function sweepOnPool(
     async function drive(): Promise<void> {
       const caveat = await planner.planSweep(scenario, seeds);
       let runs = 0;
+      let reportedAt = 0;
       let verdicts: Verdict[] = [];
       do {
         const { trials, ...found } = await planner.continueSweep(verdicts);
@@ -47,10 +50,14 @@ export function sweepOnPool(
         const waiting = trials.entries();
         verdicts = [];
         await Promise.all(
-          [planner, ...others].map(async (worker) => {
+          // Each has its next trial at hand, and so does not wait for the page.
+          [planner, ...others, planner, ...others].map(async (worker) => {
             for (const [i, trial] of waiting) {
               verdicts[i] = await worker.runTrial(scenario, trial);
-              onAdvance({ ...found, caveat, runs: ++runs });
+              runs++;
+              if (performance.now() - reportedAt < REPORT_INTERVAL) continue;
+              reportedAt = performance.now();
+              onAdvance({ ...found, caveat, runs });
             }
           }),
         );
