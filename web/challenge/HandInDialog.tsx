@@ -26,9 +26,12 @@ export default function HandInDialog() {
   const [made, setMade] = useState<{ name: string; url: string; file: string }>();
   const [isRefused, setRefused] = useState(false);
   useEffect(() => {
-    if (!scenario) return;
+    if (!scenario) return undefined;
+    // The answer for an earlier name may come last.
+    let isWanted = true;
     const attempt = { ...(name.trim() && { student: name.trim() }), hintsUsed, askedWhy };
-    void engine.handIn(scenario, attempt, BASE).then((forms) => setMade({ name, ...forms }));
+    void engine.handIn(scenario, attempt, BASE).then((forms) => isWanted && setMade({ name, ...forms }));
+    return () => void (isWanted = false);
   }, [scenario, name, hintsUsed, askedWhy]);
   const { url = '', file = '' } = made?.name === name ? made : {};
   return (
