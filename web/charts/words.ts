@@ -40,10 +40,7 @@ export function callouts(kind: ChartData['kind'], lane: Lane): string[] {
   if (truth && truth.to === lastEnd) return [TRUTHS.get(truth.kind) ?? ''];
   if (kind === 'lifecycles') return restarts ? [counted(restarts, 'restart')] : [];
   if (isOpen) return [];
-  if (kind === 'availability') {
-    if (marks.at(-1)?.kind !== 'counted') return [];
-    return [excess < 1500 ? 'on time' : `${span(excess)} late`];
-  }
+  if (kind === 'availability') return marks.at(-1)?.kind === 'counted' ? ['on time'] : [];
   const took = span(lastEnd - Math.min(...bars.map(({ from }) => from)));
   return bars.length === 0
     ? []
