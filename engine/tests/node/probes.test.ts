@@ -239,3 +239,10 @@ test.each([
     .find(({ object }) => object.status.containerStatuses?.[0].state.waiting?.reason === 'CrashLoopBackOff').t;
   expect(shownAt - result.events('BackOff')[0].t < 4).toBe(isPrompt);
 });
+
+test('a pod that never restarts is stopped as a whole when its only container fails its probe, and says why', () => {
+  const object = pod('web', { livenessProbe: { httpGet: { port: 80 }, periodSeconds: 1 } }, { restartPolicy: 'Never' });
+  const result = playing(object, [], { images: { web: { healthyAfter: 'never' } }, duration: '10s' });
+  expect(result.events('Killing').map(({ message }) => message)).toEqual(['Stopping container app']);
+  expect(result.journal.some(({ reason }) => reason?.startsWith('Its liveness probe has reached'))).toBe(true);
+});

@@ -61,7 +61,7 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
     actions = computeActions(worker);
   }
   if (leavesNothing(worker, actions)) {
-    yield* killPod(worker);
+    yield* killPod(worker, { motive: actions[0]?.kill?.motive });
     return 'done';
   }
   for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);

@@ -25,6 +25,10 @@ export interface Kill {
   seemsToRun?: boolean;
 }
 
+interface PodKill extends Partial<Pick<Kill, 'grace' | 'motive'>> {
+  unseen?: Process[];
+}
+
 /** Stops a pod that is deleted, failed or finished, reports how it ended, and then lets the API remove it. */
 export function* terminatePod(worker: PodWorker): Task {
   const { kubelet, probes, sandbox } = worker;
@@ -38,7 +42,7 @@ export function* terminatePod(worker: PodWorker): Task {
 
   worker.publish();
   probes.beginShutdown();
-  yield* killPod(worker, gracePeriodOf(worker), unseen);
+  yield* killPod(worker, { grace: gracePeriodOf(worker), unseen });
   worker.markStopped();
   kubelet.admission.release(worker);
   worker.waitFor(undefined);
@@ -80,7 +84,7 @@ function gracePeriodOf({ pod, graceOverride, kubelet: { release } }: PodWorker):
 }
 
 /** Stops a pod's containers in parallel, and then its sandbox. A sidecar waits for those that started after it. */
-export function* killPod(worker: PodWorker, grace?: number, unseen: Process[] = []): Task {
+export function* killPod(worker: PodWorker, { grace, motive = killReason(worker), unseen = [] }: PodKill = {}): Task {
   const { sandbox, kubelet } = worker;
   const running = [...sandbox.running(), ...unseen];
   const sidecars = worker.pod.spec.initContainers?.filter(isSidecar);
@@ -91,7 +95,7 @@ export function* killPod(worker: PodWorker, grace?: number, unseen: Process[] = 
         ? `Stopping container ${process.spec.name}`
         : `Killing container with id ${process.launch.id}: Need to kill Pod`;
       const seemsToRun = unseen.includes(process);
-      return killContainer(worker, process, { message, motive: killReason(worker), grace, after, seemsToRun });
+      return killContainer(worker, process, { message, motive, grace, after, seemsToRun });
     }),
   );
   if (!sandbox.ready) return;
