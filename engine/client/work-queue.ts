@@ -1,9 +1,10 @@
 import type { Waiting } from '../journal/entries.ts';
 import type { Timer } from '../kernel/clock.ts';
 import { SECOND, type Task } from '../kernel/task.ts';
-import { ApiError, attempt } from '../model/errors.ts';
-import type { Key } from '../model/meta.ts';
+import { ApiError } from '../model/errors.ts';
+import type { Key, Target } from '../model/meta.ts';
 import { isEqual } from '../util/json.ts';
+import { getOrCreate } from '../util/memoize.ts';
 import type { Client } from './client.ts';
 import type { Context } from './connection.ts';
 import { backOff, TokenBucket } from './rate-limit.ts';
@@ -24,19 +25,28 @@ export interface QueueOptions {
   retryDelay?: (failures: number) => number;
 }
 
+/** All that a queue knows of one key. It is dropped once there is nothing to know. */
+interface Item {
+  readonly target: Target;
+  /** Set while it needs a sync: the journal entry that first asked for that, or else that edited its spec. */
+  dirtyBy: number | undefined;
+  /** If it turns dirty meanwhile, it gets in line when that sync ends. */
+  isProcessing: boolean;
+  /** The next in line for a worker. */
+  next: Item | undefined;
+  /** At most one: the earliest asked for. */
+  timer: Timer | undefined;
+  /** The furthest time asked for, kept or dropped, with the journal entry that first asked for it. */
+  request: { due: number; cause: number } | undefined;
+  failures: number;
+}
+
 /** client-go's rate-limited work queue, with its workers. A sync that throws an `ApiError` is retried with back-off. */
 export class WorkQueue {
-  /** Keys that need a sync, each with the journal entry that first asked for it, or else that edited its spec. */
-  private readonly dirty = new Map<Key, number>();
-  /** Keys in a sync now. One that turns dirty meanwhile joins `ready` when that sync ends. */
-  private readonly processing = new Set<Key>();
-  /** Dirty keys that only wait for a worker, oldest first. */
-  private readonly ready = new Set<Key>();
-  /** At most one per key: the earliest asked for. */
-  private readonly timers = new Map<Key, Timer>();
-  /** The furthest time asked for, kept or dropped, with the journal entry that first asked for it. */
-  private readonly requests = new Map<Key, { due: number; cause: number }>();
-  private readonly failures = new Map<Key, number>();
+  private readonly items = new Map<Key, Item>();
+  /** The ends of the line of dirty items that only wait for a worker. */
+  private oldest: Item | undefined;
+  private newest: Item | undefined;
   private readonly retries = new TokenBucket(SECOND / 10, 100);
   private working = 0;
   private readonly actor: string;
@@ -50,114 +60,137 @@ export class WorkQueue {
 
   add(key: Key): void {
     const { cause } = this.context.scope.clock;
-    const wasDirty = this.dirty.has(key);
-    if (!wasDirty || this.editsSpec(cause, key)) this.dirty.set(key, cause);
-    if (!wasDirty && !this.processing.has(key)) this.makeReady(key);
+    const item = this.itemOf(key);
+    const wasDirty = item.dirtyBy !== undefined;
+    if (!wasDirty || this.editsSpec(cause, key)) item.dirtyBy = cause;
+    if (wasDirty || item.isProcessing) return;
+    this.line(item);
+    if (this.working >= (this.options.workers ?? 5)) return;
+    this.working++;
+    this.context.scope.spawn(this.work());
   }
 
   /** `reason` says what the sync at that time is for. */
   addAfter(key: Key, delay: number, reason: string): void {
     if (delay <= 0) return this.add(key);
     const { scope, journal } = this.context;
+    const { clock } = scope;
     const { actor } = this;
-    const { kind } = this.options;
     const due = scope.now + Math.ceil(delay);
-    const earlier = this.timers.get(key);
-    if (earlier?.due === due) return;
-    const dropped = earlier !== undefined && earlier.due < due;
-    const failures = this.failures.get(key) ?? 0;
-    const first = this.firstToAsk(key, due);
-    scope.clock.because(dropped ? scope.clock.cause : first, () =>
-      journal.causing({ type: 'wakeup', actor, reason, target: { kind, key }, due, dropped, failures }, () => {
-        if (!dropped) this.setTimer(key, due);
-      }),
-    );
+    const item = this.itemOf(key);
+    const { target, timer, failures } = item;
+    if (timer?.due === due) return;
+    const dropped = timer !== undefined && timer.due < due;
+    const outer = clock.cause;
+    const first = this.firstToAsk(item, due);
+    if (!dropped) clock.cause = first;
+    const entry = { type: 'wakeup' as const, actor, reason, target, due, dropped, failures, id: 0, time: 0, cause: 0 };
+    clock.cause = journal.append(entry).id;
+    if (!dropped) this.setTimer(item, due);
+    clock.cause = outer;
   }
 
   /** For a deadline that every sync asks for again, so the journal is not told when an earlier timer is kept. */
   addAtDeadline(key: Key, due: number, reason: string): void {
     if (due < (this.dueAt(key) ?? Infinity)) this.addAfter(key, due - this.context.scope.now, reason);
-    else if (due < Infinity) this.firstToAsk(key, due);
+    else if (due < Infinity) this.firstToAsk(this.itemOf(key), due);
   }
 
   /** When the key's timer fires, if it has one. */
   dueAt(key: Key): number | undefined {
-    return this.timers.get(key)?.due;
+    return this.items.get(key)?.timer?.due;
   }
 
-  private setTimer(key: Key, due: number): void {
-    this.timers.get(key)?.cancel();
-    const timer = this.context.scope.at(due, () => {
-      this.timers.delete(key);
-      this.add(key);
+  private itemOf(key: Key): Item {
+    return getOrCreate(this.items, key, () => ({
+      target: { kind: this.options.kind, key },
+      dirtyBy: undefined,
+      isProcessing: false,
+      next: undefined,
+      timer: undefined,
+      request: undefined,
+      failures: 0,
+    }));
+  }
+
+  private setTimer(item: Item, due: number): void {
+    item.timer?.cancel();
+    item.timer = this.context.scope.at(due, () => {
+      item.timer = undefined;
+      this.add(item.target.key);
     });
-    this.timers.set(key, timer);
   }
 
   /** Every sync asks again for a deadline that is still to come. Its cause stays the one that set the deadline. */
-  private firstToAsk(key: Key, due: number): number {
+  private firstToAsk(item: Item, due: number): number {
     const { now, cause } = this.context.scope.clock;
-    const known = this.requests.get(key);
+    const known = item.request;
     if (known && known.due > now && Math.abs(known.due - due) < SECOND) return known.cause;
-    if (!known || due > known.due) this.requests.set(key, { due, cause });
+    if (!known || due > known.due) item.request = { due, cause };
     return cause;
   }
 
   private editsSpec(id: number, key: Key): boolean {
     const entry = this.context.journal.entry(id);
-    if (entry?.type !== 'MODIFIED' || entry.key !== key || entry.kind !== this.options.kind) return false;
+    if (entry?.type !== 'MODIFIED' || entry.kind !== this.options.kind || entry.key !== key) return false;
     return !isEqual(entry.object.spec, entry.previous?.spec);
   }
 
-  private makeReady(key: Key): void {
-    this.ready.add(key);
-    if (this.working >= (this.options.workers ?? 5)) return;
-    this.working++;
-    this.context.scope.spawn(this.work());
+  private line(item: Item): void {
+    if (this.newest) this.newest.next = item;
+    else this.oldest = item;
+    this.newest = item;
+  }
+
+  private take(): Item | undefined {
+    const item = this.oldest;
+    if (!item) return undefined;
+    this.oldest = item.next;
+    item.next = undefined;
+    if (!this.oldest) this.newest = undefined;
+    return item;
   }
 
   private *work(): Task {
     const { scope, journal } = this.context;
-    const { kind, sync } = this.options;
-    for (let key = this.take(); key !== undefined; key = this.take()) {
-      scope.clock.cause = this.dirty.get(key) ?? 0;
-      this.dirty.delete(key);
-      this.processing.add(key);
-      const outcome = yield* attempt(sync(key));
-      if (!(outcome instanceof ApiError)) this.failures.delete(key);
-      journal.decide(
-        this.actor,
-        { kind, key },
-        outcome instanceof ApiError ? this.retry(key, outcome) : (outcome ?? undefined),
-      );
-      this.processing.delete(key);
-      if (!this.timers.has(key)) this.requests.delete(key);
-      if (this.dirty.has(key)) this.ready.add(key);
+    for (let item = this.take(); item; item = this.take()) {
+      const { target } = item;
+      scope.clock.cause = item.dirtyBy ?? 0;
+      item.dirtyBy = undefined;
+      item.isProcessing = true;
+      let waiting;
+      // As `attempt` would, but each wait of a sync passes through one task fewer.
+      try {
+        waiting = yield* this.options.sync(target.key);
+        item.failures = 0;
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        waiting = this.retry(item, error);
+      }
+      journal.decide(this.actor, target, waiting ?? undefined);
+      item.isProcessing = false;
+      if (!item.timer) item.request = undefined;
+      if (item.dirtyBy !== undefined) this.line(item);
+      else if (!item.timer && item.failures === 0) this.items.delete(target.key);
     }
     this.working--;
   }
 
-  private take(): Key | undefined {
-    const [key] = this.ready;
-    if (key !== undefined) this.ready.delete(key);
-    return key;
-  }
-
-  private retry(key: Key, error: ApiError): Waiting {
+  private retry(item: Item, error: ApiError): Waiting {
     const { maxRetries = Infinity, retryDelay } = this.options;
-    const failures = this.failures.get(key) ?? 0;
+    const { failures } = item;
     if (failures >= maxRetries) {
-      this.failures.delete(key);
+      item.failures = 0;
     } else {
-      this.failures.set(key, failures + 1);
+      item.failures++;
       const delay =
         retryDelay?.(failures) ??
         Math.max(backOff(5, failures, 1000 * SECOND), this.retries.reserve(this.context.scope.now));
-      this.addAfter(key, delay, `Retry after: ${error.message}`);
+      this.addAfter(item.target.key, delay, `Retry after: ${error.message}`);
     }
     const waiting =
       error instanceof SyncError ? error.waiting : { because: `Its sync stops at a refused call: ${error.message}` };
-    return { until: this.dueAt(key), isRefused: isAgainstRule(error), ...waiting };
+    return { until: item.timer?.due, isRefused: isAgainstRule(error), ...waiting };
   }
 }
 

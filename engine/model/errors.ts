@@ -102,8 +102,10 @@ export function* attempt<Result>(call: Task<Result>): Task<Result | ApiError> {
 
 /** Gives undefined when the call is refused for one of these reasons. */
 export function* ignoring<Result>(reasons: readonly Reason[], call: Task<Result>): Task<Result | undefined> {
-  const result = yield* attempt(call);
-  if (!(result instanceof ApiError)) return result;
-  if (reasons.includes(result.reason)) return undefined;
-  throw result;
+  try {
+    return yield* call;
+  } catch (error) {
+    if (error instanceof ApiError && reasons.includes(error.reason)) return undefined;
+    throw error;
+  }
 }
