@@ -28,29 +28,39 @@ export class Addresses implements EndpointList {
   }
 }
 
+/** An Endpoints object has room for only the first pods, so only those are kept in the order of their addresses. */
 class AddressList {
-  private readonly byRank = new SortedList<Entry>(byRank);
+  /** Those ranked up to `lastRank`, by rank and by address. */
+  private readonly listed = new SortedList<Entry>(byRank);
   private readonly byIp = new SortedList<Entry>((a, b) => compareText(a.address.ip, b.address.ip) || byRank(a, b));
-  /** The last answer of `first`. It holds until a pod changes that is not ranked after `lastRank`. */
-  private latest: { most: number; lastRank: number; addresses: EndpointAddress[] } | undefined;
+  private readonly unlisted = new SortedList<Entry>(byRank);
+  private lastRank = -1;
+  /** The last answer of `first`, while it holds. */
+  private addresses: EndpointAddress[] | undefined;
 
   get size(): number {
-    return this.byRank.size;
+    return this.listed.size + this.unlisted.size;
   }
 
   count(entry: Entry, sign: 1 | -1): void {
-    this.byRank.count(entry, sign);
+    if (entry.rank > this.lastRank) return this.unlisted.count(entry, sign);
+    this.listed.count(entry, sign);
     this.byIp.count(entry, sign);
-    if (this.latest && entry.rank <= this.latest.lastRank) this.latest = undefined;
+    this.addresses = undefined;
   }
 
   /** Those of the first pods, sorted by address. */
   first(most: number): EndpointAddress[] {
-    if (this.latest?.most !== most) {
-      const lastRank = most < 1 ? -1 : (this.byRank.items[most - 1]?.rank ?? Infinity);
-      const addresses = this.byIp.items.filter(({ rank }) => rank <= lastRank).map(({ address }) => address);
-      this.latest = { most, lastRank, addresses };
-    }
-    return this.latest.addresses;
+    for (const entry of this.listed.items.slice(most).toReversed()) this.move(entry, entry.rank - 1);
+    if (this.listed.size < most)
+      for (const entry of this.unlisted.items.slice(0, most - this.listed.size)) this.move(entry, entry.rank);
+    return (this.addresses ??= this.byIp.items.map(({ address }) => address));
+  }
+
+  /** Moves the border between the two lists past one entry. */
+  private move(entry: Entry, lastRank: number): void {
+    this.count(entry, -1);
+    this.lastRank = lastRank;
+    this.count(entry, 1);
   }
 }

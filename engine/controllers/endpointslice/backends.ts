@@ -12,7 +12,7 @@ import type {
   ServicePort,
   Timestamp,
 } from '../../model/types/index.ts';
-import { getOrCreate } from '../../util/memoize.ts';
+import { getOrCreate, memoized } from '../../util/memoize.ts';
 import { addTo } from '../../util/totals.ts';
 import { byRank, Counter, type Member } from '../shared/counter.ts';
 import { SortedList } from '../shared/sorted-list.ts';
@@ -43,6 +43,8 @@ export class Backends<List extends EndpointList> extends Counter<Pod> {
   private readonly groups = new Map<string, Group<List>>();
   /** How many pods' readiness last changed at each time. */
   private readonly transitions = new Map<Timestamp, number>();
+  /** The latest of those times, while it is known. */
+  private lastTransition: Timestamp | undefined;
   private readonly portsByContainers = new WeakMap<Container[], { ports: EndpointPort[]; key: string }>();
 
   constructor(
@@ -62,8 +64,8 @@ export class Backends<List extends EndpointList> extends Counter<Pod> {
 
   /** Dates a write by what led to it: the Service's creation, or the latest change in a pod's readiness. */
   triggerAnnotation(): Labels {
-    let latest = this.service.metadata.creationTimestamp;
-    for (const time of this.transitions.keys()) if (time > latest) latest = time;
+    this.lastTransition ??= [...this.transitions.keys()].reduce(later, '');
+    const latest = later(this.service.metadata.creationTimestamp, this.lastTransition);
     return { 'endpoints.kubernetes.io/last-change-trigger-time': latest };
   }
 
@@ -81,7 +83,11 @@ export class Backends<List extends EndpointList> extends Counter<Pod> {
     group.pods.count(member, sign);
     group.list.count(member, sign);
     if (group.pods.size === 0) this.groups.delete(key);
-    addTo(this.transitions, conditionOf(pod.status, 'Ready')?.lastTransitionTime ?? '', sign);
+    const time = conditionOf(pod.status, 'Ready')?.lastTransitionTime ?? '';
+    addTo(this.transitions, time, sign);
+    if (this.lastTransition === undefined) return;
+    if (sign > 0) this.lastTransition = later(this.lastTransition, time);
+    else if (time === this.lastTransition && !this.transitions.has(time)) this.lastTransition = undefined;
   }
 
   private portsOf(pod: Pod): { ports: EndpointPort[]; key: string } {
@@ -93,6 +99,8 @@ export class Backends<List extends EndpointList> extends Counter<Pod> {
     return found;
   }
 }
+
+const later = (a: Timestamp, b: Timestamp): Timestamp => (b > a ? b : a);
 
 export const portsKey = (ports: EndpointPort[] | null): string =>
   (ports ?? []).map(({ name, port, protocol }) => `${name}:${port}/${protocol}`).join();
@@ -109,10 +117,10 @@ function resolve(servicePort: ServicePort, { spec }: Pod, release: Release): End
 
 export const isHeadless = (service: Service): boolean => service.spec.clusterIP === 'None';
 
-export function inheritedLabels(service: Service): Labels {
+export const inheritedLabels = memoized((service: Service): Readonly<Labels> => {
   const labels: Labels = { ...service.metadata.labels, [HEADLESS]: '' };
   return isHeadless(service) ? labels : without(labels, HEADLESS);
-}
+});
 
 export const without = (labels: Labels, name: string): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([key]) => key !== name));

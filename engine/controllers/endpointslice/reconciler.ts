@@ -16,6 +16,8 @@ interface Entry {
   endpoint: Endpoint;
   /** The settled slice that it is in. */
   inSlice: EndpointSlice | undefined;
+  /** The last round of `reconcile` that has found it in a slice. Infinity once it is no longer wanted. */
+  placedIn: number;
 }
 
 /** Spreads endpoints with the same ports over slices so that few slices are written, even if that leaves gaps. */
@@ -25,8 +27,10 @@ export class SliceReconciler implements EndpointList {
   /** The versions of slices that are known to be right, and need no second look until one of their pods changes. */
   private readonly settled = new Map<EndpointSlice, Entry[]>();
   /** Those in no settled slice. */
-  private readonly unsettled = new Set<Entry>();
-  private readonly entries = new Map<Pod, Entry>();
+  private unsettled: Entry[] = [];
+  /** By the pod's UID. */
+  private readonly entries = new Map<string | undefined, Entry>();
+  private round = 0;
 
   constructor(
     private readonly endpointOf: (pod: Pod) => Endpoint,
@@ -34,28 +38,35 @@ export class SliceReconciler implements EndpointList {
   ) {}
 
   count({ object: pod, rank }: Member<Pod>, sign: 1 | -1): void {
-    const entry = getOrCreate(this.entries, pod, () => ({ rank, endpoint: this.endpointOf(pod), inSlice: undefined }));
+    const { uid } = pod.metadata;
+    const entry = getOrCreate(this.entries, uid, () => ({
+      rank,
+      endpoint: this.endpointOf(pod),
+      inSlice: undefined,
+      placedIn: 0,
+    }));
     if (entry.endpoint.conditions.ready) this.ready += sign;
-    if (sign > 0) return void this.unsettled.add(entry);
+    if (sign > 0) return void this.unsettled.push(entry);
     if (entry.inSlice) this.unsettle(entry.inSlice);
-    this.unsettled.delete(entry);
-    this.entries.delete(pod);
+    entry.placedIn = Infinity;
+    this.entries.delete(uid);
   }
 
   reconcile(existing: EndpointSlice[], ports: EndpointPort[]): SliceContents[] {
     const slices = existing.filter((slice) => isEqual(slice.ports, ports) || portsKey(slice.ports) === portsKey(ports));
     const present = new Set(slices);
     for (const slice of this.settled.keys()) if (!present.has(slice)) this.unsettle(slice);
-    const unplaced = new Map<string | undefined, Entry>();
-    for (const entry of this.unsettled) unplaced.set(entry.endpoint.targetRef?.uid, entry);
+    this.round++;
     const changed: SliceContents[] = [];
     const unchanged: SliceContents[] = [];
     for (const slice of slices) {
-      const endpoints = this.settled.has(slice) ? (slice.endpoints ?? []) : this.keptIn(slice, unplaced);
+      const endpoints = this.settled.has(slice) ? (slice.endpoints ?? []) : this.keptIn(slice);
       (this.settled.has(slice) ? unchanged : changed).push({ slice, ports, endpoints });
     }
 
-    const rest = [...unplaced.values()].toSorted(byRank).map(({ endpoint }) => endpoint);
+    this.unsettled = this.unsettled.filter(({ inSlice, placedIn }) => !inSlice && placedIn < Infinity);
+    const unplaced = this.unsettled.filter(({ placedIn }) => placedIn < this.round);
+    const rest = unplaced.toSorted(byRank).map(({ endpoint }) => endpoint);
     const roomIn = ({ endpoints }: SliceContents): number => this.maxEndpointsPerSlice - endpoints.length;
     const fullestFirst = (a: SliceContents, b: SliceContents): number => roomIn(a) - roomIn(b);
     const fill = (contents: SliceContents): unknown =>
@@ -71,12 +82,12 @@ export class SliceReconciler implements EndpointList {
   }
 
   /** The slice's endpoints that are still wanted, as they should be. If that is how they all are, it is settled. */
-  private keptIn(slice: EndpointSlice, unplaced: Map<string | undefined, Entry>): Endpoint[] {
+  private keptIn(slice: EndpointSlice): Endpoint[] {
     const entries: Entry[] = [];
     for (const old of slice.endpoints ?? []) {
-      const entry = unplaced.get(old.targetRef?.uid);
-      if (!entry) continue;
-      unplaced.delete(old.targetRef?.uid);
+      const entry = this.entries.get(old.targetRef?.uid);
+      if (!entry || entry.inSlice || entry.placedIn === this.round) continue;
+      entry.placedIn = this.round;
       if (isEqual(old, entry.endpoint)) entry.endpoint = old;
       entries.push(entry);
     }
@@ -87,16 +98,13 @@ export class SliceReconciler implements EndpointList {
 
   private settle(slice: EndpointSlice, entries: Entry[]): void {
     this.settled.set(slice, entries);
-    for (const entry of entries) {
-      entry.inSlice = slice;
-      this.unsettled.delete(entry);
-    }
+    for (const entry of entries) entry.inSlice = slice;
   }
 
   private unsettle(slice: EndpointSlice): void {
     for (const entry of this.settled.get(slice) ?? []) {
       entry.inSlice = undefined;
-      this.unsettled.add(entry);
+      this.unsettled.push(entry);
     }
     this.settled.delete(slice);
   }

@@ -11,34 +11,40 @@ export class SortedList<T> {
   }
 
   get items(): T[] {
-    if (this.leaving) this.sorted.splice(this.leaving.place, 1);
-    this.leaving = undefined;
+    this.closeGap();
     return this.sorted;
   }
 
   /** Puts the item in, or takes it out again. */
   count(item: T, sign: 1 | -1): void {
-    if (sign < 0) {
-      this.leaving = { item, place: this.placeOf(item) };
-    } else if (this.leaving && this.compare(this.leaving.item, item) === 0) {
+    if (sign > 0 && this.leaving && this.compare(this.leaving.item, item) === 0) {
       this.sorted[this.leaving.place] = item;
       this.leaving = undefined;
-    } else {
-      this.items.splice(this.placeOf(item), 0, item);
+      return;
     }
+    this.closeGap();
+    const place = this.placeOf(item);
+    if (sign < 0) this.leaving = { item, place };
+    else this.sorted.splice(place, 0, item);
   }
 
   /** The first item that does not come before this one. */
   from(item: T): T | undefined {
-    return this.items[this.placeOf(item)];
+    this.closeGap();
+    return this.sorted[this.placeOf(item)];
+  }
+
+  private closeGap(): void {
+    if (this.leaving) this.sorted.splice(this.leaving.place, 1);
+    this.leaving = undefined;
   }
 
   private placeOf(item: T): number {
-    const { items } = this;
+    const { sorted } = this;
     let low = 0;
-    for (let high = items.length; low < high;) {
+    for (let high = sorted.length; low < high;) {
       const middle = (low + high) >> 1;
-      const other = items[middle];
+      const other = sorted[middle];
       if (other !== undefined && this.compare(other, item) < 0) low = middle + 1;
       else high = middle;
     }
