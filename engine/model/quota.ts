@@ -1,6 +1,6 @@
 import { SECOND } from '../kernel/task.ts';
 import { classNameOf } from './volumes.ts';
-import { Discovery, type Resource } from './discovery.ts';
+import { type Discovery, pluralOf, type Resource } from './discovery.ts';
 import { groupKindOf } from './group-kind.ts';
 import { matches } from './labels.ts';
 import { isKind } from './meta.ts';
@@ -13,16 +13,17 @@ import type { ApiObject, Pod, Quantity, Requirement, ResourceQuota } from './typ
 const ONE = 1000;
 const COUNTED = new Map(
   ['Pod', 'Service', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'ReplicationController', 'ResourceQuota'].map(
-    (kind) => [`${kind.toLowerCase()}s`, kind],
+    (kind) => [pluralOf(kind), kind],
   ),
 );
 /** Huge pages and extended resources cannot be overcommitted, so only their requests are counted. */
 const POD_RESOURCE = /^((requests|limits)\.)?(cpu|memory|ephemeral-storage)$|^(requests\.)?hugepages-|^requests\..+\//;
 
 /** The kinds that a quota counts. */
-export const quotaKinds = (quota: ResourceQuota, discovery: Discovery): string[] => [
-  ...new Set(Object.keys(quota.spec.hard ?? {}).flatMap((name) => kindCountedBy(name, discovery) ?? [])),
-];
+export const quotaKinds = (quota: ResourceQuota, discovery: Discovery): string[] =>
+  Object.keys(quota.spec.hard ?? {})
+    .map((name) => kindCountedBy(name, discovery))
+    .filter((kind, i, kinds): kind is string => kind !== undefined && kinds.indexOf(kind) === i);
 
 /** What an object takes of each resource that the quota limits, in thousandths. Empty outside the quota's scopes. */
 export function chargeFor(
@@ -31,11 +32,11 @@ export function chargeFor(
   discovery: Discovery,
   now: number,
 ): Map<string, number> {
-  const names = Object.keys(quota.spec.hard ?? {}).filter(
-    (name) => kindCountedBy(name, discovery) === groupKindOf(object),
-  );
-  if (names.length === 0 || !isInScope(object, quota)) return new Map();
-  return new Map(names.map((name) => [name, usageOf(object, name, now)]));
+  const charge = new Map<string, number>();
+  if (!isInScope(object, quota)) return charge;
+  for (const name in quota.spec.hard)
+    if (kindCountedBy(name, discovery) === groupKindOf(object)) charge.set(name, usageOf(object, name, now));
+  return charge;
 }
 
 export const formatUsage = (name: string, amount: number): Quantity =>
@@ -85,14 +86,13 @@ function usageOf(object: ApiObject, name: string, now: number): number {
 }
 
 /** A pod that is stuck terminating stops counting, so that a lost node does not hold up its replacement. */
-export function takesResources(pod: Pod, now: number): boolean {
-  const { deletionTimestamp, deletionGracePeriodSeconds = 0 } = pod.metadata;
-  return (
-    !isFinished(pod) && !(deletionTimestamp && now > timeOf(deletionTimestamp) + deletionGracePeriodSeconds * SECOND)
-  );
-}
+export const countsUntil = ({ metadata: { deletionTimestamp, deletionGracePeriodSeconds = 0 } }: ApiObject): number =>
+  deletionTimestamp ? timeOf(deletionTimestamp) + deletionGracePeriodSeconds * SECOND : Infinity;
+
+export const takesResources = (pod: Pod, now: number): boolean => !isFinished(pod) && now <= countsUntil(pod);
 
 function isInScope(object: ApiObject, { spec }: ResourceQuota): boolean {
+  if (!spec.scopes && !spec.scopeSelector) return true;
   const scopes = [
     ...(spec.scopes ?? []).map((scopeName) => ({ scopeName, operator: 'Exists' as const, values: [] })),
     ...(spec.scopeSelector?.matchExpressions ?? []),

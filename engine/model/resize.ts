@@ -19,7 +19,10 @@ const lags = (containers: Container[] | undefined, statuses: ContainerStatus[] |
 
 export const askAlike = (a: PodSpec, b: PodSpec): boolean =>
   a === b ||
-  (isEqual(a.resources, b.resources) && alike(a.containers, b.containers) && alike(a.initContainers, b.initContainers));
+  (isEqual(a.resources, b.resources) &&
+    haveSameResources(a.containers, b.containers) &&
+    haveSameResources(a.initContainers, b.initContainers));
 
-const alike = (a: Container[] = [], b: Container[] = []): boolean =>
+/** Of containers, or of their statuses. */
+export const haveSameResources = (a: Pick<Container, 'resources'>[] = [], b: typeof a = []): boolean =>
   a === b || a.every(({ resources }, i) => isEqual(resources, b[i]?.resources));

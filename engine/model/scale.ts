@@ -1,4 +1,5 @@
 import { isRecord, type JsonObject, valueAt, withValueAt } from '../util/json.ts';
+import { remembering } from '../util/memoize.ts';
 import { parseLabelSelector } from './selectors.ts';
 import type { ApiObject, Labels, LabelSelector } from './types/index.ts';
 
@@ -16,17 +17,20 @@ export interface Scale {
   selector: LabelSelector | undefined;
 }
 
-export function scaleOf(object: ApiObject, paths: ScalePaths): Scale {
-  const at = (path = ''): unknown => valueAt(object, ...path.split('.'));
-  return {
-    desired: Number(at(paths.specReplicas) ?? 0),
-    current: Number(at(paths.statusReplicas) ?? 0),
-    selector: toSelector(at(paths.selector)),
-  };
-}
+const stepsOf = remembering((path: string): readonly string[] => path.split('.'));
+const at = (object: ApiObject, path = ''): unknown => valueAt(object, ...stepsOf(path));
+
+export const specReplicasOf = (object: ApiObject, paths: ScalePaths): number =>
+  Number(at(object, paths.specReplicas) ?? 0);
+
+export const scaleOf = (object: ApiObject, paths: ScalePaths): Scale => ({
+  desired: specReplicasOf(object, paths),
+  current: Number(at(object, paths.statusReplicas) ?? 0),
+  selector: toSelector(at(object, paths.selector)),
+});
 
 export function withReplicas<T extends ApiObject>(object: T, { specReplicas }: ScalePaths, replicas: number): T {
-  return { ...object, spec: withValueAt(object.spec, specReplicas.split('.').slice(1), replicas) };
+  return { ...object, spec: withValueAt(object.spec, stepsOf(specReplicas).slice(1), replicas) };
 }
 
 /** A custom resource keeps its selector as text, and a ReplicationController as plain labels. */

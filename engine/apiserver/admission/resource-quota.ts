@@ -11,7 +11,10 @@ import { isEnabled, type Admission } from './request.ts';
 export function chargeQuotas(object: ApiObject, old: ApiObject | undefined, request: Admission): ResourceQuota[] {
   const quotas = request.store.of('ResourceQuota');
   if (quotas.size === 0 || object.metadata.namespace === undefined || !isEnabled('ResourceQuota', request)) return [];
-  return quotas.inNamespace(object.metadata.namespace).flatMap((quota) => charged(quota, object, old, request) ?? []);
+  return quotas
+    .inNamespace(object.metadata.namespace)
+    .map((quota) => charged(quota, object, old, request))
+    .filter((quota) => quota !== undefined);
 }
 
 function charged(
@@ -25,6 +28,7 @@ function charged(
   const { hard = {}, used = {} } = quota.status;
   const enforced = { ...quota, spec: { ...quota.spec, hard } };
   const charge = chargeFor(object, enforced, discovery, scope.now);
+  if (charge.size === 0) return undefined;
   const before = old && chargeFor(old, enforced, discovery, scope.now);
   const entersScope = before?.size === 0;
   if (entersScope && !release.has('quotaFollowsScope')) return undefined;
@@ -54,8 +58,9 @@ function charged(
       `exceeded quota: ${quotaName}, requested: ${requested}, used: ${list((name) => used[name] ?? '0')}, limited: ${list((name) => hard[name])}`,
     );
   }
-  const totals = Object.fromEntries(drawn.map((name) => [name, formatUsage(name, total(name))]));
-  return { ...quota, status: { hard, used: { ...used, ...totals } } };
+  const totals = { ...used };
+  for (const name of drawn) totals[name] = formatUsage(name, total(name));
+  return { ...quota, status: { hard, used: totals } };
 }
 
 /** A quota on CPU or memory obliges every container to state its own. */

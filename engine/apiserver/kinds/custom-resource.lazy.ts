@@ -3,7 +3,7 @@ import { ApiError } from '../../model/errors.ts';
 import { JsonPath } from '../../model/jsonpath/index.ts';
 import { JsonPathError } from '../../model/jsonpath/parse.ts';
 import { isDeleting } from '../../model/meta.ts';
-import { scaleOf } from '../../model/scale.ts';
+import { specReplicasOf } from '../../model/scale.ts';
 import type { Cell } from '../../model/table.ts';
 import type {
   ApiObject,
@@ -56,8 +56,7 @@ export function customResource(definition: CustomResourceDefinition, version: De
     },
     validate(root, object, old, release) {
       checkValue(root, object, schema, release.has('customResourceRatcheting') ? old : undefined);
-      if (paths)
-        root.root(`.${paths.specReplicas}`).nonNegative(scaleOf(object, { ...paths, selector: undefined }).desired);
+      if (paths) root.root(`.${paths.specReplicas}`).nonNegative(specReplicasOf(object, paths));
     },
     validateStatus: (root, object, old, release) =>
       checkValue(

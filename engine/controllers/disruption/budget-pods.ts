@@ -16,9 +16,7 @@ export class BudgetPods extends Counter<Pod> {
 
   /** The first pod of each controller, and the first that has none. */
   onePerController(): Pod[] {
-    return inOrder(
-      Array.from(this.byController.values(), ({ items }) => items[0]).filter((first) => first !== undefined),
-    );
+    return inOrder([...this.byController.values()].map(({ items }) => items[0]).filter((first) => first !== undefined));
   }
 
   protected count(member: Member<Pod>, sign: 1 | -1): void {

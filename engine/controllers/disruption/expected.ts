@@ -2,7 +2,7 @@ import type { Api } from '../../client/api.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
 import { scaled } from '../../model/quantity.ts';
-import { scaleOf } from '../../model/scale.ts';
+import { specReplicasOf } from '../../model/scale.ts';
 import type { ApiObject, OwnerReference, PodDisruptionBudget } from '../../model/types/index.ts';
 import { resolveOwner } from '../shared/ownership.ts';
 import type { BudgetPods } from './budget-pods.ts';
@@ -44,7 +44,7 @@ export function expectedOf(
     const workload = parent && isKind(parent, 'Deployment') ? (resolve(parent) ?? owner) : owner;
     const paths = workload && discovery.byKind(groupKindOf(workload))?.scale;
     if (!paths) return `${NO_CONTROLLERS} "${pod.metadata.name}"`;
-    workloads.set(workload, scaleOf(workload, paths).desired);
+    workloads.set(workload, specReplicasOf(workload, paths));
   }
   const expectedPods = [...workloads.values()].reduce((sum, replicas) => sum + replicas, 0);
   const desiredHealthy =

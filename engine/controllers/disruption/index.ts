@@ -4,7 +4,7 @@ import { MINUTE, type Task } from '../../kernel/task.ts';
 import { isDeleting, type Key, keyOf, setCondition, toKey } from '../../model/meta.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { Condition, LabelSelector, Pod, PodDisruptionBudget, Timestamp } from '../../model/types/index.ts';
-import { isEqual } from '../../util/json.ts';
+import { extended, isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { aFewOf, count, MOST_NAMED, patchCure } from '../shared/explain.ts';
 import { Selection } from '../shared/selection.ts';
@@ -54,7 +54,7 @@ export function startDisruptionController(context: ControllerContext): void {
     const evicted = granted.flatMap((name) => pods.get(toKey(budget.metadata.namespace, name)) ?? []);
     const disrupted = awaitedDeletions(budget, inOrder(evicted));
     const leaving = evicted.filter(({ object }) => isHealthy(object) && disrupted.has(object.metadata.name));
-    const currentHealthy = pods.size - unhealthy.items.length - leaving.length;
+    const currentHealthy = pods.size - unhealthy.size - leaving.length;
     const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
     const status = {
       observedGeneration: budget.metadata.generation,
@@ -140,9 +140,10 @@ export function startDisruptionController(context: ControllerContext): void {
       status: counts.disruptionsAllowed > 0 ? 'True' : 'False',
       observedGeneration: counts.observedGeneration,
       lastTransitionTime: timestamp(scope.now),
-      ...why,
+      reason: why.reason,
+      message: why.message,
     });
-    const status = release.has('budgetConditions') ? { ...counts, conditions } : counts;
+    const status = release.has('budgetConditions') ? extended(counts, { conditions }) : counts;
     if (!isEqual(status, budget.status)) yield* client.updateStatus({ ...budget, status }, reason);
   }
 }

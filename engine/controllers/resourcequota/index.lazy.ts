@@ -1,11 +1,10 @@
 import { WorkQueue } from '../../client/work-queue.ts';
-import { MINUTE, SECOND, type Task } from '../../kernel/task.ts';
+import { MINUTE, type Task } from '../../kernel/task.ts';
 import type { Index } from '../../model/collection.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { isDeleting, isKind, type Key, keyOf } from '../../model/meta.ts';
-import { quotaKinds, takesResources } from '../../model/quota.ts';
-import { asCounted, askAlike } from '../../model/resize.ts';
-import { timeOf } from '../../model/time.ts';
+import { countsUntil, quotaKinds, takesResources } from '../../model/quota.ts';
+import { asCounted, askAlike, haveSameResources } from '../../model/resize.ts';
 import { NO_TOKEN_SECRETS } from '../../model/token-secrets.ts';
 import type { ApiObject, ContainerStatus } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
@@ -96,8 +95,4 @@ const mayUseLess = (old: ApiObject, object: ApiObject, now: number): boolean =>
 
 /** Meant for resizes, but a container's first start also gives its status resources, and so sets off a recount. */
 const holdAlike = (old: ContainerStatus[] | undefined, statuses: ContainerStatus[] | undefined): boolean =>
-  !old || !statuses || old.every(({ resources }, i) => isEqual(resources, statuses[i]?.resources));
-
-/** A pod that is stuck Terminating stops counting a second grace period after it should have gone. */
-const countsUntil = ({ metadata }: ApiObject): number =>
-  timeOf(metadata.deletionTimestamp) + (metadata.deletionGracePeriodSeconds ?? 0) * SECOND;
+  !old || !statuses || haveSameResources(old, statuses);

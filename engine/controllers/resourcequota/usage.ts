@@ -34,7 +34,9 @@ export class Usage extends Counter<ApiObject> {
     });
     const used = new Map(this.used);
     for (const object of this.terminating) add(used, chargeFor(object, this.quota, this.discovery, now), 1);
-    return Object.fromEntries([...used].map(([name, amount]) => [name, formatUsage(name, Number(amount))]));
+    const list: Record<string, string> = {};
+    for (const [name, amount] of used) list[name] = formatUsage(name, Number(amount));
+    return list;
   }
 
   protected count({ object }: Member<ApiObject>, sign: 1 | -1): void {

@@ -1,7 +1,7 @@
 import { templateOf } from '../../model/templates.ts';
 import { commandName } from '../../model/command-name.ts';
 import { isKind, keyOf, splitKey, type Target, targetOf } from '../../model/meta.ts';
-import { scaleOf } from '../../model/scale.ts';
+import { specReplicasOf } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import { quote, simpleCommands } from '../../shell/index.ts';
 import { valueAt, withValueAt } from '../../util/json.ts';
@@ -42,7 +42,7 @@ function controlsOf(session: Session, { kind, key }: Target): Control[] {
   const scale = session.simulation.connection.server.discovery.byKind(kind)?.scale;
   if (scale) {
     const command = (value: string): string => `kubectl scale ${name} --replicas=${quote(value)}`;
-    controls.push({ label: 'Replicas', value: String(scaleOf(object, scale).desired), input: 'number', command });
+    controls.push({ label: 'Replicas', value: String(specReplicasOf(object, scale)), input: 'number', command });
   }
   if (isKind(object, 'Job')) controls.push(field(object, 'Parallelism', 'parallelism', object.spec.parallelism));
   // A Job's template cannot be changed, and of a pod only the images can.

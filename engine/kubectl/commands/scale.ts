@@ -1,7 +1,7 @@
 import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt, noSuchResource } from '../../model/errors.ts';
 import { isKind, targetOf } from '../../model/meta.ts';
-import { scaleOf, withReplicas } from '../../model/scale.ts';
+import { specReplicasOf, scaleOf, withReplicas } from '../../model/scale.ts';
 import type { ApiObject } from '../../model/types/index.ts';
 import type { Call, Command } from '../command.ts';
 import { aggregate, Failure } from '../errors.ts';
@@ -44,7 +44,7 @@ function* scaleObject(call: Call, object: ApiObject): Task {
   const target = targetOf(object);
   const paths = call.discovery.byKind(target.kind)?.scale;
   if (!paths) throw noSuchResource();
-  const { desired } = scaleOf(object, paths);
+  const desired = specReplicasOf(object, paths);
   if (expected >= 0 && expected !== desired) throw new Failure(`Expected replicas to be ${expected}, was ${desired}`);
   if (call.get(DRY_RUN) !== 'client') yield* call.client.scale(target, replicas, call.reason, writeOptions(call));
   yield* recordAfter(call, object);
