@@ -25,7 +25,14 @@ export function parseSchedule(text: string, timeZone = 'UTC'): Schedule | string
     if (typeof field === 'string') return field;
     fields.push(field);
   }
-  return { next: (time) => nextMatch(fields, zone, time) };
+  // Each sync asks several times, and mostly between the same two starts.
+  let [asked, start] = [0, 0];
+  return {
+    next(time) {
+      if (time < asked || time >= start || start === Infinity) start = nextMatch(fields, zone, (asked = time));
+      return start;
+    },
+  };
 }
 
 const DAY = 24 * HOUR;

@@ -2,8 +2,8 @@ import { Release } from '../../config/releases.ts';
 import { jobDuration, NONE } from '../../model/cells.ts';
 import { dnsLabel } from '../../model/formats.ts';
 import { holds, isDeleting, withMeta } from '../../model/meta.ts';
-import type { Container, Job, JobSpec, PodTemplate } from '../../model/types/index.ts';
-import { isEqual, valueAt } from '../../util/json.ts';
+import type { Container, Job, JobSpec, Labels, PodTemplate } from '../../model/types/index.ts';
+import { extended, isEqual, valueAt } from '../../util/json.ts';
 import { each, fill, refine } from '../defaults/fill.ts';
 import { defaultTemplate } from '../defaults/pod.ts';
 import { Field } from '../validation/field.ts';
@@ -101,25 +101,27 @@ export const defaultJobTemplate = (spec: JobSpec): JobSpec =>
 function withGeneratedSelector(object: Job, release: Release): Job {
   const { name, uid } = object.metadata;
   const { template, selector } = object.spec;
-  const prefix = release.has('jobLabelsPrefixed') ? 'batch.kubernetes.io/' : '';
-  const identity = { [`${prefix}controller-uid`]: uid };
-  const labels = {
-    ...identity,
-    [`${prefix}job-name`]: name,
-    'controller-uid': uid,
-    'job-name': name,
-    ...template.metadata?.labels,
-  };
+  const isPrefixed = release.has('jobLabelsPrefixed');
+  const identity: Labels = isPrefixed ? { 'batch.kubernetes.io/controller-uid': uid } : { 'controller-uid': uid };
+  const given = template.metadata?.labels;
+  const labels: Labels = isPrefixed
+    ? {
+        'batch.kubernetes.io/controller-uid': uid,
+        'batch.kubernetes.io/job-name': name,
+        'controller-uid': uid,
+        'job-name': name,
+        ...given,
+      }
+    : { 'controller-uid': uid, 'job-name': name, ...given };
   // Upstream's default makes the two one map, so the generated labels show in both.
   const own = object.metadata.labels;
-  const ownLabels = own && own === template.metadata?.labels ? labels : own;
+  const ownLabels = own && own === given ? labels : own;
   return {
     ...withMeta(object, { labels: ownLabels }),
-    spec: {
-      ...object.spec,
-      selector: { ...selector, matchLabels: { ...identity, ...selector?.matchLabels } },
-      template: { ...template, metadata: { ...template.metadata, labels } },
-    },
+    spec: extended(object.spec, {
+      selector: extended(selector ?? {}, { matchLabels: { ...identity, ...selector?.matchLabels } }),
+      template: extended(template, { metadata: extended(template.metadata ?? {}, { labels }) }),
+    }),
   };
 }
 
@@ -188,9 +190,9 @@ function validateStatus(root: Field, { spec, status }: Job, { status: old }: Job
   // The rest came with managedBy, to make other controllers behave like the built-in one.
   if (!release.has('jobManagedBy')) return;
   const field = root.at('status');
-  const known = contradictionsIn(old, spec);
   for (const fault of contradictionsIn(status, spec))
-    if (!known.some((other) => isEqual(other, fault))) field.at(fault.field).invalid(fault.value, fault.rule);
+    if (!contradictionsIn(old, spec).some((other) => isEqual(other, fault)))
+      field.at(fault.field).invalid(fault.value, fault.rule);
   for (const type of ['Failed', 'Complete', 'FailureTarget', 'SuccessCriteriaMet'])
     if (holds(old, type) && !holds(status, type))
       field.at('conditions').report('Invalid value', `cannot disable the terminal ${type}=True condition`);

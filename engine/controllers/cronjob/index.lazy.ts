@@ -37,7 +37,9 @@ export function startCronJobController(context: ControllerContext): void {
     else enqueue(key);
   });
   allJobs.on(({ old, last }) => {
-    for (const key of [controllerKeyOf(last, 'CronJob'), old && controllerKeyOf(old, 'CronJob')]) if (key) enqueue(key);
+    const hasMoved = old && old.metadata.ownerReferences !== last.metadata.ownerReferences;
+    for (const key of [controllerKeyOf(last, 'CronJob'), hasMoved && controllerKeyOf(old, 'CronJob')])
+      if (key) enqueue(key);
   });
 
   function enqueue(key: Key): void {
@@ -62,8 +64,8 @@ export function startCronJobController(context: ControllerContext): void {
     // The newer controller goes by the owner's name, so it also sees the Jobs of an earlier CronJob of that name.
     const owned = polls ? allJobs.by(byController, cached.metadata.uid) : allJobs.by(byCronJob, key);
     // A running Job that is not listed may mean that the cache lacks the last write, so the server is asked.
-    const listed = uidsOf(cached.status.active ?? []);
-    const isUnlisted = (job: Job): boolean => !listed.has(job.metadata.uid) && !outcomeOf(job);
+    const { active } = cached.status;
+    const isUnlisted = (job: Job): boolean => !(active && uidsOf(active).has(job.metadata.uid)) && !outcomeOf(job);
     const cronJob = polls || owned.some(isUnlisted) ? context.api.instant.of('CronJob').get(key) : cached;
     if (cronJob?.metadata.uid !== cached.metadata.uid) return;
     const jobs = new Jobs(cronJob, context);

@@ -7,7 +7,7 @@ import { controllerOf, controllerReference, referenceTo, toKey, unlessEmpty } fr
 import { timestampIn } from '../../model/time-zone.ts';
 import { timeOf, timestamp } from '../../model/time.ts';
 import type { CronJob, Draft, Job, ObjectReference } from '../../model/types/index.ts';
-import { compareText } from '../../util/json.ts';
+import { compareText, extended } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { isNamespaceTerminating } from '../shared/pod-control.ts';
 import { nameTaken } from './waits.lazy.ts';
@@ -60,11 +60,11 @@ export class Jobs {
 
   *trimHistory(jobs: Job[]): Task {
     const { successfulJobsHistoryLimit = Infinity, failedJobsHistoryLimit = Infinity } = this.cronJob.spec;
-    const limits = { Complete: successfulJobsHistoryLimit, Failed: failedJobsHistoryLimit };
-    for (const [outcome, limit] of Object.entries(limits)) {
+    for (const outcome of ['Complete', 'Failed']) {
+      const limit = outcome === 'Complete' ? successfulJobsHistoryLimit : failedJobsHistoryLimit;
       const finished = jobs.filter((job) => outcomeOf(job)?.type === outcome);
-      finished.sort(byStartTime);
-      for (const job of finished.slice(0, Math.max(0, finished.length - limit)))
+      if (finished.length <= limit) continue;
+      for (const job of finished.toSorted(byStartTime).slice(0, finished.length - limit))
         yield* this.delete(referenceTo(job), `${finished.length} Jobs are ${outcome}, and the history keeps ${limit}`);
     }
   }
@@ -138,7 +138,7 @@ export class Jobs {
   }
 
   private setStatus(changes: CronJob['status']): void {
-    this.cronJob = { ...this.cronJob, status: { ...this.cronJob.status, ...changes } };
+    this.cronJob = { ...this.cronJob, status: extended(this.cronJob.status, changes) };
   }
 }
 

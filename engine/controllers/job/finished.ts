@@ -33,8 +33,10 @@ export function finishedConditionOf(
 
 /** A Job that is resumed is judged by its old start time first, so a deadline that passed meanwhile fails it. */
 export function deadlineOf({ spec, status }: Job): number {
-  const { activeDeadlineSeconds = Infinity } = spec;
-  return spec.suspend || !status.startTime ? Infinity : timeOf(status.startTime) + activeDeadlineSeconds * SECOND;
+  const { activeDeadlineSeconds } = spec;
+  return spec.suspend || !status.startTime || activeDeadlineSeconds === undefined
+    ? Infinity
+    : timeOf(status.startTime) + activeDeadlineSeconds * SECOND;
 }
 
 function failure(state: JobState, release: Release, now: number, requeues: number): FinishedCondition | undefined {

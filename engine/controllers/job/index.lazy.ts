@@ -7,6 +7,7 @@ import { outcomeOf } from '../../model/jobs.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Job } from '../../model/types/index.ts';
+import { extended } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import { podsRefused } from '../shared/explain.ts';
 import { afterOwnWrites } from '../shared/own-writes.lazy.ts';
@@ -183,4 +184,6 @@ export function startJobController(context: ControllerContext): void {
 }
 
 const started = (job: Job, now: number): Job =>
-  job.status.startTime || job.spec.suspend ? job : { ...job, status: { ...job.status, startTime: timestamp(now) } };
+  job.status.startTime || job.spec.suspend
+    ? job
+    : { ...job, status: extended(job.status, { startTime: timestamp(now) }) };

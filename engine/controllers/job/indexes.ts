@@ -13,7 +13,8 @@ export function indexOf(pod: Pod, { spec: { completions = 0 } }: Job): number | 
   return Number.isInteger(index) && index >= 0 && index < completions ? index : undefined;
 }
 
-export const indexesOf = (pods: readonly Pod[], job: Job): number[] => pods.flatMap((pod) => indexOf(pod, job) ?? []);
+export const indexesOf = (pods: readonly Pod[], job: Job): number[] =>
+  pods.map((pod) => indexOf(pod, job)).filter((index) => index !== undefined);
 
 /** Reads `1,3-5`. Indexes that the Job has been scaled down past are dropped. */
 export function parseIndexes(text: string | undefined, { spec: { completions = 0 } }: Job): number[] {

@@ -1,5 +1,6 @@
 import type { Release } from '../../config/releases.ts';
 import type { Pod, PodTemplate } from '../../model/types/index.ts';
+import { extended } from '../../util/json.ts';
 import { leastUsefulFirst } from '../shared/deletion-order.ts';
 import { delayAfter, finishedAt, type BackoffRecord } from './back-off.ts';
 import { TRACKING_FINALIZER } from './finalizers.ts';
@@ -40,8 +41,11 @@ export function planPods(state: JobState, record: BackoffRecord, release: Releas
   if (job.spec.backoffLimitPerIndex === undefined && notBefore > now) return { ...NO_PLAN, notBefore };
   const { metadata, spec } = job.spec.template;
   const finalizers = [...new Set(metadata?.finalizers).add(TRACKING_FINALIZER)];
-  const template = { metadata: release.has('jobTrackingFinalizers') ? { ...metadata, finalizers } : metadata, spec };
-  if (!isIndexed(job)) return { ...NO_PLAN, create: Array.from({ length: missing }, () => ({ template })), reason };
+  const template = {
+    metadata: release.has('jobTrackingFinalizers') ? extended(metadata ?? {}, { finalizers }) : metadata,
+    spec,
+  };
+  if (!isIndexed(job)) return { ...NO_PLAN, create: Array(missing).fill({ template }), reason };
   return { ...planIndexes(state, pendingIndexes(state, occupied, missing), template, release, now), reason };
 }
 

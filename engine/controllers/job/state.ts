@@ -5,7 +5,7 @@ import { indexesOf, indexOf, isIndexed, parseIndexes } from './indexes.ts';
 import { earlierFailures, failsItsIndex, hasFailed, isIgnored } from './policies.ts';
 
 /** Where a Job stands at the start of a sync. */
-export interface JobState {
+export interface JobState extends IndexState {
   job: Job;
   pods: Pod[];
   active: Pod[];
@@ -15,11 +15,16 @@ export interface JobState {
   newlyFailed: Pod[];
   succeeded: number;
   failed: number;
-  succeededIndexes: Set<number>;
-  failedIndexes: Set<number>;
-  /** With backoffLimitPerIndex: the failed pod that keeps an index's failure count until its replacement has it. */
-  awaitingRetry: Map<number, Pod>;
 }
+
+interface IndexState {
+  succeededIndexes: ReadonlySet<number>;
+  failedIndexes: ReadonlySet<number>;
+  /** With backoffLimitPerIndex: the failed pod that keeps an index's failure count until its replacement has it. */
+  awaitingRetry: ReadonlyMap<number, Pod>;
+}
+
+const NO_INDEXES: IndexState = { succeededIndexes: new Set(), failedIndexes: new Set(), awaitingRetry: new Map() };
 
 /** `tracked` are the pods that still hold the finalizer. Without finalizers, only the pods that exist now count. */
 export function stateOf(job: Job, pods: Pod[], tracked: Pod[] | undefined): JobState {
@@ -31,18 +36,9 @@ export function stateOf(job: Job, pods: Pod[], tracked: Pod[] | undefined): JobS
   const newlySucceeded = unlisted.filter((pod) => pod.status.phase === 'Succeeded');
   const newlyFailed = unlisted.filter((pod) => (tracked ? hasFailed(pod, job) : pod.status.phase === 'Failed'));
   const active = pods.filter(isActive);
-
-  const succeededIndexes = new Set([
-    ...parseIndexes(remembered.completedIndexes, job),
-    ...indexesOf(newlySucceeded, job),
-  ]);
-  const perIndex = job.spec.backoffLimitPerIndex === undefined ? [] : open.filter((pod) => hasFailed(pod, job));
-  const fatal = perIndex.filter((pod) => failsItsIndex(pod, job));
-  const failedIndexes = new Set([...parseIndexes(remembered.failedIndexes, job), ...indexesOf(fatal, job)]);
-  const awaitingRetry = new Map<number, Pod>();
-  for (const pod of perIndex.toSorted((a, b) => earlierFailures(a) - earlierFailures(b)))
-    awaitingRetry.set(indexOf(pod, job) ?? 0, pod);
-  for (const index of [...succeededIndexes, ...failedIndexes, ...indexesOf(active, job)]) awaitingRetry.delete(index);
+  const { succeededIndexes, failedIndexes, awaitingRetry } = isIndexed(job)
+    ? indexStateOf(job, remembered, { open, active, newlySucceeded })
+    : NO_INDEXES;
 
   return {
     job,
@@ -59,4 +55,23 @@ export function stateOf(job: Job, pods: Pod[], tracked: Pod[] | undefined): JobS
     failedIndexes,
     awaitingRetry,
   };
+}
+
+function indexStateOf(
+  job: Job,
+  remembered: Job['status'],
+  { open, active, newlySucceeded }: Record<'open' | 'active' | 'newlySucceeded', Pod[]>,
+): IndexState {
+  const succeededIndexes = new Set([
+    ...parseIndexes(remembered.completedIndexes, job),
+    ...indexesOf(newlySucceeded, job),
+  ]);
+  const perIndex = job.spec.backoffLimitPerIndex === undefined ? [] : open.filter((pod) => hasFailed(pod, job));
+  const fatal = perIndex.filter((pod) => failsItsIndex(pod, job));
+  const failedIndexes = new Set([...parseIndexes(remembered.failedIndexes, job), ...indexesOf(fatal, job)]);
+  const awaitingRetry = new Map<number, Pod>();
+  for (const pod of perIndex.toSorted((a, b) => earlierFailures(a) - earlierFailures(b)))
+    awaitingRetry.set(indexOf(pod, job) ?? 0, pod);
+  for (const index of [...succeededIndexes, ...failedIndexes, ...indexesOf(active, job)]) awaitingRetry.delete(index);
+  return { succeededIndexes, failedIndexes, awaitingRetry };
 }

@@ -3,7 +3,7 @@ import { conditionOf, holds, isDeleting, keyOf, setCondition, unlessEmpty } from
 import { isReady } from '../../model/pods.ts';
 import { timestamp } from '../../model/time.ts';
 import type { Condition, Job, Pod } from '../../model/types/index.ts';
-import { isEqual } from '../../util/json.ts';
+import { extended, isEqual } from '../../util/json.ts';
 import type { ControllerContext } from '../context.ts';
 import type { Progress } from '../shared/pod-control.ts';
 import type { Finalizers } from './finalizers.ts';
@@ -80,7 +80,7 @@ export class Status {
     this.listUncounted(batch, ending);
     this.listIndexes();
     yield* this.write();
-    yield* finalizers.remove(batch, 'Its Job has counted it');
+    if (batch.length > 0) yield* finalizers.remove(batch, 'Its Job has counted it');
     const { succeeded = 0, failed = 0, uncountedTerminatedPods: uncounted } = this.next;
     this.set({
       succeeded: succeeded + (uncounted?.succeeded?.length ?? 0) || undefined,
@@ -143,12 +143,13 @@ export class Status {
     return timestamp(this.context.scope.now);
   }
 
-  private setCondition(condition: Condition): void {
-    const times = { lastProbeTime: this.now, lastTransitionTime: this.now };
-    this.set({ conditions: setCondition(this.next.conditions, { ...condition, ...times }) });
+  private setCondition({ type, status, reason, message }: Condition): void {
+    const { now } = this;
+    const condition = { type, status, reason, message, lastProbeTime: now, lastTransitionTime: now };
+    this.set({ conditions: setCondition(this.next.conditions, condition) });
   }
 
   private set(changes: Job['status']): void {
-    this.next = { ...this.next, ...changes };
+    this.next = extended(this.next, changes);
   }
 }
