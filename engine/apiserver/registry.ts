@@ -1,9 +1,9 @@
 import { ApiError, noSuchResource } from '../model/errors.ts';
 import { groupKindOf } from '../model/group-kind.ts';
-import { isKind, toKey, withMeta, withParts } from '../model/meta.ts';
+import { controllerOf, isKind, toKey, withMeta, withParts } from '../model/meta.ts';
 import { timestamp } from '../model/time.ts';
 import type { ApiObject, Draft, ObjectMeta, Pod, ResourceQuota } from '../model/types/index.ts';
-import { isEqual } from '../util/json.ts';
+import { isEqual, isRecord } from '../util/json.ts';
 import { admitCreate, admitUpdate, POLICY_KINDS, review } from './admission/index.ts';
 import { checkLimits } from './admission/limit-range.ts';
 import type { Admission } from './admission/request.ts';
@@ -29,6 +29,8 @@ export interface Admitted {
 export class Registry {
   /** A controller makes many pods from one draft. The first one's result is reused until a policy changes. */
   private readonly checkedPods = new WeakMap<Draft, { policies: number; pod: ApiObject }>();
+  /** The pods of a CronJob's Jobs come from drafts of their own, but from one spec. */
+  private readonly checkedSpecs = new WeakMap<object, number>();
 
   constructor(
     private readonly context: Context,
@@ -93,7 +95,10 @@ export class Registry {
     const earlyName = draft.metadata.name ?? metadata.generateName ?? '';
     const admitted = this.admitted(Object.assign({}, draft, { metadata, status }), earlyName);
     const prepared = rules.prepareForCreate?.(admitted, this.context) ?? admitted;
-    if (!isKnownValid) validateCreate(rules, prepared, this.context.release);
+    const spec = isKind(prepared, 'Pod') && controllerOf(prepared) && isRecord(draft.spec) && draft.spec;
+    const hasValidBody = spec && this.checkedSpecs.get(spec) === this.policies;
+    if (!isKnownValid) validateCreate(rules, prepared, this.context.release, hasValidBody);
+    if (spec) this.checkedSpecs.set(spec, this.policies);
     const object = rules.allocate?.(prepared, undefined, this.store, this.context) ?? prepared;
     const request = this.admission(kind, metadata.name, warn);
     checkLimits(object, request);

@@ -2,10 +2,10 @@ import type { Release } from '../../config/releases.ts';
 import { dnsSubdomain } from '../../model/formats.ts';
 import { groupKindOf } from '../../model/group-kind.ts';
 import { controllerOf, isKind } from '../../model/meta.ts';
-import { fieldsOf, itemType } from '../../model/schema/table.ts';
+import { type Fields, fieldsOf, itemType } from '../../model/schema/table.ts';
 import { creatorOf } from '../../model/templates.ts';
 import type { ApiObject, Container } from '../../model/types/index.ts';
-import { isList, isRecord } from '../../util/json.ts';
+import { isList, isRecord, type JsonObject } from '../../util/json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { checkRestartPolicy, checkVariableName } from './container.ts';
 import { type Field, validated } from './field.ts';
@@ -26,8 +26,11 @@ const OWN_WORDS = new Set([
 /** Only a controller's pods share their containers, and those differ in nothing that could make one invalid. */
 const validTemplates = new WeakSet<Container[]>();
 
+/** A template's spec passes on to the ReplicaSets or the Jobs that are made from it. */
+const validSpecs = new WeakMap<JsonObject, Release>();
+
 /** Throws `Invalid`, with every fault that the object has. */
-export function validateCreate(rules: Kind, object: ApiObject, release: Release): void {
+export function validateCreate(rules: Kind, object: ApiObject, release: Release, hasValidBody = false): void {
   const template = isKind(object, 'Pod') && creatorOf(object) ? object.spec.containers : undefined;
   validated(object, (root) => {
     const { name, generateName } = object.metadata;
@@ -40,7 +43,8 @@ export function validateCreate(rules: Kind, object: ApiObject, release: Release)
     if (name) checkFormat(root.at('metadata', 'name'), name, format);
     else root.at('metadata', 'name').required('name or generateName is required');
     checkMetadata(root.at('metadata'), object);
-    if (!template || !validTemplates.has(template)) checkBody(root, rules, object, undefined, release);
+    if (!hasValidBody && !(template && validTemplates.has(template)))
+      checkBody(root, rules, object, undefined, release);
   });
   if (template) validTemplates.add(template);
 }
@@ -71,6 +75,12 @@ function checkBody(root: Field, rules: Kind, object: ApiObject, old: ApiObject |
 function checkEnums(field: Field, type: string, struct: unknown, release: Release): void {
   const fields = fieldsOf(type);
   if (!fields || !isRecord(struct)) return;
+  if (type !== 'PodSpec') checkFields(field, type, fields, struct, release);
+  else if (validSpecs.get(struct) !== release && field.passes(() => checkFields(field, type, fields, struct, release)))
+    validSpecs.set(struct, release);
+}
+
+function checkFields(field: Field, type: string, fields: Fields, struct: JsonObject, release: Release): void {
   if (type === 'StatefulSetSpec' && !release.has('statefulSetTemplatesChecked')) return;
   if (type === 'EnvVar') checkVariableName(field.at('name'), struct.name, release);
   if (type === 'EnvFromSource') checkVariableName(field.at('prefix'), struct.prefix, release);

@@ -45,8 +45,10 @@ export const isPlainService = (spec: Service['spec']): boolean =>
   !spec.ipFamilies?.includes('IPv6') &&
   areDistinct(spec.ports?.map(({ port }) => port) ?? []);
 
-const hasOnly = (struct: object | undefined, names: ReadonlySet<string>): boolean =>
-  Object.entries(struct ?? {}).every(([name, value]) => value === undefined || names.has(name));
+function hasOnly<T extends object>(struct: T | undefined, names: ReadonlySet<string>): boolean {
+  for (const name in struct) if (!names.has(name) && struct[name] !== undefined) return false;
+  return true;
+}
 
 const areDistinct = (values: unknown[]): boolean => new Set(values).size === values.length;
 

@@ -4,12 +4,12 @@ import type { ResourceList } from '../../model/types/index.ts';
 import { Field } from './field.ts';
 
 /** Each number in the status is a count or a generation. */
-export function checkCounts(root: Field, status: object): void {
-  if (!Object.values(status).some(isNegative)) return;
-  for (const [name, count] of Object.entries(status)) if (isNegative(count)) root.at('status', name).nonNegative(count);
+export function checkCounts<Status extends object>(root: Field, status: Status): void {
+  for (const name in status) {
+    const count = status[name];
+    if (typeof count === 'number' && count < 0) root.at('status', name).nonNegative(count);
+  }
 }
-
-const isNegative = (value: unknown): value is number => typeof value === 'number' && value < 0;
 
 interface ReplicaCounts {
   replicas?: number;

@@ -1,11 +1,14 @@
 import { matches } from '../../model/labels.ts';
 import { isKind } from '../../model/meta.ts';
-import type { ApiObject, IntOrString, LabelSelector, PodTemplate } from '../../model/types/index.ts';
+import type { ApiObject, IntOrString, LabelSelector, PodSpec, PodTemplate } from '../../model/types/index.ts';
 import { isEqual } from '../../util/json.ts';
 import { isFirstBeta, type Workload } from '../defaults/workload.ts';
 import type { Field } from './field.ts';
 import { checkLabelsAndAnnotations, checkPodAnnotations, checkSelector } from './meta.ts';
 import { checkPodSpec } from './pod.ts';
+
+/** A template's spec passes on to the ReplicaSets or the Jobs that are made from it. */
+const validSpecs = new WeakSet<PodSpec>();
 
 /** `noun` is what upstream calls the kind in this error. */
 export function checkWorkloadSelector(field: Field, selector: LabelSelector | undefined, noun: string): void {
@@ -29,8 +32,10 @@ export function checkTemplateMetadata(field: Field, template: PodTemplate, selec
 
 export function checkTemplate(field: Field, template: PodTemplate, selector: LabelSelector, claims?: string[]): void {
   checkTemplateMetadata(field, template, selector);
-  checkPodSpec(field.at('spec'), template.spec, claims);
-  if (template.spec.ephemeralContainers)
+  const { spec } = template;
+  if (claims) checkPodSpec(field.at('spec'), spec, claims);
+  else if (!validSpecs.has(spec) && field.passes(() => checkPodSpec(field.at('spec'), spec))) validSpecs.add(spec);
+  if (spec.ephemeralContainers)
     field.at('spec', 'ephemeralContainers').forbidden('ephemeral containers not allowed in pod template');
 }
 

@@ -23,7 +23,7 @@ export interface FieldSchema {
 }
 
 export type Path = readonly (string | number)[];
-type Fields = ReadonlyMap<string, FieldSchema>;
+export type Fields = ReadonlyMap<string, FieldSchema>;
 
 /** A run reads few of these types, so each is one text until then: `name: type flags, name: type flags`. */
 const GENERATED: Partial<Record<string, string>> = generated;
@@ -46,11 +46,11 @@ export function fieldsAt(kind: string, path: Path): Fields | undefined {
 
 /** Undefined for anything but a struct. */
 export function fieldsOf(type: string): Fields | undefined {
-  if (!parsed.has(type) && (Object.hasOwn(GENERATED, type) || Object.hasOwn(WRITTEN, type))) {
-    const listed = GENERATED[type]?.split(', ').map((field) => field.split(': ')) ?? [];
-    const fields = [...listed, ...Object.entries(WRITTEN[type] ?? {})];
-    parsed.set(type, new Map(fields.map(([name = '', text = '']) => [name, parseField(text)])));
-  }
+  const known = parsed.get(type);
+  if (known || !(Object.hasOwn(GENERATED, type) || Object.hasOwn(WRITTEN, type))) return known;
+  const listed = GENERATED[type]?.split(', ').map((field) => field.split(': ')) ?? [];
+  const fields = [...listed, ...Object.entries(WRITTEN[type] ?? {})];
+  parsed.set(type, new Map(fields.map(([name = '', text = '']) => [name, parseField(text)])));
   return parsed.get(type);
 }
 
