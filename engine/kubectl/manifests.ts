@@ -5,10 +5,13 @@ import { readManifests } from '../scenario/manifests/yaml.ts';
 import { isUrl, unknownUrl } from '../shell/disk.ts';
 import { readAll } from '../shell/program.ts';
 import { compareText, isList, isRecord, type JsonObject, textAt, valueAt } from '../util/json.ts';
+import { remembering, rememberingParses } from '../util/memoize.ts';
 import type { Call } from './command.ts';
 import { aggregate, Failure, invalidData } from './errors.ts';
 import { FILENAME, KUSTOMIZE, NAMESPACE, RECURSIVE } from './flags.ts';
 import { kustomize } from './kustomize/index.lazy.ts';
+
+const MOST_FILES_REMEMBERED = 16;
 
 /** One object of a file, as it was written. */
 export interface Manifest {
@@ -20,6 +23,13 @@ export interface Manifest {
   namespace?: string;
 }
 
+/** Sweeps, checks and replays apply the same files in run after run. Each run takes a copy. */
+const readerOf = remembering(
+  (source: string) =>
+    rememberingParses((text) => readManifests(text, source).documents.flatMap(({ value }) => itemsOf(value))),
+  MOST_FILES_REMEMBERED,
+);
+
 /** The objects that `-f` or `-k` names. A bad one sets the exit code, and the others are still returned. */
 export function* manifestsOf(call: Call): Task<Manifest[]> {
   const manifests: Manifest[] = [];
@@ -27,9 +37,7 @@ export function* manifestsOf(call: Call): Task<Manifest[]> {
   for (const path of folder ? [folder] : call.get(FILENAME).flatMap((given) => pathsUnder(call, given))) {
     const source = path === '-' ? 'STDIN' : path;
     const text = path === '-' ? yield* readAll(call.io) : (call.io.files.get(path) ?? '');
-    const values = folder
-      ? kustomize(call, folder)
-      : readManifests(text, source).documents.flatMap(({ value }) => itemsOf(value));
+    const values = folder ? kustomize(call, folder) : structuredClone(readerOf(source)(text));
     for (const value of values) {
       try {
         manifests.push(toManifest(call, value, source));

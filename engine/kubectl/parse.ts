@@ -82,10 +82,11 @@ export function findCommand(
   path = 'kubectl',
 ): { command: Command; path: string; rest: string[] } {
   const at = firstOperand(command, words);
-  const [name, next] =
-    Object.entries(command.subcommands ?? {}).find(
-      ([other, { aliases }]) => other === words[at] || isAmong(aliases, words[at]),
-    ) ?? [];
+  const { subcommands = {} } = command;
+  const name = Object.keys(subcommands).find(
+    (other) => other === words[at] || isAmong(subcommands[other]?.aliases, words[at]),
+  );
+  const next = name && subcommands[name];
   return next ? findCommand(next, words.toSpliced(at, 1), `${path} ${name}`) : { command, path, rest: [...words] };
 }
 
