@@ -29,8 +29,19 @@ const UNSHARED_ANNOTATIONS = new Set([
 export const findNewReplicaSet = (deployment: Deployment, replicaSets: readonly ReplicaSet[]): ReplicaSet | undefined =>
   replicaSets.toSorted(oldestFirst).find(({ spec }) => equalIgnoringHash(spec.template, deployment.spec.template));
 
-export const equalIgnoringHash = (a: PodTemplate, b: PodTemplate): boolean =>
-  isEqual(a.spec, b.spec) && isEqual(withoutHash(a).metadata, withoutHash(b).metadata);
+/** Each sync of a Deployment compares the same templates again. */
+const lastComparison = memoized<PodTemplate, { other?: PodTemplate; areEqual: boolean }>(() => ({
+  other: undefined,
+  areEqual: false,
+}));
+
+export function equalIgnoringHash(a: PodTemplate, b: PodTemplate): boolean {
+  const last = lastComparison(a);
+  if (last.other !== b)
+    last.areEqual = isEqual(a.spec, b.spec) && isEqual(withoutHash(a).metadata, withoutHash(b).metadata);
+  last.other = b;
+  return last.areEqual;
+}
 
 const withoutHash = memoized((template: PodTemplate): PodTemplate => {
   const labels = Object.entries(template.metadata?.labels ?? {}).filter(([key]) => key !== TEMPLATE_HASH);
@@ -41,8 +52,12 @@ const withoutHash = memoized((template: PodTemplate): PodTemplate => {
 export const revisionOf = ({ metadata }: ApiObject): number => Number(metadata.annotations?.[REVISION]) || 0;
 
 /** The annotations that pass from a Deployment to its new ReplicaSet, and back in a rollback. */
-export const sharedAnnotations = ({ metadata }: ApiObject): Labels =>
-  Object.fromEntries(Object.entries(metadata.annotations ?? {}).filter(([key]) => !UNSHARED_ANNOTATIONS.has(key)));
+export const sharedAnnotations = ({ metadata: { annotations } }: ApiObject): Labels =>
+  annotations ? sharedAmong(annotations) : {};
+
+const sharedAmong = memoized((annotations: Labels): Labels =>
+  Object.fromEntries(Object.entries(annotations).filter(([key]) => !UNSHARED_ANNOTATIONS.has(key))),
+);
 
 /** The Deployment with an earlier ReplicaSet's template and annotations. */
 export function rolledBackTo(deployment: Deployment, replicaSet: ReplicaSet): Deployment {

@@ -1,7 +1,7 @@
 import { SyncError } from '../../client/work-queue.ts';
 import type { Task } from '../../kernel/task.ts';
 import { ApiError, attempt } from '../../model/errors.ts';
-import { mergeLabels } from '../../model/labels.ts';
+import { matches, mergeLabels } from '../../model/labels.ts';
 import { conditionOf, controllerOf, controllerReference, toKey, withMeta } from '../../model/meta.ts';
 import {
   equalIgnoringHash,
@@ -110,7 +110,8 @@ function draftReplicaSet(rollout: Rollout, replicas: number): Draft<ReplicaSet> 
 
 /** A ReplicaSet that becomes the new one again takes the next revision, and lists the ones that it had. */
 function annotationsFor({ deployment, newSet, oldSets }: Rollout): Labels {
-  const annotations = { ...newSet?.metadata.annotations, ...sharedAnnotations(deployment) };
+  const [own, shared] = [newSet?.metadata.annotations, sharedAnnotations(deployment)];
+  const annotations = own && matches({ matchLabels: shared }, own) ? own : { ...own, ...shared };
   const revision = Math.max(0, ...oldSets.map(revisionOf)) + 1;
   if (newSet && revisionOf(newSet) >= revision) return annotations;
   const history = [annotations[REVISION_HISTORY], annotations[REVISION]].flatMap((text) => text?.split(',') ?? []);

@@ -63,11 +63,12 @@ export class Rollout {
   *writeStatus(status: Deployment['status'], reason?: string, revision?: string): Task {
     const { deployment } = this;
     const known = deployment.metadata.annotations;
-    const annotations = revision === undefined ? known : { ...known, [REVISION]: revision };
-    if (isEqual(status, deployment.status) && isEqual(annotations, known)) return;
+    const annotations =
+      revision === undefined || revision === known?.[REVISION] ? known : { ...known, [REVISION]: revision };
+    if (annotations === known && isEqual(status, deployment.status)) return;
     const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
     this.deployment = yield* this.context.client.updateStatus(
-      { ...withMeta(deployment, { annotations }), status },
+      { ...(annotations === known ? deployment : withMeta(deployment, { annotations })), status },
       reason ?? `Its ReplicaSets count ${replicas}: ${updatedReplicas} up to date, ${availableReplicas} available`,
     );
   }
