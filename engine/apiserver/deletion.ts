@@ -1,5 +1,5 @@
 import { SECOND } from '../kernel/task.ts';
-import { isDeleting, unlessEmpty, withMeta } from '../model/meta.ts';
+import { copyOfMeta, isDeleting, unlessEmpty, withMeta, withParts } from '../model/meta.ts';
 import type { DeleteOptions } from '../model/request.ts';
 import { timeOf, timestamp } from '../model/time.ts';
 import type { ApiObject } from '../model/types/index.ts';
@@ -33,12 +33,12 @@ export function markedForDeletion(
   }
   const own = rules.gracePeriod?.(old);
   const grace = own === undefined ? 0 : (asked ?? usable(own));
-  const marked = withMeta(old, {
-    finalizers,
-    deletionTimestamp: timestamp(now + grace * SECOND),
-    deletionGracePeriodSeconds: grace,
-    generation: generation && generation + 1,
-  });
+  const metadata = copyOfMeta(old.metadata);
+  metadata.finalizers = finalizers;
+  metadata.deletionTimestamp = timestamp(now + grace * SECOND);
+  metadata.deletionGracePeriodSeconds = grace;
+  metadata.generation = generation && generation + 1;
+  const marked = withParts(old, metadata, old.spec, old.status);
   return rules.prepareForDelete?.(marked) ?? marked;
 }
 

@@ -24,7 +24,6 @@ export class Store extends Objects {
     const kind = groupKindOf(object);
     const stored = this.of(kind).set(key, type === 'DELETED' ? undefined : object);
     const previous = stored && built(stored);
-    // Most entries are writes, so theirs is made in one piece.
     const entry = { type, kind, key, object, previous, actor, reason, id: 0, time: 0, cause: 0 };
     this.watchers.tell(this.context.journal.append(entry));
     return object;

@@ -97,7 +97,8 @@ export class Availability {
     const isAdopted = previous !== undefined && previous.metadata.ownerReferences !== object.metadata.ownerReferences;
     if (isKind(object, 'Pod')) {
       if (isAdopted || !object.metadata.ownerReferences) this.followWorkload(time, object, isGone);
-      this.count(time, object, !isGone && isServing(object), isAdopted);
+      const serves = !isGone && isServing(object);
+      if (serves || (isKind(previous, 'Pod') && isServing(previous))) this.count(time, object, serves, isAdopted);
     } else if (isWorkload(object)) {
       this.followWorkload(time, object, isGone);
       if (isAdopted) for (const pod of podsOf(object, this.objects)) this.count(time, pod, isServing(pod), true);

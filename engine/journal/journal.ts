@@ -42,7 +42,7 @@ export class Journal {
     return this.append(Object.assign(report, { id: 0, time: 0, cause: 0 })).id;
   }
 
-  /** Fills in an entry's id, time and cause. */
+  /** Fills in an entry's id, time and cause. Frequent entries are made in one piece, which is faster than `record`. */
   append<Recorded extends Entry>(entry: Recorded): Recorded {
     if (this.entries.length >= this.capacity) this.fold(this.entries.length >> 1);
     entry.id = this.folded + this.entries.push(entry);
@@ -65,7 +65,8 @@ export class Journal {
   /** Records what an actor now waits for before it does more about an object, if that has changed. */
   decide(actor: string, target: Target, waiting: Waiting | undefined): void {
     if (isEqual(this.facts.waits.of(target)?.get(actor)?.waiting, waiting)) return;
-    this.record({ type: 'decision', actor, reason: waiting?.because ?? 'Nothing is waiting.', target, waiting });
+    const reason = waiting?.because ?? 'Nothing is waiting.';
+    this.append({ type: 'decision', actor, reason, target, waiting, id: 0, time: 0, cause: 0 });
   }
 
   /** Tells the user, once, of something that is not modelled. */

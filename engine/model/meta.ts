@@ -1,4 +1,5 @@
 import { extended } from '../util/json.ts';
+import { rememberingLast } from '../util/memoize.ts';
 import { type GroupKind, groupKindOf, type TypeMeta } from './group-kind.ts';
 import type {
   ApiObject,
@@ -13,7 +14,10 @@ import type {
 /** `namespace/name`, or `name` for a kind without namespaces. */
 export type Key = string;
 
-export const toKey = (namespace: string | undefined, name: string): Key => (namespace ? `${namespace}/${name}` : name);
+export const toKey = (namespace: string | undefined, name: string): Key => (namespace ? joined(namespace, name) : name);
+
+/** A key is mostly asked for several times in a row. A new text would have to be hashed anew. */
+const joined = rememberingLast((namespace: string, name: string) => `${namespace}/${name}`);
 
 export const keyOf = ({ metadata }: ApiObject): Key => toKey(metadata.namespace, metadata.name);
 

@@ -64,7 +64,7 @@ function addUp(spec: PodSpec, side: Side): Map<string, number> {
       else peaks.push([name, (total.get(name) ?? 0) + milli(amount)]);
     }
   }
-  for (const [name, amount] of spec.containers.flatMap(amounts)) add(name, amount);
+  for (const container of spec.containers) for (const [name, amount] of amounts(container)) add(name, amount);
   for (const [name, peak] of peaks) total.set(name, Math.max(total.get(name) ?? 0, peak));
   for (const [name, amount] of Object.entries(spec.resources?.[side] ?? {})) total.set(name, milli(amount));
   for (const [name, amount] of Object.entries(spec.overhead ?? {})) add(name, amount);

@@ -16,13 +16,15 @@ export const SERVING_KINDS = [
   'Pod',
 ] as const;
 
+const SERVING = new Set<string>(SERVING_KINDS);
+
 export type Workload =
   ObjectOf<'Deployment' | 'StatefulSet' | 'DaemonSet' | 'ReplicaSet' | 'ReplicationController'> | Pod;
 
 export const idOf = (object: ApiObject): string => `${object.kind}/${keyOf(object)}`;
 
 export const isWorkload = (object: ApiObject | undefined): object is Workload =>
-  SERVING_KINDS.some((kind) => isKind(object, kind));
+  object !== undefined && SERVING.has(object.kind) && isKind(object, object.kind);
 
 export function workloadOf(pod: Pod, objects: Objects): Workload | undefined {
   if (isBare(pod)) return pod;

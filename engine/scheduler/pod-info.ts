@@ -9,7 +9,7 @@ import type {
   PodAffinityTerm,
   PodSpec,
 } from '../model/types/index.ts';
-import { isEqual } from '../util/json.ts';
+import { extended, isEqual } from '../util/json.ts';
 import { allOf } from './selectors.ts';
 
 /** What scoring assumes of a container that requests nothing. */
@@ -52,11 +52,12 @@ export class PodInfo {
     this.cpu = this.requests.get('cpu') ?? 0;
     this.memory = this.requests.get('memory') ?? 0;
     this.extended = [...this.requests].filter(([name, amount]) => amount > 0 && name !== 'cpu' && name !== 'memory');
-    const scored = podResources({
-      ...spec,
-      containers: spec.containers.map(withDefaultRequests),
-      initContainers: spec.initContainers?.map(withDefaultRequests),
-    });
+    const scored = podResources(
+      extended(spec, {
+        containers: spec.containers.map(withDefaultRequests),
+        initContainers: spec.initContainers?.map(withDefaultRequests),
+      }),
+    );
     this.scoredCpu = scored.get('cpu') ?? 0;
     this.scoredMemory = scored.get('memory') ?? 0;
     this.sidecarPorts = hostPortsOf(spec.initContainers?.filter(isSidecar));
@@ -107,10 +108,8 @@ const askAlike = (a: Container[] = [], b: Container[] = []): boolean =>
 const hostPortsOf = (containers: Container[] = []): ContainerPort[] =>
   containers.flatMap(({ ports }) => ports?.filter(({ hostPort }) => hostPort) ?? []);
 
-const withDefaultRequests = (container: Container): Container => ({
-  ...container,
-  resources: { requests: { ...DEFAULT_REQUESTS, ...container.resources?.requests } },
-});
+const withDefaultRequests = (container: Container): Container =>
+  extended(container, { resources: { requests: { ...DEFAULT_REQUESTS, ...container.resources?.requests } } });
 
 function termsOf(pod: Pod, affinity: PodAffinity | undefined, sign: number): Term[] {
   const { namespace = '' } = pod.metadata;

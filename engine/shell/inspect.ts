@@ -7,7 +7,7 @@ import { literal, type Command, type Part, type Word } from './syntax/tree.ts';
 
 /** Why `start` cannot run this command line (an unknown command, or unsupported syntax), or undefined if it can. */
 export const cannotFollow = (argv: readonly string[], surroundings: Surroundings = {}): string | undefined =>
-  checkCommand(argv, { ...surroundings, functions: new Set(), seen: new Set() }, 0);
+  checkCommand(argv, { functions: new Set(), seen: new Set(), ...surroundings }, 0);
 
 export interface Surroundings {
   /** Such a command would not be found by a real shell either, so it is no obstacle. */

@@ -18,6 +18,12 @@ export function rememberingParses<To>(parse: (text: string) => To): (text: strin
   return (text) => (text.length > 16 * 1024 ? long : short)(text);
 }
 
+/** As `remembering`, for the last call alone. */
+export function rememberingLast<A, B, To>(convert: (a: A, b: B) => To): (a: A, b: B) => To {
+  let last: { a: A; b: B; to: To } | undefined;
+  return (a, b) => (last?.b === b && last?.a === a ? last : (last = { a, b, to: convert(a, b) })).to;
+}
+
 /** Computes once per object. The pods of a template share their parts, and so share the result. */
 export function memoized<From extends object, To>(compute: (from: From) => To): (from: From) => To {
   const results = new WeakMap<From, To>();

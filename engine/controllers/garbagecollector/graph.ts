@@ -43,7 +43,7 @@ export class Graph {
 
   dependentsOf(owner: ApiObject): ApiObject[] {
     const targets = this.dependents.get(owner.metadata.uid)?.values() ?? [];
-    return [...targets].flatMap(({ kind, key }) => this.objects.of(kind).get(key) ?? []);
+    return [...targets].map(({ kind, key }) => this.objects.of(kind).get(key)).filter((found) => found !== undefined);
   }
 
   blockersOf(owner: ApiObject): ReadonlyMap<string, Target> | undefined {

@@ -6,7 +6,7 @@ import { ApiError, attempt } from '../../model/errors.ts';
 import { matches, selectorOf } from '../../model/labels.ts';
 import { isDeleting, type Key, keyOf } from '../../model/meta.ts';
 import { isActive, isFinished, isReady } from '../../model/pods.ts';
-import type { Pod } from '../../model/types/index.ts';
+import type { Draft, Pod } from '../../model/types/index.ts';
 import type { ControllerContext } from '../context.ts';
 import { awaitingPods, syncWhenAvailable, syncWhenDue } from '../shared/availability.ts';
 import { ClaimedPods } from '../shared/claimed-pods.ts';
@@ -106,7 +106,7 @@ export function startReplicaSetController(context: ControllerContext, kind: Repl
     const seen = `${set.metadata.name} wants ${replicas} and counts ${pods.size}`;
     if (pods.size < replicas) {
       const draft = (pods.draft ??= podControl.draft(set, template));
-      const drafts = Array.from({ length: amount }, () => draft);
+      const drafts = Array<Draft<Pod>>(amount).fill(draft);
       yield* podControl.manage(set, drafts, [], `${seen}: ${replicas - pods.size} too few`);
     } else if (pods.size > replicas) {
       const victims = victimsOf(context, set, pods, amount);

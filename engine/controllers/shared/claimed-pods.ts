@@ -40,9 +40,10 @@ export class ClaimedPods<Kind extends OwnerKind, T extends Totals<ObjectOf<Kind>
     const { among, requires } = filters;
     const known = this.totals.get(keyOf(owner));
     if (known?.isFor(owner)) {
+      const cache = informers.of('Pod');
       let mustRelease = false;
       known.refresh((key) => {
-        const pod = informers.of('Pod').get(key);
+        const pod = cache.get(key);
         if (!pod || among?.(pod) === false || controllerOf(pod)?.uid !== owner.metadata.uid) return undefined;
         if (requires?.(pod) === false) mustRelease = true;
         return pod;

@@ -34,6 +34,8 @@ export abstract class Counter<T> {
 
   /** `lookUp` gives what is to be counted for a key now, if anything. */
   refresh(lookUp: (key: string) => T | undefined): void {
+    // Clearing a set makes a new table, even if it is empty.
+    if (this.touched.size === 0) return;
     for (const key of this.touched) this.set(key, lookUp(key));
     this.touched.clear();
   }

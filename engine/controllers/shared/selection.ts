@@ -11,13 +11,15 @@ const podSelector = (owner: ApiObject): LabelSelector | undefined =>
 const byFirstLabel: Index<ApiObject> = (owner) =>
   indexKey(owner, Object.entries(podSelector(owner)?.matchLabels ?? {})[0]);
 
+const bySelectingNamespace: Index<ApiObject> = (owner) => podSelector(owner) && owner.metadata.namespace;
+
 const indexKey = ({ metadata }: ApiObject, label?: [string, string]): string =>
   `${metadata.namespace}/${label?.join('=') ?? ''}`;
 
 /** Which objects of one kind, such as Services, select which pods. */
 export class Selection<Kind extends string, Totals extends Counter<Pod> = never> {
   /** The pods of one workload share their labels object, and so the answer. */
-  private answers = new WeakMap<Labels, { namespace: string | undefined; found: readonly ObjectOf<Kind>[] }>();
+  private answers: WeakMap<Labels, { namespace: string | undefined; found: readonly ObjectOf<Kind>[] }> | undefined;
   /** By the owner's UID. They last as long as its spec does. */
   readonly totals = new Map<string, Totals>();
 
@@ -27,7 +29,7 @@ export class Selection<Kind extends string, Totals extends Counter<Pod> = never>
     private readonly pods?: Informer<'Pod'>,
   ) {
     owners.watch(({ old, object, last }) => {
-      this.answers = new WeakMap();
+      this.answers = undefined;
       if (old?.spec !== object?.spec) this.totals.delete(last.metadata.uid);
     });
     pods?.watch(({ key, old, last }) => {
@@ -42,13 +44,15 @@ export class Selection<Kind extends string, Totals extends Counter<Pod> = never>
   ownersOf(object: ApiObject): readonly ObjectOf<Kind>[] {
     if (this.owners.size === 0) return [];
     const { labels = {}, namespace } = object.metadata;
-    const known = this.answers.get(labels);
+    const known = this.answers?.get(labels);
     if (known && known.namespace === namespace) return known.found;
+    // The default namespace has a Service, but one without a selector.
+    if (this.owners.count(bySelectingNamespace, namespace ?? '') === 0) return [];
     const found: ObjectOf<Kind>[] = [];
     for (const label of [undefined, ...Object.entries(labels)])
       for (const owner of this.owners.by(byFirstLabel, indexKey(object, label)))
         if (matches(podSelector(owner), labels)) found.push(owner);
-    this.answers.set(labels, { namespace, found });
+    (this.answers ??= new WeakMap()).set(labels, { namespace, found });
     return found;
   }
 

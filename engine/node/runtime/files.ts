@@ -87,7 +87,7 @@ export class ContainerFiles implements Files {
   constructor(private readonly setup: FilesSetup) {
     this.user = setup.user;
     this.mounts = setup.mounts
-      .map((mount) => ({ ...mount, path: absolute(mount.path), subPath: absolute(mount.subPath ?? '') }))
+      .map((mount) => Object.assign({}, mount, { path: absolute(mount.path), subPath: absolute(mount.subPath ?? '') }))
       .toSorted((a, b) => b.path.length - a.path.length);
   }
 

@@ -331,12 +331,13 @@ export class Process {
 }
 
 /** Every variable slows a shell down, and a namespace can have many Services. */
-const usesServiceLinks = memoized(
-  (spec: Container) =>
-    /_SERVICE_(HOST|PORT)/.test(JSON.stringify(spec)) ||
-    spec.stdin ||
-    /^(print)?env$/.test((spec.command ?? spec.args)?.at(-1) ?? ''),
-);
+const usesServiceLinks = (spec: Container): boolean =>
+  SCRIPTED.some((field) => spec[field] && namesServiceLink(spec[field])) ||
+  spec.stdin ||
+  /^(print)?env$/.test((spec.command ?? spec.args)?.at(-1) ?? '');
+
+const SCRIPTED = ['command', 'args', 'env', 'lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'] as const;
+const namesServiceLink = memoized((part: object) => /_SERVICE_(HOST|PORT)/.test(JSON.stringify(part)));
 
 function* runToEnd(command: readonly string[], options: ShellOptions): Task<Execution> {
   const shell = start(command, options);

@@ -121,7 +121,7 @@ export class Sandbox {
   ): number {
     const { context, node } = this.runtime;
     const { pod } = this;
-    context.scope.clock.cause = context.journal.record({
+    context.scope.clock.cause = context.journal.append({
       type: 'process',
       actor: node,
       reason,
@@ -132,7 +132,10 @@ export class Sandbox {
       change,
       exitCode,
       killAt,
-    });
+      id: 0,
+      time: 0,
+      cause: 0,
+    }).id;
     if (change === 'started' || change === 'exited') {
       this.observer?.lifecycleChanged();
       this.runtime.usage?.changed(this);

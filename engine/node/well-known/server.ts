@@ -24,6 +24,7 @@ interface Start {
 }
 
 export function filledIn(text: string, sandbox: Sandbox, { version }: WellKnownImage, hostname: string): string {
+  if (!text.includes('$')) return text;
   const time = new Date(sandbox.runtime.scope.now).toISOString().replace('T', ' ');
   const [date, stamp] = [time.slice(0, 19), `${time.slice(5, 23).replace('-', '')}000`];
   const values = new Map(
@@ -98,7 +99,8 @@ class RunningServer implements Application {
     if (server.protocol) return { status: 0, until, fault: 'EOF' };
     if (httpGet.scheme === 'HTTPS')
       return { status: 0, until, fault: 'http: server gave HTTP response to HTTPS client' };
-    return { status: this.page(httpGet.path ?? '/').status, until };
+    const isAlwaysThere = server.root === undefined && this.now < this.failsAt;
+    return { status: isAlwaysThere ? 200 : this.page(httpGet.path ?? '/').status, until };
   }
 
   private get now(): number {

@@ -1,6 +1,7 @@
 import type { Container } from '../../../model/types/index.ts';
 import { parentOf } from '../../../shell/disk.ts';
 import type { User } from '../../../shell/program.ts';
+import { memoized } from '../../../util/memoize.ts';
 import { absolute } from '../../runtime/files.ts';
 import { imageFilesOf } from '../../runtime/image-files.lazy.ts';
 import type { Launch } from '../../runtime/process.ts';
@@ -15,6 +16,10 @@ import { serverOf } from './well-known.lazy.ts';
 const SOME_USER = 1000;
 const PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
+const pathFor = memoized((programs: readonly string[]) =>
+  [...new Set([...PATH.split(':'), ...programs.map(parentOf)])].join(':'),
+);
+
 /** It must not refer to the kubelet, as a process may outlive that. `words` are those of process 1. */
 export function shellSetupOf(
   sandbox: Sandbox,
@@ -27,17 +32,18 @@ export function shellSetupOf(
     const wellKnown = registry.wellKnown(container.image);
     const user = userOf(sandbox, container);
     const hostname = hostNameOf(sandbox);
-    const standard = {
-      HOME: user.uid === 0 ? '/root' : '/',
-      HOSTNAME: hostname,
-      KUBERNETES_PORT: 'tcp://10.96.0.1:443',
-      KUBERNETES_SERVICE_HOST: '10.96.0.1',
-      KUBERNETES_SERVICE_PORT: '443',
-      PATH: [...new Set([...PATH.split(':'), ...(wellKnown?.programs ?? []).map(parentOf)])].join(':'),
-    };
+    const all = new Map([
+      ['HOME', user.uid === 0 ? '/root' : '/'],
+      ['HOSTNAME', hostname],
+      ['KUBERNETES_PORT', 'tcp://10.96.0.1:443'],
+      ['KUBERNETES_SERVICE_HOST', '10.96.0.1'],
+      ['KUBERNETES_SERVICE_PORT', '443'],
+      ['PATH', wellKnown?.programs ? pathFor(wellKnown.programs) : PATH],
+    ]);
+    for (const [name, value] of variables) all.set(name, value);
     const mounts = mountsOf(sandbox, container, variables);
     return {
-      variables: new Map([...Object.entries(standard), ...variables]),
+      variables: all,
       directory: absolute(container.workingDir ?? wellKnown?.workingDir ?? '') || '/',
       lacks: (name) => scriptLacks(registry, container, name),
       mounts,
@@ -58,7 +64,7 @@ export function shellSetupOf(
 }
 
 function userOf({ pod, runtime: { registry } }: Sandbox, { image, securityContext }: Container): User {
-  const { fsGroup, supplementalGroups = [], ...ofPod } = pod.spec.securityContext ?? {};
+  const { fsGroup, supplementalGroups = [], runAsUser, runAsGroup } = pod.spec.securityContext ?? {};
   const { accounts = {} } = registry.wellKnown(image) ?? {};
   const idOf = (name: string): number =>
     name === 'root'
@@ -67,10 +73,10 @@ function userOf({ pod, runtime: { registry } }: Sandbox, { image, securityContex
         ? Number(name)
         : (new Map(Object.entries(accounts)).get(name) ?? SOME_USER);
   const [name = 'root', group] = registry.entryOf(image).user?.split(':') ?? [];
-  const given = securityContext?.runAsUser ?? ofPod.runAsUser;
+  const given = securityContext?.runAsUser ?? runAsUser;
   const uid = given ?? idOf(name);
   // A user whom /etc/passwd does not list gets root's group.
   const primary = given === undefined ? idOf(group ?? name) : Object.values(accounts).includes(uid) ? uid : 0;
-  const gid = securityContext?.runAsGroup ?? ofPod.runAsGroup ?? primary;
+  const gid = securityContext?.runAsGroup ?? runAsGroup ?? primary;
   return { uid, gid, groups: [...new Set([gid, fsGroup ?? gid, ...supplementalGroups])] };
 }

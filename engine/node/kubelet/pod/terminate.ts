@@ -70,7 +70,8 @@ export function* terminatePod(worker: PodWorker): Task {
 /** The processes that have exited by themselves since the last sync. The kubelet stops them as if they still ran. */
 const unseenExits = ({ sandbox, status, kubelet }: PodWorker): Process[] =>
   [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])]
-    .flatMap(({ name, state }) => (state.running && sandbox.latest(name)) || [])
+    .map(({ name, state }) => state.running && sandbox.latest(name))
+    .filter((process) => process !== undefined)
     .filter(({ exit, terminatedAt }) => exit && exit.time > kubelet.startedAt && terminatedAt === undefined);
 
 const losesRace = ({ jitter, reclaimedAt, scope }: Kubelet): boolean =>
