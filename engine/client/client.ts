@@ -81,7 +81,7 @@ export class Client {
   /** Any request, in the resource's first version. The other calls are typed short forms of this one. */
   request<const T extends Asked>(resource: Resource, asked: T): Task<Answer<T>>;
   request(resource: Resource, asked: Asked): Task<unknown> {
-    return this.send(resource.groupKind, { ...addressOf(resource), ...asked, actor: this.actor });
+    return this.send(resource.groupKind, Object.assign(addressOf(resource), asked, { actor: this.actor }));
   }
 
   get<Kind extends string>(kind: Kind, key: Key, options?: Options): Task<ObjectOf<Kind>>;

@@ -6,6 +6,7 @@ import type { PortForwards } from '../client/port-forward.ts';
 import { authorizerFor, impersonated } from '../model/rbac/authorizer.lazy.ts';
 import type { Authorizer } from '../model/request.ts';
 import type { Io } from '../shell/program.ts';
+import { extended } from '../util/json.ts';
 import { Call, type CommandLine, type Drain } from './command.ts';
 import { rootFor } from './commands/index.ts';
 import { errorText, Failure } from './errors.ts';
@@ -37,14 +38,8 @@ export function kubectl(
     const words = args[0] === 'help' ? [...args.slice(1), '--help'] : args;
     try {
       const line = parse(rootFor(words), words, connection.release);
-      const call = new Call(
-        { ...connection, scope, api: new Api({ ...connection, scope, authorize: authorizerOf(line, connection) }) },
-        io,
-        line,
-        drains,
-        kubeconfig,
-        forwards,
-      );
+      const api = new Api(extended(connection, { scope, authorize: authorizerOf(line, connection) }));
+      const call = new Call(Object.assign({}, connection, { scope, api }), io, line, drains, kubeconfig, forwards);
       yield* run(call);
       return call.exitCode;
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { Task } from '../kernel/task.ts';
+import { followed, type Task } from '../kernel/task.ts';
 import type { Resource } from '../model/discovery.ts';
 import { ApiError, attempt, ignoring } from '../model/errors.ts';
 import { toKey } from '../model/meta.ts';
@@ -64,9 +64,9 @@ export function* gather<Item>(
   ignoreMissing = call.get(IGNORE_NOT_FOUND),
 ): Task<Item[]> {
   const found: Item[][] = [];
-  yield* call.each(queries, function* (query) {
-    found.push((yield* ignoring(ignoreMissing ? ['NotFound'] : [], ask(query))) ?? []);
-  });
+  yield* call.each(queries, (query) =>
+    followed(ignoring(ignoreMissing ? ['NotFound'] : [], ask(query)), (items) => found.push(items ?? [])),
+  );
   return found.flat();
 }
 

@@ -30,11 +30,12 @@ export const FAULT_COMMANDS: ReadonlyMap<string, CreateProgram> = new Map<string
   ['load', (cluster) => program((line) => load(cluster, line))],
   ['control-plane', (cluster) => program((line) => controlPlaneCommand(cluster, line.words))],
   ['traffic', trafficProgram],
-  ['minikube', (cluster) => (args, io) => minikubeProgram(cluster)(args, io)],
+  ['minikube', minikubeProgram],
 ]);
 
+/** Each is made only if it is called, as most steps call none. */
 export const faultPrograms = (...context: Parameters<CreateProgram>): [string, Program][] =>
-  [...FAULT_COMMANDS].map(([name, create]) => [name, create(...context)]);
+  [...FAULT_COMMANDS].map(([name, create]) => [name, (args, io) => create(...context)(args, io)]);
 
 export const NODE_ACTIONS = new Map<string, (machine: Machine) => void>([
   ['power-off', (machine) => machine.setPower(false)],

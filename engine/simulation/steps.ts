@@ -8,6 +8,7 @@ import { milliseconds, type Step } from '../scenario/format.ts';
 import { type Running, start } from '../shell/index.ts';
 import type { Io, Program } from '../shell/program.ts';
 import type { Sockets } from '../shell/sockets.ts';
+import { extended } from '../util/json.ts';
 import { LIMITS } from '../util/limits.ts';
 import { apiProgram, type OnReply } from './api/command.lazy.ts';
 import type { Inputs } from './api/inputs.ts';
@@ -112,7 +113,7 @@ export class StepRunner {
     );
     this.interrupts.set(run, () => running.interrupt());
     const exitCode = yield* running.wait();
-    this.finish(run, exitCode, meets(run.step, { ...run, exitCode }));
+    this.finish(run, exitCode, meets(run.step, extended(run, { exitCode })));
     // What it left in the background goes on, as in a terminal that stays open.
     if (!mayLeaveJobs(command)) running.interrupt();
   }

@@ -95,10 +95,11 @@ function checkFlags(call: Call): void {
 /** The server lays out only the standard tables. */
 const wantsTable = (call: Call): boolean => ['', 'wide'].includes(call.get(OUTPUT));
 
-const fetchRows = (call: Call, queries: Query[]): Task<Row[]> =>
-  gather(call, queries, function* (query) {
-    return wantsTable(call) ? rowsOf(yield* fetchTable(call, query)) : (yield* fetch(call, query)).map(bareRow);
-  });
+const fetchRows = (call: Call, queries: Query[]): Task<Row[]> => gather(call, queries, (query) => rowsFor(call, query));
+
+function* rowsFor(call: Call, query: Query): Task<Row[]> {
+  return wantsTable(call) ? rowsOf(yield* fetchTable(call, query)) : (yield* fetch(call, query)).map(bareRow);
+}
 
 function* printTables(call: Call, queries: Query[]): Task {
   const custom = customColumns(call, call.get(OUTPUT));
