@@ -14,6 +14,9 @@ const REST = 300;
 /** The editor takes more than a frame to redraw, so its views wait until a dragged cursor has been still this long. */
 const STILL = 150;
 const EDITOR_VIEWS = new Set<ViewName>(['editableText', 'quickControls', 'workloadChoices']);
+/** The charts' headings name the cursor's time, so each move changes them. Nobody reads them faster than this. */
+const HEADING_INTERVAL = 200;
+const HEADING_VIEWS = new Set<ViewName>(['pastTally', 'pastTraffic']);
 
 /** The page's way to the worker. The page imports only types from the engine. */
 export let engine: Remote<Engine>;
@@ -101,14 +104,17 @@ export function startEngine({ onEdit, onDeath }: Listeners): void {
 
   async function pull(): Promise<void> {
     let hasAnswered = false;
+    let headingsDue = 0;
     while (isAlive) {
       // Before its first answer it may still be on its way over a slow network.
       if (hasAnswered) silence = 0;
       const askedUpTo = nextId;
       const isDragging = performance.now() - draggedAt < STILL;
+      const skipsHeadings = isDragging && performance.now() < headingsDue;
+      if (!skipsHeadings) headingsDue = performance.now() + HEADING_INTERVAL;
       const { status, views, hasMore } = await remote.frame(
         [...subscriptions.values()]
-          .filter(({ name }) => !(isDragging && EDITOR_VIEWS.has(name)))
+          .filter(({ name }) => !(isDragging && EDITOR_VIEWS.has(name)) && !(skipsHeadings && HEADING_VIEWS.has(name)))
           .map(({ id, name, params }) => ({ id, name, params })),
       );
       silence = undefined;

@@ -1,5 +1,5 @@
 import { MapPin } from 'lucide-react';
-import { memo, useState } from 'react';
+import { memo, useLayoutEffect, useRef, useState } from 'react';
 import { goTo } from '../actions.ts';
 import { noteDrag, useView } from '../engine.ts';
 import { clockTime } from '../format.ts';
@@ -15,8 +15,12 @@ const KEY_STEPS = new Map([
 
 export function TimeSlider() {
   const { time = 0, cursor = 0, frontier = 0, duration = 0, isBehind } = useStore((state) => state.status) ?? {};
-  // While it is held, the thumb follows the pointer and does not wait for the worker.
-  const [held, hold] = useState<number>();
+  // While it is held, the thumb follows the pointer, and waits neither for the worker nor for React.
+  const [isHeld, hold] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current && !isHeld) input.current.valueAsNumber = cursor;
+  });
   const sharedTime = useStore(({ work }) => work?.sharedTime);
   const share = (moment: number): string => `${(100 * moment) / (duration || 1)}%`;
   return (
@@ -31,21 +35,19 @@ export function TimeSlider() {
           <StepMarks duration={duration} />
         </div>
         <input
+          ref={input}
           type="range"
           aria-label="Time"
           aria-valuetext={clockTime(cursor)}
-          className="scrubber relative w-full"
+          className="scrubber absolute inset-0 w-full contain-layout contain-size"
           max={duration}
-          value={held ?? cursor}
-          onPointerDown={() => hold(cursor)}
-          onLostPointerCapture={() => hold(undefined)}
-          onPointerUp={() => hold(undefined)}
+          onPointerDown={() => hold(true)}
+          onLostPointerCapture={() => hold(false)}
+          onPointerUp={() => hold(false)}
           onChange={({ target }) => {
-            if (held !== undefined) {
-              hold(target.valueAsNumber);
-              noteDrag();
-            }
             goTo(target.valueAsNumber);
+            if (isHeld) noteDrag();
+            else target.valueAsNumber = cursor;
           }}
           onKeyDown={(event) => {
             const step = KEY_STEPS.get(event.key);

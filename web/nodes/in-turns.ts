@@ -1,5 +1,4 @@
 import { useLayoutEffect, useState } from 'react';
-import { flushSync } from 'react-dom';
 import type { PodSummary } from '../../engine/dashboard/index.ts';
 
 /** About as many pods as a browser can style, lay out and paint in a third of a frame. */
@@ -22,7 +21,7 @@ export function useInTurns<T extends Card>(latest: T[]): T[] {
   const [drawn, setDrawn] = useState<Drawn<T>>({ cards: new Map() });
   useLayoutEffect(() => {
     if (drawn.latest === latest) return undefined;
-    const frame = requestAnimationFrame(() => flushSync(() => setDrawn(nextTurn(drawn.cards, latest))));
+    const frame = requestAnimationFrame(() => setDrawn(nextTurn(drawn.cards, latest)));
     return () => cancelAnimationFrame(frame);
   }, [drawn, latest]);
   return latest.map((card) => drawn.cards.get(card.name) ?? card);
