@@ -6,7 +6,7 @@ import type { EventSketch, Request } from '../model/request.ts';
 import { checkRequestSize, reserveStorage } from '../model/size.ts';
 import { timestamp } from '../model/time.ts';
 import type { ApiObject, Draft, ObjectMeta, Pod } from '../model/types/index.ts';
-import { extended, isEqual } from '../util/json.ts';
+import { extended, isEqual, valueAt } from '../util/json.ts';
 import { withTopologyLabels } from './admission/pod.ts';
 import { Catalog } from './catalog.ts';
 import type { Context } from './context.ts';
@@ -86,7 +86,7 @@ export class Rest {
 
   /** An empty `resourceVersion` makes the write unconditional. The status changes only through its subresource. */
   update(old: ApiObject, given: ApiObject, request: Write): ApiObject {
-    if (isUntrusted(request)) checkRequest(given);
+    if (isUntrusted(request)) checkRequest(request.subresource === 'scale' ? scaledPart(given) : given);
     this.checkUid(old, given.metadata.uid);
     if (given.metadata.resourceVersion && given.metadata.resourceVersion !== old.metadata.resourceVersion)
       throw this.conflict(
@@ -234,5 +234,13 @@ function checkRequest(draft: Draft): void {
   checkRequestSize(draft);
   checkNumbers(draft);
 }
+
+/** All that a write to the scale can change in a built-in kind. */
+const scaledPart = ({ apiVersion, kind, spec }: ApiObject): Draft => ({
+  apiVersion,
+  kind,
+  metadata: {},
+  spec: { replicas: valueAt(spec, 'replicas') },
+});
 
 const isUntrusted = ({ body, options }: Write): boolean => options.isUntrusted ?? isJson(body);

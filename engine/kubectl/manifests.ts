@@ -23,10 +23,12 @@ export interface Manifest {
   namespace?: string;
 }
 
-/** Sweeps, checks and replays apply the same files in run after run. Each run takes a copy. */
+/** Sweeps, checks and replays apply the same files in run after run. As JSON, so that runs share nothing. */
 const readerOf = remembering(
   (source: string) =>
-    rememberingParses((text) => readManifests(text, source).documents.flatMap(({ value }) => itemsOf(value))),
+    rememberingParses((text) =>
+      JSON.stringify(readManifests(text, source).documents.flatMap(({ value }) => itemsOf(value))),
+    ),
   MOST_FILES_REMEMBERED,
 );
 
@@ -37,7 +39,7 @@ export function* manifestsOf(call: Call): Task<Manifest[]> {
   for (const path of folder ? [folder] : call.get(FILENAME).flatMap((given) => pathsUnder(call, given))) {
     const source = path === '-' ? 'STDIN' : path;
     const text = path === '-' ? yield* readAll(call.io) : (call.io.files.get(path) ?? '');
-    const values = folder ? kustomize(call, folder) : structuredClone(readerOf(source)(text));
+    const values: unknown[] = folder ? kustomize(call, folder) : JSON.parse(readerOf(source)(text));
     for (const value of values) {
       try {
         manifests.push(toManifest(call, value, source));

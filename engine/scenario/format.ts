@@ -65,7 +65,13 @@ const stepSchema = z
     run: z.optional(text),
     note: z.optional(text),
     ...checking,
-    ...optional({ name: text, symptom: flag, holdsIf: oneOrMore(text), hint: text, terminal: whole(1, 1000) }),
+    ...optional({
+      name: text,
+      symptom: flag,
+      holdsIf: onDemand(() => oneOrMore(text)),
+      hint: text,
+      terminal: whole(1, 1000),
+    }),
   })
   .check(
     z.refine((step) => step.run !== undefined || step.note !== undefined, 'needs a "run" or a "note"'),
@@ -125,9 +131,8 @@ export const scenarioSchema = z
       featureGates: onDemand(() => dictionary(flag)),
       flags: onDemand(() => dictionary(dictionary(flagValue()))),
       seed: whole(0, Number.MAX_SAFE_INTEGER),
-      startTime: z.pipe(
-        textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'),
-        z.transform(toRfc3339),
+      startTime: onDemand(() =>
+        z.pipe(textThat(isStartTime, 'a time with its zone, such as 2025-01-01T00:00:00Z'), z.transform(toRfc3339)),
       ),
       dump: text,
       nodes: onDemand(nodesSchema),

@@ -9,13 +9,17 @@ import { memoized } from '../util/memoize.ts';
 export const milliseconds = (duration: string): number =>
   duration === 'never' ? Infinity : (parseDuration(duration) ?? NaN);
 
-export const text = z.pipe(z.union([z.string(), z.number(), z.boolean()], 'must be text'), z.transform(String));
+const isScalar = (value: unknown): boolean =>
+  typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+
+export const text = z.pipe(z.custom<string | number | boolean>(isScalar, 'must be text'), z.transform(String));
 export const textThat = (holds: (value: string) => boolean, demand: string) =>
   text.check(z.refine(holds, { error: ({ input }) => `must be ${demand}, not "${String(input)}"`, abort: true }));
-export const whole = (least: number, most: number) => {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.number(error).check(z.refine((value) => Number.isInteger(value) && value >= least && value <= most, error));
-};
+export const whole = (least: number, most: number) =>
+  z.custom<number>(
+    (value) => typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most,
+    `must be a whole number from ${least} to ${most}`,
+  );
 export const oneOrMore = <Value extends z.ZodMiniType>(value: Value) =>
   z.union([value, z.array(value).check(z.minLength(1, 'must not be empty'))]);
 export const flag = z.boolean('must be true or false');

@@ -51,9 +51,11 @@ export function checkNeverFinishes(field: Field, template: PodTemplate, owner: s
     field.at('spec', 'activeDeadlineSeconds').forbidden(`activeDeadlineSeconds in ${owner} is not Supported`);
 }
 
-/** A rollout scales its ReplicaSets at each step, which leaves them as valid as they were. */
+const isRescalable = (object: ApiObject) => isKind(object, 'ReplicaSet') || isKind(object, 'Deployment');
+
+/** A rollout scales its ReplicaSets at each step. That leaves them as valid as they were, and a Deployment too. */
 export function isOnlyRescaled(object: ApiObject, old: ApiObject): boolean {
-  if (!isKind(object, 'ReplicaSet') || !isKind(old, 'ReplicaSet')) return false;
+  if (!isRescalable(object) || !isRescalable(old)) return false;
   return object.spec.replicas >= 0 && isEqual({ ...object.spec, replicas: old.spec.replicas }, old.spec);
 }
 

@@ -1,6 +1,7 @@
 import { isAllowed, normalize } from '../../shell/disk.ts';
 import { isKnown } from '../../shell/index.ts';
 import type { Container } from '../../model/types/index.ts';
+import { remembering } from '../../util/memoize.ts';
 import { type Registry, repositoryOf } from '../images.ts';
 import { absolute, ContainerFiles, isWithin } from '../runtime/files.ts';
 import type { Launch } from '../runtime/process.ts';
@@ -28,9 +29,9 @@ const BUSYBOX = `acpid add-shell addgroup adduser adjtimex ar arch arp arping as
   traceroute6 tree truncate ts tsort tty ttysize tunctl ubiattach ubidetach ubimkvol ubirename ubirmvol ubirsvol ubiupdatevol
   udhcpc udhcpc6 udhcpd udpsvd uevent umount uname unexpand uniq unix2dos unlink unlzma unshare unxz unzip uptime users usleep
   uudecode uuencode vconfig vi vlock volname w wall watch watchdog which who whoami whois xargs xxd xz xzcat yes zcat zcip`;
-const IN_BUSYBOX: ReadonlySet<string> = new Set(BUSYBOX.split(/\s+/));
+const isApplet = remembering((name: string) => BUSYBOX.split(/\s+/).includes(name));
 
-export const isInBusybox = (name: string): boolean => IN_BUSYBOX.has(name) || BUILT_IN.test(name);
+export const isInBusybox = (name: string): boolean => isApplet(name) || BUILT_IN.test(name);
 
 /** What busybox's shell has built in, and ours has not. */
 const BUILT_IN =
@@ -49,7 +50,7 @@ export function lacksProgram(registry: Registry, container: Container, program: 
   const { lacks } = registry.entryOf(container.image);
   if (lacks?.some((listed) => listed.replace(STANDARD_PATH, '') === name) || /\s/.test(program)) return true;
   if (!/(^|\/)busybox$/.test(repositoryOf(container.image)) || mayBeInVolume(container, program)) return false;
-  return NOT_IN_BUSYBOX.test(name) || !(isKnown(name) || IN_BUSYBOX.has(name));
+  return NOT_IN_BUSYBOX.test(name) || !(isKnown(name) || isApplet(name));
 }
 
 /** Likewise for a command in a script, which may first have written the file that it runs. */
