@@ -19,7 +19,8 @@ export function TimeSlider() {
   const [isHeld, hold] = useState(false);
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
-    if (input.current && !isHeld) input.current.valueAsNumber = cursor;
+    // React follows only `value`, and would miss a move back to the last value that it knows.
+    if (input.current && !isHeld) input.current.value = String(cursor);
   });
   const sharedTime = useStore(({ work }) => work?.sharedTime);
   const share = (moment: number): string => `${(100 * moment) / (duration || 1)}%`;
@@ -47,7 +48,7 @@ export function TimeSlider() {
           onChange={({ target }) => {
             goTo(target.valueAsNumber);
             if (isHeld) noteDrag();
-            else target.valueAsNumber = cursor;
+            else target.value = String(cursor);
           }}
           onKeyDown={(event) => {
             const step = KEY_STEPS.get(event.key);
