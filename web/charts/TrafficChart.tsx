@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { ViewResult } from '../../engine/dashboard/index.ts';
-import { clockTime } from '../format.ts';
+import { clockTime, grouped } from '../format.ts';
 import { Bands, peakOf } from './Bands.tsx';
 import { Card, Overlay, useSize } from './Card.tsx';
 import { type Axis, axisOf, MARGIN, type Range, scaleOf } from './layout.ts';
@@ -67,7 +67,7 @@ function under(spot: Spot, { bands, losses }: TrafficData, layout: Axis, onPick:
   const { left, right, x } = layout;
   const rates = bands.flatMap(({ outcome, pod, rates: all }) => {
     const rate = all[Math.floor(((spot.x - left) * all.length) / (right - left))];
-    const amount = rate?.toLocaleString('en', { maximumSignificantDigits: 3 });
+    const amount = rate === undefined ? undefined : grouped(rate, { maximumSignificantDigits: 3 });
     return rate ? `${OUTCOMES[outcome].label}: ${amount} a second${pod ? `, ${pod}` : ''}` : [];
   });
   const [loss] = losses

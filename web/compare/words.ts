@@ -1,7 +1,7 @@
 // What Compare says in words.
 import type { Compared, Target } from '../../engine/dashboard/index.ts';
 import { outage } from '../charts/words.ts';
-import { clockTime, span } from '../format.ts';
+import { clockTime, grouped, span } from '../format.ts';
 
 type Run = Compared['runs'][number];
 type Difference = NonNullable<Compared['difference']>;
@@ -32,9 +32,9 @@ export function findingOf({ difference, tolerance, blip, range, end, runs }: Com
     parts: [
       `${measureOf(name).replace(/^./, (letter) => letter.toUpperCase())}: `,
       { side: 0 },
-      ` has ${count(values[0])} and `,
+      ` has ${grouped(values[0])} and `,
       { side: 1 },
-      ` has ${count(values[1])}${growth}. ${endingOf(difference)}${limit}`,
+      ` has ${grouped(values[1])}${growth}. ${endingOf(difference)}${limit}`,
     ],
   };
 }
@@ -47,8 +47,7 @@ function endingOf({ name, until = 0, remaining }: Difference): string {
 
 const measureOf = ({ what, workload }: Difference['name']): string =>
   workload ? `${what} (${nameOf(workload)})` : what;
-const count = (value: number): string => value.toLocaleString('en');
-const against = (values: number[]): string => values.map(count).join(' against ');
+const against = (values: number[]): string => values.map((value) => grouped(value)).join(' against ');
 
 /** The columns of the table: each name, and what a run has under it. */
 export const figuresIn = ({ subject, workloads }: Compared) =>
@@ -58,7 +57,8 @@ export const figuresIn = ({ subject, workloads }: Compared) =>
     'Fewest pods available': ({ figures }) => figures.fewestAvailable,
     'Most pods at once': ({ figures }) => figures.mostPods,
     'Longest termination': ({ figures }) => lasting(figures.longestTermination),
-    'Requests lost': ({ traffic }) => (traffic?.sent ? `${count(traffic.lost)} of ${count(traffic.sent)}` : undefined),
+    'Requests lost': ({ traffic }) =>
+      traffic?.sent ? `${grouped(traffic.lost)} of ${grouped(traffic.sent)}` : undefined,
     'Longest outage': ({ traffic }) =>
       traffic?.sent ? (traffic.lost > 0 ? outage(traffic.longestOutage) : 'none') : undefined,
     'Expectations met': ({ expectations, verdict }) =>

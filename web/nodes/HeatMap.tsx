@@ -1,6 +1,7 @@
 import { type MouseEvent, useEffect, useRef, useState } from 'react';
 import { inspect } from '../actions.ts';
 import { useView } from '../engine.ts';
+import { grouped } from '../format.ts';
 import { useTheme } from '../theme.ts';
 
 /** Each has its own shape as well as its colour. `fill` is the share of the cell's height that is painted. */
@@ -71,7 +72,7 @@ export function HeatMap() {
             <span aria-hidden style={{ color: colour }}>
               {mark}
             </span>{' '}
-            {heats?.filter((other) => other === heat).length.toLocaleString('en')} {label}
+            {heats && grouped(heats.filter((other) => other === heat).length)} {label}
           </span>
         ))}
       </figcaption>

@@ -2,7 +2,7 @@ import { Code, Copy, Download, FileText, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { download, fileName } from '../actions.ts';
 import { engine } from '../engine.ts';
-import { clockTime } from '../format.ts';
+import { clockTime, grouped } from '../format.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -101,7 +101,7 @@ export default function ShareDialog() {
       )}
       {url.length > CHAT_LIMIT && (
         <Warning>
-          At {url.length.toLocaleString('en')} characters this link is{' '}
+          At {grouped(url.length)} characters this link is{' '}
           {url.length > GITHUB_LIMIT
             ? 'too long for a GitHub comment (65,536)'
             : 'longer than many chats allow (2,000 to 4,000)'}

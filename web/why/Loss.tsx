@@ -1,6 +1,6 @@
 import type { LossId } from '../../engine/dashboard/index.ts';
 import { useView } from '../engine.ts';
-import { clockTime, counted } from '../format.ts';
+import { clockTime, counted, grouped } from '../format.ts';
 import { ObjectLink } from './ObjectLink.tsx';
 import { CureButton } from './Waiting.tsx';
 
@@ -16,7 +16,7 @@ export function Loss({ id }: { id: LossId }) {
     <div className="min-h-0 flex-1 space-y-2 overflow-auto p-3 wrap-anywhere">
       <p className="font-semibold text-bad">
         {counted(totals.sent, 'request')} lost from {clockTime(from)}:{' '}
-        {WAYS.flatMap((way) => (totals[way] > 0 ? `${totals[way].toLocaleString('en')} ${way}` : [])).join(', ')}
+        {WAYS.flatMap((way) => (totals[way] > 0 ? `${grouped(totals[way])} ${way}` : [])).join(', ')}
       </p>
       {/* A cause follows a colon in `why`. A name keeps its case. */}
       <p>{because.replace(/^(the|they|no) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}</p>
