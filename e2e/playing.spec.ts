@@ -210,6 +210,7 @@ test('under a dragged cursor the charts keep still, and the editor catches up wh
   await page.mouse.move(x + width * 0.25, y + height / 2);
   await expect(chips).toHaveCount(3);
   await expect(editor).toContainText('replicas: 3');
+  await expect(chart).toContainText('3 pods (by 0:14)');
   expect(await chart.boundingBox()).toEqual(before);
   await page.mouse.up();
 

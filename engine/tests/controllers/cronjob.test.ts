@@ -128,3 +128,18 @@ test('a new CronJob is surprised by a Job that an earlier one of its name has le
   expect(result.events('UnexpectedJob')).not.toEqual([]);
   expect(result.objects('CronJob')[0].status.active).toBeUndefined();
 });
+
+test("a LimitRange that comes later makes the next Job's pod invalid, though its template is the same", () => {
+  const spec = podSpec({ command: ['true'], resources: { requests: { cpu: '500m' } } }, { restartPolicy: 'Never' });
+  const limits = [{ type: 'Container', default: { cpu: '100m' } }];
+  const result = run({
+    files: {
+      'cron.yaml': cronJob({ schedule: '* * * * *', jobTemplate: { spec: { template: { spec } } } }),
+      'limits.yaml': { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'small' }, spec: { limits } },
+    },
+    steps: ['0s kubectl apply -f cron.yaml', '150s kubectl apply -f limits.yaml'],
+    duration: '190s',
+  });
+  expect(result.objects('Pod')).toHaveLength(2);
+  expect(result.events('FailedCreate')[0].message).toContain('must be less than or equal to cpu limit');
+});

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { pod, run, workload } from '../run.ts';
+import { compareText } from '../../util/json.ts';
+import { pod, podSpec, run, workload } from '../run.ts';
 
 const service = (spec) => ({
   apiVersion: 'v1',
@@ -53,4 +54,48 @@ test('before 1.22 a terminating pod leaves its slice at once', () => {
   };
   expect(conditions('1.21')).toBeUndefined();
   expect(conditions('1.22')).toEqual({ ready: false, serving: true, terminating: true });
+});
+
+test('past 1,000 addresses, Endpoints list the first ready pods by address, as pods leave and come back', () => {
+  const probed = podSpec({ readinessProbe: { httpGet: { port: 80 }, periodSeconds: 1 } });
+  const some = '$(kubectl get pods --field-selector spec.nodeName=node-1 -o name | head -30)';
+  const steps = [
+    `100s for name in ${some}; do pod hang $name; done`,
+    `120s for name in ${some}; do pod recover $name; done`,
+    '140s kubectl scale deployment web --replicas=990',
+  ];
+  const result = play([service(), workload('Deployment', 'web', { replicas: 1020 }, probed)], steps, { nodes: 12 });
+  const seen = [99, 119, 139, 169].map((second) => {
+    const { metadata, subsets } = result.objects('Endpoints', second).find((one) => one.metadata.name === 'web');
+    const ready = result.objects('Pod', second).filter(({ status }) => status.containerStatuses[0].ready);
+    const first = ready.slice(0, 1000).map(({ status }) => status.podIP);
+    expect(subsets[0].addresses.map(({ ip }) => ip)).toEqual(first.toSorted(compareText));
+    const mark = metadata.annotations['endpoints.kubernetes.io/over-capacity'];
+    return [first.length, subsets[0].notReadyAddresses?.length, mark];
+  });
+  expect(seen).toEqual([
+    [1000, undefined, 'truncated'],
+    [990, 10, 'truncated'],
+    [1000, undefined, 'truncated'],
+    [990, undefined, undefined],
+  ]);
+});
+
+test('a write is dated by the latest change in readiness among the pods that are left', () => {
+  const labelled = (name) => ({ ...pod(name), metadata: { name, labels: { app: 'web' } } });
+  const result = run({
+    files: { 'service.yaml': service(), 'a.yaml': labelled('a'), 'b.yaml': labelled('b') },
+    steps: [
+      '0s kubectl apply -f service.yaml',
+      '10s kubectl apply -f a.yaml',
+      '30s kubectl apply -f b.yaml',
+      '50s kubectl delete pod b',
+    ],
+  });
+  const [a, b] = result.objects('Pod', 49).map(({ status }) => status.conditions.find(({ type }) => type === 'Ready'));
+  const dateAt = (second) =>
+    result.objects('Endpoints', second).find(({ metadata }) => metadata.name === 'web').metadata.annotations[
+      'endpoints.kubernetes.io/last-change-trigger-time'
+    ];
+  expect([29, 49, 79].map(dateAt)).toEqual([a, b, a].map(({ lastTransitionTime }) => lastTransitionTime));
 });

@@ -362,9 +362,9 @@ test("a StatefulSet's write of a new claim's owner conflicts with a binding that
     volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: storage }],
     persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' },
   });
-  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data-db-0' }, spec: storage };
+  const early = object('v1', 'PersistentVolumeClaim', 'data-db-0', { spec: storage });
   const result = run({
-    files: { 'claim.yaml': claim, 'volume.yaml': volume, 'set.yaml': set },
+    files: { 'claim.yaml': early, 'volume.yaml': volume, 'set.yaml': set },
     steps: [
       '0s kubectl apply -f claim.yaml',
       '1s control-plane delay statefulset-controller 30s persistentvolumeclaims; kubectl apply -f volume.yaml',

@@ -278,3 +278,17 @@ test.each([
   const result = run({ kubernetes, files, steps: ['0s kubectl apply -f app.yaml'] });
   expect(result.objects('DaemonSet')[0].status.desiredNumberScheduled).toBe(desired);
 });
+
+test.each([
+  [3_000_000_000, 'cannot unmarshal number 3000000000'],
+  [-1, 'spec.replicas: Invalid value: -1: must be greater than or equal to 0'],
+])('a write of %d to the scale of a Deployment is refused', (replicas, message) => {
+  const result = run({
+    files: { 'web.yaml': workload('Deployment', 'web') },
+    steps: [
+      '0s kubectl apply -f web.yaml',
+      `5s kubectl patch deployment web --subresource=scale --type=merge -p '{"spec":{"replicas":${replicas}}}'`,
+    ],
+  });
+  expect(result.printed[1]).toContain(message);
+});

@@ -4,6 +4,7 @@ import { TokenBucket } from '../../client/rate-limit.ts';
 import { Clock } from '../../kernel/clock.ts';
 import { Scope } from '../../kernel/scope.ts';
 import { ProbeWorker } from '../../node/kubelet/prober/worker.ts';
+import { applying } from '../config/objects.ts';
 import { pod, run } from '../run.ts';
 
 const END = 1_500_000;
@@ -198,15 +199,12 @@ test('on 1.22, a deleted pod is probed until the next housekeeping, and no longe
   expect(Math.max(...failures.map(({ t }) => t))).toBeLessThan(13);
 });
 
-const playing = (object, steps, rest) =>
-  run({ nodes: 1, files: { 'pod.yaml': object }, steps: ['0s kubectl apply -f pod.yaml', ...steps], ...rest });
-
 test.each([
   ['1.34', [0, 1, 11, 21]],
   ['1.31', [0, 1, 9, 19]],
 ])('on %s, a readiness probe that fails at first is made again at the next relist', (kubernetes, seconds) => {
   const object = pod('web', { readinessProbe: { httpGet: { port: 80 } } });
-  const result = playing(object, [], { kubernetes, images: { web: { healthyAfter: 'never' } }, duration: '25s' });
+  const result = run(applying(object, [], { kubernetes, images: { web: { healthyAfter: 'never' } }, duration: '25s' }));
   const times = result.versions('Event').flatMap(({ t, object }) => (object.reason === 'Unhealthy' ? t : []));
   expect(times.map((t) => Math.round(t - times[0]))).toEqual(seconds);
 });
@@ -217,7 +215,9 @@ test.each([
 ])('on %s, whether a pod that is gone from the API is still probed: %s', (kubernetes, isProbed) => {
   const object = pod('web', { readinessProbe: { httpGet: { port: 80 }, periodSeconds: 1, initialDelaySeconds: 2 } });
   const steps = ['5s pod hang web', '5s kubectl delete pod web --force --grace-period=0'];
-  const result = playing(object, steps, { kubernetes, images: { web: { stopsAfter: 'never' } }, duration: '6.9s' });
+  const result = run(
+    applying(object, steps, { kubernetes, images: { web: { stopsAfter: 'never' } }, duration: '6.9s' }),
+  );
   expect(result.events('Unhealthy').length > 0).toBe(isProbed);
 });
 
@@ -229,11 +229,13 @@ test.each([
   ['startupProbe', '1.34', false],
 ])('with a %s on %s, whether a back-off shows within its period: %s', (probe, kubernetes, isPrompt) => {
   const object = pod('web', { [probe]: { httpGet: { port: 80 }, periodSeconds: 3 } });
-  const result = playing(object, [], {
-    kubernetes,
-    images: { web: { exitsAfter: '8s', exitCode: 1 } },
-    duration: '40s',
-  });
+  const result = run(
+    applying(object, [], {
+      kubernetes,
+      images: { web: { exitsAfter: '8s', exitCode: 1 } },
+      duration: '40s',
+    }),
+  );
   const shownAt = result
     .versions('Pod')
     .find(({ object }) => object.status.containerStatuses?.[0].state.waiting?.reason === 'CrashLoopBackOff').t;
@@ -242,7 +244,7 @@ test.each([
 
 test('a pod that never restarts is stopped as a whole when its only container fails its probe, and says why', () => {
   const object = pod('web', { livenessProbe: { httpGet: { port: 80 }, periodSeconds: 1 } }, { restartPolicy: 'Never' });
-  const result = playing(object, [], { images: { web: { healthyAfter: 'never' } }, duration: '10s' });
+  const result = run(applying(object, [], { images: { web: { healthyAfter: 'never' } }, duration: '10s' }));
   expect(result.events('Killing').map(({ message }) => message)).toEqual(['Stopping container app']);
   expect(result.journal.some(({ reason }) => reason?.startsWith('Its liveness probe has reached'))).toBe(true);
 });
