@@ -46,9 +46,12 @@ export async function sweep(page: Page, site: string): Promise<Row[]> {
     await button(page, 'Sweep').click();
     await page.getByRole('button', { name: /^1\.34: met on \d+ of [1-9]/ }).waitFor();
   });
-  const rest = await timed(() => page.getByText(/^Done: /).waitFor());
+  // A locator would look only twice a second by then.
+  const isDone = () => document.querySelector('dialog output')?.textContent.startsWith('Done: ');
+  const rest = await timed(() => page.waitForFunction(isDone, undefined, { polling: 20 }));
+  const runs = (await page.getByText(/^Done: /).innerText()).replace('Done: ', '');
   const ratio = first.wall / load.wall;
-  const figure = `${round(ratio)}× a page load (${seconds(first.wall)} against ${seconds(load.wall)}); ten seeds and the cause in ${seconds(first.wall + rest.wall)}`;
+  const figure = `${round(ratio)}× a page load (${seconds(first.wall)} against ${seconds(load.wall)}); ten seeds and the cause, ${runs}, in ${seconds(first.wall + rest.wall)}`;
   return [{ work: 'Sweep 33 releases of a 5-minute scenario', figure, target: 'about 1×', met: ratio < 1.5 }];
 }
 
