@@ -58,6 +58,7 @@ test.each([
     'past the limit of 10000 nodes',
   ],
   [[{ name: 'a', count: 1e12 }], 'nodes[0].count must be a whole number from 0 to 10000'],
+  [[{ name: 'a', zones: 1e99 }], 'nodes[0].zones must be a whole number from 1 to 26'],
   [[{ name: 'a', count: 2, zones: 0 }], 'nodes[0].zones must be a whole number from 1 to 26'],
   [[{ name: 'a', taints: ['x=y'] }], 'must be a taint, such as dedicated=db:NoSchedule, not "x=y"'],
   [[{ name: 'a', taints: 'x:Never' }], 'must be a taint'],
