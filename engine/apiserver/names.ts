@@ -16,6 +16,6 @@ const DIGITS = Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
 
 export function newUid(stream: Stream): string {
   const codes = TEMPLATE.slice();
-  for (const place of PLACES) codes[place] = DIGITS[stream.below(16)] ?? 0;
+  for (let i = 0; i < PLACES.length; i++) codes[PLACES[i] ?? 0] = DIGITS[stream.below(16)] ?? 0;
   return String.fromCharCode.apply(undefined, codes);
 }

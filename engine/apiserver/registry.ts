@@ -126,11 +126,13 @@ export class Registry {
 
   /** In the shape of `copyOfMeta`. */
   private identityOf(draft: Draft, time = this.context.scope.now): ObjectMeta {
-    const [kind, given] = [groupKindOf(draft), draft.metadata];
+    const kind = groupKindOf(draft);
+    const given = draft.metadata;
     const { generation = true, expires } = this.discovery.rulesFor(draft);
     const namespace = this.discovery.byKind(kind)?.namespaced === false ? undefined : (given.namespace ?? 'default');
     const name = given.name ?? this.generateName(kind, namespace, given.generateName);
-    const [{ random }, key] = [this.context, toKey(namespace, name)];
+    const key = toKey(namespace, name);
+    const { random } = this.context;
     return {
       name,
       generateName: given.generateName,

@@ -55,7 +55,8 @@ export class Rest {
     const admitted = this.registry.created(draft, request.options.warn, isKnownValid);
     const { managedFields } = request.options;
     if (managedFields) admitted.object = withMeta(admitted.object, { managedFields });
-    const [kind, key] = [groupKindOf(draft), keyOf(admitted.object)];
+    const kind = groupKindOf(draft);
+    const key = keyOf(admitted.object);
     if (this.store.of(kind).get(key)) {
       if (!request.options.dryRun) this.chargeInVain(admitted);
       throw new ApiError('AlreadyExists', `${this.nameOf(admitted.object)} already exists`);
@@ -112,7 +113,8 @@ export class Rest {
   delete(old: ApiObject, request: Write): ApiObject {
     const { key, options } = request;
     this.checkUid(old, options.uid);
-    const [wanted, actual] = [options.resourceVersion, old.metadata.resourceVersion];
+    const wanted = options.resourceVersion;
+    const actual = old.metadata.resourceVersion;
     if (wanted && wanted !== actual)
       throw this.conflict(
         old,
@@ -142,7 +144,8 @@ export class Rest {
     const metadata = this.context.release.has('podTopologyLabels')
       ? withTopologyLabels(pod.metadata, this.store.of('Node').get(nodeName))
       : pod.metadata;
-    const [spec, status] = [extended(pod.spec, { nodeName }), extended(pod.status, { conditions })];
+    const spec = extended(pod.spec, { nodeName });
+    const status = extended(pod.status, { conditions });
     return this.store.commit('MODIFIED', withParts(pod, metadata, spec, status), request, request.key);
   }
 

@@ -42,7 +42,8 @@ export class Watchers {
   tell(change: Change & { id: number }): void {
     const { scope } = this.context;
     const { cause } = scope.clock;
-    const [ofKind, ofNode] = [this.byKind.get(change.kind), this.kubeletsFor(change)];
+    const ofKind = this.byKind.get(change.kind);
+    const ofNode = this.kubeletsFor(change);
     this.notify(ofKind, change, false);
     this.notify(this.byKind.get('*'), change, false);
     this.notify(ofNode, change, false);
@@ -69,8 +70,9 @@ export class Watchers {
 
   private notify(watchers: Watcher[] | undefined, change: Change & { id: number }, lags: boolean): void {
     if (!watchers) return;
-    for (const watcher of watchers) {
-      if (watcher.lags !== lags || !watcher.scope.alive) continue;
+    for (let i = 0; i < watchers.length; i++) {
+      const watcher = watchers[i];
+      if (watcher?.lags !== lags || !watcher.scope.alive) continue;
       this.context.scope.clock.cause = change.id;
       watcher.listener(change);
     }

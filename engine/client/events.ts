@@ -153,8 +153,9 @@ export class EventRecorder {
 
   private find(known: ObjectEvents, occurrence: Occurrence, isCombined: boolean): EventLog {
     const { about, type, reason, time } = occurrence;
-    for (const log of known.sent) {
-      if (log.reason !== reason || log.type !== type || log.isCombined !== isCombined) continue;
+    for (let i = 0; i < known.sent.length; i++) {
+      const log = known.sent[i];
+      if (log?.reason !== reason || log.type !== type || log.isCombined !== isCombined) continue;
       if (!isCombined && (log.about.fieldPath !== about.fieldPath || !this.saysSame(log, occurrence))) continue;
       log.lasted = time - log.time;
       return log;

@@ -124,7 +124,8 @@ export class Reflector<T extends ApiObject = ApiObject> extends Collection<T> {
   }
 
   private notify(change: Change<T>): void {
-    for (const handler of this.handlers) handler(change);
+    const { handlers } = this;
+    for (let i = 0; i < handlers.length; i++) handlers[i]?.(change);
   }
 
   private shareOrCopy(): void {

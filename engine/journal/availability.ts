@@ -156,12 +156,14 @@ export class Availability {
     if (to === from) return;
     if (to) this.counted.set(uid, to);
     else this.counted.delete(uid);
-    for (const strength of [from, to]) {
-      if (!strength) continue;
-      strength.serving += strength === to ? 1 : -1;
-      this.recount(time, strength);
-      this.onServing?.(strength.workload, pod, strength === to, time);
-    }
+    if (from) this.changeServing(time, from, pod, false);
+    if (to) this.changeServing(time, to, pod, true);
+  }
+
+  private changeServing(time: number, strength: Strength, pod: Pod, serves: boolean): void {
+    strength.serving += serves ? 1 : -1;
+    this.recount(time, strength);
+    this.onServing?.(strength.workload, pod, serves, time);
   }
 
   private recount(time: number, strength: Strength): void {

@@ -50,7 +50,7 @@ export class Journal {
     entry.cause = this.clock.cause;
     this.clock.work += WORK_OF_ENTRY;
     this.facts.apply(entry);
-    for (const listener of this.listeners) listener(entry);
+    for (let i = 0; i < this.listeners.length; i++) this.listeners[i]?.(entry);
     return entry;
   }
 
@@ -64,7 +64,8 @@ export class Journal {
 
   /** Records what an actor now waits for before it does more about an object, if that has changed. */
   decide(actor: string, target: Target, waiting: Waiting | undefined): void {
-    if (isEqual(this.facts.waits.of(target)?.get(actor)?.waiting, waiting)) return;
+    const before = this.facts.waits.of(target)?.get(actor)?.waiting;
+    if (before === waiting || isEqual(before, waiting)) return;
     const reason = waiting?.because ?? 'Nothing is waiting.';
     this.append({ type: 'decision', actor, reason, target, waiting, id: 0, time: 0, cause: 0 });
   }

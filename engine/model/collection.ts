@@ -101,9 +101,16 @@ export class Collection<T extends ApiObject = ApiObject> {
     else if (slot) slot.object = object;
     else this.slots.set(key, (slot = { object }));
     if (!slot) return undefined;
-    for (const { index, buckets } of this.indexes)
-      refile(buckets, slot, previous && index(built(previous)), object && index(built(object)));
+    if (this.indexes.length > 0) this.reindex(slot, previous && built(previous), object && built(object));
     return previous;
+  }
+
+  private reindex(slot: Slot<T>, previous: T | undefined, object: T | undefined): void {
+    this.indexes.forEach(({ index, buckets }) => {
+      const from = previous && index(previous);
+      const to = object && index(object);
+      if (from !== to) refile(buckets, slot, from, to);
+    });
   }
 
   /** From now on, this is another name for `other`. */
@@ -113,7 +120,8 @@ export class Collection<T extends ApiObject = ApiObject> {
   }
 
   private buckets(index: Index<T>): Buckets<T> {
-    for (const known of this.indexes) if (known.index === index) return known.buckets;
+    const known = this.indexes.find((one) => one.index === index);
+    if (known) return known.buckets;
     const buckets: Buckets<T> = new Map();
     this.indexes.push({ index, buckets });
     for (const slot of this.slots.values()) refile(buckets, slot, undefined, index(built(slot.object)));
@@ -152,7 +160,6 @@ function objectsIn<T extends ApiObject>(slots: Iterable<Slot<T>>, most = Infinit
 const pairsOf = memoized((labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`));
 
 function refile<T extends ApiObject>(buckets: Buckets<T>, slot: Slot<T>, from: Filing, to: Filing): void {
-  if (from === to) return;
   if (typeof from === 'string') takeOut(buckets, from, slot);
   else if (from) for (const pair of pairsOf(from)) takeOut(buckets, pair, slot);
   if (typeof to === 'string') putIn(buckets, to, slot);

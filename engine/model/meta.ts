@@ -103,10 +103,10 @@ export function withoutFinalizer<T extends ApiObject>(object: T, name: string): 
 /** The API leaves out empty lists. */
 export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
-export function controllerOf({ metadata: { ownerReferences } }: ApiObject): OwnerReference | undefined {
-  if (ownerReferences) for (const owner of ownerReferences) if (owner.controller) return owner;
-  return undefined;
-}
+export const controllerOf = ({ metadata }: ApiObject): OwnerReference | undefined =>
+  metadata.ownerReferences?.find(isController);
+
+const isController = ({ controller }: OwnerReference): boolean | undefined => controller;
 
 export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: ApiObject): OwnerReference {
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
@@ -120,7 +120,8 @@ export function referenceTo({ apiVersion, kind, metadata }: ApiObject, fieldPath
 type WithConditions = { conditions?: Condition[] } | undefined;
 
 export function conditionOf(status: WithConditions, type: string): Condition | undefined {
-  if (status?.conditions) for (const condition of status.conditions) if (condition.type === type) return condition;
+  const conditions = status?.conditions;
+  if (conditions) for (let i = 0; i < conditions.length; i++) if (conditions[i]?.type === type) return conditions[i];
   return undefined;
 }
 

@@ -13,12 +13,16 @@ export function asCounted(pod: Pod): Pod {
 
 const lags = (containers: Container[] | undefined, statuses: ContainerStatus[] | undefined): boolean | undefined =>
   statuses?.some(
-    ({ name, resources, state }) =>
-      resources && !state.terminated && !isEqual(resources, containers?.find((one) => one.name === name)?.resources),
+    ({ name, resources, state }, i) =>
+      resources &&
+      !state.terminated &&
+      !(containers?.[i]?.name === name && containers[i].resources === resources) &&
+      !isEqual(resources, containers?.find((one) => one.name === name)?.resources),
   );
 
 export const askAlike = (a: PodSpec, b: PodSpec): boolean =>
   a === b ||
+  (a.resources === b.resources && a.containers === b.containers && a.initContainers === b.initContainers) ||
   (isEqual(a.resources, b.resources) &&
     haveSameResources(a.containers, b.containers) &&
     haveSameResources(a.initContainers, b.initContainers));

@@ -72,7 +72,8 @@ function normalizeScores(crowding: Float64Array, { indexes: { length }, points }
     if (own >= 0 && own < least) least = own;
     if (own > most) most = own;
   }
-  const [floor, ceiling] = [least | 0, most | 0];
+  const floor = least | 0;
+  const ceiling = most | 0;
   for (let i = 0; i < length; i++) {
     const own = crowding[i] ?? 0;
     if (own < 0) continue;

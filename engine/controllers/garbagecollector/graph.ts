@@ -52,7 +52,8 @@ export class Graph {
 
   /** A reference has no namespace: it means the dependent's own. */
   ownerOf(dependent: ApiObject, reference: OwnerReference, objects = this.objects): ApiObject | undefined {
-    const [kind, { name, uid }] = [this.kindOf(reference), reference];
+    const kind = this.kindOf(reference);
+    const { name, uid } = reference;
     const resource = this.discovery.byKind(kind);
     const owner =
       resource && objects.of(kind).get(toKey(resource.namespaced ? dependent.metadata.namespace : undefined, name));

@@ -100,7 +100,7 @@ export class Ownership<Owner extends OwnerKind, Kind extends string> {
       const { old, object, last } = change;
       const owner = this.ownerOf(last);
       if (owner) handler(owner, change);
-      if (!object || (old && isEqual(old.metadata.labels, last.metadata.labels) && haveSameOwners(old, last))) return;
+      if (!object || (old && belongAlike(old, last))) return;
       const former = old && this.ownerOf(old);
       if (former && former !== owner) handler(former);
       if (this.byControllerRef && !controllerOf(last) && !isDeleting(last))
@@ -165,5 +165,6 @@ export function controllerKeyOf(object: ApiObject, kind: string): Key | undefine
   return reference && isKind(reference, kind) ? toKey(object.metadata.namespace, reference.name) : undefined;
 }
 
-const haveSameOwners = (a: ApiObject, b: ApiObject): boolean =>
-  isEqual(a.metadata.ownerReferences, b.metadata.ownerReferences);
+const belongAlike = ({ metadata: a }: ApiObject, { metadata: b }: ApiObject): boolean =>
+  (a.labels === b.labels && a.ownerReferences === b.ownerReferences) ||
+  (isEqual(a.labels, b.labels) && isEqual(a.ownerReferences, b.ownerReferences));

@@ -39,29 +39,31 @@ export class Admission {
     const isExempt = isDeleting(pod) || (this.kubelet.isTakingOver && worker.sandbox.ready);
     const refusal = isExempt ? undefined : this.check(worker, requests);
     if (refusal) return worker.reject(refusal.reason, refusal.message);
-    this.admitted.set(worker, requests);
-    for (const [name, amount] of requests) addTo(this.used, name, amount);
+    this.count(worker, requests);
   }
 
   release(worker: PodWorker): void {
     const requests = this.admitted.get(worker);
     if (!requests) return;
     this.admitted.delete(worker);
-    for (const [name, amount] of requests) addTo(this.used, name, -amount);
+    requests.forEach((amount, name) => addTo(this.used, name, -amount));
     if (this.hasDeferred) this.kubelet.scope.after(0, () => retryResizes(this.kubelet));
   }
 
   /** Counts a pod anew, once it has been resized. */
   reallocate(worker: PodWorker): void {
-    const requests = requestsOf(worker.pod);
     this.release(worker);
-    this.admitted.set(worker, requests);
-    for (const [name, amount] of requests) addTo(this.used, name, amount);
+    this.count(worker, requestsOf(worker.pod));
   }
 
   /** In thousandths. */
   usedOf(resource: string): number {
     return this.used.get(resource) ?? 0;
+  }
+
+  private count(worker: PodWorker, requests: Requests): void {
+    this.admitted.set(worker, requests);
+    requests.forEach((amount, name) => addTo(this.used, name, amount));
   }
 
   /** Upstream's admit handlers, in their order. */

@@ -143,7 +143,8 @@ export class Process {
     if (launch.command) {
       this.prepareShell().scope.spawn(this.runCommand(launch.command));
     } else {
-      const [usual, quirks] = [sandbox.runtime.registry.nextStart(spec.image), sandbox.quirks?.get(spec.name)];
+      const usual = sandbox.runtime.registry.nextStart(spec.image);
+      const quirks = sandbox.quirks?.get(spec.name);
       this.behaviour = quirks ? { ...usual, ...quirks } : usual;
       this.exitAfter(this.behaviour.exitsAfter, this.behaviour.exitCode, 'It exits by itself');
     }

@@ -68,7 +68,8 @@ export class Sandbox {
   }
 
   latest(container: string): Process | undefined {
-    for (const process of this.processes) if (process.spec.name === container) return process;
+    const { processes } = this;
+    for (let i = 0; i < processes.length; i++) if (processes[i]?.spec.name === container) return processes[i];
     return undefined;
   }
 

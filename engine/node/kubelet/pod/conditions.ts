@@ -21,8 +21,9 @@ export function podConditions(worker: PodWorker, status: PodStatus): Condition[]
   const add = (type: string, finding: Finding): unknown =>
     conditions.push(conditionFor(worker, type, finding, status.observedGeneration));
 
-  for (const [type, finding] of worker.resize?.conditions ?? [])
-    conditions.push(conditionFor(worker, type, { status: 'True', ...finding }, finding.observedGeneration));
+  if (worker.resize)
+    for (const [type, finding] of worker.resize.conditions)
+      conditions.push(conditionFor(worker, type, { status: 'True', ...finding }, finding.observedGeneration));
   if (failure?.disruption && !sandbox.ready && release.has('disruptionTarget'))
     add('DisruptionTarget', { status: 'True', reason: 'TerminationByKubelet', message: failure.disruption });
   if (release.has('readyToStartCondition')) add('PodReadyToStartContainers', sandbox.ready ? TRUE : FALSE);

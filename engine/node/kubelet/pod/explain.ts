@@ -13,33 +13,40 @@ const PROBE_KINDS = ['startup', 'liveness', 'readiness'] as const;
 
 /** What keeps a pod that is meant to run from being ready and well. */
 export function explainPod(worker: PodWorker): Waiting | undefined {
-  const { pod, sandbox, startErrors, status } = worker;
+  const { sandbox, startErrors, status } = worker;
   if (worker.sandboxError) return worker.sandboxError;
   if (startErrors) for (const { explanation } of startErrors.values()) return explanation;
-  for (const process of sandbox.processes) {
-    if (process.exit) continue;
-    const { name } = process.spec;
-    if (isInit(pod.spec, process.spec))
-      return awaitExit(pod, process, `Nothing else starts until init container ${name} succeeds.`);
-    if (process.isEndless && !isSidecar(process.spec) && isKind(controllerOf(pod), 'Job'))
-      return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
-    for (const kind of PROBE_KINDS) {
-      const probe = worker.probes.find(process, kind);
-      if (probe?.answer?.isMistake) return explainProbeError(pod, process.spec, probe);
-    }
-    if (status.phase === 'Pending' && worker.probes.find(process, 'startup')?.isHalted)
-      return {
-        because: `The kubelet gave up the startup probe of sidecar ${name} when it crashed, as the pod never restarts. Nothing after it will start.`,
-        cures: [{ label: 'Delete the pod', run: `kubectl delete ${commandName(targetOf(pod))}` }],
-      };
-    const because = explainProbes(worker.probes, process);
-    if (!because) continue;
-    const run = `pod recover ${commandName(targetOf(pod))}`;
-    return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
+  for (let i = 0; i < sandbox.processes.length; i++) {
+    const process = sandbox.processes[i];
+    const waiting = process && !process.exit ? explainProcess(worker, process) : undefined;
+    if (waiting) return waiting;
   }
   const ready = conditionOf(status, 'Ready');
   if (ready?.reason !== 'ReadinessGatesNotReady') return undefined;
   return { because: `Its containers are ready, but a readiness gate is not: ${ready.message}` };
+}
+
+function explainProcess({ pod, status, probes }: PodWorker, process: Process): Waiting | undefined {
+  const { name } = process.spec;
+  if (isInit(pod.spec, process.spec))
+    return awaitExit(pod, process, `Nothing else starts until init container ${name} succeeds.`);
+  if (process.isEndless && !isSidecar(process.spec) && isKind(controllerOf(pod), 'Job'))
+    return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
+  const hasDoubts = probes.hasDoubts(process);
+  if (hasDoubts)
+    for (const kind of PROBE_KINDS) {
+      const probe = probes.find(process, kind);
+      if (probe?.answer?.isMistake) return explainProbeError(pod, process.spec, probe);
+    }
+  if (status.phase === 'Pending' && probes.find(process, 'startup')?.isHalted)
+    return {
+      because: `The kubelet gave up the startup probe of sidecar ${name} when it crashed, as the pod never restarts. Nothing after it will start.`,
+      cures: [{ label: 'Delete the pod', run: `kubectl delete ${commandName(targetOf(pod))}` }],
+    };
+  const because = hasDoubts && explainProbes(probes, process);
+  if (!because) return undefined;
+  const run = `pod recover ${commandName(targetOf(pod))}`;
+  return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
 }
 
 function awaitExit(pod: Pod, { isEndless, spec: { image } }: Process, because: string): Waiting {
@@ -61,9 +68,8 @@ const CONSEQUENCES = {
 function explainProbes(probes: ProbeManager, process: Process): string | undefined {
   for (const kind of PROBE_KINDS) {
     const probe = probes.find(process, kind);
-    if (!probe) continue;
+    if (!probe || probe.isContent) continue;
     const { answer, verdict, spec } = probe;
-    if ((verdict === 'success' || kind === 'liveness') && (!answer || answer.result === 'success')) continue;
     const subject = `The ${kind} probe of container ${process.spec.name}, made every ${spec.periodSeconds}s,`;
     if (answer && answer.result !== 'success') {
       const consequence =

@@ -28,7 +28,7 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
     yield* resetContainers(worker, source);
     return 'done';
   }
-  if (yield* killUnseenExits(worker)) return 'done';
+  if (sandbox.processes.some(hasEndedByItself) && (yield* killUnseenExits(worker))) return 'done';
   if (isTerminal(phaseOfContainers(spec, sandbox))) {
     worker.publish();
     if (sandbox.running().length === 0) return 'finished';
@@ -60,11 +60,13 @@ export function* syncPod(worker: PodWorker): Task<'done' | 'failed' | 'finished'
     if (kubelet.release.has('promptSandboxCondition')) worker.publish();
     actions = computeActions(worker);
   }
+  if (actions.length === 0) return 'done';
   if (leavesNothing(worker, actions)) {
     yield* killPod(worker, { motive: actions[0]?.kill?.motive });
     return 'done';
   }
-  for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);
+  if (actions.some(({ kill }) => kill))
+    for (const { kill } of actions) if (kill) yield* killContainer(worker, kill.process, kill);
   let outcome: 'done' | 'failed' = 'done';
   for (const { container, start, exitedAt } of actions) {
     const startError = start ? yield* startContainer(worker, container, exitedAt) : undefined;
@@ -87,13 +89,15 @@ function* killUnseenExits(worker: PodWorker): Task<boolean> {
   let hasRestarted = false;
   for (const container of pod.spec.containers) {
     const process = sandbox.latest(container.name);
-    if (!process?.exit || process.terminatedAt !== undefined || !probes.fatalFailure(process)) continue;
+    if (!process || !hasEndedByItself(process) || !probes.fatalFailure(process)) continue;
     const action = actionForRunning(worker, container, process);
     if (action?.kill) yield* killContainer(worker, process, { ...action.kill, seemsToRun: true });
     if (action?.start && !(yield* startContainer(worker, container, action.exitedAt))) hasRestarted = true;
   }
   return hasRestarted;
 }
+
+const hasEndedByItself = ({ exit, terminatedAt }: Process): boolean => exit !== undefined && terminatedAt === undefined;
 
 /** Stops and removes every container, with no hook and no grace. The sandbox and its volumes stay. */
 function* resetContainers(worker: PodWorker, { spec, exit }: Process): Task {
@@ -108,18 +112,28 @@ function* resetContainers(worker: PodWorker, { spec, exit }: Process): Task {
 }
 
 function computeActions(worker: PodWorker): Action[] {
-  const { sandbox, probes } = worker;
+  const { sandbox } = worker;
   const { spec } = worker.pod;
-  const { initContainers = [] } = spec;
-  // While no main container runs, the last init container decides again: a restart waits for a sidecar that is down.
-  const reached = spec.containers.some(({ name }) => runs(sandbox.current(name)))
-    ? Infinity
-    : initContainers.findLastIndex(({ name }) => sandbox.current(name));
   const actions: Action[] = [];
   // An ephemeral container runs once, and does not wait for the init containers.
   if (spec.ephemeralContainers)
     for (const container of spec.ephemeralContainers)
       if (!sandbox.latest(container.name) && !earlierRun(worker, container)) actions.push({ container, start: true });
+  if (spec.initContainers && !addInitActions(worker, spec.initContainers, actions)) return actions;
+  spec.containers.forEach((container) => {
+    const action = actionFor(worker, container, sandbox.latest(container.name));
+    if (action) actions.push(action);
+  });
+  return actions;
+}
+
+/** Gives whether the main containers may run. */
+function addInitActions(worker: PodWorker, initContainers: Container[], actions: Action[]): boolean {
+  const { pod, sandbox, probes } = worker;
+  // While no main container runs, the last init container decides again: a restart waits for a sidecar that is down.
+  const reached = pod.spec.containers.some(({ name }) => runs(sandbox.current(name)))
+    ? Infinity
+    : initContainers.findLastIndex(({ name }) => sandbox.current(name));
   for (const [i, container] of initContainers.entries()) {
     if (i < reached && !isSidecar(container)) continue;
     const process = sandbox.current(container.name);
@@ -127,19 +141,15 @@ function computeActions(worker: PodWorker): Action[] {
     if (action) actions.push(action);
     const isPassed =
       process && (isSidecar(container) ? !process.exit && probes.hasStarted(process) : process.exit?.code === 0);
-    if (i >= reached && !isPassed) return actions;
+    if (i >= reached && !isPassed) return false;
   }
-  for (const container of spec.containers) {
-    const action = actionFor(worker, container, sandbox.latest(container.name));
-    if (action) actions.push(action);
-  }
-  return actions;
+  return true;
 }
 
 /** Whether the actions kill the last main containers, and start none. The kubelet then stops the pod as a whole. */
 const leavesNothing = ({ pod, sandbox }: PodWorker, actions: Action[]): boolean =>
-  actions.some(({ container }) => pod.spec.containers.includes(container)) &&
   actions.every(({ start }) => !start) &&
+  actions.some(({ container }) => pod.spec.containers.includes(container)) &&
   pod.spec.containers.every(
     (one) => !runs(sandbox.latest(one.name)) || actions.some(({ container }) => container === one),
   );

@@ -381,12 +381,13 @@ export class PodWorker implements Observer, ProbedPod {
 }
 
 const hasOtherLabels = ({ metadata: before }: Pod, { metadata: after }: Pod): boolean =>
-  !isEqual(before.labels, after.labels) || !isEqual(before.annotations, after.annotations);
+  (before.labels !== after.labels && !isEqual(before.labels, after.labels)) ||
+  (before.annotations !== after.annotations && !isEqual(before.annotations, after.annotations));
 
 /** A change to the status alone is no reason for a sync, unless it may have opened or closed a readiness gate. */
 function needsSync(old: Pod, pod: Pod): boolean {
   return (
-    !isEqual(old.spec, pod.spec) ||
+    (old.spec !== pod.spec && !isEqual(old.spec, pod.spec)) ||
     old.metadata.deletionGracePeriodSeconds !== pod.metadata.deletionGracePeriodSeconds ||
     isFinished(old) !== isFinished(pod) ||
     (pod.spec.readinessGates !== undefined && !isEqual(old.status.conditions, pod.status.conditions))

@@ -21,11 +21,6 @@ export interface ProbedPod extends LocalPod {
   probeChanged(probe: ProbeWorker, isVerdict: boolean): void;
 }
 
-interface Entry {
-  container: string;
-  probe: ProbeWorker;
-}
-
 /** From 1.22 to 1.24, it is the kubelet's housekeeping that ends a deleted pod's probes. */
 const HOUSEKEEPING_PERIOD = 2 * SECOND;
 const KINDS = ['startup', 'readiness', 'liveness'] as const;
@@ -38,11 +33,13 @@ const RESTART_GRACE = 10 * SECOND;
 const FIRST_PROBE = 20;
 const hasProbe = (container: Container): boolean => KINDS.some((kind) => container[`${kind}Probe`]);
 const isPassing = ({ verdict }: ProbeWorker): boolean => verdict === 'success';
+const awaitsSlowProbe = ({ kind, target, verdict, spec }: ProbeWorker): boolean =>
+  kind === 'readiness' && target !== undefined && verdict !== 'success' && spec.periodSeconds > 30;
 const NONE: readonly never[] = [];
 
 /** A pod's probes: what they are aimed at, how they ask, and what follows from their results. */
 export class ProbeManager implements Prober {
-  private workers: readonly Entry[] | undefined;
+  private workers: readonly ProbeWorker[] | undefined;
   /** The journal entry that caused the probes to start. */
   private cause = 0;
 
@@ -55,43 +52,46 @@ export class ProbeManager implements Prober {
     if (this.workers) return;
     const { spec } = this.owner.pod;
     this.cause = this.kubelet.scope.clock.cause;
-    const workers: Entry[] = [];
-    for (const container of spec.initContainers?.filter(isSidecar).concat(spec.containers) ?? spec.containers) {
-      for (const kind of KINDS) {
-        const probe = this.create(container, kind);
-        if (probe) workers.push({ container: container.name, probe });
-      }
-    }
+    const workers: ProbeWorker[] = [];
+    const containers = spec.initContainers?.filter(isSidecar).concat(spec.containers) ?? spec.containers;
+    containers.forEach((container) => {
+      KINDS.forEach((kind) => {
+        const probe = this.specOf(container, kind);
+        if (probe) workers.push(this.create(container, kind, probe));
+      });
+    });
     // `slice` drops the spare capacity that `push` leaves, which adds up over many pods.
     this.workers = workers.length > 0 ? workers.slice() : NONE;
     this.follow();
   }
 
   stop(): void {
-    for (const { probe } of this.workers ?? NONE) probe.aim(undefined);
+    this.workers?.forEach((probe) => probe.aim(undefined));
     this.workers = NONE;
   }
 
   /** Aims each probe at what the pod's status now shows. */
   follow(): void {
+    this.workers?.forEach((probe) => this.aim(probe));
+  }
+
+  private aim(probe: ProbeWorker): void {
     const { sandbox, isTerminating } = this.owner;
     const { release } = this.kubelet;
     const sparesPod = isTerminating && release.has('readinessProbedWhileTerminating');
-    for (const { container, probe } of this.workers ?? NONE) {
-      const process = this.statusOf(container)?.state.running && sandbox.latest(container);
-      const isDue = probe.kind === 'startup' || (process && this.hasStarted(process));
-      const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
-      if (process && this.isLost(probe)) probe.halt();
-      const { target } = probe;
-      const wasPassing = isPassing(probe);
-      probe.aim(
-        isDue && !(sparesPod && couldKill) ? process : undefined,
-        process && this.isKeptFromBefore(process, probe.kind),
-      );
-      const isManual = probe.kind === 'readiness' && release.has('manualReadinessProbe');
-      if (isManual) this.probeAtOnce(probe, target);
-      if (target?.exit && wasPassing && (isManual || probe.kind === 'liveness')) this.failAtNextTick(probe);
-    }
+    const process = this.statusOf(probe.container)?.state.running && sandbox.latest(probe.container);
+    const isDue = probe.kind === 'startup' || (process && this.hasStarted(process));
+    const couldKill = probe.kind === 'liveness' || (probe.kind === 'startup' && probe.verdict !== 'success');
+    if (process && this.isLost(probe)) probe.halt();
+    const { target } = probe;
+    const wasPassing = isPassing(probe);
+    probe.aim(
+      isDue && !(sparesPod && couldKill) ? process : undefined,
+      process && this.isKeptFromBefore(process, probe.kind),
+    );
+    const isManual = probe.kind === 'readiness' && release.has('manualReadinessProbe');
+    if (isManual) this.probeAtOnce(probe, target);
+    if (target?.exit && wasPassing && (isManual || probe.kind === 'liveness')) this.failAtNextTick(probe);
   }
 
   /** A worker that finds its container down stores a failure, which asks for a sync. That one shows a crash loop's back-off. */
@@ -116,7 +116,7 @@ export class ProbeManager implements Prober {
     if (!this.workers?.length || !release.has('deletionStopsProbes') || release.has('readinessProbedWhileTerminating'))
       return;
     scope.at(this.kubelet.nextSlowTick(HOUSEKEEPING_PERIOD), () => {
-      for (const { probe } of this.workers ?? NONE) probe.halt();
+      this.workers?.forEach((probe) => probe.halt());
     });
   }
 
@@ -127,12 +127,12 @@ export class ProbeManager implements Prober {
   private isLost(probe: ProbeWorker): boolean {
     const { pod, status } = this.owner;
     if (this.kubelet.release.has('sidecarProbeSurvivesCrash') || pod.spec.restartPolicy !== 'Never') return false;
-    const isFirst = this.workers?.[0]?.probe === probe && !pod.spec.containers.some(hasProbe);
+    const isFirst = this.workers?.[0] === probe && !pod.spec.containers.some(hasProbe);
     return probe.kind === 'startup' && status.phase === 'Pending' && probe.hasTickedIdle && !isFirst;
   }
 
   poke(): void {
-    for (const { probe } of this.workers ?? NONE) probe.poke();
+    this.workers?.forEach((probe) => probe.poke());
   }
 
   hasStarted(process: Process): boolean {
@@ -156,15 +156,17 @@ export class ProbeManager implements Prober {
   }
 
   find(process: Process, kind: ProbeKind): ProbeWorker | undefined {
-    for (const { probe } of this.workers ?? NONE) if (probe.target === process && probe.kind === kind) return probe;
-    return undefined;
+    return this.workers?.find((probe) => probe.target === process && probe.kind === kind);
+  }
+
+  /** Whether some probe of the process has yet to pass, or has not passed the last time. */
+  hasDoubts(process: Process): boolean {
+    return this.workers?.some((probe) => probe.target === process && !probe.isContent) ?? false;
   }
 
   /** A periodic sync makes an extra readiness probe. That matters only if the probe's period is long. */
   benefitFromResync(): boolean {
-    const isSlow = ({ probe: { kind, target, verdict, spec } }: Entry): boolean =>
-      kind === 'readiness' && target !== undefined && verdict !== 'success' && spec.periodSeconds > 30;
-    return this.kubelet.release.has('manualReadinessProbe') && (this.workers ?? NONE).some(isSlow);
+    return this.kubelet.release.has('manualReadinessProbe') && (this.workers ?? NONE).some(awaitsSlowProbe);
   }
 
   ask(probe: ProbeWorker, process: Process, answered: (answer: Answer) => void): void {
@@ -242,17 +244,15 @@ export class ProbeManager implements Prober {
     return kind === 'startup' || conditionOf(owner.pod.status, 'Ready')?.status === 'True';
   }
 
-  private create(container: Container, kind: ProbeKind): ProbeWorker | undefined {
+  private create(container: Container, kind: ProbeKind, spec: Probe): ProbeWorker {
     const { release, scope, jitter, startedAt } = this.kubelet;
-    const spec = this.specOf(container, kind);
-    if (!spec) return undefined;
     const period = spec.periodSeconds * SECOND;
     const isSpread = !release.has('probesStartAtOnce') || scope.now - startedAt < period;
     const first = scope.now + (isSpread ? jitter.below(period) : 0);
     // A worker begins by storing its initial result, which ends what `overlooks` has reported.
     if (kind !== 'liveness' && this.statusOf(container.name)?.state.running)
       scope.at(Math.max(scope.now, first - FIRST_PROBE), () => this.workers !== NONE && this.owner.publish());
-    return new ProbeWorker(scope, this, kind, spec, first);
+    return new ProbeWorker(scope, this, container.name, kind, spec, first);
   }
 
   private specOf(container: Container, kind: ProbeKind): Probe | undefined {

@@ -52,6 +52,7 @@ export class ProbeWorker {
   constructor(
     private readonly scope: Scope,
     private readonly prober: Prober,
+    readonly container: string,
     readonly kind: ProbeKind,
     readonly spec: Probe,
     /** The first tick that has not been made or counted. */
@@ -79,6 +80,12 @@ export class ProbeWorker {
 
   get nextTick(): number {
     return this.next + this.ticksBefore(this.scope.now) * this.period;
+  }
+
+  /** A liveness probe counts as passed until it answers otherwise. */
+  get isContent(): boolean {
+    const { answer } = this;
+    return (this.verdict === 'success' || this.kind === 'liveness') && (!answer || answer.result === 'success');
   }
 
   get isHalted(): boolean {

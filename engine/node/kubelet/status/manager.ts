@@ -87,6 +87,7 @@ export class StatusManager {
 
   /** An old kubelet sends every version of a status, unless its batch has overtaken them with the latest. */
   private take(oldest: Update, begun: number): Update {
+    if (this.queue.length === 0) return oldest;
     const isOwn = ({ source, time }: Update): boolean => source === oldest.source && time <= begun;
     const isOvertaken = this.kubelet.release.has('statusUpdatesCoalesce') || begun - oldest.time >= SLOW_LOOP;
     const latest = isOvertaken ? this.queue.findLast(isOwn) : undefined;

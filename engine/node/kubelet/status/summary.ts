@@ -19,15 +19,20 @@ export function summarize(status: PodStatus, old: PodStatus): string {
 }
 
 function firstNews(statuses: ContainerStatus[] = [], old: ContainerStatus[] = []): string | undefined {
-  for (const [i, { name, state, ready, started, containerID }] of statuses.entries()) {
-    const before = old[i];
-    if (state.terminated && (!before?.state.terminated || containerID !== before.containerID))
-      return `Container ${name} has exited with code ${state.terminated.exitCode}.`;
-    if (state.waiting && state.waiting.reason !== before?.state.waiting?.reason)
-      return `Container ${name} waits: ${state.waiting.reason}.`;
-    if (containerID !== before?.containerID) return `Container ${name} runs${ready ? ', and is ready' : ''}.`;
-    if (ready !== before?.ready) return `Container ${name} ${ready ? 'has passed' : 'does not pass'} its probes.`;
-    if (started !== before.started) return `Container ${name} ${started ? 'has passed' : 'awaits'} its startup probe.`;
-  }
+  let news;
+  for (let i = 0; i < statuses.length && !news; i++) news = newsOf(statuses[i], old[i]);
+  return news;
+}
+
+function newsOf(status: ContainerStatus | undefined, before: ContainerStatus | undefined): string | undefined {
+  if (!status) return undefined;
+  const { name, state, ready, started, containerID } = status;
+  if (state.terminated && (!before?.state.terminated || containerID !== before.containerID))
+    return `Container ${name} has exited with code ${state.terminated.exitCode}.`;
+  if (state.waiting && state.waiting.reason !== before?.state.waiting?.reason)
+    return `Container ${name} waits: ${state.waiting.reason}.`;
+  if (containerID !== before?.containerID) return `Container ${name} runs${ready ? ', and is ready' : ''}.`;
+  if (ready !== before?.ready) return `Container ${name} ${ready ? 'has passed' : 'does not pass'} its probes.`;
+  if (started !== before.started) return `Container ${name} ${started ? 'has passed' : 'awaits'} its startup probe.`;
   return undefined;
 }

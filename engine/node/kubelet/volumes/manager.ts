@@ -2,6 +2,7 @@ import { backOff } from '../../../client/rate-limit.ts';
 import { Signal, type Task } from '../../../kernel/task.ts';
 import type { Container, Node, Pod, Volume } from '../../../model/types/index.ts';
 import { hasClaims, TOKEN_PATH } from '../../../model/volumes.ts';
+import { memoized } from '../../../util/memoize.ts';
 import { absolute, Directory, directoryAt, type Mount } from '../../runtime/files.ts';
 import { tokenOf } from '../../runtime/image-files.lazy.ts';
 import type { Sandbox } from '../../runtime/sandbox.ts';
@@ -64,10 +65,12 @@ export class VolumeManager {
   /** Gives the first volume that cannot be filled, and what it lacks. */
   private fillVolumes(owner: MountingPod): [string, Missing] | undefined {
     let problem: [string, Missing] | undefined;
-    for (const volume of owner.pod.spec.volumes ?? []) {
-      const missing = isNeeded(owner.pod, volume) && this.fill(owner, volume);
-      if (missing) problem ??= [volume.name, missing];
-    }
+    const { containers, initContainers } = owner.pod.spec;
+    if (mountsOwnVolume(containers) || (initContainers && mountsOwnVolume(initContainers)))
+      for (const volume of owner.pod.spec.volumes ?? []) {
+        const missing = isNeeded(owner.pod, volume) && this.fill(owner, volume);
+        if (missing) problem ??= [volume.name, missing];
+      }
     return problem;
   }
 
@@ -119,6 +122,10 @@ export class VolumeManager {
     return undefined;
   }
 }
+
+const mountsOwnVolume = memoized((containers: Container[]) =>
+  containers.some(({ volumeMounts }) => volumeMounts?.some(({ mountPath }) => mountPath !== TOKEN_PATH)),
+);
 
 /** A volume that no container mounts is skipped. So is the service account's token, which is always available. */
 function isNeeded({ spec }: Pod, volume: Volume): boolean {
