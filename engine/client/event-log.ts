@@ -27,8 +27,7 @@ export class EventLog implements Occurrence, EventSketch {
   readonly message: string;
   readonly time: number;
   count = 0;
-  /** How many milliseconds after the first occurrence the latest came. */
-  lasted = 0;
+  lastTime: number;
 
   constructor(
     private readonly reporter: Reporter,
@@ -41,7 +40,7 @@ export class EventLog implements Occurrence, EventSketch {
     this.type = first.type;
     this.reason = first.reason;
     this.message = first.message;
-    this.time = first.time;
+    this.time = this.lastTime = first.time;
   }
 
   get namespace(): string {

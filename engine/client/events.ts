@@ -143,7 +143,7 @@ export class EventRecorder {
     if (all.length + 1 >= AGGREGATE_MAX_EVENTS) {
       const similar = all.filter((log) => log.reason === reason && log.type === type);
       const others = similar.filter((log) => !log.isCombined && !this.saysSame(log, occurrence));
-      const isIdle = similar.every((log) => time - (log.time + log.lasted) > AGGREGATE_INTERVAL);
+      const isIdle = similar.every((log) => time - log.lastTime > AGGREGATE_INTERVAL);
       const isCrowded = others.length + 1 >= AGGREGATE_MAX_EVENTS;
       if (isCrowded && !isIdle && !this.reporter.series) return this.find(known, occurrence, true);
       if (isCrowded) known.sent = all.filter((log) => !others.includes(log));
@@ -157,7 +157,7 @@ export class EventRecorder {
       const log = known.sent[i];
       if (log?.reason !== reason || log.type !== type || log.isCombined !== isCombined) continue;
       if (!isCombined && (log.about.fieldPath !== about.fieldPath || !this.saysSame(log, occurrence))) continue;
-      log.lasted = time - log.time;
+      log.lastTime = time;
       return log;
     }
     const log = new EventLog(this.reporter, occurrence, isCombined, this.sequence++);

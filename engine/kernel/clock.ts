@@ -23,10 +23,7 @@ export class Clock {
   private hand = 0;
   private nearTimers = 0;
   private sequence = 0;
-  private readonly far = new TinyQueue<{ due: number; sequence: number; timer: Timer }>(
-    [],
-    (a, b) => a.due - b.due || a.sequence - b.sequence,
-  );
+  private readonly far = new TinyQueue<Timer>([], (a, b) => a.due - b.due || a.sequence - b.sequence);
 
   constructor(now: number) {
     this.now = now;
@@ -58,7 +55,8 @@ export class Clock {
       this.lasts[slot] = timer;
       this.nearTimers++;
     } else if (wait !== Infinity) {
-      this.far.push({ due: timer.due, sequence: this.sequence++, timer });
+      timer.sequence = this.sequence++;
+      this.far.push(timer);
     }
     return timer;
   }
@@ -97,7 +95,7 @@ export class Clock {
 
   /** The next of this millisecond. A far timer was set before any near one that is due with it. */
   private take(): Timer | undefined {
-    if (this.far.peek()?.due === this.now) return this.far.pop()?.timer;
+    if (this.far.peek()?.due === this.now) return this.far.pop();
     const timer = this.firsts[this.hand];
     if (!timer) return undefined;
     this.firsts[this.hand] = timer.next;
@@ -123,6 +121,8 @@ interface Owner {
 export class Timer {
   /** The one after it in the same millisecond. */
   next: Timer | undefined;
+  /** Orders the far timers of one millisecond. */
+  sequence = 0;
 
   constructor(
     readonly due: number,

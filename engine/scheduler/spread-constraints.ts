@@ -15,7 +15,7 @@ const SYSTEM_DEFAULTS = [
   { topologyKey: ZONE, maxSkew: 5 },
 ];
 
-type Constraint = TopologySpreadConstraint & { query: Required<CountQuery> };
+export type Constraint = TopologySpreadConstraint & { query: Required<CountQuery> };
 
 export interface Constraints {
   hard: Constraint[];

@@ -1,8 +1,9 @@
 import { matches } from '../model/labels.ts';
+import { remembering } from '../util/memoize.ts';
 import type { CycleState, Filter, NodeScores, Rejection } from './cycle.ts';
 import { MAX_SCORE } from './node-resources.ts';
 import type { DomainCounts } from './node-table.ts';
-import { constraintsOf, HOSTNAME, ZONE } from './spread-constraints.ts';
+import { type Constraint, constraintsOf, HOSTNAME, ZONE } from './spread-constraints.ts';
 
 const WEIGHT = 2;
 const REASON = "node(s) didn't match pod topology spread constraints";
@@ -33,22 +34,25 @@ export function scoreSpread(cycle: CycleState, scores: NodeScores): void {
   const { soft, isDefault } = constraintsOf(cycle);
   const constraints =
     isDefault && !cache.table.hasZones ? soft.filter(({ topologyKey }) => topologyKey !== ZONE) : soft;
-  const allCounts = constraints.map(({ query }) => cache.podCounts(query));
-  if (isDefault && !release.has('defaultTopologySpread')) return scoreSelectorSpread(allCounts, scores);
-  if (allCounts.length === 0) return;
+  const countsOf = ({ query }: Constraint): DomainCounts => cache.podCounts(query);
+  if (isDefault && !release.has('defaultTopologySpread')) return scoreSelectorSpread(constraints.map(countsOf), scores);
+  if (constraints.length === 0) return;
 
   // `crowding` is upstream's raw score, where less is better. It starts at 0.5, so that truncating rounds it.
   // A node that lacks one of the pod's own keys gets no points.
   const { indexes } = scores;
   const crowding = cache.table.scratch.values.fill(0.5, 0, indexes.length);
-  const scored = isDefault ? indexes : indexes.filter((index) => allCounts.every(({ domains }) => domains[index]));
-  for (const { topologyKey, maxSkew, query } of constraints) {
+  const scored = isDefault ? indexes : inAllDomains(indexes, constraints.map(countsOf));
+  constraints.forEach(({ topologyKey, maxSkew, query }) => {
     const podCounts = cache.podCounts(query);
     const weight = logarithm(2 + (topologyKey === HOSTNAME ? scored.length : domainsAmong(scored, podCounts)));
     addCrowding(crowding, indexes, podCounts, weight, maxSkew - 1, isDefault ? 0 : -Infinity);
-  }
+  });
   normalizeScores(crowding, scores);
 }
+
+const inAllDomains = (indexes: Int32Array, allCounts: DomainCounts[]): Int32Array =>
+  indexes.filter((index) => allCounts.every(({ domains }) => domains[index]));
 
 function addCrowding(
   crowding: Float64Array,
@@ -104,11 +108,11 @@ function domainsAmong(indexes: Int32Array, { domains, counts }: DomainCounts): n
 }
 
 /** By its series, since `Math.log` differs between JavaScript engines. */
-function logarithm(x: number): number {
+const logarithm = remembering((x: number): number => {
   const halvings = 31 - Math.clz32(x);
   const rest = x / (1 << halvings);
   const ratio = (rest - 1) / (rest + 1);
   let sum = 0;
   for (let n = 1, power = ratio; n < 20; n += 2, power *= ratio * ratio) sum += power / n;
   return halvings * Math.LN2 + 2 * sum;
-}
+});

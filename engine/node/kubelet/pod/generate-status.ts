@@ -36,7 +36,8 @@ export function withProbeResults(worker: PodWorker): PodStatus {
     return { ...old, ready: !old.ready };
   }
   const phase = worker.failure ? phaseOf(worker) : status.phase;
-  return assemble(worker, phase, status.initContainerStatuses?.map(refresh), status.containerStatuses?.map(refresh));
+  const { initContainerStatuses: init, containerStatuses: main } = status;
+  return assemble(worker, phase, init && mapped(init, refresh), main && mapped(main, refresh));
 }
 
 function phaseOf({ pod, sandbox, failure, stage, hasStopped, kubelet }: PodWorker): PodStatus['phase'] {
@@ -105,8 +106,8 @@ function ephemeralStatus(worker: PodWorker, container: Container): ContainerStat
 }
 
 function statusesOf(worker: PodWorker, containers: Container[], old: ContainerStatus[] | undefined): ContainerStatus[] {
-  const statuses = containers.map((container, i) => containerStatus(worker, container, old?.[i]));
-  return shared(old, statuses);
+  const statuses = mapped(containers, (container, i) => containerStatus(worker, container, old?.[i]));
+  return old?.length === statuses.length && statuses.every((status, i) => status === old[i]) ? old : statuses;
 }
 
 function containerStatus(worker: PodWorker, container: Container, old: ContainerStatus | undefined): ContainerStatus {
@@ -193,5 +194,12 @@ const mountsOf = memoized(({ volumeMounts }: Container): ContainerStatus['volume
     readOnly ? { name, mountPath, readOnly, recursiveReadOnly: 'Disabled' } : { name, mountPath },
   ),
 );
+
+/** `map` makes another kind of array once it is optimised, and V8 then compiles every reader of statuses anew. */
+function mapped<T>(items: T[], convert: (item: T, i: number) => ContainerStatus): ContainerStatus[] {
+  const statuses: ContainerStatus[] = [];
+  items.forEach((item, i) => statuses.push(convert(item, i)));
+  return statuses.slice();
+}
 
 const shared = <T>(old: T | undefined, next: T): T => (old !== undefined && isEqual(old, next) ? old : next);
