@@ -5,7 +5,7 @@ import { isDeleting, isKind, type Key, keyOf, setCondition, targetOf, withMeta, 
 import type { EventSketch, Request } from '../model/request.ts';
 import { checkRequestSize, reserveStorage } from '../model/size.ts';
 import { timestamp } from '../model/time.ts';
-import type { ApiObject, Draft, ObjectMeta, Pod } from '../model/types/index.ts';
+import type { ApiObject, Draft, ObjectMeta, Pod, ResourceQuota } from '../model/types/index.ts';
 import { extended, isEqual, valueAt } from '../util/json.ts';
 import { withTopologyLabels } from './admission/pod.ts';
 import { Catalog } from './catalog.ts';
@@ -192,12 +192,15 @@ export class Rest {
       validated(object, (root) => rules.validateHandWritten?.(root, object));
     if (request.options.dryRun) return object;
     if (isUntrusted(request) && type !== 'DELETED') reserveStorage(object, this.context.scope.clock.meter);
-    for (const quota of quotas)
-      this.store.commit('MODIFIED', quota, ownWrite(`${object.kind} ${object.metadata.name} fits, and is counted.`));
+    quotas.forEach((quota) => this.charge(quota, object));
     const stored = this.store.commit(type, rules.toStorage?.(object) ?? object, request, key);
     if (request.options.fieldManager || request.subresource === 'scale') this.writers.set(stored, writerOf(request));
     if (rules.expires) this.eventExpiry.renew(stored);
     return stored;
+  }
+
+  private charge(quota: ResourceQuota, { kind, metadata }: ApiObject): void {
+    this.store.commit('MODIFIED', quota, ownWrite(`${kind} ${metadata.name} fits, and is counted.`));
   }
 
   /** Quota is charged at admission, before the store can refuse the name. */
@@ -205,7 +208,7 @@ export class Rest {
     const because = `It counts a create that failed, of ${this.nameOf(object)}, until it is next recounted.`;
     const cures = [{ label: 'Have it recounted now', run: 'control-plane restart resourcequota-controller' }];
     for (const quota of quotas) {
-      this.store.commit('MODIFIED', quota, ownWrite(`${object.kind} ${object.metadata.name} fits, and is counted.`));
+      this.charge(quota, object);
       // Under the controller's name, so that its next sync ends the wait.
       this.context.journal.decide('resourcequota-controller', targetOf(quota), { because, cures });
     }

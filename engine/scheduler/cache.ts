@@ -165,6 +165,10 @@ export class Cache {
     });
   }
 
+  get hasPlacedTerms(): boolean {
+    return this.existingTerms.size > 0;
+  }
+
   /** The terms of placed pods that may be about this pod. */
   termsAbout(pod: Pod): ExistingPodTerm[] {
     return this.existingTermIndex.candidates(pod.metadata.labels);

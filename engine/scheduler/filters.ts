@@ -27,7 +27,7 @@ export class Filters {
     this.ruleResults = cache.table.ruleResultsFor(podInfo.nodeRules);
     this.ports = podInfo.hostPorts.length > 0 ? [(node) => portRejection(cycle, node)] : [];
     this.volumes = hasClaims(pod) ? volumeFilters(cycle) : [];
-    this.others = [...this.volumes, ...spreadFilters(cycle), ...podAffinityFilters(cycle)];
+    this.others = this.volumes.concat(spreadFilters(cycle), podAffinityFilters(cycle));
     this.isPlain = podInfo.extended.length + this.ports.length + this.others.length + cache.nominated.size === 0;
   }
 

@@ -8,6 +8,7 @@ import type { Term } from './pod-info.ts';
 /** The pod's required affinity, its required anti-affinity, and the anti-affinity of pods that are placed already. */
 export function podAffinityFilters(cycle: CycleState): Filter[] {
   const { pod, podInfo, cache } = cycle;
+  if (!hasTerms(cycle)) return [];
   const wanted = podInfo.terms.filter(({ required, weight }) => required && weight > 0);
   const antiAffinity = podInfo.terms.filter(({ required, weight }) => required && weight < 0);
   const existing = cache
@@ -27,6 +28,7 @@ export function podAffinityFilters(cycle: CycleState): Filter[] {
 /** The sum of the weights of the terms that a node satisfies, if any term applies. Terms of placed pods count too. */
 export function podAffinityScore(cycle: CycleState): ((node: NodeInfo) => number) | undefined {
   const { pod, podInfo, cache } = cycle;
+  if (!hasTerms(cycle)) return undefined;
   const own = podInfo.terms
     .filter(({ required }) => !required)
     .map((term) => ({ term, podCounts: countsFor(cycle, term) }));
@@ -38,6 +40,8 @@ export function podAffinityScore(cycle: CycleState): ((node: NodeInfo) => number
   if (all.length === 0) return undefined;
   return (node) => all.reduce((sum, { term, podCounts }) => sum + term.weight * podCounts.around(node), 0);
 }
+
+const hasTerms = ({ podInfo, cache }: CycleState): boolean => podInfo.terms.length > 0 || cache.hasPlacedTerms;
 
 function affinityFilter(cycle: CycleState, terms: Term[]): Filter {
   const allCounts = terms.map((term) => countsFor(cycle, term, terms));

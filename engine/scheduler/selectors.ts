@@ -49,7 +49,6 @@ export class SelectorIndex<Item> {
 
   candidates(labels: Labels | undefined): Item[] {
     const found = [...this.unfiled];
-    if (this.filed.size === 0) return found;
     for (const key in labels) for (const item of this.filed.get(key)?.get(labels[key] ?? '') ?? []) found.push(item);
     return found;
   }

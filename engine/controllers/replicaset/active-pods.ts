@@ -35,8 +35,8 @@ export class ActivePods extends Counter<Pod> {
   }
 
   protected count(member: Member<Pod>, sign: 1 | -1): void {
-    const { template } = this.owner.spec;
-    const [wanted, { labels }] = [template.metadata?.labels, member.object.metadata];
+    const wanted = this.owner.spec.template.metadata?.labels;
+    const { labels } = member.object.metadata;
     if (labels === wanted || matches({ matchLabels: wanted }, labels)) this.fullyLabeled += sign;
     this.readiness.count(member, sign);
     this.nodes?.count(member, sign);

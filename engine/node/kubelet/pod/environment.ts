@@ -41,6 +41,7 @@ export function hostNameOf({ pod: { metadata, spec }, runtime }: Sandbox): strin
 
 /** If the arguments and variables are too long for Linux, gives a command that fails in the same way. */
 export function failedExec({ command = [], args = [] }: Container, variables: Variables): string[] | undefined {
+  if (command.length + args.length + variables.size === 0) return undefined;
   const lengths = [...command, ...args].map((word) => expand(word, variables).length + 1);
   for (const [name, value] of variables) lengths.push(name.length + value.length + 2);
   const total = lengths.reduce((sum, length) => sum + length + POINTER, 0);
