@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
+import { ALL_RELEASES } from '../analysis/sweep/sweep.ts';
 import { MINUTE } from '../kernel/task.ts';
 import { button, mainThreadWork, open, playFastest, reach } from './browser.ts';
 import { percentile, round, type Row, seconds, timed } from './measure.ts';
@@ -52,7 +53,14 @@ export async function sweep(page: Page, site: string): Promise<Row[]> {
   const runs = (await page.getByText(/^Done: /).innerText()).replace('Done: ', '');
   const ratio = first.wall / load.wall;
   const figure = `${round(ratio)}× a page load (${seconds(first.wall)} against ${seconds(load.wall)}); ten seeds and the cause, ${runs}, in ${seconds(first.wall + rest.wall)}`;
-  return [{ work: 'Sweep 33 releases of a 5-minute scenario', figure, target: 'about 1×', met: ratio < 1.5 }];
+  return [
+    {
+      work: `Sweep ${ALL_RELEASES.length} releases of a 5-minute scenario`,
+      figure,
+      target: 'about 1×',
+      met: ratio < 1.5,
+    },
+  ];
 }
 
 export async function busyDashboard(page: Page, site: string): Promise<Row[]> {
