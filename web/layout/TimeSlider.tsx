@@ -29,7 +29,7 @@ export function TimeSlider() {
       <div className="relative flex h-7 flex-1 items-center">
         <div className="absolute inset-x-2 h-1.5 rounded-full bg-line">
           {/* The bars slide, because a new width would have the page laid out again. */}
-          <div className="relative h-full overflow-hidden rounded-full *:absolute *:right-full *:size-full *:rounded-full">
+          <div className="relative h-full overflow-hidden rounded-full *:absolute *:right-full *:size-full *:rounded-full *:will-change-transform">
             <div className="bg-accent/30" style={{ translate: share(frontier) }} />
             <div className="bg-accent" style={{ translate: share(time) }} />
           </div>
