@@ -4,15 +4,14 @@ const STRATA = 11;
 /** Randomness keyed by seed, purpose and object, so that an unrelated step does not reshuffle a run. */
 export class Random {
   private readonly seed: number;
-  /** How often each key was used. Keys share slots so that memory stays fixed; a clash only shifts a sequence. */
-  private readonly uses: Uint32Array;
+  /** How often each key was used. Keys share slots so that memory stays bounded; a clash only shifts a sequence. */
+  private readonly uses = new Map<number, number>();
 
   constructor(
     private readonly seedNumber: number,
-    slots = 1 << 16,
+    private readonly slots = 1 << 16,
   ) {
     this.seed = hashText(String(seedNumber));
-    this.uses = new Uint32Array(slots);
   }
 
   /** The same purpose and key always give the same sequence. */
@@ -42,9 +41,9 @@ export class Random {
   /** Like `stream`, but each call with the same purpose and key gives a new sequence. `skipped` are never given. */
   fresh(purpose: string, key = '', skipped = 0): Stream {
     const state = hashText(key, hashText(purpose, this.seed));
-    const slot = (scramble(state) >>> 0) % this.uses.length;
-    const uses = (this.uses[slot] ?? 0) + skipped;
-    this.uses[slot] = uses + 1;
+    const slot = (scramble(state) >>> 0) % this.slots;
+    const uses = (this.uses.get(slot) ?? 0) + skipped;
+    this.uses.set(slot, uses + 1);
     return new Stream(state ^ scramble(uses), scramble(key.length + uses + hashText(key)) | 1);
   }
 }

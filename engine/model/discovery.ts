@@ -69,10 +69,10 @@ export class Discovery {
   /** The resource that a manifest is sent to, if there is one. A custom kind needs no definition. */
   mappingFor({ apiVersion, kind }: Required<TypeMeta>): Resource | undefined {
     if (this.unavailable.includes(apiVersion)) return undefined;
-    const [group, groupKind] = [groupOf(apiVersion), groupKindOf({ apiVersion, kind })];
+    const groupKind = groupKindOf({ apiVersion, kind });
     const known = this.byKind(groupKind);
     if (known) return known.isGuessed ? known : inVersion(known, apiVersion);
-    const plural = pluralOf(kind);
+    const [group, plural] = [groupOf(apiVersion), pluralOf(kind)];
     // A built-in kind's name in another of Kubernetes' own groups is a mistake, and so is a near miss of a known kind.
     const isMistake =
       (group.endsWith('.k8s.io') && this.byKind(kind)) ||

@@ -12,13 +12,11 @@ export function asCounted(pod: Pod): Pod {
 }
 
 const lags = (containers: Container[] | undefined, statuses: ContainerStatus[] | undefined): boolean | undefined =>
-  statuses?.some(
-    ({ name, resources, state }, i) =>
-      resources &&
-      !state.terminated &&
-      !(containers?.[i]?.name === name && containers[i].resources === resources) &&
-      !isEqual(resources, containers?.find((one) => one.name === name)?.resources),
-  );
+  statuses?.some(({ name, resources, state }) => {
+    if (!resources || state.terminated) return false;
+    const desired = containers?.find((one) => one.name === name)?.resources;
+    return resources !== desired && !isEqual(resources, desired);
+  });
 
 export const askAlike = (a: PodSpec, b: PodSpec): boolean =>
   a === b ||

@@ -32,8 +32,8 @@ function explainProcess({ pod, status, probes }: PodWorker, process: Process): W
     return awaitExit(pod, process, `Nothing else starts until init container ${name} succeeds.`);
   if (process.isEndless && !isSidecar(process.spec) && isKind(controllerOf(pod), 'Job'))
     return awaitExit(pod, process, `Its Job waits for container ${name} to exit.`);
-  const hasDoubts = probes.hasDoubts(process);
-  if (hasDoubts)
+  const isWell = probes.allSucceed(process);
+  if (!isWell)
     for (const kind of PROBE_KINDS) {
       const probe = probes.find(process, kind);
       if (probe?.answer?.isMistake) return explainProbeError(pod, process.spec, probe);
@@ -43,7 +43,7 @@ function explainProcess({ pod, status, probes }: PodWorker, process: Process): W
       because: `The kubelet gave up the startup probe of sidecar ${name} when it crashed, as the pod never restarts. Nothing after it will start.`,
       cures: [{ label: 'Delete the pod', run: `kubectl delete ${commandName(targetOf(pod))}` }],
     };
-  const because = hasDoubts && explainProbes(probes, process);
+  const because = !isWell && explainProbes(probes, process);
   if (!because) return undefined;
   const run = `pod recover ${commandName(targetOf(pod))}`;
   return { because, cures: process.hung ? [{ label: 'Let it recover', run }] : undefined };
@@ -68,7 +68,7 @@ const CONSEQUENCES = {
 function explainProbes(probes: ProbeManager, process: Process): string | undefined {
   for (const kind of PROBE_KINDS) {
     const probe = probes.find(process, kind);
-    if (!probe || probe.isContent) continue;
+    if (!probe || probe.isSucceeding) continue;
     const { answer, verdict, spec } = probe;
     const subject = `The ${kind} probe of container ${process.spec.name}, made every ${spec.periodSeconds}s,`;
     if (answer && answer.result !== 'success') {

@@ -159,9 +159,8 @@ export class ProbeManager implements Prober {
     return this.workers?.find((probe) => probe.target === process && probe.kind === kind);
   }
 
-  /** Whether some probe of the process has yet to pass, or has not passed the last time. */
-  hasDoubts(process: Process): boolean {
-    return this.workers?.some((probe) => probe.target === process && !probe.isContent) ?? false;
+  allSucceed(process: Process): boolean {
+    return this.workers?.every((probe) => probe.target !== process || probe.isSucceeding) ?? true;
   }
 
   /** A periodic sync makes an extra readiness probe. That matters only if the probe's period is long. */

@@ -83,7 +83,7 @@ export class ProbeWorker {
   }
 
   /** A liveness probe counts as passed until it answers otherwise. */
-  get isContent(): boolean {
+  get isSucceeding(): boolean {
     const { answer } = this;
     return (this.verdict === 'success' || this.kind === 'liveness') && (!answer || answer.result === 'success');
   }

@@ -64,13 +64,13 @@ export class VolumeManager {
 
   /** Gives the first volume that cannot be filled, and what it lacks. */
   private fillVolumes(owner: MountingPod): [string, Missing] | undefined {
-    let problem: [string, Missing] | undefined;
     const { containers, initContainers } = owner.pod.spec;
-    if (mountsOwnVolume(containers) || (initContainers && mountsOwnVolume(initContainers)))
-      for (const volume of owner.pod.spec.volumes ?? []) {
-        const missing = isNeeded(owner.pod, volume) && this.fill(owner, volume);
-        if (missing) problem ??= [volume.name, missing];
-      }
+    if (!initContainers && mountOnlyTheToken(containers)) return undefined;
+    let problem: [string, Missing] | undefined;
+    for (const volume of owner.pod.spec.volumes ?? []) {
+      const missing = isNeeded(owner.pod, volume) && this.fill(owner, volume);
+      if (missing) problem ??= [volume.name, missing];
+    }
     return problem;
   }
 
@@ -123,8 +123,8 @@ export class VolumeManager {
   }
 }
 
-const mountsOwnVolume = memoized((containers: Container[]) =>
-  containers.some(({ volumeMounts }) => volumeMounts?.some(({ mountPath }) => mountPath !== TOKEN_PATH)),
+const mountOnlyTheToken = memoized((containers: Container[]) =>
+  containers.every(({ volumeMounts = [] }) => volumeMounts.every(({ mountPath }) => mountPath === TOKEN_PATH)),
 );
 
 /** A volume that no container mounts is skipped. So is the service account's token, which is always available. */
