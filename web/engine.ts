@@ -13,7 +13,7 @@ const OBJECTS_PER_SECOND = 250;
 const REST = 300;
 /** The editor takes more than a frame to redraw, so its views wait until a dragged cursor has been still this long. */
 const STILL = 150;
-const EDITOR_VIEWS = new Set<ViewName>(['editableText', 'quickControls', 'workloadChoices']);
+const EDITOR_VIEWS = new Set<ViewName>(['editableText', 'quickControls', 'controlCommand', 'workloadChoices']);
 /** The charts' headings name the cursor's time, so each move changes them. Nobody reads them faster than this. */
 const HEADING_INTERVAL = 200;
 const HEADING_VIEWS = new Set<ViewName>(['pastTally', 'pastTraffic']);

@@ -19,27 +19,36 @@ const LEAST_INTERVAL = 80;
 const COST_FACTOR = 4;
 /** After this many milliseconds the remaining views wait for the next frame, so that pause is heard. */
 const LONGEST_FRAME = 25;
+/** These tell of all that has been played, wherever the cursor is. */
+const OF_WHOLE_RUN = new Set<ViewName>(['chart', 'chartSteps', 'verdict']);
+
+/** What a person's action may have changed. */
+export type Effect = 'anything' | 'cursor';
 
 /** Remembers what the page has, so that it is sent only what has changed. */
 export class ViewCache {
   /** Whether the last frame ran out of time. */
   hasMore = false;
-  private sent = new Map<string, { json: string; state: string; freshUntil: number }>();
+  private sent = new Map<string, { name: ViewName; json: string; state: string; freshUntil: number }>();
 
-  /** After a person's action every view is made again at once. */
-  expire(): void {
-    for (const view of this.sent.values()) Object.assign(view, { state: '', freshUntil: 0 });
+  /** After a person's action, every view that it may have changed is made again at once. */
+  expire(effect: Effect = 'anything'): void {
+    for (const view of this.sent.values()) {
+      view.freshUntil = 0;
+      if (effect === 'anything' || !OF_WHOLE_RUN.has(view.name)) view.state = '';
+    }
   }
 
   changed(session: Session, queries: Query[], isMoving: boolean): [id: string, Answer][] {
     const { simulation, time } = session;
-    const state = `${time} ${simulation.reached} ${simulation.connection.scope.clock.work} ${session.peekDelays}`;
+    const played = `${simulation.reached} ${simulation.connection.scope.clock.work} ${session.peekDelays}`;
     const deadline = performance.now() + LONGEST_FRAME;
     const known = this.sent;
     this.sent = new Map();
     this.hasMore = false;
     return queries.flatMap((query): [string, Answer][] => {
       const start = performance.now();
+      const state = OF_WHOLE_RUN.has(query.name) ? played : `${time} ${played}`;
       const last = known.get(query.id);
       if (last) this.sent.set(query.id, last);
       if (last && (last.state === state || (isMoving && start < last.freshUntil))) return [];
@@ -49,7 +58,7 @@ export class ViewCache {
       if (!answer) return [];
       const json = JSON.stringify(answer);
       const freshUntil = start + Math.max(LEAST_INTERVAL, (performance.now() - start) * COST_FACTOR * queries.length);
-      this.sent.set(query.id, { json, state, freshUntil });
+      this.sent.set(query.id, { name: query.name, json, state, freshUntil });
       return last && last.json === json ? [] : [[query.id, answer]];
     });
   }

@@ -34,7 +34,7 @@ import { onRecovery, withCode } from './lazy.ts';
 import { loaded } from './loaded.ts';
 import { later, preload, view } from './on-demand.ts';
 import { Player } from './player.ts';
-import { type Query, ViewCache } from './view-cache.ts';
+import { type Effect, type Query, ViewCache } from './view-cache.ts';
 
 /** Errors cross to the page as values. */
 export type Result<Value> = { value: Value; error?: undefined } | { error: string; line?: number };
@@ -95,10 +95,10 @@ function status() {
 const wholeSecond = (time: number): number => Math.ceil(time / 1000) * 1000;
 
 /** Does something to the session, and lets the player and the views catch up with it. */
-async function change<Value>(action: (session: Session) => Value): Promise<Result<Value>> {
+async function change<Value>(action: (session: Session) => Value, effect?: Effect): Promise<Result<Value>> {
   try {
     const value = await withCode(() => action(player.session));
-    cache.expire();
+    cache.expire(effect);
     player.wake();
     return { value };
   } catch (error) {
@@ -188,7 +188,7 @@ const engine = {
     change(() => {
       player.pause();
       player.seek(time);
-    }),
+    }, 'cursor'),
   stepToChange: (direction: -1 | 1) => change(() => player.stepToChange(direction)),
   /** Plays the same steps again from 0s. */
   restart: () => change(replay),
