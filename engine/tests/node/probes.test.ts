@@ -13,7 +13,7 @@ const END = 1_500_000;
 class TickingWorker {
   run = 0;
 
-  constructor(scope, prober, kind, spec, first) {
+  constructor(scope, prober, _container, kind, spec, first) {
     Object.assign(this, { scope, prober, kind, spec, first });
     this.tickAt(first);
   }
@@ -90,7 +90,7 @@ function observe(Worker, { kind, spec, first, restartsPeriod, actions }) {
       worker.poke();
     });
   }
-  const worker = new Worker(scope, prober, kind, spec, first);
+  const worker = new Worker(scope, prober, 'app', kind, spec, first);
   scope.clock.runUntil(END);
   return { seen, work: scope.clock.fired };
 }
